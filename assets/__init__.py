@@ -1,0 +1,1 @@
+"""Dagster definitions: thin callers of the functions that `tht` also calls."""

@@ -1,0 +1,96 @@
+"""The entry point. Only the command that was asked for is imported, so `tht` starts quickly."""
+
+import sys
+from collections.abc import Collection
+from importlib import import_module
+
+import typer
+
+from thoth_pipeline.project.errors import ThothError
+
+# The module of each name holds `command`: a function, or a Typer with subcommands.
+COMMANDS = {
+    "Start": {
+        "init": "Create a project for your database.",
+        "demo": "Create a demo project and run everything in it.",
+        "up": "Serve Dagster's UI, its daemon and the review page.",
+        "doctor": "Test a connection, and say what its role can and cannot do.",
+    },
+    "Catalog": {
+        "scan": "Scan a warehouse: structure, profile, joins and catalog.",
+        "schema": "Read, draw and compare the scanned structure.",
+        "joins": "List joins, and accept, reject or add one.",
+        "privacy": "List personal columns, and mark a column either way.",
+        "search": "Search tables, columns and business knowledge.",
+        "describe": "Show what is known about a table or a column.",
+        "sql": "Check a query, or run it read-only.",
+        "link": "Propose the tables, columns, joins and values for a question.",
+    },
+    "Knowledge": {
+        "wiki": "Write, read and search wiki pages.",
+        "sl": "Write, read and validate semantic-layer sources.",
+        "knowledge": "Import descriptions and definitions, and check them against the catalog.",
+    },
+    "Review": {
+        "review": "Take a question through the eight phases at the terminal.",
+        "session": "Start, inspect and edit review sessions.",
+        "decision": "Record and list a reviewer's decisions.",
+        "cte": "Plan, write and test a session's CTEs.",
+        "datamart": "Write and export a session's approved answer.",
+        "memory": "List and retire what approved sessions left behind.",
+    },
+    "Assistants": {
+        "mcp": "Serve the tools over MCP on stdio.",
+        "tool": "Call one tool with JSON arguments.",
+        "assistant": "Set up an MCP client, or run the built-in assistant.",
+    },
+}
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("thoth-pipeline"))
+        raise typer.Exit
+
+
+def _root(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Print the version."
+    ),
+) -> None:
+    """From a warehouse that nobody documented to a SQL answer that somebody can sign."""
+
+
+def build_app(loaded: Collection[str]) -> typer.Typer:
+    """`tht`, with the named commands ready to run and the others only listed."""
+    app = typer.Typer(
+        name="tht",
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+    )
+    for panel, summaries in COMMANDS.items():
+        for name, summary in summaries.items():
+            command = import_module(f"{__package__}.{name}").command if name in loaded else None
+            if isinstance(command, typer.Typer):
+                app.add_typer(command, name=name, help=summary, no_args_is_help=True)
+            elif command:
+                app.command(name, help=command.__doc__ or summary)(command)
+            else:
+                app.command(name, help=summary, rich_help_panel=panel)(lambda: None)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app(sys.argv[1:2])()
+    except ThothError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)
+    except OSError as error:  # a full disk or a missing permission is no bug of ours
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)

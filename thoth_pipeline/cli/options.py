@@ -1,0 +1,26 @@
+"""Options that many commands share."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from thoth_pipeline.project.files import MAX_INPUT_BYTES, decode, read_text
+
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option("--config", "-c", help="The project's thoth.yaml. Default: the nearest upward."),
+]
+ConnectionOption = Annotated[
+    str | None, typer.Option("--connection", help="May be left out when there is only one.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+FileOption = Annotated[Path, typer.Option("--file", help="A file, or - for standard input.")]
+SessionOption = Annotated[str, typer.Option("--session", help="The session's id.")]
+
+
+def read_input(file: Path) -> str:
+    if str(file) == "-":
+        return decode(sys.stdin.buffer.read(MAX_INPUT_BYTES + 1), "standard input")
+    return read_text(file)

@@ -1,0 +1,47 @@
+"""All that is known about a table, in one place: structure, profile, joins and people's words."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from thoth_pipeline.model.joins import Join
+from thoth_pipeline.model.profile import ColumnStatistics, Exactness
+from thoth_pipeline.model.structure import Column, Table
+from thoth_pipeline.project.drivers import Driver
+
+
+class ColumnDetails(Column, ColumnStatistics):
+    description: str | None = None
+    description_origin: str | None = None
+    """`user`, `ai`, `dbt`, `db`, or the import that it came from."""
+
+
+class TableDetails(Table):
+    display: str
+    description: str | None = None
+    description_origin: str | None = None
+    row_count: int | None = None
+    row_count_exactness: Exactness | None = None
+    columns: tuple[ColumnDetails, ...] = ()
+    keys: tuple[tuple[str, ...], ...] = ()
+    """Every set of columns known to identify a row, declared or discovered."""
+    joins: tuple[Join, ...] = ()
+    """Accepted joins, with this table as child or as parent."""
+
+    def find_column(self, name: str) -> ColumnDetails | None:
+        """An exact match first; otherwise the only one that differs in letter case."""
+        folded = name.casefold()
+        alike = [column for column in self.columns if column.name.casefold() == folded]
+        return alike[0] if len(alike) == 1 else next((c for c in alike if c.name == name), None)
+
+
+class Schema(Protocol):
+    """What checking SQL needs of a catalog."""
+
+    @property
+    def driver(self) -> Driver: ...
+
+    def find_table(self, parts: Sequence[str]) -> TableDetails | None:
+        """The one table that a full or shorter name means."""
+
+    def closest_tables(self, name: str) -> list[str]:
+        """Display names that a name which did not resolve may have meant."""

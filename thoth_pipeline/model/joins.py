@@ -1,0 +1,43 @@
+"""Keys and joins, declared or found. The JSON is that of `enrichment/joins.json`."""
+
+from typing import Literal
+
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.record import Record
+from thoth_pipeline.project.documents import Version1
+
+Origin = Literal["declared", "inferred", "manual"]
+Status = Literal["accepted", "review", "rejected"]
+Cardinality = Literal["many_to_one", "one_to_one", "many_to_many"]
+
+
+class Join(Record):
+    """From child to parent."""
+
+    child: TableRef
+    child_columns: tuple[str, ...]
+    parent: TableRef
+    parent_columns: tuple[str, ...]
+    origin: Origin
+    status: Status = "accepted"
+    confidence: float = 1.0
+    cardinality: Cardinality = "many_to_one"
+    orphan_rate: float | None = None
+    """The share of the child's filled rows that have no parent."""
+    evidence: tuple[str, ...] = ()
+    """Sentences for a reviewer. They never hold a value from the warehouse."""
+
+
+class Key(Record):
+    """Columns that identify a row, as found in the data."""
+
+    table: TableRef
+    columns: tuple[str, ...]
+    primary: bool = False
+
+
+class Relationships(Record):
+    format_version: Version1 = 1
+    keys: tuple[Key, ...] = ()
+    joins: tuple[Join, ...] = ()
+    """Before anyone's verdicts, which are applied when the joins are read."""

@@ -1,0 +1,75 @@
+"""What a scan measured. The JSON is that of `enrichment/relationship-profile.json`.
+
+What could not be measured is None, never 0.
+"""
+
+from typing import Any, Literal
+
+from pydantic import Field, field_validator
+
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.record import Record
+from thoth_pipeline.model.structure import ScanWarning
+from thoth_pipeline.project.documents import Version1
+
+Exactness = Literal["exact", "sampled", "estimated"]
+"""Counted over every row; seen in a sample; or projected from a sample to the whole table."""
+
+
+class ValueCount(Record):
+    value: str
+    count: int
+
+
+class ColumnStatistics(Record):
+    row_count: int | None = None
+    null_count: int | None = None
+    distinct_count: int | None = None
+    uniqueness_ratio: float | None = None
+    null_rate: float | None = None
+    counts_exactness: Exactness = "sampled"
+    """Of the counts and ratios above."""
+    minimum: str | None = None
+    maximum: str | None = None
+    min_text_length: int | None = None
+    max_text_length: int | None = None
+    sample_values: tuple[str, ...] = ()
+    """Most frequent first. For a column with few distinct values, all that were seen."""
+    top_values: tuple[ValueCount, ...] = ()
+    values_exactness: Exactness = "sampled"
+    """Of the minimum, maximum, lengths and values above."""
+    values_complete: bool = False
+    """Every row was read, and `sample_values` holds every value."""
+    personal: str | None = None
+    """The kind of personal data, such as `email`. Such a column keeps only its counts."""
+    free_text: bool = False
+
+
+class ColumnProfile(ColumnStatistics):
+    table: TableRef
+    column: str
+    native_type: str
+    normalized_type: str
+
+
+class TableProfile(Record):
+    table: TableRef
+    row_count: int | None = None
+    exactness: Exactness = "sampled"
+
+
+class Profile(Record):
+    format_version: Version1 = 1
+    connection_id: str
+    driver: str
+    sql_available: bool = True
+    query_count: int = 0
+    tables: tuple[TableProfile, ...] = ()
+    columns: dict[str, ColumnProfile] = Field(default_factory=dict)
+    """An entry is identified by its `table` and `column`; the key is only a label."""
+    warnings: tuple[ScanWarning, ...] = ()
+
+    @field_validator("warnings", mode="before")
+    @classmethod
+    def _accept_plain_text(cls, warnings: Any) -> Any:
+        return [{"message": each} if isinstance(each, str) else each for each in warnings]

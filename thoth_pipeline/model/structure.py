@@ -1,0 +1,75 @@
+"""What a warehouse declares: tables, columns and keys. The JSON is that of `tables/*.json`."""
+
+from typing import Literal
+
+from pydantic import field_validator
+
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.record import Record
+
+Dimension = Literal["time", "number", "boolean", "string"]
+
+
+class Column(Record):
+    name: str
+    native_type: str
+    normalized_type: str
+    """sqlglot's name for the type, in lower case and without its size: `int`, `varchar`."""
+    dimension_type: Dimension
+    nullable: bool = True
+    primary_key: bool = False
+    comment: str | None = None
+
+
+class ForeignKey(Record):
+    """One column pair. The pairs of a composite key share a constraint name, in key order."""
+
+    from_column: str
+    to_catalog: str | None = None
+    to_db: str | None = None
+    to_table: str
+    to_column: str | None = None
+    """None in some of ktx's scans, meaning the parent's primary key."""
+    constraint_name: str | None = None
+
+    @property
+    def parent(self) -> TableRef:
+        return TableRef(self.to_catalog, self.to_db, self.to_table)
+
+
+class Table(Record):
+    catalog: str | None = None
+    db: str | None = None
+    name: str
+    kind: str = "table"
+    """`table`, `view`, `materialized_view`, `partitioned_table` or `external`."""
+    comment: str | None = None
+    estimated_rows: int | None = None
+    columns: tuple[Column, ...] = ()
+    foreign_keys: tuple[ForeignKey, ...] = ()
+    unique_keys: tuple[tuple[str, ...], ...] = ()
+    """Declared keys in key order, the primary key first."""
+    error: str | None = None
+    """Why its structure could not be read. It then has the columns last seen, if any."""
+
+    @field_validator("estimated_rows")
+    @classmethod
+    def _negative_is_unknown(cls, rows: int | None) -> int | None:
+        return None if rows is None or rows < 0 else rows
+
+    @property
+    def ref(self) -> TableRef:
+        return TableRef(self.catalog, self.db, self.name)
+
+    @property
+    def primary_key(self) -> tuple[str, ...]:
+        names = tuple(column.name for column in self.columns if column.primary_key)
+        return next((key for key in self.unique_keys if set(key) == set(names)), names)
+
+
+class ScanWarning(Record):
+    """Something that a scan could not read. The rest of the scan stands."""
+
+    table: TableRef | None = None
+    column: str | None = None
+    message: str

@@ -1,0 +1,59 @@
+"""thoth.yaml."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, field_validator
+
+from thoth_pipeline.project.documents import Document, Version1
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.files import safe_name
+from thoth_pipeline.project.settings.assistant import AssistantSettings
+from thoth_pipeline.project.settings.budget import BudgetSettings
+from thoth_pipeline.project.settings.linking import LinkingSettings
+from thoth_pipeline.project.settings.probe import ProbeSettings
+from thoth_pipeline.project.settings.profile import ProfileSettings
+from thoth_pipeline.project.settings.web import WebSettings
+
+
+def _as_list(given: Any) -> Any:
+    return [given] if isinstance(given, str) else given
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+
+
+class ConnectionSettings(Document):
+    url: SecretStr
+    """A SQLAlchemy URL. `${NAME}` is read from the environment, or from the project's `.env`."""
+    schemas: Names = ()
+    """Schemas to scan. By default, every schema that is not the engine's own."""
+    include: Names = ()
+    """Patterns such as `sales.*` or `dim_*`. If given, only matching tables are scanned."""
+    exclude: Names = ()
+    """Patterns of tables that are neither scanned nor probed."""
+    schedule: str = "0 2 * * *"
+    """When to scan, as a cron line. The schedule is off until you turn it on in Dagster."""
+    timezone: str = "UTC"
+    """The time zone of `schedule`."""
+    keep_scans: PositiveInt = 10
+    """How many scans stay on disk."""
+    profile: ProfileSettings = Field(default_factory=ProfileSettings)
+    probe: ProbeSettings = Field(default_factory=ProbeSettings)
+    budget: BudgetSettings = Field(default_factory=BudgetSettings)
+
+
+class Config(Document):
+    version: Version1 = 1
+    """The version of this file's format."""
+    connections: dict[str, ConnectionSettings] = Field(default_factory=dict)
+    linking: LinkingSettings = Field(default_factory=LinkingSettings)
+    assistant: AssistantSettings = Field(default_factory=AssistantSettings)
+    web: WebSettings = Field(default_factory=WebSettings)
+
+    @field_validator("connections")
+    @classmethod
+    def _check_names(cls, given: dict[str, ConnectionSettings]) -> dict[str, ConnectionSettings]:
+        try:
+            return {safe_name(name, "connection name"): each for name, each in given.items()}
+        except Refused as error:
+            raise ValueError(str(error)) from None

@@ -1,0 +1,76 @@
+"""One configured warehouse. The only place that sees its password."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote, quote_plus
+
+from thoth_pipeline.project.config import ConnectionSettings
+from thoth_pipeline.project.drivers import Driver, driver_named
+from thoth_pipeline.project.environment import expand
+from thoth_pipeline.project.errors import Refused
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+SECRET_PARAMETER_WORDS = ("password", "passphrase", "pwd", "secret", "token")
+
+
+@dataclass(frozen=True)
+class Connection:
+    name: str
+    settings: ConnectionSettings
+    root: Path
+    """The project folder, which relative paths start from."""
+
+    @cached_property
+    def url(self) -> "URL":
+        from sqlalchemy import exc, make_url  # commands that never connect skip this import
+
+        try:
+            url = make_url(expand(self.settings.url.get_secret_value(), self.root).strip())
+        except (exc.ArgumentError, ValueError):
+            raise Refused(
+                f"The url of connection {self.name!r} is not a URL such as "
+                "postgresql://user:password@host/database or sqlite:///file.sqlite."
+            ) from None
+        if "@" in (url.host or ""):  # the rest of the password would show up as a host name
+            raise Refused(f"In the url of connection {self.name!r}, write a password's @ as %40.")
+        return url
+
+    @property
+    def driver(self) -> Driver:
+        return driver_named(self.url.get_backend_name())
+
+    def redact(self, text: str) -> str:
+        """`text` without this connection's secrets. Every driver error passes through here."""
+        secrets = [self.url.password] + [
+            value
+            for key, values in self.url.normalized_query.items()
+            for value in values
+            if any(word in key.lower() for word in SECRET_PARAMETER_WORDS)
+        ]
+        for secret in filter(None, secrets):
+            for spelling in (secret, quote(secret, safe=""), quote_plus(secret)):
+                text = text.replace(spelling, "***")
+        return text
+
+    def selects(self, catalog: str | None, schema: str | None, table: str) -> bool:
+        """Whether `schemas`, `include` and `exclude` let a table in, whatever its letter case."""
+        parts = [part.casefold() for part in (catalog, schema, table) if part]
+        spellings = [".".join(parts[start:]) for start in range(len(parts))]
+
+        def matches(patterns: tuple[str, ...]) -> bool:
+            return any(
+                name == pattern or fnmatchcase(name, pattern)
+                for pattern in map(str.casefold, patterns)
+                for name in spellings
+            )
+
+        settings = self.settings
+        schemas = set(map(str.casefold, settings.schemas))
+        if schema and schemas and schema.casefold() not in schemas:
+            return False
+        return (not settings.include or matches(settings.include)) and not matches(settings.exclude)

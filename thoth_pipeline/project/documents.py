@@ -1,0 +1,166 @@
+"""YAML and JSON into validated models, with errors that name the file, the key and the fix."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+
+from thoth_pipeline.project.errors import Refused, closest, did_you_mean
+from thoth_pipeline.project.files import read_text, write_atomically
+
+MAX_DEPTH = 64
+MAX_YAML_NODES = 2_000_000
+MAX_PROBLEMS_SHOWN = 10
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def format_version(newest: int) -> AfterValidator:
+    """For `Annotated[int, format_version(1)]`: refuses what a later release stored."""
+
+    def check(version: int) -> int:
+        if version > newest:
+            raise ValueError(
+                f"format version {version} is newer than this release reads ({newest}); "
+                "upgrade thoth-pipeline"
+            )
+        return version
+
+    return AfterValidator(check)
+
+
+Version1 = Annotated[int, format_version(1)]
+
+
+class Document(BaseModel):
+    """What people write by hand: keys in any letter case, and an unknown key is an error."""
+
+    model_config = ConfigDict(
+        extra="forbid", defer_build=True, use_attribute_docstrings=True, populate_by_name=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _match_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        known = {key.casefold(): key for key in fields}
+        matched: dict[str, Any] = {}
+        for key, value in given.items():
+            name = known.get(str(key).strip().casefold(), key)
+            if name not in fields and name not in cls.model_fields:
+                raise ValueError(
+                    f"unknown key {key!r}.{did_you_mean(closest(str(key), fields, 1))}"
+                )
+            if name in matched:
+                raise ValueError(f"the key {name!r} is given twice")
+            matched[name] = value
+        # A key with nothing after its colon means the default, not null.
+        return {
+            name: value
+            for name, value in matched.items()
+            if value is not None or name not in fields or fields[name].is_required()
+        }
+
+
+class _Loader(yaml.CSafeLoader):
+    """Keeps keys as typed (`on`, `no` and `2024` stay text) and refuses one given twice."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.tag != "tag:yaml.org,2002:merge":
+                key.tag = "tag:yaml.org,2002:str"
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(
+                        problem=f"the key {key.value!r} is given twice", problem_mark=key.start_mark
+                    )
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def _check_yaml_size(text: str, origin: str) -> None:
+    """Count nodes as aliases would expand them, before anything is built."""
+    total = 0
+    anchored: dict[str | None, int] = {}
+    open_collections: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, _Loader):
+        total += anchored.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_collections.append((event.anchor, total))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = open_collections.pop()
+            anchored[anchor] = total - before
+        if len(open_collections) > MAX_DEPTH:
+            raise Refused(f"{origin} nests deeper than the limit of {MAX_DEPTH} levels.")
+        if total > MAX_YAML_NODES:
+            raise Refused(f"{origin} expands past the limit of {MAX_YAML_NODES:,} values.")
+
+
+def parse_yaml(text: str, origin: str) -> Any:
+    try:
+        _check_yaml_size(text, origin)
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        # Not str(error), which may quote the line, and a line may hold a password.
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise Refused(f"{origin}{line}: invalid YAML: {error.problem}.") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise Refused(f"{origin}: invalid YAML: {error}.") from None
+
+
+def parse_json(text: str, origin: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise Refused(f"{origin}: invalid JSON: {error}.") from None
+    except RecursionError:
+        raise Refused(f"{origin}: invalid JSON: it nests too deeply.") from None
+
+
+def explain(error: ValidationError, origin: str) -> Refused:
+    """Each problem with its place. Values are left out: they may be secret."""
+    problems = [
+        ": ".join(
+            filter(None, [".".join(map(str, p["loc"])), p["msg"].removeprefix("Value error, ")])
+        )
+        for p in error.errors()[:MAX_PROBLEMS_SHOWN]
+    ]
+    return Refused(f"{origin}: {'; '.join(problems)}")
+
+
+def validate(model: type[M], data: Any, origin: str) -> M:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise explain(error, origin) from None
+
+
+def read_yaml(path: Path, model: type[M]) -> M:
+    data = parse_yaml(read_text(path), str(path))
+    return validate(model, {} if data is None else data, str(path))
+
+
+def read_json(path: Path, model: type[M]) -> M:
+    """A file that a program stored; for one that a person typed, use `parse_json`."""
+    try:
+        return model.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise explain(error, str(path)) from None
+
+
+def dump_yaml(data: Mapping[str, Any]) -> str:
+    return yaml.dump(data, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, width=100)
+
+
+def write_yaml(path: Path, document: BaseModel) -> None:
+    data = document.model_dump(mode="json", by_alias=True, exclude_none=True)
+    write_atomically(path, dump_yaml(data))
+
+
+def write_json(path: Path, document: BaseModel) -> None:
+    write_atomically(path, document.model_dump_json(by_alias=True, indent=2) + "\n")

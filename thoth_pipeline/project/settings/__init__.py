@@ -1,0 +1,1 @@
+"""The optional sections of thoth.yaml, one module each."""

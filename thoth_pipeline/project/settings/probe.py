@@ -1,0 +1,16 @@
+"""`connections.<name>.probe`: the limits on SQL that people and assistants send."""
+
+from pydantic import PositiveFloat
+
+from thoth_pipeline.project.documents import Document
+
+
+class ProbeSettings(Document):
+    timeout: PositiveFloat = 30
+    """Seconds after which a probe is cancelled on the server."""
+    answer_timeout: PositiveFloat = 3600
+    """The same for a CTE test and for the query that writes a datamart."""
+    allowed_functions: tuple[str, ...] = ()
+    """User-defined functions that you know to have no side effects."""
+    mask_personal: bool = True
+    """Hide values that come from a personal column."""

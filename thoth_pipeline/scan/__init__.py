@@ -1,0 +1,1 @@
+"""A warehouse's structure: reading it, storing it under raw-sources/, and comparing scans."""

@@ -1,0 +1,197 @@
+"""Scans on disk: raw-sources/<connection>/live-database/<sync>/, in the layout that ktx shares."""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from pathlib import Path
+
+from pydantic import BaseModel
+from pydantic_core import to_json
+
+from thoth_pipeline.model.joins import Relationships
+from thoth_pipeline.model.profile import Profile
+from thoth_pipeline.model.record import Record
+from thoth_pipeline.model.structure import ScanWarning, Table
+from thoth_pipeline.project.connection import Connection
+from thoth_pipeline.project.documents import Version1, read_json
+from thoth_pipeline.project.drivers import Driver, driver_named
+from thoth_pipeline.project.errors import NotFound
+from thoth_pipeline.project.files import locked, staged, sync_to_disk
+from thoth_pipeline.project.folder import Project
+
+HEADER = "connection.json"
+ENRICHMENT = "enrichment"
+PROFILE = "relationship-profile.json"
+RELATIONSHIPS = "joins.json"
+SYNC_TIME = "%Y-%m-%d-%H%M%S-%f"
+
+
+class NoScan(NotFound):
+    def __init__(self, connection: str) -> None:
+        super().__init__(f"Connection {connection!r} has no scan yet. Run `tht scan {connection}`.")
+
+
+class Header(Record):
+    format_version: Version1 = 1
+    connection_id: str
+    driver: str
+    extracted_at: datetime
+
+
+@dataclass(frozen=True)
+class Enrichment:
+    """What was measured in the data, as against what the warehouse declares."""
+
+    profile: Profile
+    relationships: Relationships
+
+
+@dataclass(frozen=True)
+class Scan:
+    """One stored scan. Each part is read when first used."""
+
+    folder: Path
+
+    @property
+    def sync_id(self) -> str:
+        return self.folder.name
+
+    @cached_property
+    def header(self) -> Header:
+        return read_json(self.folder / HEADER, Header)
+
+    @property
+    def driver(self) -> Driver:
+        return driver_named(self.header.driver)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        driver = self.driver
+        tables = (read_json(path, Table) for path in (self.folder / "tables").glob("*.json"))
+        return sorted(tables, key=lambda table: table.ref.parts(driver))
+
+    @property
+    def warnings(self) -> list[ScanWarning]:
+        return [ScanWarning(table=t.ref, message=t.error) for t in self.tables if t.error]
+
+    @property
+    def profile_path(self) -> Path:
+        return self.folder / ENRICHMENT / PROFILE
+
+    @cached_property
+    def profile(self) -> Profile | None:
+        return read_json(self.profile_path, Profile) if self.profile_path.exists() else None
+
+    @cached_property
+    def relationships(self) -> Relationships | None:
+        path = self.folder / ENRICHMENT / RELATIONSHIPS
+        return read_json(path, Relationships) if path.exists() else None
+
+
+def list_scans(project: Project, connection: str) -> list[Scan]:
+    """Oldest first."""
+    headers = project.scans_dir(connection).glob(f"[!.]*/{HEADER}")
+    return [Scan(folder) for folder in sorted(path.parent for path in headers)]
+
+
+def latest_scan(project: Project, connection: str) -> Scan:
+    if scans := list_scans(project, connection):
+        return scans[-1]
+    raise NoScan(connection)
+
+
+def latest_profiled_scan(project: Project, connection: str) -> Scan | None:
+    """Where statistics and joins come from while the latest scan holds only structure."""
+    scans = reversed(list_scans(project, connection))
+    return next((scan for scan in scans if scan.profile_path.exists()), None)
+
+
+def content_version(parts: Iterable[object]) -> str:
+    """A short hash that is the same for the same content."""
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(to_json(part))
+    return digest.hexdigest()[:16]
+
+
+def structure_version(tables: Sequence[Table]) -> str:
+    # The engine's row estimate moves without anything having changed.
+    return content_version(table.model_dump_json(exclude={"estimated_rows"}) for table in tables)
+
+
+def write_scan(
+    project: Project,
+    connection: Connection,
+    tables: Sequence[Table],
+    enrichment: Enrichment | None = None,
+) -> Scan:
+    """Store a new scan, which appears whole or not at all, and prune the oldest."""
+    with locked(project.lock_path(f"store-{connection.name}")):
+        now = datetime.now(UTC)
+        folder = project.scans_dir(connection.name) / _next_sync_id(project, connection.name, now)
+        header = Header(
+            connection_id=connection.name, driver=connection.driver.name, extracted_at=now
+        )
+        with staged(folder) as draft:
+            _write_folder(draft / "tables", {_file_name(table): table for table in tables})
+            if enrichment:
+                _write_folder(draft / ENRICHMENT, _enrichment_files(enrichment))
+            _write_folder(draft, {HEADER: header})
+        _prune(project, connection)
+    return Scan(folder)
+
+
+def enrich_scan(
+    project: Project, connection: Connection, scan: Scan, enrichment: Enrichment
+) -> Scan:
+    """Add measurements to a scan. One that has some already is left as it is, and copied."""
+    with locked(project.lock_path(f"store-{connection.name}")):
+        if scan.folder.exists() and not (scan.folder / ENRICHMENT).exists():
+            with staged(scan.folder / ENRICHMENT) as draft:
+                _write_folder(draft, _enrichment_files(enrichment))
+            _prune(project, connection)
+            return Scan(scan.folder)
+    return write_scan(project, connection, scan.tables, enrichment)
+
+
+def _enrichment_files(enrichment: Enrichment) -> dict[str, BaseModel]:
+    return {PROFILE: enrichment.profile, RELATIONSHIPS: enrichment.relationships}
+
+
+def _write_folder(folder: Path, files: dict[str, BaseModel]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(to_json(content, indent=2) + b"\n")
+    # After all the writes, so that the file system can commit them together.
+    for name in (*files, os.curdir):
+        sync_to_disk(folder / name)
+
+
+def _file_name(table: Table) -> str:
+    """Readable, and distinct even for names that differ only in case or in unsafe characters."""
+    readable = re.sub(r"[^A-Za-z0-9_]+", "-", f"{table.db or ''} {table.name}").strip("-")
+    return f"{readable[:80]}-{content_version([table.ref])[:12]}.json"
+
+
+def _next_sync_id(project: Project, connection: str, now: datetime) -> str:
+    """Later than every stored one, even if the clock was set back."""
+    for scan in list_scans(project, connection)[-1:]:
+        if scan.sync_id >= now.strftime(SYNC_TIME):
+            stamp = f"{scan.sync_id[:17]}-0"
+            now = datetime.strptime(stamp, SYNC_TIME).replace(tzinfo=UTC) + timedelta(seconds=1)
+    return now.strftime(SYNC_TIME)
+
+
+def _prune(project: Project, connection: Connection) -> None:
+    still_used = latest_profiled_scan(project, connection.name)
+    for scan in list_scans(project, connection.name)[: -connection.settings.keep_scans]:
+        if scan != still_used:
+            scan.folder.rename(scan.folder.with_name(f".{scan.sync_id}.tmp"))  # vanishes whole
+    # Under the lock, any other draft was left by a process that died.
+    for leftover in project.scans_dir(connection.name).glob(".*.tmp"):
+        shutil.rmtree(leftover)

@@ -1,0 +1,28 @@
+"""Reading a warehouse's structure."""
+
+from thoth_pipeline.model.structure import Table
+from thoth_pipeline.project.errors import NotFound
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scan.store import list_scans
+from thoth_pipeline.warehouse.base import Warehouse
+
+
+def read_structure(project: Project, warehouse: Warehouse) -> list[Table]:
+    """Every selected table. An unreadable one keeps what was last seen: it was not dropped."""
+    connection = warehouse.connection
+    tables = warehouse.introspect()
+    settings = connection.settings
+    if not tables and (settings.schemas or settings.include):
+        raise NotFound(
+            f"Connection {connection.name!r}: no table matches its `schemas`, `include` and "
+            "`exclude` settings."
+        )
+    if not any(table.error for table in tables):
+        return tables
+    last_seen = {t.ref: t for s in list_scans(project, connection.name)[-1:] for t in s.tables}
+    return [
+        last_seen.get(table.ref, table).model_copy(update={"error": table.error})
+        if table.error
+        else table
+        for table in tables
+    ]

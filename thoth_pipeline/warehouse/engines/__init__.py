@@ -1,0 +1,1 @@
+"""One module per driver, each with a class named `Engine`."""

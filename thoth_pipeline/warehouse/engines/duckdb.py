@@ -1,0 +1,102 @@
+"""DuckDB files. Nothing stays open between calls, since an idle reader blocks the file's writer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.warehouse.base import BATCH_ROWS, Rows, Warehouse
+from thoth_pipeline.warehouse.embedded import database_file, deadline
+from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+TABLES = """
+SELECT schema_name, table_name, 'table', comment, estimated_size FROM duckdb_tables()
+WHERE database_name = current_database()
+UNION ALL
+SELECT schema_name, view_name, 'view', comment, NULL FROM duckdb_views()
+WHERE database_name = current_database() AND NOT internal
+"""
+COLUMNS = """
+SELECT schema_name, table_name, column_name, data_type, is_nullable, comment FROM duckdb_columns()
+WHERE database_name = current_database() AND NOT internal ORDER BY column_index
+"""
+CONSTRAINTS = """
+SELECT schema_name, table_name, constraint_type, constraint_name, constraint_column_names,
+       referenced_table, referenced_column_names
+FROM duckdb_constraints()
+WHERE database_name = current_database()
+  AND constraint_type IN ('PRIMARY KEY', 'UNIQUE', 'FOREIGN KEY')
+"""
+SANDBOX: dict[str, str | bool | int | float | list[str]] = {
+    "enable_external_access": False,
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    "lock_configuration": True,
+}
+# Other types come as DuckDB prints them: its client turns an infinite date into the year 9999.
+PYTHON_TYPES = ("boolean", "decimal", "float", "double", "blob", "varchar", "integer")
+# Arrow has no 128-bit integer, and sum() of any integer is one.
+ARROW_CASTS = {"hugeint": "DECIMAL(38, 0)", "uhugeint": "DECIMAL(38, 0)", "enum": "VARCHAR"}
+
+
+class Engine(Warehouse):
+    driver_errors = (duckdb.Error,)
+
+    def _connect(self) -> duckdb.DuckDBPyConnection:
+        return duckdb.connect(database_file(self.connection), read_only=True, config=SANDBOX)
+
+    @contextmanager
+    def _relation(self, sql: str, timeout: float) -> Iterator[duckdb.DuckDBPyRelation]:
+        with self._connect() as db, deadline(timeout, db.interrupt):
+            if [each.type for each in db.extract_statements(sql)] != [duckdb.StatementType.SELECT]:
+                raise duckdb.PermissionException("Only a single query can be run.")
+            yield db.sql(sql)
+
+    @contextmanager
+    def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
+        with self._relation(sql, timeout) as relation:
+            casts = [
+                None if kind.id in PYTHON_TYPES or kind.id.endswith(("int", "integer")) else "TEXT"
+                for kind in relation.types
+            ]
+            rows = _cast(relation, casts).iter_rows()
+            yield Rows(relation.columns, lambda count: list(islice(rows, count)))
+
+    def batches(self, sql: str, *, timeout: float) -> Iterator["pa.RecordBatch"]:
+        import pyarrow as pa
+
+        with self.translating_errors(), self._relation(sql, timeout) as relation:
+            casts = [ARROW_CASTS.get(kind.id) for kind in relation.types]
+            reader = _cast(relation, casts).to_arrow_reader(BATCH_ROWS)
+            yield pa.RecordBatch.from_pylist([], reader.schema).rename_columns(relation.columns)
+            yield from (batch.rename_columns(relation.columns) for batch in reader)
+
+    def _list_objects(self) -> Listing:
+        listing = Listing()
+        with self._connect() as db:
+            for schema, name, *facts in db.execute(TABLES).fetchall():
+                listing.tables[TableRef(None, schema, name)] = TableRow(*facts)
+            for schema, name, *facts in db.execute(COLUMNS).fetchall():
+                listing.columns.append(ColumnRow(TableRef(None, schema, name), *facts))
+            constraints = db.execute(CONSTRAINTS).fetchall()
+        for schema, name, kind, constraint, columns, parent_name, targets in constraints:
+            table = TableRef(None, schema, name)
+            if kind == "FOREIGN KEY":  # which DuckDB allows only within a schema
+                parent = TableRef(None, schema, parent_name)
+                listing.references.append(ReferenceRow(table, constraint, columns, parent, targets))
+            else:
+                listing.keys.append(KeyRow(table, columns, primary=kind == "PRIMARY KEY"))
+        return listing
+
+
+def _cast(relation: duckdb.DuckDBPyRelation, types: list[str | None]) -> duckdb.DuckDBPyRelation:
+    """Columns are taken by position, because their names may repeat."""
+    columns = (f"#{at}::{kind}" if kind else f"#{at}" for at, kind in enumerate(types, start=1))
+    return relation.project(", ".join(columns)) if any(types) else relation

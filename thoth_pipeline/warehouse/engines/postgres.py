@@ -1,0 +1,178 @@
+"""PostgreSQL 12 or later. Structure comes from pg_catalog, which any role can read."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, cast
+
+import psycopg
+from psycopg.adapt import AdaptersMap
+from psycopg.types.string import TextLoader
+from sqlalchemy import event, exc
+from sqlalchemy.pool import QueuePool
+
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.project.connection import Connection
+from thoth_pipeline.warehouse.base import Rows, Warehouse
+from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
+
+KINDS = {
+    "r": "table",
+    "p": "partitioned_table",
+    "v": "view",
+    "m": "materialized_view",
+    "f": "external",
+}
+TABLES = """
+SELECT c.oid, n.nspname, c.relname, c.relkind, d.description, c.reltuples::bigint, c.relispartition
+FROM pg_class c
+JOIN pg_namespace n ON n.oid = c.relnamespace
+LEFT JOIN pg_description d
+       ON (d.objoid, d.classoid, d.objsubid) = (c.oid, 'pg_class'::regclass, 0)
+WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f')
+  AND n.nspname <> 'information_schema' AND n.nspname !~ '^pg_'
+"""
+COLUMNS = """
+SELECT a.attrelid, a.attnum, a.attname, format_type(a.atttypid, a.atttypmod), NOT a.attnotnull,
+       d.description,
+       CASE t.typtype WHEN 'd' THEN format_type(t.typbasetype, t.typtypmod) WHEN 'e' THEN 'enum' END
+FROM pg_attribute a
+JOIN pg_type t ON t.oid = a.atttypid
+LEFT JOIN pg_description d
+       ON (d.objoid, d.classoid, d.objsubid) = (a.attrelid, 'pg_class'::regclass, a.attnum)
+WHERE a.attrelid = ANY(%s::oid[]) AND a.attnum > 0 AND NOT a.attisdropped
+ORDER BY a.attrelid, a.attnum
+"""
+# The slice leaves out INCLUDE columns.
+KEYS = """
+SELECT indrelid, (indkey::int2[])[0:indnkeyatts - 1], indisprimary FROM pg_index
+WHERE indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
+"""
+# conparentid marks the copies that PostgreSQL makes for each partition.
+REFERENCES = """
+SELECT conrelid, conname, conkey, confrelid, confkey FROM pg_constraint
+WHERE contype = 'f' AND conparentid = 0
+"""
+# The guard reads strings as the standard does, so the server must too.
+BEGIN = """
+BEGIN READ ONLY;
+SET LOCAL statement_timeout = {statement_ms};
+SET LOCAL lock_timeout = {lock_ms};
+SET LOCAL standard_conforming_strings = on;
+SET LOCAL cursor_tuple_fraction = 1;
+SET LOCAL datestyle = ISO
+"""
+DEFAULT_PARAMETERS = {"application_name": "thoth", "connect_timeout": 10, "client_encoding": "utf8"}
+PYTHON_TYPES = {"bool", "bytea", "float4", "float8", "int2", "int4", "int8", "numeric"}
+ARROW_TYPES = {
+    "bool": "bool",
+    "date": "date32",
+    "float4": "double",
+    "float8": "double",
+    "int2": "int64",
+    "int4": "int64",
+    "int8": "int64",
+    "timestamp": "timestamp[us]",
+    "timestamptz": "timestamptz",
+}
+
+
+def _load_as_text(adapters: AdaptersMap) -> None:
+    """Python cannot hold an infinite date or the time 24:00, and would round numbers in JSON."""
+    for kind in adapters.types:
+        adapters.register_loader(kind.array_oid, TextLoader)
+        if kind.name not in PYTHON_TYPES:
+            adapters.register_loader(kind.oid, TextLoader)
+
+
+def _check_alive(db: psycopg.Connection[Any], *_: object) -> None:
+    """Have the pool replace a connection that the server closed while it was idle."""
+    try:
+        db.execute("")
+    except psycopg.OperationalError:
+        raise exc.DisconnectionError from None
+
+
+class Engine(Warehouse):
+    driver_errors = (psycopg.Error,)
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(connection)
+        size = connection.settings.profile.concurrency
+        self._pool = QueuePool(self._connect, pool_size=size, max_overflow=-1, use_lifo=True)
+        event.listen(self._pool, "checkout", _check_alive)
+
+    def close(self) -> None:
+        self._pool.dispose()
+
+    def describe_error(self, error: Exception) -> str:
+        diag = cast(psycopg.Error, error).diag
+        parts = (diag.message_primary, diag.message_detail, diag.message_hint)
+        return "\n".join(filter(None, parts)) or super().describe_error(error)
+
+    def _connect(self) -> Any:
+        url = self.connection.url
+        address = url.translate_connect_args(username="user", database="dbname")
+        parameters: dict[str, Any] = {**DEFAULT_PARAMETERS, **address, **url.query}
+        return psycopg.connect(autocommit=True, prepare_threshold=None, **parameters)
+
+    @contextmanager
+    def _transaction(self, timeout: float) -> Iterator[psycopg.Connection[Any]]:
+        """Read-only, and rolled back when the connection returns to the pool."""
+        lock_timeout = self.connection.settings.profile.lock_timeout
+        begin = BEGIN.format(statement_ms=_ms(timeout), lock_ms=_ms(lock_timeout))
+        with closing(self._pool.connect()) as borrowed:
+            db = cast(psycopg.Connection[Any], borrowed.dbapi_connection)
+            try:
+                db.execute(begin)
+                yield db
+            finally:
+                if db.broken:
+                    borrowed.invalidate()
+
+    @contextmanager
+    def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
+        # A server-side cursor takes one query and nothing else, and sends only the rows fetched.
+        with self._transaction(timeout) as db, db.cursor("thoth") as cursor:
+            _load_as_text(cursor.adapters)
+            cursor.execute(sql)
+            columns = cursor.description or []
+            kinds = (db.adapters.types.get(column.type_code) for column in columns)
+            arrow_types = {
+                at: ARROW_TYPES[kind.name]
+                for at, kind in enumerate(kinds)
+                if kind and kind.name in ARROW_TYPES and kind.oid == columns[at].type_code
+            }
+            yield Rows([column.name for column in columns], cursor.fetchmany, arrow_types)
+
+    def _list_objects(self) -> Listing:
+        listing = Listing()
+        tables: dict[int, TableRef] = {}
+        names: dict[tuple[int, int], str] = {}
+
+        def named(oid: int, numbers: list[int]) -> list[str]:
+            return [names[oid, number] for number in numbers]
+
+        with self._transaction(self.connection.settings.profile.statement_timeout) as db:
+            db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            for oid, schema, name, kind, comment, rows, is_partition in db.execute(TABLES):
+                if not is_partition:
+                    tables[oid] = TableRef(None, schema, name)
+                    listing.tables[tables[oid]] = TableRow(KINDS[kind], comment, rows)
+            for oid, number, name, *facts in db.execute(COLUMNS, [list(tables)]).fetchall():
+                names[oid, number] = name
+                listing.columns.append(ColumnRow(tables[oid], name, *facts))
+            listing.keys = [
+                KeyRow(tables[oid], named(oid, numbers), primary)
+                for oid, numbers, primary in db.execute(KEYS)
+                if oid in tables
+            ]
+            listing.references = [
+                ReferenceRow(tables[oid], name, named(oid, own), tables[to], named(to, targets))
+                for oid, name, own, to, targets in db.execute(REFERENCES)
+                if oid in tables and to in tables
+            ]
+        return listing
+
+
+def _ms(seconds: float) -> int:
+    return max(1, round(seconds * 1000))  # 0 would mean no limit

@@ -1,0 +1,110 @@
+"""From an engine's flat lists of tables, columns and keys to `Table`s."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.structure import Column, ForeignKey, Table
+from thoth_pipeline.project.connection import Connection
+from thoth_pipeline.warehouse.types import classify
+
+
+class TableRow(NamedTuple):
+    kind: str
+    comment: str | None = None
+    estimated_rows: int | None = None
+    error: str | None = None
+
+
+class ColumnRow(NamedTuple):
+    table: TableRef
+    name: str
+    native_type: str
+    nullable: bool
+    comment: str | None = None
+    base_type: str | None = None
+    """What a user-defined type stands for."""
+
+
+class KeyRow(NamedTuple):
+    table: TableRef
+    columns: Sequence[str]
+    primary: bool
+
+
+class ReferenceRow(NamedTuple):
+    table: TableRef
+    name: str
+    columns: Sequence[str]
+    parent: TableRef
+    parent_columns: Sequence[str | None]
+
+
+@dataclass
+class Listing:
+    tables: dict[TableRef, TableRow] = field(default_factory=dict)
+    columns: list[ColumnRow] = field(default_factory=list)
+    """In each table's own order."""
+    keys: list[KeyRow] = field(default_factory=list)
+    references: list[ReferenceRow] = field(default_factory=list)
+
+
+def assemble(listing: Listing, connection: Connection) -> list[Table]:
+    columns: dict[TableRef, list[ColumnRow]] = defaultdict(list)
+    keys: dict[TableRef, list[KeyRow]] = defaultdict(list)
+    foreign_keys: dict[TableRef, list[ForeignKey]] = defaultdict(list)
+    for column in listing.columns:
+        columns[column.table].append(column)
+    for key in sorted(listing.keys, key=lambda key: (not key.primary, tuple(key.columns))):
+        keys[key.table].append(key)
+    for reference in sorted(listing.references, key=lambda reference: reference.name):
+        foreign_keys[reference.table] += _column_pairs(reference)
+
+    selected = (ref for ref in listing.tables if connection.selects(ref.catalog, ref.db, ref.name))
+    return [
+        Table(
+            catalog=ref.catalog,
+            db=ref.db,
+            name=ref.name,
+            columns=_columns(columns[ref], keys[ref], connection.driver.dialect),
+            foreign_keys=tuple(foreign_keys[ref]),
+            unique_keys=tuple(dict.fromkeys(tuple(key.columns) for key in keys[ref])),
+            **listing.tables[ref]._asdict(),
+        )
+        for ref in sorted(selected, key=lambda ref: ref.parts(connection.driver))
+    ]
+
+
+def _columns(rows: list[ColumnRow], keys: list[KeyRow], dialect: str) -> tuple[Column, ...]:
+    primary = {name for key in keys if key.primary for name in key.columns}
+    columns = []
+    for row in rows:
+        normalized, dimension = classify(row.base_type or row.native_type, dialect)
+        columns.append(
+            Column(
+                name=row.name,
+                native_type=row.native_type,
+                normalized_type=normalized,
+                dimension_type=dimension,
+                nullable=row.nullable,
+                primary_key=row.name in primary,
+                comment=row.comment or None,
+            )
+        )
+    return tuple(columns)
+
+
+def _column_pairs(reference: ReferenceRow) -> Iterable[ForeignKey]:
+    return (
+        ForeignKey(
+            from_column=own,
+            to_catalog=reference.parent.catalog,
+            to_db=reference.parent.db,
+            to_table=reference.parent.name,
+            to_column=target,
+            constraint_name=reference.name,
+        )
+        for own, target in zip(reference.columns, reference.parent_columns, strict=True)
+    )
