@@ -1,0 +1,1 @@
+"""The embedded demo: an invented coffee wholesaler, and one question taken to its answer."""

@@ -1,0 +1,35 @@
+"""Where `tht up` serves a project, so that other processes can link to it."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from thoth_pipeline.project.documents import read_json, write_json
+from thoth_pipeline.project.folder import Project
+
+DAGSTER_PORT = 3000
+PAGE_PORT = 3001
+
+
+class Addresses(BaseModel):
+    """Never with a credential: an assistant is given these links."""
+
+    dagster: str = f"http://127.0.0.1:{DAGSTER_PORT}"
+    page: str = f"http://127.0.0.1:{PAGE_PORT}"
+
+    def session_page(self, session: str) -> str:
+        return f"{self.page}/sessions/{session}"
+
+
+def addresses(project: Project) -> Addresses:
+    """Those of the last `tht up`, or the ones that it will use by default."""
+    path = _path(project)
+    return read_json(path, Addresses) if path.exists() else Addresses()
+
+
+def announce(project: Project, served: Addresses) -> None:
+    write_json(_path(project), served)
+
+
+def _path(project: Project) -> Path:
+    return project.derived_dir / "addresses.json"
