@@ -1,0 +1,1 @@
+"""One registry of typed tools, which serves Python callers, `tht tool`, MCP and the assistant."""

@@ -1,0 +1,30 @@
+"""Who is calling a tool, and what they may reach."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from threading import Event
+from typing import Self
+
+from thoth_pipeline.project.folder import Project
+
+
+@dataclass(frozen=True)
+class Context:
+    project: Project
+    caller: str = "python"
+    """Named in the audit log, and as the author of what a tool writes."""
+    gate_wait: float = 45
+    """Seconds that a gate waits for its reviewer. Many MCP clients give up after 60."""
+    cancelled: Event = field(default_factory=Event)
+    """Set when the caller no longer waits for the result."""
+
+    @property
+    def connections(self) -> list[str]:
+        """The names of the connections that the caller may use."""
+        return list(self.project.connections)
+
+    def limited_to(self, connections: Collection[str]) -> Self:
+        """The same caller, in a project that has no other connection to reach or to suggest."""
+        kept = {name: self.project.connection(name).settings for name in connections}
+        config = self.project.config.model_copy(update={"connections": kept})
+        return replace(self, project=replace(self.project, config=config))

@@ -1,0 +1,150 @@
+'''Declaring and calling tools. Every module here named `*_tools` declares some:
+
+    class CountArguments(Arguments):
+        connection_name: str
+        """Shown to the model, as is the function's docstring."""
+
+    @tool()
+    def count_tables(context: Context, arguments: CountArguments) -> ToolResult:
+        """Count a connection's tables."""
+        count = open_catalog(context.project, arguments.connection_name).table_count
+        return ToolResult(f"{count} tables.", {"count": count})
+
+A tool never checks scope. `call_tool` does, for the arguments named `connection_name` and
+`session`, and `context.project` holds the caller's connections only. A tool fails by raising a
+ThothError, which reaches the caller as a result with an `error`.
+'''
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator, model_validator
+from pydantic_core import to_jsonable_python
+
+from thoth_pipeline.model.record import Record
+from thoth_pipeline.project.documents import parse_json, validate
+from thoth_pipeline.project.errors import Refused, ThothError, UnknownName, closest, did_you_mean
+from thoth_pipeline.tools.context import Context
+from thoth_pipeline.tools.scope import OutOfScope, check_scope
+
+
+class Arguments(Record):
+    """What a tool takes, or an object within that. An unknown key is an error."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _match_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        fields = cls.model_fields
+        known = {key: f for name, f in fields.items() for key in (name, f.alias or name)}
+        for key in given.keys() - known.keys():
+            hint = did_you_mean(closest(key, [f.alias or name for name, f in fields.items()], 1))
+            raise ValueError(f"unknown argument {key!r}.{hint}")
+        # Models send null for what they mean to leave out.
+        return {k: v for k, v in given.items() if v is not None or known[k].is_required()}
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _parse_json_text(cls, given: Any, info: ValidationInfo) -> Any:
+        """Some clients send a list or an object as a JSON string."""
+        if not (isinstance(given, str) and given.lstrip().startswith(("[", "{"))):
+            return given
+        if not _is_nested(cls.model_fields[info.field_name or ""].annotation):
+            return given
+        try:
+            return parse_json(given, "a string")
+        except Refused as error:
+            raise ValueError(str(error)) from None
+
+
+def _is_nested(annotation: Any) -> bool:
+    kind = get_origin(annotation) or annotation
+    if isinstance(kind, type) and issubclass(kind, list | tuple | set | dict | BaseModel):
+        return True
+    return any(map(_is_nested, get_args(annotation)))
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    markdown: str
+    """For a model to read."""
+    structured: Any
+    """A Record or a dict. `call_tool` turns it into plain JSON values."""
+    exit_code: int = 0
+    """Not 0 if the tool failed."""
+
+
+Handler = Callable[[Context, Any], ToolResult]
+EmptyResult = Callable[[Mapping[str, Any]], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Tool:
+    """Run it through `call_tool`."""
+
+    name: str
+    description: str
+    arguments: type[Arguments]
+    writes: bool
+    empty: EmptyResult
+    _handler: Handler
+
+    @property
+    def input_schema(self) -> dict[str, Any]:
+        return self.arguments.model_json_schema(by_alias=True)
+
+
+def tool(*, writes: bool = False, empty: EmptyResult = lambda _: {}) -> Callable[[Handler], Tool]:
+    """Declare a tool, named and described by its function.
+
+    `writes` says that it changes files in the project. `empty` gives, from the raw arguments,
+    the fields that stand beside `error` when it fails: `lambda _: {"written": False}`.
+    """
+
+    def declare(handler: Handler) -> Tool:
+        _, parameter = inspect.signature(handler).parameters
+        arguments = get_type_hints(handler)[parameter]
+        description = inspect.getdoc(handler) or ""
+        return Tool(handler.__name__, description, arguments, writes, empty, handler)
+
+    return declare
+
+
+def _declared() -> Iterator[Tool]:
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        if module.name.endswith("_tools"):
+            members = vars(import_module(f"{__package__}.{module.name}")).values()
+            yield from (member for member in members if isinstance(member, Tool))
+
+
+@cache
+def all_tools() -> dict[str, Tool]:
+    return {each.name: each for each in _declared()}
+
+
+def call_tool(name: str, arguments: Any, context: Context) -> ToolResult:
+    """Validate, check scope and run. Only an unknown tool raises; other failures are results."""
+    tools = all_tools()
+    if name not in tools:
+        raise UnknownName("tool", name, closest(name, tools))
+    called = tools[name]
+    try:
+        given = validate(called.arguments, arguments, f"Invalid arguments for {name}")
+        check_scope(context, given)
+        result = called._handler(context, given)
+    except (ThothError, OSError) as error:
+        fields = called.empty(arguments if isinstance(arguments, dict) else {})
+        code = error.code if isinstance(error, OutOfScope) else str(error)
+        exit_code = error.exit_code if isinstance(error, ThothError) else 1
+        return ToolResult(f"Error: {error}", {**fields, "error": code}, exit_code)
+    structured = to_jsonable_python(result.structured, by_alias=True, inf_nan_mode="strings")
+    return ToolResult(result.markdown, structured, result.exit_code)

@@ -1,0 +1,20 @@
+"""The one check of a caller's allowed connections."""
+
+from thoth_pipeline.model.record import Record
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.tools.context import Context
+
+
+class OutOfScope(Refused):
+    code = "connection_not_allowed"
+
+    def __init__(self, what: str, context: Context) -> None:
+        allowed = ", ".join(context.connections) or "none"
+        super().__init__(f"{self.code}: {what} is not yours to use. Your connections: {allowed}.")
+
+
+def check_scope(context: Context, arguments: Record) -> None:
+    """A connection that does not exist is refused alike, so that refusals disclose no names."""
+    connection = getattr(arguments, "connection_name", None)
+    if connection is not None and connection not in context.project.connections:
+        raise OutOfScope(f"connection {connection[:80]!r}", context)
