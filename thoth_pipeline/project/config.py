@@ -42,10 +42,20 @@ class ConnectionSettings(Document):
     budget: BudgetSettings = Field(default_factory=BudgetSettings)
 
 
+class DatamartSettings(Document):
+    schedule: str = "0 5 * * *"
+    """When to refresh datamarts, as a cron line. It is off until you turn it on in Dagster."""
+    timezone: str = "UTC"
+    """The time zone of `schedule`."""
+    sessions: Names = ()
+    """The sessions to refresh. By default, every finished one."""
+
+
 class Config(Document):
     version: Version1 = 1
     """The version of this file's format."""
     connections: dict[str, ConnectionSettings] = Field(default_factory=dict)
+    datamarts: DatamartSettings = Field(default_factory=DatamartSettings)
     linking: LinkingSettings = Field(default_factory=LinkingSettings)
     assistant: AssistantSettings = Field(default_factory=AssistantSettings)
     web: WebSettings = Field(default_factory=WebSettings)

@@ -9,13 +9,17 @@ from urllib.parse import quote, quote_plus
 
 from thoth_pipeline.project.config import ConnectionSettings
 from thoth_pipeline.project.drivers import Driver, driver_named
-from thoth_pipeline.project.environment import expand
+from thoth_pipeline.project.environment import expand_url
 from thoth_pipeline.project.errors import Refused
 
 if TYPE_CHECKING:
     from sqlalchemy import URL
 
 SECRET_PARAMETER_WORDS = ("password", "passphrase", "pwd", "secret", "token")
+
+
+def is_secret(parameter: str) -> bool:
+    return any(word in parameter.lower() for word in SECRET_PARAMETER_WORDS)
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Connection:
         from sqlalchemy import exc, make_url  # commands that never connect skip this import
 
         try:
-            url = make_url(expand(self.settings.url.get_secret_value(), self.root).strip())
+            url = make_url(expand_url(self.settings.url.get_secret_value(), self.root).strip())
         except (exc.ArgumentError, ValueError):
             raise Refused(
                 f"The url of connection {self.name!r} is not a URL such as "
@@ -50,7 +54,7 @@ class Connection:
             value
             for key, values in self.url.normalized_query.items()
             for value in values
-            if any(word in key.lower() for word in SECRET_PARAMETER_WORDS)
+            if is_secret(key)
         ]
         for secret in filter(None, secrets):
             for spelling in (secret, quote(secret, safe=""), quote_plus(secret)):

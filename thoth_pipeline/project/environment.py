@@ -3,26 +3,31 @@
 import os
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 from thoth_pipeline.project.errors import Refused
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
+PASSWORD_VARIABLE = re.compile(rf"(?<=:){VARIABLE.pattern}(?=@)|(?<==){VARIABLE.pattern}(?=&|$)")
 
 
 def expand(text: str, root: Path) -> str:
     """Fill in variables from the environment, or else from the project's `.env`."""
+    return VARIABLE.sub(lambda match: _value(match[1], root), text)
 
-    def value(match: re.Match[str]) -> str:
-        from dotenv import dotenv_values
 
-        name = match[1]
-        found = os.environ.get(name)
-        if found is None:
-            found = dotenv_values(root / ".env", interpolate=False, encoding="utf-8-sig").get(name)
-        if found is None:
-            raise Refused(
-                f"thoth.yaml uses ${{{name}}}, which is not set in the environment or .env."
-            )
-        return found
+def expand_url(url: str, root: Path) -> str:
+    """A variable that stands for a password or a parameter may hold any character."""
+    escaped = PASSWORD_VARIABLE.sub(lambda match: quote(expand(match[0], root), safe=""), url)
+    return expand(escaped, root)
 
-    return VARIABLE.sub(value, text)
+
+def _value(name: str, root: Path) -> str:
+    if name in os.environ:
+        return os.environ[name]
+    from dotenv import dotenv_values
+
+    found = dotenv_values(root / ".env", interpolate=False, encoding="utf-8-sig").get(name)
+    if found is None:
+        raise Refused(f"thoth.yaml uses ${{{name}}}, which is not set in the environment or .env.")
+    return found

@@ -1,0 +1,38 @@
+"""`tht init`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from thoth_pipeline.cli.output import say
+from thoth_pipeline.project.environment import VARIABLE
+from thoth_pipeline.project.scaffold import create_project, new_connection
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+
+def command(
+    url: Annotated[
+        str | None, typer.Argument(help="Such as sqlite:///shop.sqlite or postgresql://host/shop.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The connection's name. Default: the database's.")
+    ] = None,
+) -> None:
+    """Create a project in this folder, after testing the connection.
+
+    A password in the URL is not stored: thoth.yaml gets a variable in its place.
+    """
+    folder = Path.cwd()
+    if url is None:
+        say(f"Created {create_project(folder, None).config_path}. Add a connection to it.")
+        return
+    connection = new_connection(folder, url, name)
+    with open_warehouse(connection) as warehouse:
+        tables = warehouse.introspect()
+    project = create_project(folder, connection)
+    say(f"Created {project.config_path}: connection {connection.name}, {len(tables):,} tables.")
+    stored = project.connection().settings.url.get_secret_value()
+    for variable in sorted(set(VARIABLE.findall(stored)) - set(VARIABLE.findall(url))):
+        say(f"The secret was not stored. Set it with: export {variable}=...")
+    say("Next: `tht up` scans it and serves the UI. `tht scan` scans it here.")

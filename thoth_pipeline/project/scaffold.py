@@ -1,0 +1,60 @@
+"""Creating a project folder."""
+
+import re
+from pathlib import Path
+
+from thoth_pipeline.project.config import ConnectionSettings
+from thoth_pipeline.project.connection import Connection, is_secret
+from thoth_pipeline.project.documents import dump_yaml
+from thoth_pipeline.project.environment import VARIABLE
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.files import safe_name, write_atomically
+from thoth_pipeline.project.folder import CONFIG_NAME, Project
+
+KEPT_OUT_OF_GIT = (".env", ".thoth/", "sessions/*/datamart/")
+NO_CONNECTION_YET = """\
+version: 1
+connections:
+  # shop:
+  #   url: postgresql://reader:${SHOP_PASSWORD}@localhost/shop
+"""
+
+
+def new_connection(folder: Path, url: str, name: str | None = None) -> Connection:
+    """Named after its database, unless a name is given."""
+    settings = ConnectionSettings.model_validate({"url": url})
+    if name is None:
+        database = Path(Connection("new", settings, folder).url.database or "").stem
+        name = re.sub(r"[^a-zA-Z0-9_-]+", "_", database).strip("_-") or "warehouse"
+    return Connection(safe_name(name, "connection name"), settings, folder)
+
+
+def create_project(folder: Path, connection: Connection | None) -> Project:
+    config = folder / CONFIG_NAME
+    if config.exists():
+        raise Refused(f"{config} already exists. To add a connection, edit it.")
+    if connection:
+        connections = {connection.name: {"url": _without_secrets(connection)}}
+        write_atomically(config, dump_yaml({"version": 1, "connections": connections}))
+    else:
+        write_atomically(config, NO_CONNECTION_YET)
+    with (folder / ".gitignore").open("a") as ignored:
+        ignored.write("\n".join(["", *KEPT_OUT_OF_GIT, ""]))
+    return Project.load(config)
+
+
+def _without_secrets(connection: Connection) -> str:
+    """The URL as it was typed, with a variable in the place of each secret."""
+
+    def hide(match: re.Match[str], purpose: str) -> str:
+        before, value = match.groups()
+        keep = VARIABLE.fullmatch(value) or not is_secret(purpose)
+        return before + (value if keep else _variable(connection, purpose))
+
+    url = connection.settings.url.get_secret_value()
+    url = re.sub(r"(://[^:/]*:)([^@]+)(?=@)", lambda match: hide(match, "password"), url)
+    return re.sub(r"(?<=[?&])(\w+=)([^&]*)", lambda match: hide(match, match[1][:-1]), url)
+
+
+def _variable(connection: Connection, purpose: str) -> str:
+    return f"${{{connection.name}_{purpose}}}".upper().replace("-", "_")
