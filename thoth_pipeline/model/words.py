@@ -1,0 +1,33 @@
+"""The words in a name or a sentence, so that every part of Thoth compares the same ones."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import Stemmer
+
+_ACCENT = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"\d+|[^\W\d_]+")
+# orderDate and HTTPStatus, but not the plural in orderIDs.
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))")
+_ENGLISH, _ITALIAN = (Stemmer.Stemmer(language, 0) for language in ("english", "italian"))
+
+
+def words(text: str) -> list[str]:
+    """`cittàCliente_2` gives `citta`, `cliente` and `2`."""
+    return _WORD.findall(_CAMEL_HUMP.sub(" ", _without_accents(text)).casefold())
+
+
+def fold(text: str) -> str:
+    """`text` without letter case or accents."""
+    return _without_accents(text).casefold()
+
+
+@lru_cache(maxsize=1 << 16)
+def stems(word: str) -> tuple[str, str]:
+    """Its English and its Italian stem. Two forms of one word share at least one of them."""
+    return _ENGLISH.stemWord(word), _ITALIAN.stemWord(word)
+
+
+def _without_accents(text: str) -> str:
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text))
