@@ -1,0 +1,113 @@
+"""Wiki pages: wiki/global/<key>.md, Markdown under a YAML header."""
+
+import hashlib
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from pydantic import Field
+
+from thoth_pipeline.knowledge.entry import USER, Entry, Names
+from thoth_pipeline.knowledge.files import MARKDOWN, Contents, read_folder
+from thoth_pipeline.project.documents import Version1, parse_yaml, validate
+from thoth_pipeline.project.errors import Refused, UnknownName, closest
+from thoth_pipeline.project.files import read_text
+from thoth_pipeline.project.folder import Project
+
+MAX_PAGE_BYTES = 1 << 20
+_OPENING = re.compile(r"\s*---[ \t]*\n")
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+
+
+class Header(Entry):
+    format_version: Version1 = 1
+    summary: str = ""
+    tags: Names = ()
+    refs: Names = ()
+    """Keys of other pages."""
+    sl_refs: Names = ()
+    """Semantic-layer sources, or `source.measure`."""
+    tables: Names = ()
+    connections: Names = ()
+    """Whose page this is. With none, every caller sees it."""
+    origin: str = USER
+    """`user`, `ai`, or `markdown` for an imported page."""
+    imported_from: str | None = None
+    checksum: str | None = None
+    """Of the text as an assistant or an import wrote it. It shows that a person edited it."""
+
+
+class WikiPage(Header):
+    key: str
+    content: str
+    revision: str
+    """Changes with the file. A writer names the revision that it read."""
+    path: Path = Field(exclude=True)
+
+    @property
+    def edited_by_hand(self) -> bool:
+        return self.checksum != page_checksum(self.summary, self.content)
+
+    def visible_to(self, connections: Collection[str]) -> bool:
+        return not self.connections or any(name in connections for name in self.connections)
+
+
+def fingerprint(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def page_checksum(summary: str, content: str) -> str:
+    return fingerprint(f"{summary.strip()}\n{content.strip()}")
+
+
+def split_page(text: str, origin: str) -> tuple[str, str]:
+    """A page's header, as YAML, and its body."""
+    opening = _OPENING.match(text)
+    if not opening:
+        return "", text
+    closing = _CLOSING.search(text, opening.end())
+    if not closing:
+        raise Refused(f"{origin}: the header has no closing --- line.")
+    return text[opening.end() : closing.start()], text[closing.end() :]
+
+
+def parse_page(text: str, path: Path) -> WikiPage:
+    header_text, body = split_page(text, str(path))
+    # The opening line is put back so that an error's line number is the file's.
+    fields = parse_yaml(f"\n{header_text}", str(path))
+    header = validate(Header, {} if fields is None else fields, str(path))
+    content = body.strip("\n").rstrip()
+    summary = header.summary.strip() or first_line(content)
+    return WikiPage.model_construct(
+        **{**dict(header), "summary": summary},
+        key=path.stem,
+        content=content,
+        revision=fingerprint(text),
+        path=path,
+    )
+
+
+def first_line(content: str) -> str:
+    return content.strip().partition("\n")[0].lstrip("# ").strip()[:200]
+
+
+def read_wiki(project: Project) -> Contents[WikiPage]:
+    """Every page, whichever connection it belongs to."""
+    return read_folder(
+        project.wiki_dir, MARKDOWN, lambda path: parse_page(read_text(path, MAX_PAGE_BYTES), path)
+    )
+
+
+def list_pages(project: Project, connections: Collection[str] | None = None) -> list[WikiPage]:
+    """The pages of those connections, by default the project's, and the pages of none."""
+    allowed = project.connections if connections is None else connections
+    return [page for page in read_wiki(project).items.values() if page.visible_to(allowed)]
+
+
+def read_page(project: Project, key: str) -> WikiPage:
+    """Another connection's page is as unknown as one that does not exist."""
+    pages = {page.key: page for page in list_pages(project)}
+    alike = (page for name, page in pages.items() if name.casefold() == key.casefold())
+    if page := pages.get(key) or next(alike, None):
+        return page
+    raise UnknownName("wiki page", key, closest(key, pages))
