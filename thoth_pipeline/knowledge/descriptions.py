@@ -45,7 +45,7 @@ def read_notes(project: Project, connection_name: str) -> Contents[TableNotes]:
 def load_descriptions(
     project: Project, connection_name: str, tables: Sequence[Table]
 ) -> dict[Subject, Description]:
-    """The best text for each of these tables and their columns, the database's comments included."""
+    """The best text for these tables and their columns, the database's comments included."""
     texts: dict[Subject, dict[str, str]] = defaultdict(dict)
     for table in tables:
         comments = {None: table.comment, **{c.name: c.comment for c in table.columns}}

@@ -1,0 +1,124 @@
+"""Finding pages and sources by their words, in memory: there is no index on disk to go stale."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+from thoth_pipeline.knowledge.files import Contents
+from thoth_pipeline.knowledge.semantic_layer import Layer, read_layer
+from thoth_pipeline.knowledge.source import Source
+from thoth_pipeline.knowledge.wiki import WikiPage, read_wiki
+from thoth_pipeline.model.words import stems, words
+from thoth_pipeline.project.folder import Project
+
+NAME, SUMMARY, TEXT = 3.0, 2.0, 1.0
+"""What a word counts for, by where it stands."""
+SATURATION = 1.5
+_COMMON = frozenset(
+    words(
+        "a an and are as at be by do does for from how in is it of on or our that the this to was "
+        "we what which who with che con da dei del della delle di e gli i il la le lo per un una"
+    )
+)
+
+T = TypeVar("T")
+Fields = Iterable[tuple[float, str | None]]
+
+
+@dataclass(frozen=True)
+class PageHit:
+    page: WikiPage
+    score: float
+
+
+@dataclass(frozen=True)
+class SourceHit:
+    connection: str
+    source: Source
+    score: float
+
+
+@dataclass(frozen=True)
+class KnowledgeHits:
+    """Best first. An empty query lists everything, by name."""
+
+    pages: list[PageHit]
+    sources: list[SourceHit]
+
+
+def search_knowledge(
+    project: Project, query: str, connections: Collection[str] | None = None, limit: int = 10
+) -> KnowledgeHits:
+    """Within the connections named, by default all of the project's."""
+    allowed = list(project.connections if connections is None else connections)
+    pages = _page_index(read_wiki(project), frozenset(allowed)).search(query, limit)
+    sources = [
+        SourceHit(name, source, score)
+        for name in allowed
+        for source, score in _source_index(read_layer(project, name)).search(query, limit)
+    ]
+    sources.sort(key=lambda hit: -hit.score)
+    return KnowledgeHits([PageHit(*hit) for hit in pages], sources[:limit])
+
+
+class _Index(Generic[T]):
+    """BM25 over weighted fields."""
+
+    def __init__(self, documents: Iterable[tuple[T, Fields]]) -> None:
+        self._items: list[T] = []
+        self._postings: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        for position, (item, fields) in enumerate(documents):
+            self._items.append(item)
+            weights: dict[str, float] = defaultdict(float)
+            for weight, text in fields:
+                for word, count in Counter(words(text or "")).items():
+                    weights[_stem(word)] += weight * (1 + math.log(count))
+            for term, weight in weights.items():
+                self._postings[term].append((position, weight / (weight + SATURATION)))
+
+    def search(self, query: str, limit: int) -> list[tuple[T, float]]:
+        if not query.strip():
+            return [(item, 0.0) for item in self._items[:limit]]
+        asked = words(query)
+        scores: dict[int, float] = defaultdict(float)
+        for term in sorted({_stem(word) for word in set(asked) - _COMMON or asked}):
+            postings = self._postings.get(term, ())
+            rarity = math.log(1 + len(self._items) / (len(postings) or 1))
+            for position, weight in postings:
+                scores[position] += rarity * weight
+        best = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
+        return [(self._items[position], scores[position]) for position in best]
+
+
+def _stem(word: str) -> str:
+    # One after the other, because a page does not say which language it is in.
+    english, _ = stems(word)
+    _, italian = stems(english)
+    return italian
+
+
+@lru_cache(maxsize=16)
+def _page_index(wiki: Contents[WikiPage], connections: frozenset[str]) -> _Index[WikiPage]:
+    pages = (page for page in wiki.items.values() if page.visible_to(connections))
+    return _Index((page, _page_fields(page)) for page in pages)
+
+
+def _page_fields(page: WikiPage) -> Fields:
+    labels = " ".join((page.summary, *page.tags, *page.tables, *page.sl_refs))
+    return (NAME, page.key), (SUMMARY, labels), (TEXT, page.content)
+
+
+@lru_cache(maxsize=16)
+def _source_index(layer: Layer) -> _Index[Source]:
+    return _Index((source, _source_fields(source)) for source in layer.by_name.values())
+
+
+def _source_fields(source: Source) -> Iterator[tuple[float, str | None]]:
+    yield NAME, " ".join((source.name, *(m.name for m in source.measures)))
+    yield SUMMARY, " ".join((*source.descriptions.values(), *(s.name for s in source.segments)))
+    yield TEXT, " ".join(each.description or "" for each in source.measures)
+    yield TEXT, " ".join(each.description or "" for each in source.segments)
+    yield TEXT, " ".join(" ".join((c.name, *c.descriptions.values())) for c in source.columns)
