@@ -9,6 +9,7 @@ from thoth_pipeline.project.documents import Version1
 Origin = Literal["declared", "inferred", "manual"]
 Status = Literal["accepted", "review", "rejected"]
 Cardinality = Literal["many_to_one", "one_to_one", "many_to_many"]
+Link = tuple[TableRef, TableRef, frozenset[tuple[str, str]]]
 
 
 class Join(Record):
@@ -26,6 +27,14 @@ class Join(Record):
     """The share of the child's filled rows that have no parent."""
     evidence: tuple[str, ...] = ()
     """Sentences for a reviewer. They never hold a value from the warehouse."""
+    decided_by: str | None = None
+    """Who gave the verdict that set `status`."""
+
+    @property
+    def link(self) -> Link:
+        """The same for two statements of one join, in whatever order they list the columns."""
+        pairs = zip(self.child_columns, self.parent_columns, strict=False)
+        return self.child, self.parent, frozenset(pairs)
 
 
 class Key(Record):
@@ -41,3 +50,5 @@ class Relationships(Record):
     keys: tuple[Key, ...] = ()
     joins: tuple[Join, ...] = ()
     """Before anyone's verdicts, which are applied when the joins are read."""
+    inputs: str | None = None
+    """A hash of all that discovery read besides rows. While both stand, so does the result."""

@@ -1,0 +1,193 @@
+"""`tht joins`: the graph of joins, and lasting verdicts on it."""
+
+import getpass
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from thoth_pipeline.catalog.catalog import Catalog, open_catalog
+from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
+from thoth_pipeline.cli.output import note, print_json, print_table, say
+from thoth_pipeline.joins.verdicts import record_verdict
+from thoth_pipeline.model.joins import Join, Origin, Status
+from thoth_pipeline.model.names import TableRef, display_part, split_name
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.project.errors import NotFound, Refused, did_you_mean
+from thoth_pipeline.project.folder import Project
+
+command = typer.Typer()
+
+LISTED_NAME = re.compile(r'(?:"[^"]*"|`[^`]*`|\[[^\]]*\]|[^,])+')  # a quoted comma is no separator
+
+Child = Annotated[
+    str,
+    typer.Argument(
+        metavar="FROM", help="The referring side: `orders.customer_id`, or `table.a,b` for two."
+    ),
+]
+Parent = Annotated[str, typer.Argument(metavar="TO", help="The key that it refers to, likewise.")]
+ListedParent = Annotated[
+    str | None,
+    typer.Argument(metavar="[TO]", help="May be left out when FROM has only one listed join."),
+]
+
+
+@command.command("list")
+def list_joins(
+    table: Annotated[str | None, typer.Argument(help="Only joins from or to this table.")] = None,
+    status: Annotated[Status | None, typer.Option(help="Only joins with this status.")] = None,
+    origin: Annotated[Origin | None, typer.Option(help="Only joins with this origin.")] = None,
+    evidence: Annotated[bool, typer.Option("--evidence", help="Show the reasons.")] = False,
+    connection: ConnectionOption = None,
+    config: ConfigOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List joins from child to parent. Those to review come last, with their evidence."""
+    _, _, catalog = _open(config, connection)
+    ref = catalog.table(table).ref if table else None
+    joins = [
+        join
+        for join in catalog.joins()
+        if status in (None, join.status)
+        and origin in (None, join.origin)
+        and ref in (None, join.child, join.parent)
+    ]
+    if as_json:
+        print_json([_as_json(join, catalog.driver) for join in joins])
+    elif joins:
+        _print_joins(joins, catalog.driver, evidence)
+    else:
+        note("No joins.")
+
+
+@command.command()
+def accept(
+    child: Child,
+    parent: ListedParent = None,
+    connection: ConnectionOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Accept a listed join. No rescan changes this."""
+    project, name, catalog = _open(config, connection)
+    _decide(project, name, catalog, _listed(catalog, child, parent), "accepted")
+
+
+@command.command()
+def reject(
+    child: Child,
+    parent: ListedParent = None,
+    connection: ConnectionOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Reject a join, even a declared one. No rescan brings it back."""
+    project, name, catalog = _open(config, connection)
+    _decide(project, name, catalog, _listed(catalog, child, parent), "rejected")
+
+
+@command.command()
+def add(
+    child: Child, parent: Parent, connection: ConnectionOption = None, config: ConfigOption = None
+) -> None:
+    """Add a join that was not found. The next scan measures its orphan rate."""
+    project, name, catalog = _open(config, connection)
+    _decide(project, name, catalog, _stated(catalog, child, parent), "accepted")
+
+
+def _open(config: Path | None, connection: str | None) -> tuple[Project, str, Catalog]:
+    project = Project.load(config)
+    name = project.connection(connection).name
+    return project, name, open_catalog(project, name)
+
+
+def _decide(project: Project, name: str, catalog: Catalog, join: Join, status: Status) -> None:
+    record_verdict(project, name, join, status, getpass.getuser())
+    say(f"{status.capitalize()}: {' -> '.join(_sides(join, catalog.driver))}")
+
+
+def _side(catalog: Catalog, text: str) -> tuple[TableRef, tuple[str, ...]]:
+    """`table.a,b` or `table.a,table.b`."""
+    first, *others = [name.strip() for name in LISTED_NAME.findall(text)] or [text]
+    table, column = catalog.column(first)
+    columns = [column.name]
+    for other in others:
+        qualified = other if len(split_name(other)) > 1 else f"{table.display}.{other}"
+        owner, column = catalog.column(qualified)
+        if owner.ref != table.ref or column.name in columns:
+            raise Refused(f"{text!r} must name different columns of one table.")
+        columns.append(column.name)
+    return table.ref, tuple(columns)
+
+
+def _stated(catalog: Catalog, child: str, parent: str) -> Join:
+    own, targets = _side(catalog, child), _side(catalog, parent)
+    if len(own[1]) != len(targets[1]):
+        raise Refused(f"{child!r} and {parent!r} must name as many columns.")
+    if own == targets:
+        raise Refused("A column cannot refer to itself.")
+    return Join(
+        child=own[0],
+        child_columns=own[1],
+        parent=targets[0],
+        parent_columns=targets[1],
+        origin="manual",
+    )
+
+
+def _listed(catalog: Catalog, child: str, parent: str | None) -> Join:
+    table, columns = _side(catalog, child)
+    own = [j for j in catalog.joins() if j.child == table and set(j.child_columns) == set(columns)]
+    link = _stated(catalog, child, parent).link if parent else None
+    meant = [join for join in own if link in (None, join.link)]
+    if len(meant) == 1:
+        return meant[0]
+    parents = [_sides(join, catalog.driver)[1] for join in own]
+    if meant:
+        raise Refused(f"{child} has several joins. Name the parent: {' or '.join(parents)}.")
+    raise NotFound(
+        f"No join from {child}{f' to {parent}' if parent else ''} is listed."
+        f"{did_you_mean(parents)} `tht joins add` adds a new one."
+    )
+
+
+def _sides(join: Join, driver: Driver) -> tuple[str, str]:
+    """As the commands take them."""
+
+    def side(table: TableRef, columns: tuple[str, ...]) -> str:
+        names = (driver.quote(c) if "," in c else display_part(c, driver) for c in columns)
+        return f"{table.display(driver)}.{','.join(names)}"
+
+    return side(join.child, join.child_columns), side(join.parent, join.parent_columns)
+
+
+def _as_json(join: Join, driver: Driver) -> dict[str, Any]:
+    return {
+        "from_table": join.child.display(driver),
+        "from_columns": join.child_columns,
+        "to_table": join.parent.display(driver),
+        "to_columns": join.parent_columns,
+        **join.model_dump(
+            by_alias=False, exclude={"child", "child_columns", "parent", "parent_columns"}
+        ),
+    }
+
+
+def _print_joins(joins: list[Join], driver: Driver, evidence: bool) -> None:
+    explained = [join for join in joins if evidence or join.status == "review"]
+    rows = [
+        (
+            *_sides(join, driver),
+            join.origin,
+            join.status,
+            f"{join.confidence:.2f}",
+            join.cardinality.replace("_", " "),
+            None if join.orphan_rate is None else f"{join.orphan_rate:.1%}",
+        )
+        for join in sorted(joins, key=lambda join: join.status == "review")
+    ]
+    print_table(("From", "To", "Origin", "Status", "Confidence", "Cardinality", "Orphans"), rows)
+    for join in explained:
+        say(f"\n{' -> '.join(_sides(join, driver))} ({join.status})")
+        for sentence in join.evidence:
+            say(f"  {sentence}")

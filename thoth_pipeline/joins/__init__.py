@@ -1,0 +1,1 @@
+"""Keys and joins: those declared, those found in the data, and what people said of them."""

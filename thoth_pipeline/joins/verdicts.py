@@ -1,0 +1,108 @@
+"""What people decided about joins: annotations/<connection>/joins.yaml. No rescan changes it."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from thoth_pipeline.knowledge.tables import Tables, column_named
+from thoth_pipeline.model.joins import Join, Status
+from thoth_pipeline.model.names import TableRef, display_part, split_name
+from thoth_pipeline.project.documents import Document, Version1, read_yaml, write_yaml
+from thoth_pipeline.project.drivers import DRIVERS
+from thoth_pipeline.project.files import locked
+from thoth_pipeline.project.folder import Project
+
+
+def _as_names(given: Any) -> Any:
+    """One column needs no brackets, and YAML reads a column called 2024 as a number."""
+    names = given if isinstance(given, list | tuple) else [given]
+    return [str(name) if type(name) is int else name for name in names]
+
+
+def _lower(given: Any) -> Any:
+    return given.strip().lower() if isinstance(given, str) else given
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_names), Field(min_length=1)]
+
+
+class Verdict(Document):
+    from_table: str
+    from_columns: Names
+    to_table: str
+    to_columns: Names
+    status: Annotated[Literal["accepted", "rejected"], BeforeValidator(_lower)]
+    by: str | None = None
+    at: datetime | None = None
+
+    @model_validator(mode="after")
+    def _columns_pair_up(self) -> Self:
+        if len(self.from_columns) != len(self.to_columns):
+            raise ValueError("from_columns and to_columns must name as many columns")
+        return self
+
+    @property
+    def subject(self) -> tuple[object, ...]:
+        pairs = frozenset(zip(self.from_columns, self.to_columns, strict=True))
+        return tuple(split_name(self.from_table)), tuple(split_name(self.to_table)), pairs
+
+    def resolve(self, tables: Tables) -> Join | None:
+        """None while the scan lacks one of its tables or columns."""
+        child, parent = tables.find(self.from_table), tables.find(self.to_table)
+        if not (child and parent):
+            return None
+        own = [column_named(child, name) for name in self.from_columns]
+        targets = [column_named(parent, name) for name in self.to_columns]
+        if None in own + targets:
+            return None
+        return Join(
+            child=child.ref,
+            child_columns=tuple(filter(None, own)),
+            parent=parent.ref,
+            parent_columns=tuple(filter(None, targets)),
+            origin="manual",
+            status=self.status,
+            decided_by=self.by or "a person",
+        )
+
+
+class Verdicts(Document):
+    version: Version1 = 1
+    joins: tuple[Verdict, ...] = ()
+    """Oldest first. Of two verdicts on one join, the later one counts."""
+
+
+def verdicts_path(project: Project, connection_name: str) -> Path:
+    return project.annotations_dir(connection_name) / "joins.yaml"
+
+
+def load_verdicts(project: Project, connection_name: str) -> tuple[Verdict, ...]:
+    path = verdicts_path(project, connection_name)
+    return read_yaml(path, Verdicts).joins if path.exists() else ()
+
+
+def record_verdict(
+    project: Project, connection_name: str, join: Join, status: Status, who: str
+) -> None:
+    """Accept or reject a join for good. The status `review` takes an earlier verdict back."""
+    verdict = Verdict(
+        from_table=_spelled(join.child),
+        from_columns=join.child_columns,
+        to_table=_spelled(join.parent),
+        to_columns=join.parent_columns,
+        status="accepted" if status == "accepted" else "rejected",
+        by=who,
+        at=datetime.now(UTC).replace(microsecond=0),
+    )
+    with locked(project.lock_path(f"verdicts-{connection_name}")):
+        kept = [v for v in load_verdicts(project, connection_name) if v.subject != verdict.subject]
+        joins = kept if status == "review" else [*kept, verdict]
+        write_yaml(verdicts_path(project, connection_name), Verdicts(joins=tuple(joins)))
+
+
+def _spelled(table: TableRef) -> str:
+    # Standard quotes on every engine, so that a verdict needs no connection URL.
+    parts = filter(None, (table.catalog, table.db, table.name))
+    return ".".join(display_part(part, DRIVERS["postgres"]) for part in parts)
