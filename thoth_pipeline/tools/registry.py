@@ -22,7 +22,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, Self, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator, model_validator
 from pydantic_core import to_jsonable_python
@@ -81,6 +81,11 @@ class ToolResult:
     """A Record or a dict. `call_tool` turns it into plain JSON values."""
     exit_code: int = 0
     """Not 0 if the tool failed."""
+
+    @classmethod
+    def failure(cls, error: ThothError | OSError, **fields: Any) -> Self:
+        said = error.code if isinstance(error, OutOfScope) else str(error)
+        return cls(f"Error: {error}", {**fields, "error": said}, getattr(error, "exit_code", 1))
 
 
 Handler = Callable[[Context, Any], ToolResult]
@@ -142,9 +147,7 @@ def call_tool(name: str, arguments: Any, context: Context) -> ToolResult:
         check_scope(context, given)
         result = called._handler(context, given)
     except (ThothError, OSError) as error:
-        fields = called.empty(arguments if isinstance(arguments, dict) else {})
-        code = error.code if isinstance(error, OutOfScope) else str(error)
-        exit_code = error.exit_code if isinstance(error, ThothError) else 1
-        return ToolResult(f"Error: {error}", {**fields, "error": code}, exit_code)
-    structured = to_jsonable_python(result.structured, by_alias=True, inf_nan_mode="strings")
+        raw = arguments if isinstance(arguments, dict) else {}
+        return ToolResult.failure(error, **called.empty(raw))
+    structured = to_jsonable_python(result.structured, by_alias=True)
     return ToolResult(result.markdown, structured, result.exit_code)

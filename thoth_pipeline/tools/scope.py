@@ -1,7 +1,8 @@
 """The one check of a caller's allowed connections."""
 
 from thoth_pipeline.model.record import Record
-from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.errors import Refused, UnknownName
+from thoth_pipeline.review.session import open_session
 from thoth_pipeline.tools.context import Context
 
 
@@ -18,3 +19,13 @@ def check_scope(context: Context, arguments: Record) -> None:
     connection = getattr(arguments, "connection_name", None)
     if connection is not None and connection not in context.project.connections:
         raise OutOfScope(f"connection {connection[:80]!r}", context)
+    session = getattr(arguments, "session", None)
+    if session is not None and _connection_of(session, context) not in context.project.connections:
+        raise OutOfScope(f"the connection of session {session!r}", context)
+
+
+def _connection_of(session: str, context: Context) -> str:
+    try:
+        return open_session(context.project, session).connection
+    except UnknownName:  # without the closest ids, which hint at other people's questions
+        raise UnknownName("session", session) from None
