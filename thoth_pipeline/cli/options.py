@@ -15,6 +15,10 @@ ConfigOption = Annotated[
 ConnectionOption = Annotated[
     str | None, typer.Option("--connection", help="May be left out when there is only one.")
 ]
+ScopeOption = Annotated[
+    list[str] | None,
+    typer.Option("--connection", help="Allow only this connection. Repeat it to allow several."),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 FileOption = Annotated[Path, typer.Option("--file", help="A file, or - for standard input.")]
 SessionOption = Annotated[str, typer.Option("--session", help="The session's id.")]
