@@ -1,0 +1,1 @@
+"""Pure functions of SQL text and a schema: the read-only guard, lineage and checks."""

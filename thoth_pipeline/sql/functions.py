@@ -1,0 +1,67 @@
+"""Each engine's built-in functions, read from `builtins/<driver>.txt`."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from sqlglot import exp
+
+from thoth_pipeline.project.drivers import Driver
+
+# ClickHouse derives aggregates by suffix: sumIf, uniqArrayIf.
+_COMBINATOR = re.compile(
+    r"(if|array|map|simplestate|state|merge|foreach|distinct|ordefault|ornull|resample"
+    r"|argmin|argmax)$"
+)
+
+
+@dataclass(frozen=True)
+class Builtins:
+    """Names in lower case. Each field is a section of the file."""
+
+    scalar: frozenset[str]
+    aggregate: frozenset[str]
+    refused: frozenset[str]
+    """They write, lock, wait, read files or run SQL held in a string."""
+    table: frozenset[str] = frozenset()
+    """Where an engine keeps table functions apart, the only ones allowed in FROM."""
+    untraced: frozenset[str] = frozenset()
+    """They only read, but return data that is not in their arguments."""
+    namespaces: frozenset[str] = frozenset()
+    """What may stand before a built-in's name; `*` where functions chain, as in `name.lower()`."""
+    combinators: bool = False
+
+    def is_aggregate(self, name: str) -> bool:
+        while self.combinators and name not in self.aggregate and name not in self.scalar:
+            name, found = _COMBINATOR.subn("", name)
+            if not found:
+                break
+        return name in self.aggregate
+
+    def only_reads(self, name: str, qualifier: str = "") -> bool:
+        if qualifier and not self.namespaces & {qualifier, "*"}:
+            return f"{qualifier.removeprefix('safe.')}.{name}" in self.scalar or (
+                f"*.{name}" in self.scalar
+            )
+        plain = name in self.scalar or name in self.table or name in self.untraced
+        return plain or self.is_aggregate(name)
+
+
+@cache
+def builtins(driver: Driver) -> Builtins:
+    folder = files("thoth_pipeline.sql") / "builtins"
+    sections: dict[str, set[str]] = {}
+    for name in ("syntax", driver.name):
+        for line in (folder / f"{name}.txt").read_text("utf-8").splitlines():
+            if line.startswith("["):
+                section = sections.setdefault(line.strip("[]"), set())
+            elif line and not line.startswith("#"):
+                section.update(line.split())
+    frozen = {title: frozenset(names) for title, names in sections.items()}
+    return Builtins(**frozen, combinators=driver.name == "clickhouse")
+
+
+def function_name(call: exp.Func) -> str:
+    named = isinstance(call, exp.Anonymous | exp.AnonymousAggFunc | exp.ParameterizedAgg)
+    return (call.name if named else call.sql_name()).lower()

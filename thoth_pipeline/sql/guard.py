@@ -1,0 +1,161 @@
+"""The read-only guard: one query, made only of what is known to have no side effects.
+
+It is the first of two layers. The engine's own read-only protection stands behind it.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import pairwise
+
+from sqlglot import exp
+from sqlglot.tokens import Token, TokenType
+
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.sql.functions import builtins, function_name
+from thoth_pipeline.sql.names import references
+from thoth_pipeline.sql.parsing import NotReadOnly as NotReadOnly
+from thoth_pipeline.sql.parsing import Statement, parse_statement
+
+_DUCKDB_QUERIES = (exp.Pivot, exp.Describe, exp.Summarize, exp.Show)
+_WRITES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Set, exp.Pragma, exp.Use)
+_SIDE_EFFECTS: dict[type[exp.Expr], str] = {
+    exp.Into: "SELECT INTO writes its result somewhere.",
+    exp.Lock: "FOR UPDATE and FOR SHARE take locks.",
+    exp.NextValueFor: "NEXT VALUE FOR advances a sequence.",
+    exp.DynamicIdentifier: "IDENTIFIER() hides a name from the check. Write the name itself.",
+}
+_LOCKING_HINTS = {
+    *("HOLDLOCK", "PAGLOCK", "READCOMMITTEDLOCK", "REPEATABLEREAD", "SERIALIZABLE"),
+    *("TABLOCK", "TABLOCKX", "UPDLOCK", "XLOCK"),
+}
+# T-SQL needs no semicolon between statements, nor a space after a number.
+_TSQL_STATEMENT = re.compile(
+    r"(?:[\d$][\w.]*?)?(ALTER|BACKUP|BEGIN|BREAK|BULK|CHECKPOINT|CLOSE|COMMIT|CONTINUE|CREATE|DBCC"
+    r"|DEALLOCATE|DECLARE|DELETE|DENY|DROP|DUMP|EXEC|EXECUTE|GOTO|GRANT|IF|INSERT|KILL|LOAD|MERGE"
+    r"|OPEN|PRINT|RAISERROR|READTEXT|RECONFIGURE|RESTORE|RETURN|REVERT|REVOKE|ROLLBACK|SAVE|SET"
+    r"|SETUSER|SHUTDOWN|TRUNCATE|UPDATE|UPDATETEXT|USE|WAITFOR|WHILE|WRITETEXT)\b",
+    re.IGNORECASE,
+)
+_TSQL_HINTS = {("MERGE", "JOIN"), ("MERGE", "UNION"), ("USE", "HINT")}
+_QUOTED = {TokenType.IDENTIFIER, TokenType.STRING, TokenType.NATIONAL_STRING}
+_DUCKDB_FILE = re.compile(
+    r"://|\.(csv|tsv|parquet|json|jsonl|ndjson|xlsx|avro|arrows?|db|ddb|duckdb|sqlite|shp|gpkg)"
+    r"(\.gz|\.zst)?($|\?)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class ReadOnlyQuery:
+    sql: str
+    """The text to send: as typed, without comments and outer semicolons."""
+    tree: exp.Expr
+    tables: tuple[tuple[str, ...], ...]
+    """The name parts of each table that it reads. CTEs are not among them."""
+
+
+def check_read_only(
+    sql: str, driver: Driver, allowed_functions: Collection[str] = ()
+) -> ReadOnlyQuery:
+    """Raise `NotReadOnly` unless `sql` is one query that only reads."""
+    statement = parse_statement(sql, driver)
+    tree = statement.tree
+    if not isinstance(tree, exp.Query | exp.Values) and not (
+        driver.name == "duckdb" and isinstance(tree, _DUCKDB_QUERIES)
+    ):
+        raise NotReadOnly(f"Only a query can be run, and this is {tree.key.upper()}.")
+    allowed = {name.lower() for name in allowed_functions}
+    _check_tokens(statement.tokens, driver)
+    for node in tree.walk():
+        if reason := _side_effect(node, driver) or _outside_source(node, driver, allowed):
+            raise NotReadOnly(reason)
+    _check_calls(statement, driver, allowed)
+    tables = dict.fromkeys(each.parts for each in references(tree, driver) if each.cte is None)
+    for name in map(".".join, tables):
+        if driver.name == "duckdb" and _DUCKDB_FILE.search(name):
+            raise NotReadOnly(f"DuckDB would read {name!r} as a file.")
+    return ReadOnlyQuery(statement.sql, tree, tuple(tables))
+
+
+def _side_effect(node: exp.Expr, driver: Driver) -> str | None:
+    if isinstance(node, _WRITES):
+        return f"It holds {node.key.upper()}, which is not a query."
+    if node.args.get("settings"):
+        return "SETTINGS could lift the limits on this query."
+    if isinstance(node, exp.WithTableHint):
+        hints = _LOCKING_HINTS.intersection(hint.name.upper() for hint in node.expressions)
+        return f"The table hint {min(hints)} takes locks." if hints else None
+    if isinstance(node, exp.PropertyEQ) and driver.name == "mysql":
+        return "The operator := assigns a variable."
+    if isinstance(node, exp.EQ) and isinstance(node.this, exp.Parameter):
+        assigns = driver.name == "sqlserver" and isinstance(node.parent, exp.Select)
+        return "It assigns a variable." if assigns else None
+    if isinstance(node, exp.Apply) and not isinstance(node.expression, exp.Func | exp.Lambda):
+        name = node.expression.name.lower()
+        return None if builtins(driver).only_reads(name) else f"APPLY calls {name}()."
+    return _SIDE_EFFECTS.get(type(node))
+
+
+def _outside_source(node: exp.Expr, driver: Driver, allowed: set[str]) -> str | None:
+    """Something in FROM that is not a table of this warehouse."""
+    if not isinstance(node, exp.Table | exp.Lateral | exp.TableFromRows):
+        return None
+    source = node.this.expression if isinstance(node.this, exp.Dot) else node.this
+    if isinstance(source, exp.Var | exp.Literal | exp.Parameter | exp.Placeholder):
+        return "FROM names a stage, a file or a variable. Name a table."
+    if isinstance(source, exp.Func) and not isinstance(source, exp.Unnest | exp.Explode):
+        name, known = function_name(source), builtins(driver)
+        if known.table and name not in known.table and name not in allowed:
+            return f"The table function {name}() may reach beyond the warehouse's tables."
+    return None
+
+
+def _check_tokens(tokens: list[Token], driver: Driver) -> None:
+    """What the tree does not show."""
+    refused = builtins(driver).refused
+    for at, (before, token) in enumerate(pairwise(tokens), start=1):
+        if before.token_type == TokenType.DOT and driver.name in ("postgres", "snowflake"):
+            # PostgreSQL reads (x).f as f(x), and Snowflake has sequence.NEXTVAL.
+            name = token.text.lower()
+            if name in refused and (driver.name == "postgres" or name == "nextval"):
+                raise NotReadOnly(f"{name} has side effects.")
+        elif before.token_type == TokenType.BYTE_STRING and token.token_type == TokenType.STRING:
+            raise NotReadOnly("Join an escape string to the next one with ||.")
+        elif driver.name == "sqlserver" and _starts_tsql_statement(tokens, at):
+            raise NotReadOnly(f"{token.text.upper()} starts a second statement.")
+        elif driver.name == "mysql" and token.text.lower() == "last_insert_id":
+            if [each.text for each in tokens[at + 1 : at + 3]] != ["(", ")"]:
+                raise NotReadOnly("LAST_INSERT_ID with an argument changes the session.")
+
+
+def _starts_tsql_statement(tokens: list[Token], at: int) -> bool:
+    token = tokens[at]
+    glued_to_number = token.token_type == TokenType.IDENTIFIER and (
+        token.end - token.start + 1 == len(token.text)
+    )
+    if token.token_type in _QUOTED and not glued_to_number:
+        return False
+    words = tuple(each.text.upper() for each in tokens[at : at + 2])
+    return bool(_TSQL_STATEMENT.match(token.text)) and words not in _TSQL_HINTS
+
+
+def _check_calls(statement: Statement, driver: Driver, allowed: set[str]) -> None:
+    known, tokens = builtins(driver), statement.tokens
+    for at in statement.calls:
+        token, start = tokens[at], at
+        while start >= 2 and tokens[start - 1].token_type == TokenType.DOT:
+            start -= 2
+        full = "".join(each.text for each in tokens[start : at + 1]).lower()
+        qualifier, _, name = full.rpartition(".")
+        if name in known.refused:
+            raise NotReadOnly(f"{name}() has side effects or reaches beyond the tables.")
+        # Quotes keep the letter case, so "Lower" is somebody's own function.
+        own = token.token_type == TokenType.IDENTIFIER and (
+            driver.name == "postgres" and token.text != name
+        )
+        if (own or not known.only_reads(name, qualifier)) and not allowed & {name, full}:
+            raise NotReadOnly(
+                f"{full}() is not a built-in {driver.name} function that only reads. If it has no "
+                "side effects, list it under the connection's probe.allowed_functions."
+            )

@@ -1,0 +1,107 @@
+"""Which names are the same to an engine, and which table names mean a CTE."""
+
+import string
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from thoth_pipeline.project.drivers import Driver
+
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+def stored_key(name: str, driver: Driver) -> str:
+    """A stored name, in a form that is equal for the names that the engine takes as equal."""
+    if driver.name in ("postgres", "snowflake", "clickhouse"):
+        return name
+    return name.translate(_ASCII_LOWER) if driver.name in ("sqlite", "duckdb") else name.lower()
+
+
+def spelling(identifier: exp.Expr, driver: Driver) -> str:
+    """A name in a query, as the engine would store it."""
+    if not identifier.args.get("quoted"):
+        if driver.name == "postgres":
+            return identifier.name.translate(_ASCII_LOWER)
+        if driver.name == "snowflake":
+            return identifier.name.upper()
+    return identifier.name
+
+
+def key(identifier: exp.Expr, driver: Driver) -> str:
+    return stored_key(spelling(identifier, driver), driver)
+
+
+class Reference(NamedTuple):
+    """A name that stands for rows."""
+
+    node: exp.Table | exp.Column
+    parts: tuple[str, ...]
+    cte: exp.CTE | None
+
+
+class _Visible(NamedTuple):
+    """The first `count` CTEs of one WITH, and those around it."""
+
+    ctes: dict[str, tuple[int, exp.CTE]]
+    count: int  # type: ignore[assignment]
+    outer: "_Visible | None"
+
+
+def references(tree: exp.Expr, driver: Driver) -> Iterator[Reference]:
+    """Every table name in the tree, with the CTE that it means there, if any."""
+    stack: list[tuple[exp.Expr, _Visible | None]] = [(tree, None)]
+    while stack:
+        node, visible = stack.pop()
+        if isinstance(node, exp.Table | exp.Column) and _names_rows(node, driver):
+            parts = tuple(spelling(part, driver) for part in node.parts)
+            cte = _find(stored_key(parts[0], driver), visible) if len(parts) == 1 else None
+            yield Reference(node, parts, cte)
+        if clause := node.args.get("with_"):
+            ctes = {
+                key(cte.args["alias"].this, driver): (at, cte)
+                for at, cte in enumerate(clause.expressions)
+                if not cte.args.get("scalar")
+            }
+            for at in range(len(clause.expressions)):
+                stack += _bodies(clause, _Visible(ctes, at, visible), driver)
+            visible = _Visible(ctes, len(clause.expressions), visible)
+        stack += [(c, visible) for c in node.iter_expressions(reverse=True) if c is not clause]
+
+
+def _names_rows(node: exp.Table | exp.Column, driver: Driver) -> bool:
+    if isinstance(node, exp.Table):
+        return isinstance(node.this, exp.Identifier | exp.Dot)
+    return node.arg_key == "field" and driver.name in ("sqlite", "clickhouse")  # x IN table
+
+
+def _bodies(
+    clause: exp.With, earlier: _Visible, driver: Driver
+) -> list[tuple[exp.Expr, _Visible | None]]:
+    """The parts of one CTE, each with the CTEs that it can see."""
+    body = clause.expressions[earlier.count].this
+    recursive = clause.args.get("recursive")
+    if driver.name == "sqlite" or (recursive and driver.name in ("postgres", "bigquery")):
+        return [(body, earlier._replace(count=len(clause.expressions)))]
+    union = body.unnest()
+    if (recursive or driver.name in ("sqlserver", "snowflake")) and isinstance(union, exp.Union):
+        itself = earlier._replace(count=earlier.count + 1)
+        if union.args.get("with_"):
+            return [(body, itself)]
+        parts: list[tuple[exp.Expr, _Visible | None]] = []
+        while isinstance(union, exp.Union):
+            parts += [(c, itself) for c in union.iter_expressions() if c is not union.this]
+            union = union.this
+            if driver.name == "duckdb":  # whose anchor is everything before the last UNION
+                break
+        return [*parts, (union, earlier)]
+    return [(body, earlier)]
+
+
+def _find(name: str, visible: _Visible | None) -> exp.CTE | None:
+    while visible:
+        at, cte = visible.ctes.get(name, (visible.count, None))
+        if at < visible.count:
+            return cte
+        visible = visible.outer
+    return None

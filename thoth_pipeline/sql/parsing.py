@@ -1,0 +1,162 @@
+"""Reading one statement so that the engine cannot read it differently."""
+
+import re
+import sys
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from sqlglot import Dialect, Parser, exp
+from sqlglot.errors import ParseError
+from sqlglot.tokens import Token, TokenType
+
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.project.errors import Refused
+
+MAX_CHARACTERS = 250_000
+MAX_NESTING = 64
+_FRAMES = 5_000  # sqlglot descends about 40 Python frames for each level of nesting
+_REREADS_PER_TOKEN = 30
+
+_QUERY_STARTS = {
+    *("SELECT", "WITH", "VALUES", "TABLE", "FROM", "("),
+    *("PIVOT", "UNPIVOT", "DESCRIBE", "DESC", "SUMMARIZE", "SHOW"),
+}
+_OPENING = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE}
+_CLOSING = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType.END}
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_NOT_SPACE = re.compile(r"[^ \t\r\n]")
+_MYSQL_LIVE_COMMENT = re.compile(
+    r"/\*M?!|/\*\+[^*]*(SET_VAR|MAX_EXECUTION_TIME|RESOURCE_GROUP)", re.IGNORECASE
+)
+# sqlglot rewrites the calls that it knows, rejecting or dropping arguments that it does not
+# expect. All but these stay as they were typed, as `exp.Anonymous`.
+_TYPED_FUNCTIONS = {"ARRAY", "COLUMNS", "COUNT", "FLATTEN", "IDENTIFIER", "MAX", "MIN", "STRUCT"}
+
+
+class NotReadOnly(Refused):
+    """The text is not one statement that is known only to read."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"not_read_only: {reason}")
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Statement:
+    sql: str
+    """The tokens as typed. Comments are blanked, since engines differ on where one ends."""
+    tree: exp.Expr
+    tokens: list[Token]
+    calls: list[int]
+    """The positions in `tokens` of the names of called functions."""
+
+
+def parse_statement(sql: str, driver: Driver) -> Statement:
+    if len(sql) > MAX_CHARACTERS:
+        raise NotReadOnly(f"The SQL is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    if _NOT_TEXT.search(sql):
+        raise NotReadOnly("The SQL holds a NUL or a broken character. Save it as UTF-8.")
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    sql = sql.removeprefix("\ufeff")
+    dialect = Dialect.get_or_raise(driver.dialect)
+    try:
+        every_token = dialect.tokenize(sql)
+        if driver.name == "mysql":
+            _refuse_live_comments(sql, every_token)
+        tokens = _one_statement(every_token)
+        _limit_nesting(tokens)
+        parser = _parser_class(driver)(dialect=dialect)
+        (tree,) = parser.parse(tokens, sql)
+    except NotReadOnly:
+        raise
+    except RecursionError:
+        raise NotReadOnly("The SQL is nested too deeply.") from None
+    except Exception as error:  # on malformed text sqlglot also raises IndexError and the like
+        raise NotReadOnly(f"It cannot be parsed as {driver.name} SQL{_place(error)}.") from None
+    return Statement(_spelled(sql, tokens, driver), tree, tokens, sorted(parser.calls))
+
+
+def _place(error: Exception) -> str:
+    if isinstance(error, ParseError) and error.errors and error.errors[0]["line"]:
+        first = error.errors[0]
+        return f" at line {first['line']}, column {first['col']}, near {first['highlight'][:40]!r}"
+    return ": look for a quote, bracket or comment that is not closed"
+
+
+def _one_statement(tokens: list[Token]) -> list[Token]:
+    tokens = [token for token in tokens if token.token_type != TokenType.HINT]
+    inside = [at for at, token in enumerate(tokens) if token.token_type != TokenType.SEMICOLON]
+    if not inside:
+        raise NotReadOnly("There is no statement.")
+    if inside[-1] - inside[0] >= len(inside):
+        raise NotReadOnly("There is more than one statement. Send one query at a time.")
+    for token in tokens:
+        token.comments = []  # sqlglot takes instructions from comments
+    first = tokens[inside[0]]
+    if first.text.upper() not in _QUERY_STARTS:
+        raise NotReadOnly(f"Only a query can be run, and this starts with {first.text[:40]!r}.")
+    return tokens[inside[0] : inside[-1] + 1]
+
+
+def _limit_nesting(tokens: list[Token]) -> None:
+    depth = 0
+    for token in tokens:
+        if token.token_type in _OPENING:
+            depth += 1
+            if depth > MAX_NESTING:
+                raise NotReadOnly(f"The SQL is nested deeper than the limit of {MAX_NESTING}.")
+        elif token.token_type in _CLOSING and depth:
+            depth -= 1
+
+
+def _refuse_live_comments(sql: str, tokens: list[Token]) -> None:
+    tokens = [token for token in tokens if token.token_type != TokenType.HINT]
+    starts = [0, *(token.end + 1 for token in tokens)]
+    ends = [*(token.start for token in tokens), len(sql)]
+    if any(_MYSQL_LIVE_COMMENT.search(sql, *gap) for gap in zip(starts, ends, strict=True)):
+        raise NotReadOnly("MySQL and MariaDB carry out what this comment holds.")
+
+
+def _spelled(sql: str, tokens: list[Token], driver: Driver) -> str:
+    openers = ("/*",) if driver.name == "mysql" else ("/*", "--")
+    pieces, copied = [], tokens[0].start
+    for before, token in pairwise(tokens):
+        gap = before.end + 1
+        if gap == token.start and sql.startswith(openers, before.end):
+            raise NotReadOnly(f"Put a space before the comment on line {token.line}.")
+        if _NOT_SPACE.search(sql, gap, token.start):
+            pieces += [sql[copied:gap], _NOT_SPACE.sub(" ", sql[gap : token.start])]
+            copied = token.start
+    return "".join([*pieces, sql[copied : tokens[-1].end + 1]])
+
+
+@cache
+def _parser_class(driver: Driver) -> Any:
+    base: type[Parser] = Dialect.get_or_raise(driver.dialect).parser_class
+
+    class RecordingParser(base):  # type: ignore[valid-type, misc]
+        """Notes every call, and gives up on text that makes it backtrack without end."""
+
+        FUNCTIONS = {n: f for n, f in base.FUNCTIONS.items() if n in _TYPED_FUNCTIONS}  # noqa: RUF012
+
+        def __init__(self, dialect: Dialect) -> None:
+            super().__init__(dialect=dialect)
+            self.calls: set[int] = set()
+            self.reread = 0
+
+        def _parse_function_call(self, *args: Any, **options: Any) -> Any:
+            at, opens = self._index, self._next.token_type == TokenType.L_PAREN
+            call = super()._parse_function_call(*args, **options)
+            if call is not None and opens:
+                self.calls.add(at)
+            return call
+
+        def _retreat(self, index: int) -> None:
+            self.reread += self._index - index
+            if self.reread > _REREADS_PER_TOKEN * (self._tokens_size + 1_000):
+                raise NotReadOnly("The SQL is nested too deeply.")
+            super()._retreat(index)
+
+    return RecordingParser
