@@ -10,6 +10,8 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 # orderDate and HTTPStatus, but not the plural in orderIDs.
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))")
+# Snowball leaves the ending on short words: anno and anni, riga and righe.
+_ITALIAN_ENDING = re.compile(r"(?<=..[cg])h$|(?<=...)[aeio]$")
 _ENGLISH, _ITALIAN = (Stemmer.Stemmer(language, 0) for language in ("english", "italian"))
 
 
@@ -26,7 +28,7 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def stems(word: str) -> tuple[str, str]:
     """Its English and its Italian stem. Two forms of one word share at least one of them."""
-    return _ENGLISH.stemWord(word), _ITALIAN.stemWord(word)
+    return _ENGLISH.stemWord(word), _ITALIAN_ENDING.sub("", _ITALIAN.stemWord(word))
 
 
 def _without_accents(text: str) -> str:

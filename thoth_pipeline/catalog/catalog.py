@@ -1,0 +1,215 @@
+"""The catalog of one connection. Call `open_catalog` for every request: it is cheap."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from thoth_pipeline.catalog import dictionary
+from thoth_pipeline.catalog.details import read_details, read_joins, read_names
+from thoth_pipeline.catalog.index import Index
+from thoth_pipeline.catalog.inputs import Inputs
+from thoth_pipeline.catalog.postings import Field
+from thoth_pipeline.catalog.resolve import MAX_CANDIDATES, Resolver, closest_names
+from thoth_pipeline.model.details import ColumnDetails, TableDetails
+from thoth_pipeline.model.joins import Join
+from thoth_pipeline.model.names import TableRef, display_part, split_name
+from thoth_pipeline.model.words import fold
+from thoth_pipeline.project.connection import Connection
+from thoth_pipeline.project.drivers import driver_named
+from thoth_pipeline.project.errors import UnknownName
+from thoth_pipeline.project.files import locked
+from thoth_pipeline.project.folder import Project
+
+if TYPE_CHECKING:
+    from thoth_pipeline.catalog.ranking import Ranker
+
+TABLES_KEPT_IN_MEMORY = 256
+
+
+@dataclass(frozen=True)
+class Entity:
+    """A table, or one of its columns."""
+
+    table: TableRef
+    column: str | None
+    display: str
+
+
+@dataclass(frozen=True)
+class Hit(Entity):
+    matched_on: Field
+    score: float
+
+
+@dataclass(frozen=True)
+class ValueHit(Entity):
+    value: str
+    """As that column spells it."""
+
+
+class Catalog:
+    """One unchanging state of all that is known about a connection. Threads may share it."""
+
+    def __init__(self, connection: str, scanned: Index, curated: Index) -> None:
+        self._scanned, self._curated = scanned, curated
+        facts = scanned.facts
+        self.connection = connection
+        self.driver = driver_named(facts["driver"])
+        self.sync_id = facts["sync_id"]
+        self.scanned_at = datetime.fromisoformat(facts["scanned_at"])
+        profiled_at = facts["profiled_at"]
+        self.profiled_at = datetime.fromisoformat(profiled_at) if profiled_at else None
+        self.table_count = int(facts["table_count"])
+        self.column_count = int(facts["column_count"])
+        self.version = curated.facts["version"]
+        self._resolver = Resolver(scanned, self.driver)
+        self._details = lru_cache(TABLES_KEPT_IN_MEMORY)(
+            lambda number: read_details(scanned, curated, number)
+        )
+
+    def is_current(self, inputs: Inputs) -> bool:
+        built_from = self._curated.facts["stamp"]
+        return built_from == inputs.stamp and self._scanned.intact and self._curated.intact
+
+    def find_table(self, parts: Sequence[str]) -> TableDetails | None:
+        number = self._resolver.find(parts)
+        return None if number is None else self._details(number)
+
+    def closest_tables(self, name: str) -> list[str]:
+        return self._resolver.closest(name)
+
+    def closest_columns(self, table: TableDetails, name: str) -> list[str]:
+        positions = closest_names(name, [fold(column.name) for column in table.columns])
+        return [table.ref.display(self.driver, table.columns[at].name) for at in positions]
+
+    def table(self, name: str) -> TableDetails:
+        if table := self.find_table(split_name(name)):
+            return table
+        raise UnknownName("table", name, self.closest_tables(name))
+
+    def column(self, name: str) -> tuple[TableDetails, ColumnDetails]:
+        *table_parts, column_name = split_name(name)
+        table = self.find_table(table_parts)
+        if table is None:
+            raise UnknownName("column", name, self._closest_elsewhere(table_parts, column_name))
+        if column := table.find_column(column_name):
+            return table, column
+        raise UnknownName("column", name, self.closest_columns(table, column_name))
+
+    def resolve(self, name: str) -> tuple[TableDetails, ColumnDetails | None]:
+        """A table, or else a column."""
+        parts = split_name(name)
+        if table := self.find_table(parts):
+            return table, None
+        try:
+            return self.column(name)
+        except UnknownName as error:
+            columns = error.candidates
+        tables = [] if self.find_table(parts[:-1]) else self.closest_tables(name)
+        names_a_column = len(parts) > self.driver.name_parts
+        candidates = columns + tables if names_a_column else tables + columns
+        raise UnknownName("table or column", name, candidates[:MAX_CANDIDATES])
+
+    def details(self, ref: TableRef) -> TableDetails:
+        number = self._resolver.number_of(ref)
+        if number is None:
+            display = ref.display(self.driver)
+            raise UnknownName("table", display, self.closest_tables(display))
+        return self._details(number)
+
+    def tables(self) -> Iterator[TableDetails]:
+        return (read_details(self._scanned, self._curated, number) for number in self._numbers)
+
+    def joins(self) -> list[Join]:
+        """Of every status."""
+        return read_joins(self._curated)
+
+    def search(self, query: str, limit: int = 10) -> list[Hit]:
+        """Tables and columns by name, comment, description and value, best first."""
+        ranked = self._ranker.rank(query, limit)
+        entities = self._entities([each.number for each in ranked])
+        return [
+            Hit(**vars(entity), matched_on=each.field, score=each.score)
+            for entity, each in zip(entities, ranked, strict=True)
+        ]
+
+    def find_value(self, value: str, limit: int | None = None) -> list[ValueHit]:
+        """The columns seen to hold `value`, whatever its case, accents and separators."""
+        found = dictionary.holders(self._scanned, value)[:limit]
+        entities = self._entities([number for number, _ in found])
+        return [
+            ValueHit(**vars(entity), value=spelling)
+            for entity, (_, spelling) in zip(entities, found, strict=True)
+        ]
+
+    def similar_values(self, value: str) -> list[str]:
+        """Other stored values, folded, that are spelled much like `value` or contain it."""
+        return dictionary.similar_keys(value, self._value_keys)
+
+    def _closest_elsewhere(self, table_parts: list[str], column_name: str) -> list[str]:
+        """For a column whose table was left out or did not resolve."""
+        if not table_parts:
+            hits = self.search(column_name, 4 * MAX_CANDIDATES)
+            named = (hit.display for hit in hits if hit.column and hit.matched_on == "name")
+            return list(named)[:MAX_CANDIDATES]
+        tables = self.closest_tables(".".join(display_part(p, self.driver) for p in table_parts))
+        found = (self.find_table(split_name(display)) for display in tables)
+        return [c for table in found if table for c in self.closest_columns(table, column_name)[:1]]
+
+    def _entities(self, numbers: list[int]) -> list[Entity]:
+        starts = [self._numbers[bisect_right(self._numbers, number) - 1] for number in numbers]
+        names = {start: read_names(self._scanned, start) for start in set(starts)}
+        entities = []
+        for number, start in zip(numbers, starts, strict=True):
+            ref, columns = names[start]
+            column = columns[number - start - 1] if number > start else None
+            entities.append(Entity(ref, column, ref.display(self.driver, column)))
+        return entities
+
+    @cached_property
+    def _numbers(self) -> list[int]:
+        return [n for (n,) in self._scanned.rows("SELECT number FROM tables ORDER BY number")]
+
+    @cached_property
+    def _value_keys(self) -> list[str]:
+        return [key for (key,) in self._scanned.rows("SELECT DISTINCT key FROM dictionary")]
+
+    @cached_property
+    def _ranker(self) -> "Ranker":
+        from thoth_pipeline.catalog.ranking import Ranker  # numpy, which only a search needs
+
+        size = self.table_count + self.column_count
+        return Ranker((self._scanned, self._curated), self._numbers, size)
+
+
+_opened: dict[tuple[Path, str], Catalog] = {}
+
+
+def open_catalog(project: Project, connection_name: str | None = None) -> Catalog:
+    """The current catalog, rebuilt first where it is stale, missing or damaged."""
+    connection = project.connection(connection_name)
+    inputs = Inputs.look(project, connection)
+    key = project.root, connection.name
+    catalog = _opened.get(key)
+    if catalog is None or not catalog.is_current(inputs):
+        catalog = _opened[key] = _open_stored(inputs) or _rebuild(project, connection)
+    return catalog
+
+
+def _open_stored(inputs: Inputs) -> Catalog | None:
+    curated = Index.open(inputs.index_path("curated"), inputs.stamp)
+    scanned = curated and Index.open(inputs.index_path("scanned"), curated.facts["scanned_stamp"])
+    return Catalog(inputs.connection.name, scanned, curated) if scanned and curated else None
+
+
+def _rebuild(project: Project, connection: Connection) -> Catalog:
+    from thoth_pipeline.catalog.build import build_indexes  # readers never pay for it
+
+    # The store's lock: it also keeps a new scan from pruning the one that is being read.
+    with locked(project.lock_path(f"store-{connection.name}")):
+        inputs = Inputs.look(project, connection)
+        return _open_stored(inputs) or Catalog(connection.name, *build_indexes(inputs))

@@ -1,0 +1,79 @@
+"""One SQLite file under .thoth/: written once, swapped in whole, and from then on only read."""
+
+import os
+import sqlite3
+import threading
+import time
+import weakref
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Self
+
+from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.project.files import staged
+
+Fill = Callable[[sqlite3.Connection], Mapping[str, str]]
+"""Writes an index's tables, and returns the facts to keep beside them."""
+
+
+class Index:
+    """It keeps reading the file that it opened, even after a newer one took its name."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+        self._db = sqlite3.connect(
+            f"{path.as_uri()}?immutable=1&mode=ro", uri=True, check_same_thread=False
+        )
+        weakref.finalize(self, self._db.close)
+        self.facts: dict[str, str] = dict(self._db.execute("SELECT name, value FROM facts"))
+
+    @classmethod
+    def open(cls, path: Path, stamp: str) -> Self | None:
+        """None if it is missing, damaged, or was built from other inputs."""
+        try:
+            index = cls(path)
+        except sqlite3.DatabaseError:
+            return None
+        return index if index.facts.get("stamp") == stamp and index.intact else None
+
+    @classmethod
+    def build(cls, path: Path, stamp: str, fill: Fill) -> Self:
+        """The caller holds the catalog's lock."""
+        for leftover in path.parent.glob(f".{path.name}.*.tmp"):
+            leftover.unlink()
+        # In the past, and even, for file systems that keep time in steps of two seconds.
+        sealed_at = int(time.time()) // 2 * 2 - 2
+        try:
+            with staged(path) as draft:
+                with closing(sqlite3.connect(draft)) as db, db:
+                    db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                    facts = {**fill(db), "stamp": stamp, "seal": str(sealed_at)}
+                    db.execute("CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT)")
+                    db.executemany("INSERT INTO facts VALUES (?, ?)", facts.items())
+                os.utime(draft, (sealed_at, sealed_at))
+        except sqlite3.OperationalError as error:
+            raise ThothError(f"Could not write {path}: {error}.") from None
+        return cls(path)
+
+    @property
+    def intact(self) -> bool:
+        """Any write moves a file's time off the seal, so one stat stands in for a checksum."""
+        try:
+            found = self.path.stat()
+        except FileNotFoundError:
+            return False
+        return str(int(found.st_mtime)) == self.facts.get("seal")
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        try:
+            with self._lock:
+                return self._db.execute(sql, parameters).fetchall()
+        except UnicodeEncodeError:
+            return []  # half a surrogate pair, which no stored text holds
+        except sqlite3.DatabaseError as error:
+            self.path.unlink(missing_ok=True)
+            raise ThothError(
+                f"{self.path} was damaged ({error}). Try again: it rebuilds itself."
+            ) from None

@@ -1,0 +1,150 @@
+"""Ranking tables and columns for a query.
+
+Each word of the query counts once per table or column, where it fits best, and counts more the
+rarer it is. A column that matches also gains from the words that its table's name matches.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from thoth_pipeline.catalog.index import Index
+from thoth_pipeline.catalog.postings import MAX_WORD_LENGTH, Field
+from thoth_pipeline.model.words import stems, words
+
+FIELD_WEIGHTS: dict[Field, float] = {
+    "name": 1.0,
+    "description": 0.6,
+    "comment": 0.55,
+    "value": 0.45,
+    "db": 0.35,
+}
+SAME_WORD, SAME_STEM, MISSPELLED, PREFIX = 1.0, 0.92, 0.7, 0.55
+TABLE_BOOST = 1.2
+FROM_TABLE_NAME = 0.5
+MAX_QUERY_WORDS = 32
+MAX_VARIANTS = 8
+FILLER = frozenset(
+    words(
+        "a an and are by for from how in is of on or the to what which with "
+        "che con da dei del della delle degli di e gli i il la le lo per un una"
+    )
+)
+_COLUMNS = "SELECT word, field, entities, shares FROM postings"
+
+Numbers = NDArray[np.int32]
+Scores = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Ranked:
+    number: int
+    score: float
+    field: Field
+
+
+@dataclass(frozen=True)
+class _Match:
+    field: Field
+    entities: Numbers
+    strengths: Scores
+
+
+class Ranker:
+    def __init__(self, indexes: Sequence[Index], table_numbers: Sequence[int], size: int) -> None:
+        self._indexes = indexes
+        self._size = size
+        self._tables = np.array(table_numbers, dtype=np.int32)
+        self._widths = np.diff(self._tables, append=size)
+        self._vocabulary: list[str] | None = None
+
+    def rank(self, query: str, limit: int) -> list[Ranked]:
+        own, inherited = (np.zeros(self._size, np.float32) for _ in range(2))
+        matches: list[_Match] = []
+        for word in _query_words(query):
+            if found := list(self._matches(word)):
+                matches += self._score(found, own, inherited)
+        numbers = np.flatnonzero(own > 0)
+        own[self._tables] *= TABLE_BOOST
+        scores = own[numbers] + inherited[numbers]
+        if len(numbers) > limit:
+            least = np.partition(scores, -limit)[-limit]
+            numbers, scores = numbers[scores >= least], scores[scores >= least]
+        best = np.argsort(-scores, kind="stable")[:limit]
+        fields = self._best_fields(numbers[best], matches)
+        return [
+            Ranked(int(numbers[at]), round(float(scores[at]), 3), field)
+            for at, field in zip(best, fields, strict=True)
+        ]
+
+    def _score(self, matches: list[_Match], own: Scores, inherited: Scores) -> list[_Match]:
+        """Add one word to the totals, and return its matches weighted by its rarity."""
+        fit = np.zeros(self._size, np.float32)
+        for match in matches:
+            np.maximum.at(fit, match.entities, match.strengths)
+        rarity = np.float32(np.log1p(self._size / np.count_nonzero(fit > 0)))
+        own += fit * rarity
+        from_table = np.repeat(fit[self._tables] * FROM_TABLE_NAME, self._widths)
+        inherited += np.maximum(from_table - fit, 0) * rarity
+        return [_Match(each.field, each.entities, each.strengths * rarity) for each in matches]
+
+    def _best_fields(self, numbers: NDArray[np.intp], matches: list[_Match]) -> list[Field]:
+        shown = np.zeros(self._size, np.bool_)
+        shown[numbers] = True
+        best: dict[int, tuple[float, Field]] = {}
+        for match in matches:
+            hit = shown[match.entities]
+            for number, strength in zip(
+                match.entities[hit].tolist(), match.strengths[hit].tolist(), strict=True
+            ):
+                best[number] = max(best.get(number, (0, "name")), (strength, match.field))
+        return [best[number][1] for number in numbers.tolist()]
+
+    def _matches(self, word: str) -> Iterator[_Match]:
+        rows = self._rows("english = ? OR italian = ?", *stems(word))
+        for row in rows:
+            yield _match(row, SAME_WORD if row[0] == word else SAME_STEM)
+        if word.isdigit() or len(word) < 3:
+            return
+        longer = "word > ? AND word < ? AND field = 'name' ORDER BY length(word) LIMIT ?"
+        for row in self._rows(longer, word, word + "\U0010ffff", MAX_VARIANTS):
+            yield _match(row, PREFIX)
+        if len(word) > 3 and all(field == "value" for _, field, _, _ in rows):
+            for meant in self._respell(word):
+                for row in self._rows("english = ? OR italian = ?", *stems(meant)):
+                    yield _match(row, MISSPELLED * (SAME_WORD if row[0] == meant else SAME_STEM))
+
+    def _rows(self, condition: str, *parameters: object) -> list[tuple[str, Field, bytes, bytes]]:
+        sql = f"{_COLUMNS} WHERE {condition}"
+        return [row for index in self._indexes for row in index.rows(sql, *parameters)]
+
+    def _respell(self, word: str) -> list[str]:
+        """The nearest known words, within one slip of the fingers, or two in a long word."""
+        if self._vocabulary is None:
+            sql = "SELECT DISTINCT word FROM postings WHERE field != 'value' AND word >= 'a'"
+            self._vocabulary = [word for index in self._indexes for (word,) in index.rows(sql)]
+        found = process.extract(
+            word,
+            self._vocabulary,
+            scorer=OSA.distance,
+            score_cutoff=1 if len(word) < 8 else 2,
+            limit=MAX_VARIANTS,
+        )
+        return [meant for meant, distance, _ in found if distance == found[0][1]]
+
+
+def _query_words(query: str) -> list[str]:
+    found = [word for word in dict.fromkeys(words(query)) if len(word) <= MAX_WORD_LENGTH]
+    return ([word for word in found if word not in FILLER] or found)[:MAX_QUERY_WORDS]
+
+
+def _match(row: tuple[str, Field, bytes, bytes], quality: float) -> _Match:
+    """A word that is the whole name counts twice as much as one that is lost in a long one."""
+    _, field, entities, shares = row
+    share = np.frombuffer(shares, np.uint8).astype(np.float32) / 255
+    strengths = (1 + share) * np.float32(quality * FIELD_WEIGHTS[field] / 2)
+    return _Match(field, np.frombuffer(entities, np.int32), strengths.astype(np.float32))

@@ -1,0 +1,95 @@
+"""From a name as somebody typed it to the table that it means, or to the closest ones."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from thoth_pipeline.catalog.index import Index
+from thoth_pipeline.model.names import TableRef, split_name
+from thoth_pipeline.model.words import fold
+from thoth_pipeline.project.drivers import Driver
+
+MAX_CANDIDATES = 5
+MAX_COMPARED_LENGTH = 300
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ only in letter case, or in how an accent is encoded."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def closest_names(name: str, known: Sequence[str]) -> list[int]:
+    """Positions in `known`, which is folded: misspellings first, then names that contain it."""
+    from rapidfuzz import fuzz, process  # only failures pay for the import
+
+    wanted = fold(name.strip()[:MAX_COMPARED_LENGTH])
+    alike = process.extract(wanted, known, scorer=fuzz.ratio, limit=MAX_CANDIDATES, score_cutoff=60)
+    found = [position for _, _, position in alike]
+    if len(found) < MAX_CANDIDATES and len(wanted) > 2:
+        nested = [
+            position
+            for position, each in enumerate(known)
+            if wanted in each or (len(each) > 2 and each in wanted)
+        ]
+        found += sorted(nested, key=lambda position: abs(len(known[position]) - len(wanted)))
+    return list(dict.fromkeys(found))[:MAX_CANDIDATES]
+
+
+class Resolver:
+    def __init__(self, index: Index, driver: Driver) -> None:
+        self._index = index
+        self._driver = driver
+
+    def find(self, parts: Sequence[str]) -> int | None:
+        """The number of the one table that fits."""
+        if self._driver.name == "bigquery":
+            parts = ".".join(parts).split(".") if len(parts) == 1 else parts  # `a.b.c` is 3 parts
+            if len(parts) == 2:  # the dataset could be any project's
+                return None
+        if self._driver.name == "sqlite" and len(parts) == 2 and name_key(parts[0]) == "main":
+            parts = parts[1:]
+        if not parts:
+            return None
+        wanted = list(map(name_key, parts))
+        fitting = {
+            number: stored
+            for number, ref in self._named(parts[-1])
+            if list(map(name_key, stored := _last_parts(ref, len(parts)))) == wanted
+        }
+        chosen = [number for number in fitting if fitting[number] == list(parts)] or list(fitting)
+        return chosen[0] if len(chosen) == 1 else None
+
+    def number_of(self, ref: TableRef) -> int | None:
+        return next((number for number, found in self._named(ref.name) if found == ref), None)
+
+    def closest(self, name: str) -> list[str]:
+        from rapidfuzz import fuzz
+
+        name = name[:MAX_COMPARED_LENGTH]
+        names, displays = self._displays_by_name
+        # An unquoted dot may belong to the table's own name.
+        dotted = [
+            i for i, each in enumerate(names) if "." in each and fold(name).endswith(each)
+        ] if "." in name else []  # fmt: skip
+        candidates: list[str] = []
+        for position in dotted + closest_names(split_name(name)[-1], names):
+            candidates += sorted(displays[position], key=lambda d: -fuzz.ratio(fold(d), fold(name)))
+        return list(dict.fromkeys(candidates))[:MAX_CANDIDATES]
+
+    def _named(self, name: str) -> list[tuple[int, TableRef]]:
+        rows = self._index.rows(
+            "SELECT number, catalog, db, name FROM tables WHERE key = ?", name_key(name)
+        )
+        return [(number, TableRef(*ref)) for number, *ref in rows]
+
+    @cached_property
+    def _displays_by_name(self) -> tuple[list[str], list[list[str]]]:
+        displays = defaultdict(list)
+        for name, display in self._index.rows("SELECT name, display FROM tables"):
+            displays[fold(name)].append(display)
+        return list(displays), list(displays.values())
+
+
+def _last_parts(ref: TableRef, count: int) -> list[str]:
+    return [part for part in (ref.catalog, ref.db, ref.name) if part][-count:]
