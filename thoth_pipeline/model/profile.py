@@ -15,6 +15,17 @@ from thoth_pipeline.project.documents import Version1
 Exactness = Literal["exact", "sampled", "estimated"]
 """Counted over every row; seen in a sample; or projected from a sample to the whole table."""
 
+MARKED = "marked"
+"""The kind of a column that only an override makes personal."""
+NO_VALUES: dict[str, Any] = {
+    "minimum": None,
+    "maximum": None,
+    "sample_values": (),
+    "top_values": (),
+    "values_complete": False,
+}
+"""What a personal or free-text column has in place of its values."""
+
 
 class ValueCount(Record):
     value: str

@@ -8,6 +8,8 @@ from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.record import Record
 
 Dimension = Literal["time", "number", "boolean", "string"]
+COMPUTED_KINDS = ("view", "external")
+"""Reading such a table runs a query of unknown cost, here or on another server."""
 
 
 class Column(Record):

@@ -124,6 +124,12 @@ def structure_version(tables: Sequence[Table]) -> str:
     return content_version(table.model_dump_json(exclude={"estimated_rows"}) for table in tables)
 
 
+def profile_version(enrichment: Enrichment) -> str:
+    # A rescan that skips tables sends fewer queries, and finds the same.
+    profile = enrichment.profile.model_dump_json(exclude={"query_count"})
+    return content_version([profile, enrichment.relationships])
+
+
 def write_scan(
     project: Project,
     connection: Connection,
@@ -192,6 +198,13 @@ def _prune(project: Project, connection: Connection) -> None:
     for scan in list_scans(project, connection.name)[: -connection.settings.keep_scans]:
         if scan != still_used:
             scan.folder.rename(scan.folder.with_name(f".{scan.sync_id}.tmp"))  # vanishes whole
-    # Under the lock, any other draft was left by a process that died.
-    for leftover in project.scans_dir(connection.name).glob(".*.tmp"):
-        shutil.rmtree(leftover)
+    remove_drafts(project, connection.name)
+
+
+def remove_drafts(project: Project, connection: str) -> None:
+    """Under the store's lock, any draft was left by a process that died."""
+    scans = project.scans_dir(connection)
+    for folder in [*scans.glob(".*.tmp"), *scans.glob("[!.]*/.*.tmp")]:
+        shutil.rmtree(folder)
+    for file in scans.glob(f"*/{ENRICHMENT}/.*.tmp"):
+        file.unlink()

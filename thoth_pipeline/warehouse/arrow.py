@@ -1,13 +1,31 @@
 """Python rows into Arrow, without losing a digit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
 
-from thoth_pipeline.warehouse.base import Rows
+from thoth_pipeline.warehouse.base import BATCH_ROWS, Rows
 
+FIRST_BATCH_ROWS = 1_000
+BATCH_BYTES = 8 << 20
 NAMED_TYPES = {"timestamptz": pa.timestamp("us", "UTC")}
+
+
+def arrow_type(name: str) -> pa.DataType:
+    return NAMED_TYPES.get(name) or pa.type_for_alias(name)
+
+
+def to_batches(result: Rows) -> Iterator[pa.RecordBatch]:
+    """At least one batch. Wide rows come in smaller ones, so that memory stays bounded."""
+    yield (batch := to_batch(result, result.fetch(FIRST_BATCH_ROWS)))
+    while rows := result.fetch(_rows_that_fit(batch)):
+        yield (batch := to_batch(result, rows))
+
+
+def _rows_that_fit(like: pa.RecordBatch) -> int:
+    fitting: int = BATCH_BYTES * like.num_rows // (like.get_total_buffer_size() + 1)
+    return min(BATCH_ROWS, fitting + 1)
 
 
 def to_batch(result: Rows, rows: Sequence[Sequence[Any]]) -> pa.RecordBatch:
@@ -19,7 +37,7 @@ def to_batch(result: Rows, rows: Sequence[Sequence[Any]]) -> pa.RecordBatch:
 def _to_array(cells: Sequence[Any], type_name: str | None) -> pa.Array:
     try:
         array = pa.array(cells)
-        return array.cast(NAMED_TYPES.get(type_name, type_name)) if type_name else array
+        return array.cast(arrow_type(type_name)) if type_name else array
     except (pa.ArrowException, OverflowError, TypeError):
         # Mixed types, an infinite date or an 80-digit number: text is what keeps them whole.
         return pa.array([None if cell is None else str(cell) for cell in cells], pa.string())

@@ -1,12 +1,17 @@
-"""What every engine provides."""
+"""What every engine provides.
+
+An engine must list its objects and run a query. All the rest has a portable default, which an
+engine overrides where it is different, or can be faster.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from thoth_pipeline.model.structure import Table
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.warehouse.structure import Listing, assemble
@@ -15,10 +20,19 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 BATCH_ROWS = 20_000
+Batches = Generator["pa.RecordBatch", None, None]
 
 
 class WarehouseError(ThothError):
     """The warehouse's own words, without secrets."""
+
+
+class OverLimit(WarehouseError):
+    """A timeout or a budget stopped the query, so a scan does not retry it column by column."""
+
+
+class Disconnected(WarehouseError):
+    """The warehouse is out of reach. It fails a scan, where other errors cost only one table."""
 
 
 @dataclass(frozen=True)
@@ -32,14 +46,33 @@ class Rows:
     """By position, the Arrow type of a column whose cells do not show it, such as dates as text."""
 
 
+@dataclass(frozen=True)
+class SamplePlan:
+    """How to read a seeded sample from across a table."""
+
+    source: str
+    """What follows FROM: the table with its TABLESAMPLE or WHERE clause."""
+    row_count: int
+    """The rows in the whole table, counted or estimated."""
+    block_rows: float = 1
+    """How many neighbouring rows are drawn together, where the engine samples pages."""
+
+
 class Warehouse(ABC):
     """One configured warehouse. Threads may share it; it connects when first used."""
 
     driver_errors: ClassVar[tuple[type[Exception], ...]]
+    columnar: ClassVar[bool] = False
+    """Exact counting is then sent to the warehouse as SQL. From a row store, rows are pulled."""
+    count_function: ClassVar[str] = "COUNT"
+    length_function: ClassVar[str] = "LENGTH"
+    """Of text, in characters."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.driver = connection.driver
+        self.query_count = 0
+        self._cancelled = False
 
     @abstractmethod
     def _list_objects(self) -> Listing:
@@ -48,6 +81,43 @@ class Warehouse(ABC):
     @abstractmethod
     def _query(self, sql: str, timeout: float) -> AbstractContextManager[Rows]:
         """Run one statement under the engine's own read-only protection and timeout."""
+
+    def _batches(self, sql: str, timeout: float) -> Batches:
+        """Override it where the driver has a faster route to Arrow than Python rows."""
+        from thoth_pipeline.warehouse.arrow import to_batches  # probes skip importing Arrow
+
+        with self._query(sql, timeout) as rows:
+            yield from to_batches(rows)
+
+    def translate_error(self, error: Exception) -> WarehouseError:
+        """One of `driver_errors` in words, as `OverLimit` or `Disconnected` where it is one."""
+        return WarehouseError(str(error).strip())
+
+    def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
+        """About `rows` rows of a table that seems larger, the same ones for the same data.
+
+        None where the engine cannot: every row is then read, and the sample drawn locally.
+        """
+        return None
+
+    def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
+        """Text that differs whenever a table's rows may, for the tables where that is certain."""
+        return {}
+
+    def column_sql(self, column: Column) -> str:
+        """The column as a scan reads and groups it, such as cast to text if it has no equality."""
+        return self.driver.quote(column.name)
+
+    def compares_differently(self, table: Table, column: Column) -> bool:
+        """Whether only the engine can count a column that arrived as text.
+
+        So it is under a collation that ignores case, or for numbers that Arrow cannot hold.
+        """
+        return column.dimension_type in ("number", "time")
+
+    def limited(self, select: str, rows: int) -> str:
+        """A query that starts with SELECT, cut to its first rows."""
+        return f"{select} LIMIT {rows}"
 
     def close(self) -> None:  # noqa: B027 (an engine that keeps nothing open has nothing to do)
         """Give up any connections that were kept for reuse."""
@@ -60,28 +130,39 @@ class Warehouse(ABC):
     @contextmanager
     def query(self, sql: str, *, timeout: float) -> Iterator[Rows]:
         """Send `sql` as it is. Text from a user goes through `sql.guard` first."""
+        self.query_count += 1
         with self.translating_errors(), self._query(sql, timeout) as rows:
             yield rows
 
     def batches(self, sql: str, *, timeout: float) -> Iterator["pa.RecordBatch"]:
         """A whole result, in at least one batch. A column's type may widen between batches."""
-        from thoth_pipeline.warehouse.arrow import to_batch  # probes skip importing Arrow
+        self.query_count += 1
+        with self.translating_errors(), closing(self._batches(sql, timeout)) as batches:
+            for batch in batches:
+                if self._cancelled:
+                    raise Disconnected("Cancelled.")
+                yield batch
 
-        with self.query(sql, timeout=timeout) as rows:
-            yield to_batch(rows, rows.fetch(BATCH_ROWS))
-            while chunk := rows.fetch(BATCH_ROWS):
-                yield to_batch(rows, chunk)
+    def cancel(self) -> None:
+        """Have every thread that is reading batches stop at its next one."""
+        self._cancelled = True
 
-    def describe_error(self, error: Exception) -> str:
-        return str(error).strip()
+    def first_row(self, sql: str) -> Sequence[Any]:
+        """Of one of a scan's own queries; empty if there is none."""
+        with self.query(sql, timeout=self.connection.settings.profile.statement_timeout) as rows:
+            return next(iter(rows.fetch(1)), ())
+
+    def count_rows(self, source: str) -> int:
+        return int(self.first_row(f"SELECT {self.count_function}(*) FROM {source}")[0])
 
     @contextmanager
     def translating_errors(self) -> Iterator[None]:
         try:
             yield
         except self.driver_errors as error:
+            translated = self.translate_error(error)
             # Unchained, because a traceback would print the driver's message unredacted.
-            raise WarehouseError(self.connection.redact(self.describe_error(error))) from None
+            raise type(translated)(self.connection.redact(str(translated))) from None
 
     def __enter__(self) -> Self:
         return self

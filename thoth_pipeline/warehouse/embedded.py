@@ -1,13 +1,19 @@
 """What engines that live in a local file have in common."""
 
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event, Timer
 
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import NotFound
-from thoth_pipeline.warehouse.base import WarehouseError
+from thoth_pipeline.warehouse.base import OverLimit
+
+CLOCK_TICK = 2
+"""Seconds within which a file system may give two writes the same time."""
 
 
 def database_file(connection: Connection) -> Path:
@@ -16,6 +22,17 @@ def database_file(connection: Connection) -> Path:
     if not path.is_file():
         raise NotFound(f"Connection {connection.name!r}: there is no database file at {path}.")
     return path
+
+
+def file_tokens(connection: Connection, log: str, tables: Sequence[Table]) -> dict[TableRef, str]:
+    """No table changed if neither the file nor its write-ahead log, with that suffix, did."""
+    database = database_file(connection).resolve()
+    files = [path.stat() for path in (database, Path(f"{database}{log}")) if path.exists()]
+    files = [file for file in files if file.st_size]  # a reader leaves an empty log
+    if any(time.time() - file.st_mtime < CLOCK_TICK for file in files):
+        return {}
+    token = str([(file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns) for file in files])
+    return {table.ref: token for table in tables if table.kind == "table"}
 
 
 @contextmanager
@@ -34,7 +51,7 @@ def deadline(seconds: float, interrupt: Callable[[], object]) -> Iterator[None]:
         yield
     except Exception:
         if passed.is_set():
-            raise WarehouseError(f"Cancelled after the timeout of {seconds:g} s.") from None
+            raise OverLimit(f"Cancelled after the timeout of {seconds:g} s.") from None
         raise
     finally:
         timer.cancel()

@@ -1,19 +1,17 @@
-"""DuckDB files. Nothing stays open between calls, since an idle reader blocks the file's writer."""
+"""DuckDB files. One stays open only in a `with` block, since an idle reader blocks its writer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Self
 
 import duckdb
 
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.warehouse.base import BATCH_ROWS, Rows, Warehouse
-from thoth_pipeline.warehouse.embedded import database_file, deadline
+from thoth_pipeline.model.structure import Column, Table
+from thoth_pipeline.warehouse.base import BATCH_ROWS, Batches, Rows, SamplePlan, Warehouse
+from thoth_pipeline.warehouse.embedded import database_file, deadline, file_tokens
 from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 TABLES = """
 SELECT schema_name, table_name, 'table', comment, estimated_size FROM duckdb_tables()
@@ -44,10 +42,41 @@ SANDBOX: dict[str, str | bool | int | float | list[str]] = {
 PYTHON_TYPES = ("boolean", "decimal", "float", "double", "blob", "varchar", "integer")
 # Arrow has no 128-bit integer, and sum() of any integer is one.
 ARROW_CASTS = {"hugeint": "DECIMAL(38, 0)", "uhugeint": "DECIMAL(38, 0)", "enum": "VARCHAR"}
+READ_AS_TEXT = ("array", "bit", "interval", "list", "map", "struct", "timetz", "union", "unknown")
 
 
 class Engine(Warehouse):
     driver_errors = (duckdb.Error,)
+    columnar = True
+    _kept_open: duckdb.DuckDBPyConnection | None = None
+
+    def __enter__(self) -> Self:
+        with self.translating_errors():
+            self._kept_open = self._connect()  # later connections share its catalog and its cache
+        return self
+
+    def close(self) -> None:
+        if self._kept_open:
+            self._kept_open.close()
+
+    def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
+        """By a hash, because USING SAMPLE repeats itself only on a single thread."""
+        if table.kind != "table" or any(each.name.lower() == "rowid" for each in table.columns):
+            return None
+        name = table.ref.sql(self.driver)
+        total = self.count_rows(name)
+        if total <= rows:
+            return None
+        return SamplePlan(
+            f"{name} WHERE hash(rowid + hash({seed}) % 1000000007) % {total} < {rows}", total
+        )
+
+    def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
+        return file_tokens(self.connection, ".wal", tables)
+
+    def column_sql(self, column: Column) -> str:
+        name = super().column_sql(column)
+        return f"{name}::VARCHAR" if column.normalized_type in READ_AS_TEXT else name
 
     def _connect(self) -> duckdb.DuckDBPyConnection:
         return duckdb.connect(database_file(self.connection), read_only=True, config=SANDBOX)
@@ -69,10 +98,10 @@ class Engine(Warehouse):
             rows = _cast(relation, casts).iter_rows()
             yield Rows(relation.columns, lambda count: list(islice(rows, count)))
 
-    def batches(self, sql: str, *, timeout: float) -> Iterator["pa.RecordBatch"]:
+    def _batches(self, sql: str, timeout: float) -> Batches:
         import pyarrow as pa
 
-        with self.translating_errors(), self._relation(sql, timeout) as relation:
+        with self._relation(sql, timeout) as relation:
             casts = [ARROW_CASTS.get(kind.id) for kind in relation.types]
             reader = _cast(relation, casts).to_arrow_reader(BATCH_ROWS)
             yield pa.RecordBatch.from_pylist([], reader.schema).rename_columns(relation.columns)

@@ -1,18 +1,28 @@
 """PostgreSQL 12 or later. Structure comes from pg_catalog, which any role can read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, cast
 
 import psycopg
 from psycopg.adapt import AdaptersMap
+from psycopg.sql import Literal
 from psycopg.types.string import TextLoader
 from sqlalchemy import event, exc
 from sqlalchemy.pool import QueuePool
 
 from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.structure import COMPUTED_KINDS, Column, Table
 from thoth_pipeline.project.connection import Connection
-from thoth_pipeline.warehouse.base import Rows, Warehouse
+from thoth_pipeline.warehouse.base import (
+    Batches,
+    Disconnected,
+    OverLimit,
+    Rows,
+    SamplePlan,
+    Warehouse,
+    WarehouseError,
+)
 from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
 
 KINDS = {
@@ -52,6 +62,24 @@ REFERENCES = """
 SELECT conrelid, conname, conkey, confrelid, confkey FROM pg_constraint
 WHERE contype = 'f' AND conparentid = 0
 """
+# A table is read with its partitions and the tables that inherit from it.
+PAGES = """
+WITH RECURSIVE family(oid) AS (
+    SELECT {table}::regclass::oid
+    UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = oid
+)
+SELECT sum(pg_relation_size(oid)) / current_setting('block_size')::int, bool_or(relkind = 'f')
+FROM family JOIN pg_class USING (oid)
+"""
+PILOT_PAGES = 1000
+# The same snapshot means that no transaction has committed since, anywhere on the server. The
+# counters in pg_stat would be finer, but they lag and can be lost, so they prove nothing.
+# A foreign table changes elsewhere, and a row policy may depend on the time.
+UNCHANGED = """
+SELECT concat_ws(' ', txid_current_snapshot(), pg_postmaster_start_time(), current_user),
+       EXISTS (SELECT FROM pg_inherits JOIN pg_foreign_table ON inhrelid = ftrelid)
+       OR EXISTS (SELECT FROM pg_class WHERE relrowsecurity AND row_security_active(oid))
+"""
 # The guard reads strings as the standard does, so the server must too.
 BEGIN = """
 BEGIN READ ONLY;
@@ -59,6 +87,8 @@ SET LOCAL statement_timeout = {statement_ms};
 SET LOCAL lock_timeout = {lock_ms};
 SET LOCAL standard_conforming_strings = on;
 SET LOCAL cursor_tuple_fraction = 1;
+SET LOCAL synchronize_seqscans = off;
+SET LOCAL bytea_output = hex;
 SET LOCAL datestyle = ISO
 """
 DEFAULT_PARAMETERS = {"application_name": "thoth", "connect_timeout": 10, "client_encoding": "utf8"}
@@ -104,10 +134,41 @@ class Engine(Warehouse):
     def close(self) -> None:
         self._pool.dispose()
 
-    def describe_error(self, error: Exception) -> str:
+    def translate_error(self, error: Exception) -> WarehouseError:
         diag = cast(psycopg.Error, error).diag
         parts = (diag.message_primary, diag.message_detail, diag.message_hint)
-        return "\n".join(filter(None, parts)) or super().describe_error(error)
+        message = "\n".join(filter(None, parts)) or str(error).strip()
+        if isinstance(error, psycopg.errors.QueryCanceled | psycopg.errors.LockNotAvailable):
+            return OverLimit(message)
+        lost = isinstance(error, psycopg.OperationalError) and not diag.sqlstate
+        fatal = diag.severity_nonlocalized in ("FATAL", "PANIC")
+        return Disconnected(message) if lost or fatal else WarehouseError(message)
+
+    def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
+        """By pages. The size comes from a pilot sample, since reltuples may be stale or unset."""
+        if table.kind in COMPUTED_KINDS:
+            return None
+        name = table.ref.sql(self.driver)
+        pages, partly_foreign = self.first_row(PAGES.format(table=Literal(name).as_string()))
+        if partly_foreign or not pages:
+            return None
+
+        def sampled(share: float) -> str:
+            return f"{name} TABLESAMPLE SYSTEM ({100 * share:.10f}) REPEATABLE ({seed})"
+
+        pilot = min(1, PILOT_PAGES / float(pages))
+        total = round(self.count_rows(sampled(pilot)) / pilot)
+        if total <= rows:
+            return None
+        return SamplePlan(sampled(rows / total), total, max(1, total / float(pages)))
+
+    def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
+        snapshot, unprovable = self.first_row(UNCHANGED)
+        stored = (table.ref for table in tables if table.kind not in COMPUTED_KINDS)
+        return {} if unprovable else dict.fromkeys(stored, snapshot)
+
+    def compares_differently(self, table: Table, column: Column) -> bool:
+        return column.native_type.endswith("citext") or super().compares_differently(table, column)
 
     def _connect(self) -> Any:
         url = self.connection.url
@@ -126,7 +187,8 @@ class Engine(Warehouse):
                 db.execute(begin)
                 yield db
             finally:
-                if db.broken:
+                # In the middle of a COPY that nobody finished, only closing stops the server.
+                if db.broken or db.info.transaction_status == psycopg.pq.TransactionStatus.ACTIVE:
                     borrowed.invalidate()
 
     @contextmanager
@@ -143,6 +205,12 @@ class Engine(Warehouse):
                 if kind and kind.name in ARROW_TYPES and kind.oid == columns[at].type_code
             }
             yield Rows([column.name for column in columns], cursor.fetchmany, arrow_types)
+
+    def _batches(self, sql: str, timeout: float) -> Batches:
+        from thoth_pipeline.warehouse.engines.postgres_copy import copy_batches  # imports Arrow
+
+        with self._transaction(timeout) as db:
+            yield from copy_batches(db, sql)
 
     def _list_objects(self) -> Listing:
         listing = Listing()

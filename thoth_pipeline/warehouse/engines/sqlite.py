@@ -1,14 +1,19 @@
 """SQLite 3.37 or later."""
 
+import random
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
+from queue import Empty, SimpleQueue
+from typing import Self
 
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.warehouse.base import Rows, Warehouse
-from thoth_pipeline.warehouse.embedded import database_file, deadline
+from thoth_pipeline.model.structure import Column, Table
+from thoth_pipeline.warehouse.base import Disconnected, Rows, SamplePlan, Warehouse, WarehouseError
+from thoth_pipeline.warehouse.embedded import database_file, deadline, file_tokens
 from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
 
 # The type leaves out a virtual table's shadow tables.
@@ -23,6 +28,10 @@ SELECT i.name, c.name FROM pragma_index_list(?) i, pragma_index_info(i.name) c
 WHERE i."unique" AND NOT i.partial ORDER BY i.name, c.seqno
 """
 REFERENCES = """SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id, seq"""
+COLLATING_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE '%COLLATE%'"
+HAS_ROWID = "SELECT 1 FROM pragma_table_list WHERE name = '{name}' AND type = 'table' AND NOT wr"
+ROWID_NAMES = ("rowid", "_rowid_", "oid")
+PRIME = 2**31 - 1
 
 READING_ACTIONS = {
     sqlite3.SQLITE_SELECT,
@@ -54,27 +63,98 @@ def _authorize(action: int, subject: str | None, *_: str | None) -> int:
 
 class Engine(Warehouse):
     driver_errors = (sqlite3.Error,)
+    _idle: SimpleQueue[sqlite3.Connection] | None = None
 
-    def _connect(self) -> closing[sqlite3.Connection]:
+    def __enter__(self) -> Self:
+        self._idle = SimpleQueue()  # a new connection parses the whole schema again
+        return self
+
+    def close(self) -> None:
+        idle, self._idle = self._idle, None
+        while idle and not idle.empty():
+            idle.get().close()
+
+    def translate_error(self, error: Exception) -> WarehouseError:
+        busy = getattr(error, "sqlite_errorname", None) == "SQLITE_BUSY"
+        # A writer's lock is on the whole file, so no other table could be read either.
+        return Disconnected(str(error)) if busy else WarehouseError(str(error))
+
+    def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
+        """By looking up random row ids or, where those have wide gaps, by a hash of them."""
+        taken = {column.name.lower() for column in table.columns}
+        rowid = next((name for name in ROWID_NAMES if name not in taken), None)
+        if not rowid or not self.first_row(HAS_ROWID.format(name=table.name.replace("'", "''"))):
+            return None
+        name = table.ref.sql(self.driver)
+        total = self.count_rows(name)
+        if total <= rows:
+            return None
+        first, last = (
+            self.first_row(f"SELECT {f}({rowid}) FROM {name}")[0] for f in ("min", "max")
+        )
+        ids, chance = range(first, last + 1), random.Random(seed)
+        if last - first < 4 * total:
+            drawn = sorted(chance.sample(ids, len(ids) * rows // total))
+            return SamplePlan(
+                f"{name} WHERE {rowid} IN (SELECT value FROM json_each('{drawn}'))", total
+            )
+        mixed = f"(({rowid} % {PRIME} * 1103515245 + {chance.randrange(PRIME)}) % {PRIME})"
+        return SamplePlan(
+            f"{name} WHERE {mixed} * {mixed} % {PRIME} < {PRIME * rows // total}", total
+        )
+
+    def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
+        return file_tokens(self.connection, "-wal", tables)
+
+    def compares_differently(self, table: Table, column: Column) -> bool:
+        """A column of no type tells 1 from '1'. Dates are text to SQLite itself."""
+        untyped = column.native_type.upper() in ("", "ANY", "BLOB")
+        return untyped or column.dimension_type == "number" or table.name in self._collating_tables
+
+    @cached_property
+    def _collating_tables(self) -> set[str]:
+        with self.translating_errors(), self._connection() as db:
+            return {name for (name,) in db.execute(COLLATING_TABLES)}
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        try:
+            db = self._idle.get_nowait() if self._idle else self._connect()
+        except Empty:
+            db = self._connect()
+        try:
+            yield db
+        finally:
+            if self._idle:
+                self._idle.put(db)
+            else:
+                db.close()
+
+    def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(
             f"{database_file(self.connection).as_uri()}?mode=ro",
             uri=True,
             isolation_level=None,
+            check_same_thread=False,
             timeout=self.connection.settings.profile.lock_timeout,
         )
-        db.text_factory = lambda stored: stored.decode(errors="replace")  # SQLite never checks
+        db.text_factory = lambda stored: stored.decode("utf-8", "backslashreplace")  # never checked
         db.set_authorizer(_authorize)
-        return closing(db)
+        return db
 
     @contextmanager
     def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
-        with self._connect() as db, deadline(timeout, db.interrupt):
-            cursor = db.execute(sql)
+        with (
+            self._connection() as db,
+            deadline(timeout, db.interrupt),
+            closing(db.cursor()) as cursor,
+        ):
+            cursor.execute(sql)
             yield Rows([column[0] for column in cursor.description or ()], cursor.fetchmany)
 
     def _list_objects(self) -> Listing:
         listing = Listing()
-        with self._connect() as db:
+        with self._connection() as db:
             for name, sqlite_type in db.execute(TABLES).fetchall():
                 table = TableRef(None, None, name)
                 kind = "view" if sqlite_type == "view" else "table"

@@ -1,0 +1,78 @@
+"""`tht privacy`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
+from thoth_pipeline.cli.output import print_json, print_table, say
+from thoth_pipeline.profile.overrides import load_overrides, set_override
+from thoth_pipeline.project.folder import Project
+
+command = typer.Typer()
+
+
+class Mark(StrEnum):
+    PERSONAL = "personal"
+    NOT_PERSONAL = "not-personal"
+
+
+@command.command("list")
+def list_columns(
+    connection: ConnectionOption = None, as_json: JsonOption = False, config: ConfigOption = None
+) -> None:
+    """List the columns whose values are not stored, and those that someone marked."""
+    project = Project.load(config)
+    catalog = open_catalog(project, connection)
+    overrides = load_overrides(project, catalog.connection)
+    listed = [
+        {
+            "column": table.ref.display(catalog.driver, column.name),
+            "personal": column.personal,
+            "free_text": column.free_text,
+            "override": overrides.get((table.ref, column.name)),
+        }
+        for table in catalog.tables()
+        for column in table.columns
+        if column.personal or column.free_text or (table.ref, column.name) in overrides
+    ]
+    if as_json:
+        print_json(listed)
+        return
+    rows = (
+        (
+            each["column"],
+            each["personal"] or ("free text" if each["free_text"] else "not personal"),
+            "recognized" if each["override"] is None else "override",
+        )
+        for each in listed
+    )
+    print_table(("Column", "Holds", "Source"), rows)
+
+
+@command.command("set")
+def set_column(
+    column: Annotated[str, typer.Argument(help="Such as customers.nickname.")],
+    mark: Annotated[Mark, typer.Argument(case_sensitive=False, help="What the column is.")],
+    connection: ConnectionOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Mark a column either way, for every later scan.
+
+    The values of a personal one leave every stored scan and index at once.
+    """
+    project = Project.load(config)
+    catalog = open_catalog(project, connection)
+    table, found = catalog.column(column)
+    personal = mark is Mark.PERSONAL
+    set_override(project, catalog.connection, table.ref, found.name, personal)
+    display = table.ref.display(catalog.driver, found.name)
+    if as_json:
+        print_json({"column": display, "override": personal})
+    elif personal:
+        say(f"{display} is personal. Its values are gone from every stored scan and index.")
+    else:
+        say(f"{display} is not personal. The next scan stores its values.")

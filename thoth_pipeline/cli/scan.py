@@ -1,0 +1,67 @@
+"""`tht scan`."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
+from thoth_pipeline.cli.output import note, print_json, say
+from thoth_pipeline.ingest.batches import Progress
+from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.ingest.summary import summarize
+from thoth_pipeline.project.folder import Project
+
+
+def command(
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="[CONNECTION]", help="May be left out when there is only one."),
+    ] = None,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Count every row, instead of sampling large tables.")
+    ] = False,
+    connection: ConnectionOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Scan a warehouse: structure, profile, joins and catalog.
+
+    What cannot be read is a warning, and the rest of the scan stands. An interrupted scan resumes.
+    """
+    project = Project.load(config)
+    with _progress_bar() as progress:
+        scanned = project.connection(name or connection)
+        summary = summarize(scan_connection(project, scanned, exact=exact, progress=progress))
+    joins = Counter(join.status for join in open_catalog(project, scanned.name).joins())
+    for warning in summary.warnings:
+        note(f"warning: {warning}")
+    if as_json:
+        print_json(
+            summary.model_dump() | {"joins": joins["accepted"], "joinsToReview": joins["review"]}
+        )
+        return
+    say(f"Scanned {summary.connection} as {summary.sync_id}.")
+    counted = f"{summary.exact_tables:,} counted exactly, {summary.sampled_tables:,} sampled"
+    say(f"Tables:  {summary.tables:,} ({counted})")
+    say(f"Columns: {summary.columns:,} ({summary.personal_columns:,} personal)")
+    say(f"Joins:   {joins['accepted']:,} accepted, {joins['review']:,} to review")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import console, progress
+
+    columns = *progress.Progress.get_default_columns()[:3], progress.TimeElapsedColumn()
+    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Waiting for another scan", total=None)
+        yield lambda stage, done, total: bar.update(
+            task, description=stage, completed=done, total=total
+        )

@@ -1,0 +1,131 @@
+"""Recognizing personal data, and free text, by value."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+
+from thoth_pipeline.model.words import fold
+
+TELLING_SHARE = 0.2
+"""Of a column's values. Below it, the few that match are left out and the others stay."""
+NAME_SHARE = 0.3
+NEARLY_ALL = 0.8
+PROSE_WORDS = 6
+PROSE_LENGTH = 100
+LONGEST_LABEL = 250
+
+_STREETS = (
+    "street|st|avenue|ave|road|rd|boulevard|blvd|lane|ln|drive|dr|way|court|ct|place|pl|parkway"
+    "|square|terrace|highway|crescent|close|circle"
+)
+_STRADE = (
+    r"via|viale|v\.le|piazza|piazzale|p\.zz?a|corso(?! di)|c\.so|largo|vicolo|strada|contrada"
+    "|lungomare|calle|avenida|rua"
+)
+_IBAN_COUNTRIES = (
+    "A[DELT]|B[AEGHR]|C[HYZ]|D[EK]|E[ES]|F[IR]|G[BEIR]|H[RU]|I[ELST]|L[ITUV]|M[CDEKT]|N[LO]|P[KLT]"
+    "|R[OS]|S[AEIKM]|T[NR]|UA|VA"
+)
+SHAPES = {
+    "email": r"[\w.%+'-]{1,64}@[\w-]+(?:\.[\w-]+)+",
+    "secret": (
+        r"\$(?:2[abxy]|argon2i?d?|[156y])\$\S{16,}|pbkdf2[_:]\S{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"
+        r"|(?:sk|rk|gh[pousr]|xox[abp]|glpat)[-_][\w-]{16,}|AKIA[0-9A-Z]{16}"
+        r"|BEGIN [A-Z ]*PRIVATE KEY|[a-z+]{2,20}://[^\s:/]+:[^\s@/]+@\w+"
+    ),
+    "bank_account": (
+        rf"(?i:(?:{_IBAN_COUNTRIES})\d\d ?[a-z]{{0,4}}(?: ?\d){{6}}(?: ?[a-z\d]){{5,22}})"
+    ),
+    "card": r"[2-6]\d{3}(?:[ -]\d{4}){3}|3\d{3}[ -]\d{6}[ -]\d{5}",
+    "national_id": (
+        r"(?i:[a-z]{6}[\dl-v]{2}[a-ehlmprst][\dl-v]{2}[a-z][\dl-v]{3}[a-z])"  # codice fiscale
+        r"|IT ?\d{11}|\d{3}-\d\d-\d{4}|[A-Z]{2} \d\d \d\d \d\d [A-D]|\d{3}\.\d{3}\.\d{3}-\d\d"
+    ),
+    "ip_address": r"(?:1\d\d|2[0-5]\d|[1-9]\d)(?:\.(?:1\d\d|2[0-5]\d|\d\d?)){3}",
+    "phone": (
+        r"(?:\+|00(?=[1-9]\d? ))[1-9](?:[ ()./-]{0,2}\d){7,14}|\(\d{1,4}\) ?\d(?:[ .-]?\d){5,9}"
+        r"|(?:\d{1,3}[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4}|3[1-9]\d[ /-]\d{3} ?\d\d ?\d\d?"
+        r"|0[1-9]\d{0,3}[ /]\d{3,4} ?\d{3,4}"
+    ),
+    "address": (
+        rf"(?i:\d{{1,5}}[a-z]?,? (?:[\w.'-]+ ){{1,4}}(?:{_STREETS})(?=[.,]|$| \w{{1,5}}\b)"
+        rf"|(?:{_STRADE}) (?:[\w.'’]+,? ){{1,5}}(?:n\. ?)?\d{{1,4}}[a-z]?"
+        r"|\d{1,4},? (?:rue|avenue|boulevard) \w+|[\w-]{0,30}(?:straße|strasse|str\.|gasse) \d+)"
+    ),
+}
+_SHAPE = re.compile(
+    rf"(?<![\w.-])(?:{'|'.join(f'(?P<{kind}>{shape})' for kind, shape in SHAPES.items())})"
+    r"(?!\w|[.-]\d)",
+    re.MULTILINE,
+)
+_HINT = re.compile(r"@|\d[ .,/()-]|[ -]\d|\d{6}|\$|eyJ|[-_]\w{16}|AKIA|PRIVATE|[A-Za-z]{6}\d")
+_NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|[.,] ?)[^\W\d_]+){0,4}\.?")
+_FULL_NAME = re.compile(r"[A-ZÀ-Þ][\w'’.-]*,?(?: (?:[a-z]{2,3} )?[A-ZÀ-Þ][\w'’.-]*){1,3}")
+_PEOPLE = frozenset(files(__package__).joinpath("people.txt").read_text().split())
+_DOCUMENT = re.compile(r'\s*(?:\{\s*["\']|\[\s*["\'{\[]|<[?a-zA-Z][^>]*>.*<)', re.DOTALL)
+
+
+def _passes_luhn(digits: str) -> bool:
+    doubled = (int(digit) * (1 + at % 2) for at, digit in enumerate(reversed(digits)))
+    return sum(value // 10 + value % 10 for value in doubled) % 10 == 0
+
+
+def _is_card(digits: str) -> bool:
+    return 14 <= len(digits) <= 16 and digits[0] in "23456" and _passes_luhn(digits)
+
+
+# Any number may look like one of these by chance, so nearly all of a column must.
+BARE_DIGITS: dict[str, Callable[[str], bool]] = {
+    "card": _is_card,
+    "national_id": lambda digits: len(digits) == 11 and _passes_luhn(digits),  # partita IVA
+    "phone": lambda digits: bool(re.fullmatch(r"(?:(?:00)?39)?3[2-9]\d{8}|07\d{9}", digits)),
+}
+
+
+def personal_by_value(values: Sequence[str]) -> str | None:
+    """The kind of personal data whose shape enough of these distinct values have."""
+    if (kind := personal_by_digits(values)) or not _HINT.search("\n".join(values)):
+        return kind
+    kinds = Counter(match.lastgroup for match in map(_SHAPE.search, values) if match)
+    if kinds and kinds.total() >= TELLING_SHARE * len(values):
+        return kinds.most_common(1)[0][0]
+    return None
+
+
+def personal_by_digits(values: Sequence[str]) -> str | None:
+    numbers = [value for value in values if len(value) > 9 and value.isdecimal()]
+    for kind, fits in BARE_DIGITS.items() if numbers else ():
+        if sum(map(fits, numbers)) >= NEARLY_ALL * len(values):
+            return kind
+    return None
+
+
+def strays(values: Sequence[str]) -> set[str]:
+    """The personal values in a column that otherwise holds none."""
+    if not _HINT.search("\n".join(values)):
+        return set()
+    return {v for v in values if _SHAPE.search(v) or (v.isdecimal() and _is_card(v))}
+
+
+def are_names(values: Sequence[str], *, expected: bool) -> bool:
+    """Whether they are people's. Where people are `expected`, the form of a full name is enough."""
+    shaped = [value for value in map(str.strip, values) if _NAME.fullmatch(value)]
+    if len(shaped) < len(values) / 2 or not shaped:
+        return False
+    if expected and sum(bool(_FULL_NAME.fullmatch(name)) for name in shaped) >= len(values) / 2:
+        return True
+    split = (fold(name).replace(",", " ").replace(".", " ").split() for name in shaped)
+    known = sum(parts[0] in _PEOPLE or parts[-1] in _PEOPLE for parts in split)
+    return known >= max(NAME_SHARE * len(values), min(2, len(values)))
+
+
+def are_free_text(values: Sequence[str]) -> bool:
+    """Prose, JSON or markup, any of which may hold anything."""
+    text = "".join(values)
+    return bool(values) and (
+        text.count(" ") >= PROSE_WORDS * len(values)
+        or len(text) >= PROSE_LENGTH * len(values)
+        or max(map(len, values)) > LONGEST_LABEL
+        or any(map(_DOCUMENT.match, values))
+    )

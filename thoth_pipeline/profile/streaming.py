@@ -1,0 +1,143 @@
+"""Exact counting of a stream of rows, in bounded memory.
+
+Each batch is boiled down to values and their counts. What outgrows memory is split by hash into
+a file that has no name, so that nothing remains of it however the process ends.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from tempfile import TemporaryFile
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from thoth_pipeline.profile.tally import (
+    FEW_REPEATED_TEXTS,
+    Tally,
+    count_values,
+    most_frequent,
+    tally_counted,
+)
+from thoth_pipeline.profile.values import TEXT, text_lengths, unify
+
+MEMORY_BYTES = 96 << 20
+"""For the counts of one table. Merging them takes a few times as much, briefly."""
+BUCKETS = 64
+
+Counted = tuple[pa.Array, np.ndarray]
+"""Values, and how often each occurred."""
+
+
+def count_stream(batches: Iterable[Sequence[pa.Array]], width: int) -> list[Tally | None]:
+    """A tally per column, or None where its type changed so that equal values may not meet."""
+    with TemporaryFile() as spill:
+        counters = [_Counter(spill) for _ in range(width)]
+        for arrays in batches:
+            for counter, array in zip(counters, arrays, strict=True):
+                counter.add(array)
+            while sum(counter.size for counter in counters) > MEMORY_BYTES:
+                max(counters, key=lambda counter: counter.size).shrink()
+        return [counters.pop(0).tally() for _ in range(width)]
+
+
+class _Counter:
+    def __init__(self, spill: IO[bytes]) -> None:
+        self.size = self._rows = self._nulls = 0
+        self._kinds: set[pa.DataType] = set()
+        self._held: list[Counted] = []
+        self._spill = spill
+        self._spilled: dict[int, list[tuple[int, int, pa.Schema]]] = defaultdict(list)
+        """By bucket, where each of its parts starts in the file, and its length."""
+
+    def add(self, array: pa.Array) -> None:
+        self._rows += len(array)
+        self._nulls += array.null_count
+        if array.null_count < len(array):
+            self._kinds.add(array.type)
+            self._hold(count_values(array))
+
+    def shrink(self) -> None:
+        """Merge what is held, and spill it if that does not halve it."""
+        parts, before = self._held, self.size
+        self._held, self.size = [], 0
+        # Once a column has spilled, it is known to have too many values for merging to pay.
+        counted = _concatenate(parts) if self._spilled else _merge(parts)
+        if self._spilled or _size(counted) > before / 2:
+            self._write(*counted)
+        else:
+            self._hold(counted)
+
+    def tally(self) -> Tally | None:
+        if not self._kinds:
+            return Tally(self._rows, self._nulls, 0)
+        if len(self._kinds) > 1 and (self._spilled or TEXT in self._kinds):
+            return None
+        if not self._spilled:
+            values, counts = _merge(self._held)
+            return tally_counted(values, counts, self._rows, self._nulls, len(values))
+        if self._held:
+            self.shrink()
+        distinct, notable = 0, []
+        for bucket in self._spilled:
+            values, counts = _merge(list(self._read(bucket)))
+            distinct += len(values)
+            notable.append(_notable(values, counts))
+        return tally_counted(*_concatenate(notable), self._rows, self._nulls, distinct)
+
+    def _hold(self, counted: Counted) -> None:
+        self._held.append(counted)
+        self.size += _size(counted)
+
+    def _write(self, values: pa.Array, counts: np.ndarray) -> None:
+        buckets = _buckets(values)
+        batch = pa.record_batch({"value": values, "count": counts})
+        for bucket in range(BUCKETS):
+            if len(positions := np.flatnonzero(buckets == bucket)):
+                content = batch.take(positions).serialize()
+                start = self._spill.seek(0, os.SEEK_END)
+                self._spilled[bucket].append((start, self._spill.write(content), batch.schema))
+
+    def _read(self, bucket: int) -> Iterator[Counted]:
+        for start, length, schema in self._spilled[bucket]:
+            self._spill.seek(start)
+            values, counts = pa.ipc.read_record_batch(self._spill.read(length), schema).columns
+            yield values, counts.to_numpy()
+
+
+def _size(counted: Counted) -> int:
+    return int(counted[0].get_total_buffer_size() + counted[1].nbytes)
+
+
+def _concatenate(parts: list[Counted]) -> Counted:
+    values, counts = zip(*parts, strict=True)
+    return unify(values), np.concatenate(counts)
+
+
+def _merge(parts: list[Counted]) -> Counted:
+    values, counts = _concatenate(parts)
+    table = pa.table({"value": values, "count": counts})
+    merged = table.group_by("value", use_threads=False).aggregate([("count", "sum")])
+    return merged["value"].combine_chunks(), merged["count_sum"].to_numpy()
+
+
+def _buckets(values: pa.Array) -> np.ndarray:
+    import duckdb  # for the hash function that Arrow lacks
+
+    hashable = values.cast(TEXT) if pa.types.is_decimal256(values.type) else values
+    with duckdb.connect(config={"threads": 1}) as db:
+        hashed = db.from_arrow(pa.table({"v": hashable})).project(f"(hash(v) % {BUCKETS})::uint8 b")
+        return np.asarray(hashed.fetchnumpy()["b"])
+
+
+def _notable(values: pa.Array, counts: np.ndarray) -> Counted:
+    """Those of a bucket that may show in the tally of the whole."""
+    positions = most_frequent(values, counts, FEW_REPEATED_TEXTS).tolist()
+    positions += [pc.index(values, extreme).as_py() for extreme in pc.min_max(values).values()]
+    if values.type == TEXT:
+        lengths = text_lengths(values)
+        positions += [int(lengths.argmin()), int(lengths.argmax())]
+    kept = sorted(set(positions) - {-1})  # NaN is never found
+    return values.take(kept), counts[kept]

@@ -1,0 +1,86 @@
+"""Columns in the few Arrow types that can be counted, compared and shown."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+LONG = 256
+"""A longer value is replaced by its beginning, a hash and its length, which count the same."""
+LENGTH_DIGITS = 10
+TEXT, BINARY = pa.string(), pa.binary()
+UNCHANGED = {pa.int64(), pa.date32(), pa.bool_(), pa.null()}
+_TRAILING_ZEROS = re.compile(r"(?<=:\d\d)(?:\.0+|(\.\d*[1-9])0*)(?=Z|$)")
+
+
+def comparable(array: pa.Array) -> pa.Array:
+    """As int64, double, decimal, a date or time, boolean, text or bytes."""
+    kind = array.type
+    if kind in UNCHANGED or pa.types.is_decimal(kind):
+        return array
+    if kind in (TEXT, BINARY):
+        return _digest_long(array)
+    if pa.types.is_floating(kind):
+        return pc.add(array.cast(pa.float64()), 0.0)  # makes -0.0 the same as 0.0
+    if pa.types.is_timestamp(kind):
+        return array.cast(pa.timestamp(kind.unit, "UTC")) if kind.tz else array
+    if pa.types.is_time(kind) or pa.types.is_date(kind):
+        return array
+    for plainer in (pa.int64(), pa.decimal128(20)) if pa.types.is_integer(kind) else (TEXT, BINARY):
+        with suppress(pa.ArrowException):
+            return comparable(array.cast(plainer))
+    return comparable(pa.array([v if v is None else str(v) for v in array.to_pylist()], TEXT))
+
+
+def _digest_long(array: pa.Array) -> pa.Array:
+    if (pc.max(pc.binary_length(array)).as_py() or 0) <= LONG:
+        return array
+    cells = [_digest(cell) if cell and len(cell) > LONG else cell for cell in array.to_pylist()]
+    return pa.array(cells, array.type)
+
+
+def _digest(cell: str | bytes) -> str | bytes:
+    content = cell.encode() if isinstance(cell, str) else cell
+    tail = f"{hashlib.sha256(content).hexdigest()[:32]}{len(cell):0{LENGTH_DIGITS}}"
+    return cell[:LONG] + tail if isinstance(cell, str) else cell[:LONG] + tail.encode()
+
+
+def text_lengths(texts: pa.Array) -> np.ndarray:
+    """In characters, as they were before any was digested."""
+    lengths: np.ndarray = pc.utf8_length(texts).to_numpy().copy()
+    for at in np.flatnonzero(lengths > LONG):
+        lengths[at] = int(texts[at].as_py()[-LENGTH_DIGITS:])
+    return lengths
+
+
+def unify(arrays: Sequence[pa.Array]) -> pa.Array:
+    """One column from batches whose types may have widened. Text holds what nothing else does."""
+    kinds = {array.type for array in arrays}
+    if len(kinds) == 1:
+        return arrays[0] if len(arrays) == 1 else pa.concat_arrays(arrays)
+    with suppress(pa.ArrowException):
+        schemas = [pa.schema({"": kind}) for kind in kinds]
+        common = pa.unify_schemas(schemas, promote_options="permissive")[0].type
+        return pa.concat_arrays([array.cast(common) for array in arrays])
+    texts = pa.concat_arrays(
+        [a.cast(BINARY if a.type == BINARY else TEXT).cast(BINARY) for a in arrays]
+    )
+    return texts if BINARY in kinds else texts.cast(TEXT)
+
+
+def as_text(values: pa.Array) -> list[str]:
+    """As a person would type each value in a query."""
+    texts: list[str] = values.cast(TEXT).to_pylist()
+    if not pa.types.is_temporal(values.type):
+        return texts
+    return [_time_as_text(text) for text in texts]
+
+
+def _time_as_text(text: str) -> str:
+    if text.startswith("<"):  # "<value out of range: ...>", which is how DuckDB's infinities arrive
+        return "-infinity" if "-" in text else "infinity"
+    return _TRAILING_ZEROS.sub(r"\1", text).replace("Z", "+00")

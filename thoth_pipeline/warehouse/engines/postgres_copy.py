@@ -1,0 +1,132 @@
+"""PostgreSQL's results into Arrow through COPY, with no Python object for any value."""
+
+import select
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+import psycopg
+import pyarrow as pa
+import pyarrow.csv
+from psycopg import pq
+
+from thoth_pipeline.warehouse.arrow import BATCH_BYTES, arrow_type
+from thoth_pipeline.warehouse.engines.postgres import ARROW_TYPES
+
+_TYPES = psycopg.postgres.types
+NUMERIC = _TYPES["numeric"].oid
+BY_OID = {_TYPES[name].oid: arrow_type(kind) for name, kind in ARROW_TYPES.items()}
+BY_OID[_TYPES["bytea"].oid] = pa.binary()
+ANY_NUMERIC = pa.decimal256(76, 0)
+"""Stands for a numeric whose scale only its values show."""
+PARSING = pa.csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False)
+
+
+def copy_batches(db: psycopg.Connection[Any], sql: str) -> Iterator[pa.RecordBatch]:
+    # Describing it alone also proves that it is one whole statement, which cannot leave COPY's ().
+    _check(db.pgconn.prepare(b"", sql.encode()))
+    shape = _check(db.pgconn.describe_prepared(b""))
+    names = [(shape.fname(at) or b"").decode() for at in range(shape.nfields)]
+    types = [_arrow_type(shape.ftype(at), shape.fmod(at)) for at in range(shape.nfields)]
+    query = sql.rstrip("; \t\r\n")
+    for chunk in _chunks(db.pgconn, f"COPY ({query}\n) TO STDOUT (FORMAT csv)"):
+        yield pa.RecordBatch.from_arrays(_parse(chunk, types), names=names)
+
+
+def _arrow_type(oid: int, modifier: int) -> pa.DataType:
+    if oid != NUMERIC:
+        return BY_OID.get(oid, pa.string())
+    precision, scale = divmod(modifier - 4, 1 << 16)
+    return pa.decimal128(precision, scale) if 0 <= scale <= precision <= 38 else ANY_NUMERIC
+
+
+def _check(result: pq.abc.PGresult) -> pq.abc.PGresult:
+    if result.status == pq.ExecStatus.FATAL_ERROR:
+        raise psycopg.errors.error_from_result(result)
+    return result
+
+
+def _chunks(server: pq.abc.PGconn, statement: str) -> Iterator[bytearray]:
+    """Whole rows, in at least one chunk. Through libpq itself, at a third of psycopg's cost."""
+    server.send_query_params(statement.encode(), None)
+    while server.flush():
+        select.select([], [server.socket], [])
+    _finish(server)
+    chunk, next_row = bytearray(), server.get_copy_data
+    while True:
+        size, row = next_row(1)
+        if size > 0:
+            if len(chunk) > BATCH_BYTES:
+                yield chunk
+                chunk = bytearray()
+            chunk += row
+        elif size == 0:
+            _receive(server)
+        else:
+            break
+    _finish(server)
+    yield chunk
+
+
+def _receive(server: pq.abc.PGconn) -> None:
+    select.select([server.socket], [], [])
+    server.consume_input()
+
+
+def _finish(server: pq.abc.PGconn) -> None:
+    """Read results until rows begin or the server is idle, then raise the first error."""
+    results: list[pq.abc.PGresult] = []
+    try:
+        while not results or results[-1].status != pq.ExecStatus.COPY_OUT:
+            while server.is_busy():
+                _receive(server)
+            if (result := server.get_result()) is None:
+                break
+            results.append(result)
+    finally:
+        for result in results:
+            _check(result)
+
+
+def _parse(chunk: bytearray, types: list[pa.DataType]) -> list[pa.Array]:
+    if not chunk:
+        return [pa.array([], pa.null() if kind == ANY_NUMERIC else kind) for kind in types]
+    direct = [pa.string() if kind in (ANY_NUMERIC, pa.binary()) else kind for kind in types]
+    try:
+        arrays = _read_csv(chunk, direct)
+    except pa.ArrowInvalid:
+        arrays = _read_csv(chunk, [kind if kind == pa.bool_() else pa.string() for kind in types])
+    return [_convert(array, kind) for array, kind in zip(arrays, types, strict=True)]
+
+
+def _read_csv(chunk: bytearray, types: list[pa.DataType]) -> list[pa.Array]:
+    names = list(map(str, range(len(types))))
+    # The empty line keeps Arrow from taking a first value's U+FEFF for a byte-order mark.
+    reading = pa.csv.ReadOptions(
+        use_threads=False, block_size=len(chunk) + 2, column_names=names, skip_rows=1
+    )
+    converting = pa.csv.ConvertOptions(
+        column_types=dict(zip(names, types, strict=True)),
+        null_values=[""],
+        true_values=["t"],
+        false_values=["f"],
+        strings_can_be_null=True,
+        quoted_strings_can_be_null=False,
+    )
+    table = pa.csv.read_csv(pa.py_buffer(b"\n" + chunk), reading, PARSING, converting)
+    arrays: list[pa.Array] = table.combine_chunks().to_batches()[0].columns
+    return arrays
+
+
+def _convert(array: pa.Array, kind: pa.DataType) -> pa.Array:
+    """What Arrow cannot hold, such as NaN or an infinite date, stays text."""
+    if array.type == kind:
+        return array
+    if kind == pa.binary():
+        return pa.array([text and bytes.fromhex(text[2:]) for text in array.to_pylist()], kind)
+    with suppress(pa.ArrowException, TypeError):
+        if kind == ANY_NUMERIC:
+            return pa.array([text and Decimal(text) for text in array.to_pylist()])
+        return array.cast(kind)
+    return array
