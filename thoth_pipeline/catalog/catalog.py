@@ -1,10 +1,12 @@
 """The catalog of one connection. Call `open_catalog` for every request: it is cheap."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -128,6 +130,13 @@ class Catalog:
         """Of every status."""
         return read_joins(self._curated)
 
+    def most_joined_tables(self, limit: int) -> list[str]:
+        """Display names: where to start in a warehouse that one does not know."""
+        rows = self._curated.rows("SELECT child, parent FROM joins WHERE status = 'accepted'")
+        joined = Counter(chain.from_iterable(rows))
+        numbers = sorted(self._numbers, key=lambda number: -joined[number])[:limit]
+        return [entity.display for entity in self._entities(numbers)]
+
     def search(self, query: str, limit: int = 10) -> list[Hit]:
         """Tables and columns by name, comment, description and value, best first."""
         ranked = self._ranker.rank(query, limit)
@@ -145,6 +154,9 @@ class Catalog:
             ValueHit(**vars(entity), value=spelling)
             for entity, (_, spelling) in zip(entities, found, strict=True)
         ]
+
+    def count_value(self, value: str) -> int:
+        return len(dictionary.holders(self._scanned, value))
 
     def similar_values(self, value: str) -> list[str]:
         """Other stored values, folded, that are spelled much like `value` or contain it."""

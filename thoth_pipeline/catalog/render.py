@@ -1,0 +1,34 @@
+"""A schema as compact text for a prompt."""
+
+from collections.abc import Iterator, Sequence
+
+from thoth_pipeline.catalog import wording
+from thoth_pipeline.model.details import TableDetails
+from thoth_pipeline.project.drivers import Driver
+
+VALUES_SHOWN = 12
+
+
+def render_text(tables: Sequence[TableDetails], driver: Driver) -> str:
+    """A block for each table, then the accepted joins among them."""
+    refs = {table.ref for table in tables}
+    blocks = [list(_table_lines(table, driver)) for table in tables]
+    joins = [
+        wording.join_line(join, driver)
+        for table in tables
+        for join in table.joins
+        if join.child == table.ref and join.parent in refs
+    ]
+    if joins:
+        blocks.append(["Joins", *joins])
+    # One line each, so that a comment cannot pose as another table.
+    return "\n\n".join("\n  ".join(" ".join(s.splitlines()) for s in block) for block in blocks)
+
+
+def _table_lines(table: TableDetails, driver: Driver) -> Iterator[str]:
+    yield f"{table.display}: {wording.size(table)}"
+    yield from (f"-- {fact}" for fact in wording.table_facts(table))
+    for column in table.columns:
+        name, kind, _, values, description = wording.column_cells(column, driver, VALUES_SHOWN)
+        notes = "; ".join(filter(None, (description, values)))
+        yield f"{name} {kind}  -- {notes}" if notes else f"{name} {kind}"

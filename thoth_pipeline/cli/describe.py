@@ -1,0 +1,37 @@
+"""`tht describe`"""
+
+from typing import Annotated
+
+import typer
+
+from thoth_pipeline.catalog import wording
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
+from thoth_pipeline.cli.output import print_json, print_table, say
+from thoth_pipeline.project.folder import Project
+
+VALUES_SHOWN = 6
+
+
+def command(
+    name: Annotated[str, typer.Argument(help="A table, or a column as `table.column`.")],
+    connection: ConnectionOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Show a table's or a column's types, keys, joins, statistics, values and descriptions."""
+    catalog = open_catalog(Project.load(config), connection)
+    table, column = catalog.resolve(name)
+    columns = (column,) if column else table.columns
+    joins = wording.joins_of(table, column)
+    if as_json:
+        print_json(table.model_copy(update={"columns": columns, "joins": tuple(joins)}))
+        return
+    say(f"{table.display}: {wording.size(table)}")
+    say("\n".join([*wording.table_facts(table), wording.freshness(catalog), ""]))
+    shown = len(column.sample_values) if column else VALUES_SHOWN
+    rows = (wording.column_cells(each, catalog.driver, shown) for each in columns)
+    print_table(wording.COLUMN_HEADERS, rows)
+    if joins:
+        lines = (wording.join_line(join, catalog.driver) for join in joins)
+        say("\n  ".join(["\nJoins, child first:", *lines]))

@@ -1,0 +1,148 @@
+"""`tht schema`. `columns` must start quickly, so the others import what only they need."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
+from thoth_pipeline.cli.output import note, print_json, say
+from thoth_pipeline.project.errors import UnknownName
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scan.store import NoScan, Scan, list_scans
+
+command = typer.Typer()
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    MERMAID = "mermaid"
+
+
+@command.command()
+def introspect(
+    connection: ConnectionOption = None, as_json: JsonOption = False, config: ConfigOption = None
+) -> None:
+    """Scan structure alone, reading no rows. Statistics stay those of the last full scan."""
+    from thoth_pipeline.catalog.wording import counted
+    from thoth_pipeline.scan.store import write_scan
+    from thoth_pipeline.scan.structure import read_structure
+    from thoth_pipeline.warehouse.registry import open_warehouse
+
+    project = Project.load(config)
+    chosen = project.connection(connection)
+    with open_warehouse(chosen) as warehouse:
+        tables = read_structure(project, warehouse)
+    write_scan(project, chosen, tables)
+    catalog = open_catalog(project, chosen.name)
+    warnings = [f"{t.ref.display(catalog.driver)}: {t.error}" for t in tables if t.error]
+    for warning in warnings:
+        note(f"warning: {warning}")
+    if as_json:
+        counts = {"tables": catalog.table_count, "columns": catalog.column_count}
+        print_json(
+            {"connection": chosen.name, "sync_id": catalog.sync_id, **counts, "warnings": warnings}
+        )
+    else:
+        size = counted(catalog.table_count, "table"), counted(catalog.column_count, "column")
+        say(f"Read {' and '.join(size)} of {chosen.name} into scan {catalog.sync_id}.")
+
+
+@command.command()
+def render(
+    tables: Annotated[list[str] | None, typer.Argument(help="Default: every table.")] = None,
+    form: Annotated[
+        Format, typer.Option("--format", help="Text for a prompt, or a Mermaid diagram.")
+    ] = Format.TEXT,
+    connection: ConnectionOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Print the schema with its accepted joins, as text for a prompt or as a diagram."""
+    from thoth_pipeline.catalog.render import render_text
+    from thoth_pipeline.joins.diagram import mermaid
+
+    catalog = open_catalog(Project.load(config), connection)
+    found = map(catalog.table, tables) if tables else catalog.tables()
+    chosen = list({table.ref: table for table in found}.values())
+    if form is Format.MERMAID:
+        text = mermaid(chosen, catalog.joins(), catalog.driver).rstrip()
+    else:
+        text = render_text(chosen, catalog.driver)
+    if as_json:
+        print_json({"format": form, "text": text})
+    else:
+        say(text)
+
+
+@command.command()
+def diff(
+    before: Annotated[
+        str | None, typer.Argument(help="A sync id. Default: the last but one.")
+    ] = None,
+    after: Annotated[str | None, typer.Argument(help="A sync id. Default: the latest.")] = None,
+    connection: ConnectionOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """List what changed between two scans, what can break a query first."""
+    from thoth_pipeline.catalog.scanned import selected_tables
+    from thoth_pipeline.scan.drift import compare
+
+    project = Project.load(config)
+    chosen = project.connection(connection)
+    scans = list_scans(project, chosen.name)
+    if not scans:
+        raise NoScan(chosen.name)
+    new = _scan_named(scans, after) if after else scans[-1]
+    old = _scan_named(scans, before) if before else scans[-2:][0]
+    changes = compare(*(selected_tables(chosen, scan.tables) for scan in (old, new)), new.driver)
+    if as_json:
+        print_json({"before": old.sync_id, "after": new.sync_id, "changes": changes})
+    elif len(scans) == 1:
+        say(f"{new.sync_id} is the only scan, so there is nothing to compare.")
+    else:
+        say(f"{'Changes' if changes else 'No changes'} from {old.sync_id} to {new.sync_id}.")
+        for change in changes:
+            say(f"{'breaking' if change.breaking else '':<10}{change}")
+
+
+def _scan_named(scans: list[Scan], sync_id: str) -> Scan:
+    by_id = {scan.sync_id: scan for scan in reversed(scans)}
+    if sync_id not in by_id:
+        raise UnknownName("scan", sync_id, list(by_id))
+    return by_id[sync_id]
+
+
+@command.command()
+def columns(
+    table: Annotated[str, typer.Argument(help="A table's name, in any letter case.")],
+    connection: ConnectionOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """List a table's columns with their types and descriptions."""
+    found = open_catalog(Project.load(config), connection).table(table)
+    listed = [
+        {
+            "name": c.name,
+            "description": c.description or "",
+            "type": c.native_type,
+            "pk": c.primary_key,
+        }
+        for c in found.columns
+    ]
+    if as_json:
+        print_json(
+            {"table": found.display, "description": found.description or "", "columns": listed}
+        )
+        return
+    say(f"{found.display}: {found.description}" if found.description else found.display)
+    # Aligned by hand: importing rich would take longer than all the rest.
+    types = [c.native_type + (" primary key" if c.primary_key else "") for c in found.columns]
+    name_width = max((len(c.name) for c in found.columns), default=0)
+    type_width = max(map(len, types), default=0)
+    for column, kind in zip(found.columns, types, strict=True):
+        description = " ".join((column.description or "").split())
+        say(f"  {column.name:<{name_width}}  {kind:<{type_width}}  {description}".rstrip())

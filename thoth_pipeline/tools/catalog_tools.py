@@ -1,0 +1,172 @@
+"""Tools that confirm a name or a value against the last scan. None of them reaches a warehouse."""
+
+from typing import Any, Self
+
+from pydantic import Field, NonNegativeInt, model_validator
+
+from thoth_pipeline.catalog import wording
+from thoth_pipeline.catalog.catalog import Catalog, ValueHit, open_catalog
+from thoth_pipeline.model.details import ColumnDetails, TableDetails
+from thoth_pipeline.model.names import display_part
+from thoth_pipeline.project.errors import UnknownName
+from thoth_pipeline.scan.store import NoScan
+from thoth_pipeline.tools.context import Context
+from thoth_pipeline.tools.entity_markdown import Entity, entities_markdown
+from thoth_pipeline.tools.markdown import bullets, code, paragraphs, shorten, table
+from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
+
+MAX_TEXT = 2_000
+MAX_STRUCTURED_COLUMNS = 2_000
+MAX_STRUCTURED_JOINS = 200
+MAX_VALUE_HITS = 50
+MAX_SIMILAR_HITS = 15
+
+
+class Target(Arguments):
+    """Either `display`, or `name` with the parts that the connection has."""
+
+    display: str | None = Field(default=None, max_length=MAX_TEXT)
+    """The display name of a table or of a column, as `discover_data` returns it."""
+    catalog: str | None = Field(default=None, max_length=MAX_TEXT)
+    db: str | None = Field(default=None, max_length=MAX_TEXT)
+    """The schema."""
+    name: str | None = Field(default=None, max_length=MAX_TEXT)
+    """The table, without quotes."""
+    column: str | None = Field(default=None, max_length=MAX_TEXT)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_bare_name(cls, given: Any) -> Any:
+        return {"display": given} if isinstance(given, str) else given
+
+    @model_validator(mode="after")
+    def _check_shape(self) -> Self:
+        if not (self.display or self.name) or (self.display and (self.name or self.db)):
+            raise ValueError("give either `display`, or `name` with its `catalog` and `db`")
+        return self
+
+
+class EntityDetailsArguments(Arguments):
+    connection_name: str
+    targets: list[Target] = Field(min_length=1, max_length=50)
+    """The tables and columns to confirm."""
+    column_offset: NonNegativeInt = 0
+    """How many of a table's columns to skip, to read on in a very wide one."""
+
+
+@tool(empty=lambda _: {"resolved": [], "missing": []})
+def entity_details(context: Context, arguments: EntityDetailsArguments) -> ToolResult:
+    """Confirm tables and columns before you use them.
+
+    Shows types, keys, joins in both directions, statistics, values and descriptions from the last
+    scan. A name that does not resolve comes back with the closest ones. A column as the target
+    shows more of its values.
+    """
+    try:
+        catalog = open_catalog(context.project, arguments.connection_name)
+    except NoScan as error:
+        unchecked = [_missing(target, []) for target in arguments.targets]
+        text = f"{error} Until then no name can be confirmed or ruled out here."
+        return ToolResult(text, {"resolved": [], "missing": unchecked, "scanAvailable": False})
+    entities, missing, notes = [], [], []
+    for target in arguments.targets:
+        try:
+            entities.append(Entity(*_resolve(catalog, target), arguments.column_offset))
+        except UnknownName as error:
+            missing.append(_missing(target, error.candidates))
+            closest = ", ".join(map(code, error.candidates)) or "none; try `discover_data`"
+            notes.append(f"{code(shorten(error.name, 120))}. Closest: {closest}.")
+    markdown = paragraphs(
+        wording.freshness(catalog),
+        f"## Not found, or ambiguous\n{bullets(notes)}" if notes else None,
+        entities_markdown(entities, catalog.driver),
+    )
+    structured = {
+        "resolved": _resolved(catalog, entities),
+        "missing": missing,
+        "scanAvailable": True,
+        "syncId": catalog.sync_id,
+        "scannedAt": catalog.scanned_at,
+    }
+    return ToolResult(markdown, structured)
+
+
+def _resolve(catalog: Catalog, target: Target) -> tuple[TableDetails, ColumnDetails | None]:
+    driver = catalog.driver
+    parts = filter(None, (target.catalog, target.db, target.name))
+    name = target.display or ".".join(display_part(part, driver) for part in parts)
+    if target.column:
+        return catalog.column(f"{name}.{display_part(target.column, driver)}")
+    return catalog.resolve(name) if target.display else (catalog.table(name), None)
+
+
+def _missing(target: Target, candidates: list[str]) -> dict[str, Any]:
+    return {"target": target.model_dump(exclude_none=True), "candidates": candidates}
+
+
+def _resolved(catalog: Catalog, entities: list[Entity]) -> list[dict[str, Any]]:
+    limit = _fair_limit([len(entity.columns) for entity in entities], MAX_STRUCTURED_COLUMNS)
+    resolved = []
+    for entity in entities:
+        joins = wording.joins_of(entity.table, entity.column)
+        resolved.append(
+            {
+                "connectionName": catalog.connection,
+                **entity.table.model_dump(exclude={"columns", "joins"}),
+                "columns": entity.columns[:limit],
+                "columnCount": len(entity.table.columns),
+                "columnsLeftOut": len(entity.columns[limit:]),
+                "joins": joins[:MAX_STRUCTURED_JOINS],
+                "joinsLeftOut": len(joins[MAX_STRUCTURED_JOINS:]),
+            }
+        )
+    return resolved
+
+
+def _fair_limit(sizes: list[int], total: int) -> int:
+    """The most that each may keep, if together they may keep `total`."""
+    for served, size in enumerate(sorted(sizes)):
+        share = total // (len(sizes) - served)
+        if size > share:
+            return share
+        total -= size
+    return max(sizes, default=0)
+
+
+class DictionarySearchArguments(Arguments):
+    connection_name: str
+    value: str = Field(min_length=1, max_length=MAX_TEXT)
+    """A value that a filter might use. Case, accents, spaces and underscores do not matter."""
+
+
+@tool(empty=lambda _: {"hits": []})
+def dictionary_search(context: Context, arguments: DictionarySearchArguments) -> ToolResult:
+    """Find the columns that hold a value, and how they spell it.
+
+    It knows the values that the last scan kept, never personal ones. No hit does not prove that
+    the value is absent: check with `sql_execution`.
+    """
+    catalog = open_catalog(context.project, arguments.connection_name)
+    hits = catalog.find_value(arguments.value, MAX_VALUE_HITS)
+    left_out = catalog.count_value(arguments.value) - len(hits)
+    near = [] if hits else catalog.similar_values(arguments.value)
+    similar = [hit for value in near for hit in catalog.find_value(value, 3)][:MAX_SIMILAR_HITS]
+    markdown = paragraphs(
+        _values_table(hits)
+        or f"No column was seen to hold {code(shorten(arguments.value, 120))}. The scan keeps a "
+        "column's common values, and none that are personal: check with `sql_execution`.",
+        f"{left_out:,} more left out: `discover_data` ranks them by your words."
+        if left_out
+        else "",
+        f"Similar values:\n\n{_values_table(similar)}" if similar else None,
+    )
+    structured = {"hits": _values(hits), "hitsLeftOut": left_out, "similar": _values(similar)}
+    return ToolResult(markdown, structured)
+
+
+def _values(hits: list[ValueHit]) -> list[dict[str, str]]:
+    return [{"display": hit.display, "value": hit.value} for hit in hits]
+
+
+def _values_table(hits: list[ValueHit]) -> str:
+    return table(["Column", "Value"], [(hit.display, hit.value) for hit in hits]) if hits else ""

@@ -1,0 +1,152 @@
+"""`discover_data`: one search over wiki pages, semantic-layer sources, tables and columns."""
+
+from contextlib import suppress
+from typing import Any
+
+from pydantic import Field
+
+from thoth_pipeline.catalog import wording
+from thoth_pipeline.catalog.catalog import Catalog, Hit, open_catalog
+from thoth_pipeline.knowledge.search import PageHit, SourceHit, search_knowledge
+from thoth_pipeline.knowledge.semantic_layer import list_sources
+from thoth_pipeline.project.documents import dump_yaml
+from thoth_pipeline.project.errors import UnknownName, closest
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scan.store import NoScan
+from thoth_pipeline.tools.context import Context
+from thoth_pipeline.tools.markdown import bullets, code, code_block, paragraphs, shorten, table
+from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
+
+MAX_SUMMARY = 160
+MAX_SOURCE_CHARACTERS = 16_000
+NOTHING = {"wiki": None, "sl": None, "raw": None}
+
+Entry = dict[str, Any]
+
+
+class DiscoverDataArguments(Arguments):
+    query: str = Field(default="", max_length=2_000)
+    """Words for what you need, in any spelling. Without it, an overview of what there is."""
+    connection_name: str | None = None
+    """By default, all of your connections."""
+    limit: int = Field(default=10, ge=1, le=50)
+    """For each of the three parts."""
+    source_name: str | None = Field(default=None, max_length=2_000)
+    """Show this one semantic-layer source instead of searching."""
+
+
+@tool(empty=lambda _: dict(NOTHING))
+def discover_data(context: Context, arguments: DiscoverDataArguments) -> ToolResult:
+    """Search wiki pages, semantic-layer sources, tables and columns at once.
+
+    Call it first, before you name a table or write knowledge. Tables and columns are found by
+    name, schema, comment, description and value, despite plurals, accents and typos.
+    """
+    project, query, limit = context.project, arguments.query.strip(), arguments.limit
+    connections = [arguments.connection_name] if arguments.connection_name else context.connections
+    if arguments.source_name:
+        return _inspect(project, connections, arguments.source_name)
+    catalogs = {}
+    for name in connections:
+        with suppress(NoScan):
+            catalogs[name] = open_catalog(project, name)
+    known = search_knowledge(project, query, connections, limit)
+    pages, sources = list(map(_page, known.pages)), list(map(_source, known.sources))
+    ranked = [(c, hit) for c in catalogs.values() for hit in rank_raw(project, c, query, limit)]
+    hits = [_hit(*each) for each in sorted(ranked, key=lambda each: -each[1].score)[:limit]]
+    sections = paragraphs(
+        _section("Wiki pages", "wiki_read", pages, "key", "summary"),
+        _section("Semantic-layer sources", "sl_read_source", sources, *_SOURCE_KEYS),
+        _section("Tables and columns", "entity_details", hits, *_HIT_KEYS),
+    )
+    markdown = paragraphs(
+        sections or (f"Nothing matches {code(shorten(query, 120))}." if query else None),
+        f"Only the first {limit} of a part are shown: add words, or raise `limit`."
+        if limit in (len(pages), len(sources), len(hits))
+        else None,
+        None if query else bullets(_overview(catalog, limit) for catalog in catalogs.values()),
+        *(str(NoScan(name)) for name in connections if name not in catalogs),
+    )
+    structured = {
+        "wiki": {"pages": pages} if pages else None,
+        "sl": {"sources": sources} if sources else None,
+        "raw": {"hits": hits} if hits else None,
+    }
+    return ToolResult(markdown, structured)
+
+
+def rank_raw(project: Project, catalog: Catalog, query: str, limit: int) -> list[Hit]:
+    """The tables and columns of one connection for a query, best first."""
+    return catalog.search(query, limit) if query else []
+
+
+_SOURCE_KEYS = ("name", "connectionName", "measures", "description")
+_HIT_KEYS = ("display", "connectionName", "kind", "matchedOn", "summary")
+
+
+def _section(title: str, next_tool: str, entries: list[Entry], *keys: str) -> str | None:
+    rows = [[_cell(entry[key]) for key in keys] for entry in entries]
+    return f"## {title}\nNext, call `{next_tool}`.\n\n{table(keys, rows)}" if rows else None
+
+
+def _cell(value: str | list[str] | None) -> str | None:
+    return shorten(", ".join(value), MAX_SUMMARY) if isinstance(value, list) else value
+
+
+def _page(hit: PageHit) -> Entry:
+    return {"key": hit.page.key, "summary": shorten(hit.page.summary, MAX_SUMMARY)}
+
+
+def _source(hit: SourceHit) -> Entry:
+    described = hit.source.description
+    return {
+        "connectionName": hit.connection,
+        "name": hit.source.name,
+        "measures": [measure.name for measure in hit.source.measures],
+        "description": shorten(described.text, MAX_SUMMARY) if described else None,
+    }
+
+
+def _hit(catalog: Catalog, hit: Hit) -> Entry:
+    details = catalog.details(hit.table)
+    ref = {"catalog": details.catalog, "db": details.db, "name": details.name}
+    if column := hit.column and details.find_column(hit.column):
+        ref["column"] = column.name
+        values = wording.values(column, 5) if hit.matched_on == "value" else None
+        facts = [column.native_type, wording.description(column), values]
+    else:
+        facts = [wording.size(details), wording.description(details)]
+    return {
+        "kind": "column" if column else "table",
+        "connectionName": catalog.connection,
+        "ref": ref,
+        "display": hit.display,
+        "matchedOn": hit.matched_on,
+        "summary": shorten("; ".join(filter(None, facts)), MAX_SUMMARY),
+    }
+
+
+def _overview(catalog: Catalog, limit: int) -> str:
+    names = ", ".join(map(code, catalog.most_joined_tables(limit)))
+    count = wording.counted(catalog.table_count, "table")
+    which = ". The most joined:" if catalog.table_count > limit else ":"
+    return f"Connection {code(catalog.connection)} has {count}{which} {names or 'none'}."
+
+
+def _inspect(project: Project, connections: list[str], name: str) -> ToolResult:
+    sources = [(each, source) for each in connections for source in list_sources(project, each)]
+    found = [(each, s) for each, s in sources if s.name.casefold() == name.casefold()]
+    if not found:
+        known = {source.name for _, source in sources}
+        raise UnknownName("semantic-layer source", name, closest(name, sorted(known)))
+    entries = [
+        {"connectionName": connection, **source.model_dump(mode="json", exclude_defaults=True)}
+        for connection, source in found
+    ]
+    text = "---\n".join(map(dump_yaml, entries))
+    markdown = paragraphs(
+        "## Semantic-layer source\nNext, call `entity_details` for its table, or `sl_read_source`.",
+        code_block(text[:MAX_SOURCE_CHARACTERS], "yaml"),
+        "The rest is left out: `sl_read_source` has it." if text[MAX_SOURCE_CHARACTERS:] else None,
+    )
+    return ToolResult(markdown, {**NOTHING, "sl": {"sources": entries}})

@@ -1,0 +1,101 @@
+"""Tables and columns as Markdown of a bounded length, which says what it left out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from thoth_pipeline.catalog import wording
+from thoth_pipeline.model.details import ColumnDetails, TableDetails
+from thoth_pipeline.model.names import display_part
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.tools.markdown import bullets, code, escape, paragraphs, table
+
+MAX_CHARACTERS = 24_000
+"""For all the targets of one call: about 8,000 tokens."""
+TABLE_VALUES, COLUMN_VALUES = 10, 100
+TABLE_CELL, COLUMN_CELL = 240, 4_000
+NOTES_ROOM = 200
+
+
+@dataclass(frozen=True)
+class Entity:
+    """A table, or one column of it."""
+
+    table: TableDetails
+    column: ColumnDetails | None
+    offset: int
+
+    @property
+    def columns(self) -> Sequence[ColumnDetails]:
+        return [self.column] if self.column else self.table.columns[self.offset :]
+
+
+def entities_markdown(entities: Sequence[Entity], driver: Driver) -> str:
+    """The narrowest go first, so that the room they do not need passes to the wider ones."""
+    sections: dict[int, str] = {}
+    room = MAX_CHARACTERS
+    for position in sorted(range(len(entities)), key=lambda at: len(entities[at].columns)):
+        share = room // (len(entities) - len(sections))
+        sections[position] = _section(entities[position], driver, share)
+        room -= len(sections[position])
+    return paragraphs(*(sections[position] for position in range(len(entities))))
+
+
+def _section(entity: Entity, driver: Driver, room: int) -> str:
+    details, column = entity.table, entity.column
+    name = details.ref.display(driver, column.name if column else None)
+    size = wording.size(details)
+    heading = f"## {code(name)}\n{f'Column of a {size}' if column else size.capitalize()}."
+    facts = list(wording.table_facts(details))
+    limit = room // 4 // max(len(facts), 1)
+    parts = [heading, bullets(escape(fact, max(limit, 40)) for fact in facts)]
+    parts.append(_joins(entity, driver, room // 4))
+    return paragraphs(*parts, _columns(entity, driver, room - sum(map(len, parts))))
+
+
+def _joins(entity: Entity, driver: Driver, room: int) -> str:
+    joins = wording.joins_of(entity.table, entity.column)
+    lines = _fitting((escape(wording.join_line(join, driver)) for join in joins), room)
+    if len(lines) < len(joins):
+        left_out = wording.counted(len(joins) - len(lines), "join")
+        lines.append(f"{left_out} left out: a column as the target shows its own.")
+    return f"Joins, child first:\n{bullets(lines)}" if lines else ""
+
+
+def _columns(entity: Entity, driver: Driver, room: int) -> str:
+    columns = entity.columns
+    if entity.column:
+        cells = wording.column_cells(entity.column, driver, min(COLUMN_VALUES, max(room // 60, 3)))
+        return table(wording.COLUMN_HEADERS, [cells], min(COLUMN_CELL, max(room // 2, 80)))
+    header = table(wording.COLUMN_HEADERS, [])
+    room -= len(header)
+    rows = _fitting((_row(column, driver) for column in columns), room)
+    skipped = f"Columns from position {entity.offset:,} on:" if entity.offset else None
+    if len(rows) == len(columns):
+        return paragraphs(skipped, "\n".join([header, *rows]) if rows else "No columns.")
+    rows = _fitting(rows, (room - NOTES_ROOM) // 2)
+    room += len(header) * (not rows) - NOTES_ROOM - sum(map(len, rows))
+    rest = columns[len(rows) :]
+    names = _fitting((escape(display_part(column.name, driver)) for column in rest), room)
+    unnamed = f", and {len(rest) - len(names):,} more" if len(names) < len(rest) else ""
+    return paragraphs(
+        skipped,
+        "\n".join([header, *rows]) if rows else None,
+        f"By name only: {', '.join(names)}{unnamed}." if names else None,
+        f"Details of {wording.counted(len(rest), 'column')} left out: ask for a column, or for "
+        f"this table alone with `columnOffset` {entity.offset + len(rows)}.",
+    )
+
+
+def _row(column: ColumnDetails, driver: Driver) -> str:
+    cells = wording.column_cells(column, driver, TABLE_VALUES)
+    return f"| {' | '.join(escape(cell, TABLE_CELL) for cell in cells)} |"
+
+
+def _fitting(lines: Iterable[str], room: int) -> list[str]:
+    kept = []
+    for line in lines:
+        room -= len(line) + 3
+        if room < 0:
+            break
+        kept.append(line)
+    return kept
