@@ -1,8 +1,12 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.postgres import create_database, postgres_programs, postgres_server
 from tests.support.projects import SHOP, require, run_script, write_project
+
+os.environ.setdefault("THOTH_LINKING_MODEL", "none")  # the tests of linking turn it back on
 
 settings.register_profile(
     "seeded",
