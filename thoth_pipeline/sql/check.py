@@ -1,0 +1,37 @@
+"""Every check of a query that needs no session. Nothing is run."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from thoth_pipeline.model.details import Schema
+from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.guard import NotReadOnly, check_read_only
+from thoth_pipeline.sql.lineage import Lineage, Source, trace
+
+_NOTHING = Lineage((), frozenset(), frozenset(), (), (), (), (), {})
+
+
+@dataclass(frozen=True)
+class SqlCheck:
+    outputs: tuple[str, ...]
+    """Display names of the base columns whose values reach the result."""
+    uses: tuple[str, ...]
+    """Those that only join, filter, group or order."""
+    findings: tuple[Finding, ...]
+    """Errors first."""
+    lineage: Lineage
+    """Empty if the guard refused the query."""
+
+
+def check_sql(sql: str, schema: Schema, allowed_functions: Collection[str] = ()) -> SqlCheck:
+    def displayed(sources: Iterable[Source]) -> tuple[str, ...]:
+        return tuple(sorted(table.display(schema.driver, column) for table, column in sources))
+
+    try:
+        query = check_read_only(sql, schema.driver, allowed_functions)
+    except NotReadOnly as refusal:
+        return SqlCheck((), (), (Finding("not_read_only", "error", refusal.reason),), _NOTHING)
+    lineage = trace(query.tree, schema)
+    findings = [*lineage.findings]
+    ordered = sorted(dict.fromkeys(findings), key=lambda each: each.severity != "error")
+    return SqlCheck(displayed(lineage.outputs), displayed(lineage.uses), tuple(ordered), lineage)

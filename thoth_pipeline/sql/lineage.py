@@ -1,0 +1,97 @@
+"""Lineage: the base columns behind each column of a query's result."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from sqlglot import exp
+
+from thoth_pipeline.model.details import Schema
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.relations import (
+    UNTRACED,
+    Field,
+    Relation,
+    Scope,
+    Slot,
+    Value,
+    merge,
+    wide_field,
+)
+from thoth_pipeline.sql.relations import Source as Source
+from thoth_pipeline.sql.tracer import TooLarge, Tracer
+
+
+@dataclass(frozen=True)
+class OutputColumn:
+    name: str
+    """`*` where it stands for columns whose names only the engine knows."""
+    sources: frozenset[Source]
+    revealed: frozenset[Source]
+    """The sources whose values can show, as against only being counted."""
+    traced: bool
+    """If False, it may show anything."""
+
+
+@dataclass(frozen=True)
+class Lineage:
+    columns: tuple[OutputColumn, ...]
+    outputs: frozenset[Source]
+    """The base columns whose values reach the result."""
+    uses: frozenset[Source]
+    """Those that only join, filter, group or order."""
+    tables: tuple[TableRef, ...]
+    findings: tuple[Finding, ...]
+    fields: Sequence[Field] = field(repr=False, compare=False)
+    scopes: Sequence[Scope] = field(repr=False, compare=False)
+    meanings: Mapping[int, Slot | exp.Expr] = field(repr=False, compare=False)
+    """With `scopes`, how each name was resolved, for the checks that build on it."""
+
+    def for_headers(self, headers: Sequence[str]) -> list[OutputColumn]:
+        """One column for each that the engine returned. What does not line up is untraced."""
+        fields = list(self.fields)
+        wide = [at for at, each in enumerate(fields) if each.wide]
+        if wide and len(headers) > len(fields):
+            first, last = wide[0], wide[-1] + 1
+            between = wide_field(merge(each.value for each in fields[first:last]))
+            fields[first:last] = [between] * (len(headers) - len(fields) + last - first)
+        if len(headers) != len(fields):
+            return [_column(header, UNTRACED) for header in headers]
+        return [
+            _column(header, each.value if _lines_up(each, header) else UNTRACED)
+            for header, each in zip(headers, fields, strict=True)
+        ]
+
+
+def trace(tree: exp.Expr, schema: Schema) -> Lineage:
+    """Trace a query that passed the guard. Only the tables that it names are looked up."""
+    tracer = Tracer(tree, schema)
+    try:
+        result = tracer.query(tree, None)
+    except (TooLarge, RecursionError):
+        result = Relation([wide_field(tracer.values.untraced("a query this large"))])
+        tracer.scopes.clear()
+    row = result.row
+    return Lineage(
+        columns=tuple(_column(each.name, each.value) for each in result.fields),
+        outputs=row.sources,
+        uses=(result.uses | row.uses) - row.sources,
+        tables=tuple(tracer.tables),
+        findings=tuple(tracer.values.findings),
+        fields=result.fields,
+        scopes=tuple(tracer.scopes.values()),
+        meanings=tracer.values.meanings,
+    )
+
+
+def _column(name: str, value: Value) -> OutputColumn:
+    return OutputColumn(name, value.sources, value.revealed, value.traced)
+
+
+def _lines_up(expected: Field, header: str) -> bool:
+    """Engines tell repeated names apart as `id_1`, `id:1` or `orders.id`."""
+    if expected.wide or not expected.starred or not expected.key:
+        return True
+    name, header = expected.name.lower(), header.lower()
+    numbered = header.rstrip("0123456789")
+    return header == name or numbered in (f"{name}_", f"{name}:") or header.endswith(f".{name}")

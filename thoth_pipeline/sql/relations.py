@@ -1,0 +1,180 @@
+"""What tracing a query builds: values, the relations that hold them, and each SELECT's scope."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from sqlglot import exp
+
+from thoth_pipeline.model.details import ColumnDetails, TableDetails
+from thoth_pipeline.model.names import TableRef
+
+
+class Source(NamedTuple):
+    """A base column."""
+
+    table: TableRef
+    column: str
+
+
+class Origin(NamedTuple):
+    table: TableDetails
+    column: ColumnDetails
+
+
+class Value(NamedTuple):
+    """Where an expression's values come from."""
+
+    sources: frozenset[Source] = frozenset()
+    revealed: frozenset[Source] = frozenset()
+    uses: frozenset[Source] = frozenset()
+    traced: bool = True
+    origin: Origin | None = None
+    """The base column, if the expression is that column unchanged."""
+
+    def counted(self) -> "Value":
+        return Value(self.sources, uses=self.uses)
+
+    def as_use(self) -> "Value":
+        return Value(uses=self.sources | self.uses)
+
+
+CONSTANT = Value()
+UNTRACED = Value(traced=False)
+
+
+def merge(values: Iterable[Value]) -> Value:
+    sources: set[Source] = set()
+    revealed: set[Source] = set()
+    uses: set[Source] = set()
+    traced = True
+    for value in values:
+        sources |= value.sources
+        revealed |= value.revealed
+        uses |= value.uses
+        traced &= value.traced
+    return Value(frozenset(sources), frozenset(revealed), frozenset(uses), traced)
+
+
+class Field(NamedTuple):
+    """A column of a relation."""
+
+    name: str
+    key: str
+    value: Value
+    wide: bool = False
+    """It stands for one or more columns whose names are not known."""
+    starred: bool = False
+    """A star put it here, so its position is only as right as the scan is recent."""
+
+
+def wide_field(value: Value) -> Field:
+    return Field("*", "", value, wide=True)
+
+
+def blurred(fields: Sequence[Field]) -> list[Field]:
+    """For matching by position: from the first wide field on, any may be any other."""
+    first = next((at for at, each in enumerate(fields) if each.wide), len(fields))
+    rest = merge(each.value for each in fields[first:])
+    return [*fields[:first], *(each._replace(value=rest) for each in fields[first:])]
+
+
+@dataclass(eq=False)
+class Relation:
+    fields: list[Field]
+    uses: frozenset[Source] = frozenset()
+    """The columns that decide which rows it has."""
+    table: TableDetails | None = None
+    scope: "Scope | None" = None
+    """The SELECT that made it."""
+    arms: "tuple[Relation, ...]" = ()
+    """The operands of the set operation that made it."""
+    rows: Literal["any", "distinct", "series"] = "any"
+    """Without a table or a scope, what is taken to be unique: nothing, a row, or each column."""
+
+    @cached_property
+    def positions(self) -> dict[str, list[int]]:
+        positions = defaultdict(list)
+        for at, each in enumerate(self.fields):
+            positions[each.key].append(at)
+        return dict(positions)
+
+    @cached_property
+    def unnamed(self) -> list[Value]:
+        return [each.value for each in self.fields if each.wide]
+
+    @property
+    def row(self) -> Value:
+        return merge(each.value for each in self.fields)
+
+    def renamed(self, names: Sequence[tuple[str, str]]) -> "Relation":
+        """With a column list, as in `t(a, b)`. Each name comes with its key."""
+        fields = blurred(self.fields)
+        last = fields[-1] if self.unnamed else wide_field(UNTRACED)
+        fields += [last] * (len(names) - len(fields))
+        named = [Field(*name, each.value) for name, each in zip(names, fields, strict=False)]
+        rest = fields[len(names) :]
+        return replace(self, fields=named + rest)
+
+
+@dataclass(eq=False)
+class Binding:
+    """A relation under the name that one FROM clause gives it."""
+
+    key: str
+    relation: Relation
+    node: exp.Expr
+    join: exp.Join | None = None
+
+    @property
+    def label(self) -> str:
+        name = self.node.name if isinstance(self.node, exp.Table) else ""
+        alias = self.node.alias
+        return f"{name} {alias}".strip() or self.node.key
+
+    @property
+    def filters_only(self) -> bool:
+        return self.join is not None and self.join.kind in ("SEMI", "ANTI")
+
+    def columns(self) -> "list[Visible]":
+        return [Visible(each, Slot(self, at)) for at, each in enumerate(self.relation.fields)]
+
+
+class Slot(NamedTuple):
+    binding: Binding
+    position: int
+
+    @property
+    def value(self) -> Value:
+        return self.binding.relation.fields[self.position].value
+
+
+class Visible(NamedTuple):
+    """A column as a SELECT sees or makes it, with the column or the expression behind it."""
+
+    field: Field
+    meaning: Slot | exp.Expr | None = None
+
+
+@dataclass(eq=False)
+class Scope:
+    """One SELECT."""
+
+    node: exp.Expr
+    outer: "Scope | None"
+    bindings: list[Binding] = field(default_factory=list)
+    star: list[Visible] = field(default_factory=list)
+    shared: dict[str, Visible] = field(default_factory=dict)
+    """The columns that USING or NATURAL made one."""
+    equated: list[tuple[Slot, Slot]] = field(default_factory=list)
+    """The pairs that USING or NATURAL compare, left then right."""
+    aliases: dict[str, exp.Expr] = field(default_factory=dict)
+    alias_values: dict[str, Value | None] = field(default_factory=dict)
+    """None while the alias's own expression is being traced."""
+    outputs: list[Visible] = field(default_factory=list)
+    uses: set[Source] = field(default_factory=set)
+
+    def use(self, value: Value) -> None:
+        self.uses |= value.sources | value.uses
