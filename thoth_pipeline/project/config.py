@@ -37,6 +37,8 @@ class ConnectionSettings(Document):
     """The time zone of `schedule`."""
     keep_scans: PositiveInt = 10
     """How many scans stay on disk."""
+    batches: PositiveInt = 1
+    """Steps that Dagster splits a profile into, for several workers to share."""
     profile: ProfileSettings = Field(default_factory=ProfileSettings)
     probe: ProbeSettings = Field(default_factory=ProbeSettings)
     budget: BudgetSettings = Field(default_factory=BudgetSettings)

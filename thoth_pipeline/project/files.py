@@ -5,7 +5,8 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 
 from thoth_pipeline.project.errors import NotFound, Refused
@@ -42,6 +43,22 @@ def read_text(path: Path, limit: int = MAX_INPUT_BYTES) -> str:
             return decode(file.read(limit + 1), str(path), limit)
     except FileNotFoundError:
         raise NotFound(f"{path} does not exist.") from None
+
+
+def file_states(folder: Path | str) -> dict[str, tuple[int, ...]]:
+    """By relative path, what changes whenever a file does. Drafts and other hidden files aside."""
+    states: dict[str, tuple[int, ...]] = {}
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as listed:
+        for entry in sorted(listed, key=attrgetter("name")):
+            if entry.name.startswith("."):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                states |= {f"{entry.name}/{n}": each for n, each in file_states(entry.path).items()}
+                continue
+            with suppress(FileNotFoundError):  # deleted since it was listed
+                found = entry.stat()
+                states[entry.name] = found.st_mtime_ns, found.st_ctime_ns, found.st_size
+    return states
 
 
 def sync_to_disk(path: Path) -> None:
