@@ -166,7 +166,6 @@ def invent_profile(chance, table, column, rows):
     else:
         values = [str(chance.randrange(rows)) for _ in range(5)]
     nulls = 0 if column.primary_key or chance.random() < 0.6 else chance.randrange(rows // 2)
-    few = distinct == len(values)
     return ColumnProfile(
         table=table.ref,
         column=column.name,
@@ -180,5 +179,5 @@ def invent_profile(chance, table, column, rows):
         minimum=min(values),
         maximum=max(values),
         sample_values=values,
-        top_values=[ValueCount(value=v, count=(rows - nulls) // distinct) for v in values if few],
+        top_values=[ValueCount(value=v, count=(rows - nulls) // distinct) for v in values],
     )

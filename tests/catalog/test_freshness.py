@@ -57,6 +57,12 @@ def test_new_structure_keeps_the_statistics_that_still_apply(project):
     assert catalog.profiled_at < catalog.scanned_at
 
 
+def test_a_count_of_sampled_rows_gives_way_to_a_larger_estimate(project):
+    add_scan(project, [{**SHOP[0], "estimatedRows": 5_000}])
+    customers = open_catalog(project).table("customers")
+    assert (customers.row_count, customers.row_count_exactness) == (5_000, "estimated")
+
+
 def test_descriptions_verdicts_and_pages_leave_the_large_index_alone(project):
     first = open_catalog(project)
     os.link(index_file(project), project.root / "as-built")
@@ -103,7 +109,7 @@ def scribble(path):
     path.write_bytes(path.read_bytes().replace(b"orders", b"ordure"))
 
 
-@pytest.mark.parametrize("part", ["scanned", "curated"])
+@pytest.mark.parametrize("part", ["scanned", "descriptions", "joins"])
 @pytest.mark.parametrize(
     "damage",
     [
@@ -138,7 +144,7 @@ def test_a_failed_build_names_the_file_and_leaves_no_draft(project):
     broken.write_text("{")
     with pytest.raises(Refused, match=broken.name):
         open_catalog(project)
-    assert sorted(path.stem for path in leftover.parent.iterdir()) == ["curated", "scanned"]
+    assert list(leftover.parent.glob(".*")) == []
 
 
 def test_readers_see_whole_catalogs_during_rescans(project):

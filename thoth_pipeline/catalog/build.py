@@ -1,39 +1,42 @@
-"""Bringing the two indexes up to date, rebuilding only the one whose inputs changed."""
+"""Bringing a catalog's indexes up to date, rebuilding only those whose inputs changed."""
 
 import gc
-from collections.abc import Iterator
+import sqlite3
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from thoth_pipeline.catalog.curated import write_curated
-from thoth_pipeline.catalog.index import Index
-from thoth_pipeline.catalog.inputs import Inputs
+from thoth_pipeline.catalog.curated import ScannedTables, write_descriptions, write_joins
+from thoth_pipeline.catalog.index import Fill, Index
+from thoth_pipeline.catalog.inputs import Inputs, Part
 from thoth_pipeline.catalog.scanned import selected_tables, write_scanned
 from thoth_pipeline.model.structure import Table
-from thoth_pipeline.profile.overrides import load_overrides
-from thoth_pipeline.scan.store import content_version
+from thoth_pipeline.scan.store import Scan
 
 
-def build_indexes(inputs: Inputs) -> tuple[Index, Index]:
-    """The scanned and the curated index. The caller holds the catalog's lock."""
-    overrides = load_overrides(inputs.project, inputs.connection.name)
-    stamp = content_version([inputs.scans_stamp, list(overrides.items())])
-    path = inputs.index_path("scanned")
+def build_indexes(inputs: Inputs) -> dict[Part, Index]:
+    """The caller holds the lock."""
     with _no_cycle_collection():
-        if existing := Index.open(path, stamp):
-            scanned = existing
-            rows = scanned.rows("SELECT structure FROM contents ORDER BY number")
-            tables = [Table.model_validate_json(structure) for (structure,) in rows]
-        else:
-            tables = selected_tables(inputs.connection, inputs.scan.tables)
-            scanned = Index.build(
-                path, stamp, lambda db: write_scanned(db, inputs, tables, overrides)
-            )
-        curated = Index.build(
-            inputs.index_path("curated"),
-            inputs.stamp,
-            lambda db: write_curated(db, inputs, tables, scanned.facts),
-        )
-    return scanned, curated
+        return _build(inputs)
+
+
+def _build(inputs: Inputs) -> dict[Part, Index]:
+    def build(part: Part, fill: Fill) -> Index:
+        path, stamp = inputs.index_path(part), inputs.stamps[part]
+        return Index.open(path, stamp) or Index.build(path, stamp, fill)
+
+    read: list[Table] = []
+
+    def fill_scanned(db: sqlite3.Connection) -> Mapping[str, str]:
+        read.extend(selected_tables(inputs.connection, Scan(inputs.scan_folder).tables))
+        return write_scanned(db, inputs, read)
+
+    scanned = build("scanned", fill_scanned)
+    tables = ScannedTables(scanned, read)
+    return {
+        "scanned": scanned,
+        "descriptions": build("descriptions", lambda db: write_descriptions(db, inputs, tables)),
+        "joins": build("joins", lambda db: write_joins(db, inputs, tables)),
+    }
 
 
 @contextmanager

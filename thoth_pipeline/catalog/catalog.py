@@ -2,10 +2,10 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from thoth_pipeline.catalog import dictionary
 from thoth_pipeline.catalog.details import read_details, read_joins, read_names
 from thoth_pipeline.catalog.index import Index
-from thoth_pipeline.catalog.inputs import Inputs
+from thoth_pipeline.catalog.inputs import Inputs, Part
 from thoth_pipeline.catalog.postings import Field
 from thoth_pipeline.catalog.resolve import MAX_CANDIDATES, Resolver, closest_names
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
@@ -25,11 +25,13 @@ from thoth_pipeline.project.drivers import driver_named
 from thoth_pipeline.project.errors import UnknownName
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scan.store import content_version
 
 if TYPE_CHECKING:
     from thoth_pipeline.catalog.ranking import Ranker
 
 TABLES_KEPT_IN_MEMORY = 256
+CATALOGS_KEPT_OPEN = 32
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,10 @@ class ValueHit(Entity):
 class Catalog:
     """One unchanging state of all that is known about a connection. Threads may share it."""
 
-    def __init__(self, connection: str, scanned: Index, curated: Index) -> None:
-        self._scanned, self._curated = scanned, curated
-        facts = scanned.facts
+    def __init__(self, connection: str, indexes: Mapping[Part, Index]) -> None:
+        self._indexes = indexes
+        self._scanned = indexes["scanned"]
+        facts = self._scanned.facts
         self.connection = connection
         self.driver = driver_named(facts["driver"])
         self.sync_id = facts["sync_id"]
@@ -67,15 +70,12 @@ class Catalog:
         self.profiled_at = datetime.fromisoformat(profiled_at) if profiled_at else None
         self.table_count = int(facts["table_count"])
         self.column_count = int(facts["column_count"])
-        self.version = curated.facts["version"]
-        self._resolver = Resolver(scanned, self.driver)
-        self._details = lru_cache(TABLES_KEPT_IN_MEMORY)(
-            lambda number: read_details(scanned, curated, number)
-        )
+        self.version = content_version(index.facts["version"] for index in indexes.values())
+        self._resolver = Resolver(self._scanned, self.driver)
+        self._details = lru_cache(TABLES_KEPT_IN_MEMORY)(partial(read_details, indexes))
 
     def is_current(self, inputs: Inputs) -> bool:
-        built_from = self._curated.facts["stamp"]
-        return built_from == inputs.stamp and self._scanned.intact and self._curated.intact
+        return all(index.fits(inputs.stamps[part]) for part, index in self._indexes.items())
 
     def find_table(self, parts: Sequence[str]) -> TableDetails | None:
         number = self._resolver.find(parts)
@@ -124,15 +124,17 @@ class Catalog:
         return self._details(number)
 
     def tables(self) -> Iterator[TableDetails]:
-        return (read_details(self._scanned, self._curated, number) for number in self._numbers)
+        return (read_details(self._indexes, number) for number in self._numbers)
 
     def joins(self) -> list[Join]:
         """Of every status."""
-        return read_joins(self._curated)
+        return read_joins(self._indexes["joins"])
 
     def most_joined_tables(self, limit: int) -> list[str]:
         """Display names: where to start in a warehouse that one does not know."""
-        rows = self._curated.rows("SELECT child, parent FROM joins WHERE status = 'accepted'")
+        rows = self._indexes["joins"].rows(
+            "SELECT child, parent FROM joins WHERE status = 'accepted'"
+        )
         joined = Counter(chain.from_iterable(rows))
         numbers = sorted(self._numbers, key=lambda number: -joined[number])[:limit]
         return [entity.display for entity in self._entities(numbers)]
@@ -195,7 +197,7 @@ class Catalog:
         from thoth_pipeline.catalog.ranking import Ranker  # numpy, which only a search needs
 
         size = self.table_count + self.column_count
-        return Ranker((self._scanned, self._curated), self._numbers, size)
+        return Ranker((self._scanned, self._indexes["descriptions"]), self._numbers, size)
 
 
 _opened: dict[tuple[Path, str], Catalog] = {}
@@ -208,20 +210,25 @@ def open_catalog(project: Project, connection_name: str | None = None) -> Catalo
     key = project.root, connection.name
     catalog = _opened.get(key)
     if catalog is None or not catalog.is_current(inputs):
-        catalog = _opened[key] = _open_stored(inputs) or _rebuild(project, connection)
+        indexes = _stored(inputs) or _rebuilt(project, connection)
+        catalog = _opened[key] = Catalog(connection.name, indexes)
+        for oldest in list(_opened)[:-CATALOGS_KEPT_OPEN]:
+            _opened.pop(oldest, None)
     return catalog
 
 
-def _open_stored(inputs: Inputs) -> Catalog | None:
-    curated = Index.open(inputs.index_path("curated"), inputs.stamp)
-    scanned = curated and Index.open(inputs.index_path("scanned"), curated.facts["scanned_stamp"])
-    return Catalog(inputs.connection.name, scanned, curated) if scanned and curated else None
+def _stored(inputs: Inputs) -> dict[Part, Index] | None:
+    indexes = {
+        part: index
+        for part, stamp in inputs.stamps.items()
+        if (index := Index.open(inputs.index_path(part), stamp))
+    }
+    return indexes if len(indexes) == len(inputs.stamps) else None
 
 
-def _rebuild(project: Project, connection: Connection) -> Catalog:
+def _rebuilt(project: Project, connection: Connection) -> dict[Part, Index]:
     from thoth_pipeline.catalog.build import build_indexes  # readers never pay for it
 
-    # The store's lock: it also keeps a new scan from pruning the one that is being read.
+    # The store's lock, which also keeps a new scan from pruning the one that is being read.
     with locked(project.lock_path(f"store-{connection.name}")):
-        inputs = Inputs.look(project, connection)
-        return _open_stored(inputs) or Catalog(connection.name, *build_indexes(inputs))
+        return build_indexes(Inputs.look(project, connection))

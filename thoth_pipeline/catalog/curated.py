@@ -1,11 +1,11 @@
-"""The small index: descriptions, joins and keys, which people change between scans."""
+"""The two small indexes, of what people change between scans: descriptions, and joins."""
 
 import sqlite3
-from collections.abc import Mapping
-from itertools import accumulate
+from collections.abc import Mapping, Sequence
 
 from pydantic_core import to_json
 
+from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs
 from thoth_pipeline.catalog.postings import Postings
 from thoth_pipeline.joins.graph import effective_joins, effective_keys
@@ -13,10 +13,9 @@ from thoth_pipeline.knowledge.descriptions import load_descriptions
 from thoth_pipeline.knowledge.entry import DATABASE
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Table
-from thoth_pipeline.scan.store import content_version
+from thoth_pipeline.scan.store import Scan, content_version
 
-SCHEMA = """
-CREATE TABLE descriptions (number INTEGER PRIMARY KEY, text TEXT, origin TEXT);
+JOINS_SCHEMA = """
 CREATE TABLE keys (number INTEGER PRIMARY KEY, columns BLOB);
 CREATE TABLE joins (child INTEGER, parent INTEGER, status TEXT, content TEXT);
 CREATE INDEX joins_by_child ON joins (child);
@@ -24,48 +23,56 @@ CREATE INDEX joins_by_parent ON joins (parent);
 """
 
 
-def write_curated(
-    db: sqlite3.Connection, inputs: Inputs, tables: list[Table], scanned: Mapping[str, str]
-) -> Mapping[str, str]:
-    project, name = inputs.project, inputs.connection.name
-    starts = accumulate((len(table.columns) + 1 for table in tables), initial=0)
-    numbers = dict(zip((table.ref for table in tables), starts, strict=False))
-    relationships = inputs.profiled and inputs.profiled.relationships
+class ScannedTables:
+    """The tables of the large index, each parsed only if it is needed and was not just read."""
 
-    descriptions = _descriptions(inputs, tables, numbers)
-    keys = [
-        (numbers[ref], to_json(columns))
-        for ref, columns in effective_keys(project, name, tables, relationships).items()
-        if ref in numbers
-    ]
+    def __init__(self, scanned: Index, read: Sequence[Table]) -> None:
+        self._scanned = scanned
+        self._read = {table.ref: table for table in read}
+        rows = scanned.rows("SELECT number, catalog, db, name FROM tables ORDER BY number")
+        self.numbers: dict[TableRef, int] = {TableRef(*ref): number for number, *ref in rows}
+
+    def whole(self, ref: TableRef) -> Table:
+        if ref not in self._read:
+            sql = "SELECT structure FROM contents WHERE number = ?"
+            [(structure,)] = self._scanned.rows(sql, self.numbers[ref])
+            self._read[ref] = Table.model_validate_json(structure)
+        return self._read[ref]
+
+
+def write_descriptions(
+    db: sqlite3.Connection, inputs: Inputs, scanned: ScannedTables
+) -> Mapping[str, str]:
+    """Without those that only repeat the database's comment, which the large index has."""
+    project, name = inputs.project, inputs.connection.name
+    tables = list(map(scanned.whole, scanned.numbers))
+    described = load_descriptions(project, name, tables)
+    rows, postings = [], Postings()
+    for ref, table in zip(scanned.numbers, tables, strict=True):
+        subjects = [(None, table.comment), *((c.name, c.comment) for c in table.columns)]
+        for number, (column, comment) in enumerate(subjects, scanned.numbers[ref]):
+            best = described.get((ref, column))
+            if best and (best.text, best.origin) != ((comment or "").strip(), DATABASE):
+                rows.append((number, best.text, best.origin))
+                postings.add("description", best.text, number)
+    db.execute("CREATE TABLE descriptions (number INTEGER PRIMARY KEY, text TEXT, origin TEXT)")
+    db.executemany("INSERT INTO descriptions VALUES (?, ?, ?)", rows)
+    postings.write(db)
+    return {"version": content_version([rows])}
+
+
+def write_joins(
+    db: sqlite3.Connection, inputs: Inputs, scanned: ScannedTables
+) -> Mapping[str, str]:
+    numbers = scanned.numbers
+    measured = Scan(inputs.profiled_folder).relationships if inputs.profiled_folder else None
+    sources = inputs.project, inputs.connection.name, list(map(scanned.whole, numbers)), measured
+    keys = [(numbers[ref], to_json(found)) for ref, found in effective_keys(*sources).items()]
     joins = [
         (numbers[join.child], numbers[join.parent], join.status, join.model_dump_json())
-        for join in effective_joins(project, name, tables, relationships)
-        if join.child in numbers and join.parent in numbers
+        for join in effective_joins(*sources)
     ]
-    db.executescript(SCHEMA)
-    db.executemany("INSERT INTO descriptions VALUES (?, ?, ?)", descriptions)
+    db.executescript(JOINS_SCHEMA)
     db.executemany("INSERT INTO keys VALUES (?, ?)", keys)
     db.executemany("INSERT INTO joins VALUES (?, ?, ?, ?)", joins)
-    postings = Postings()
-    for number, text, _ in descriptions:
-        postings.add("description", text, number)
-    postings.write(db)
-    content = scanned["version"], descriptions, sorted(keys), sorted(joins)
-    return {"scanned_stamp": scanned["stamp"], "version": content_version(content)}
-
-
-def _descriptions(
-    inputs: Inputs, tables: list[Table], numbers: dict[TableRef, int]
-) -> list[tuple[int, str, str]]:
-    """Without those that only repeat the database's comment, which the large index has."""
-    described = load_descriptions(inputs.project, inputs.connection.name, tables)
-    found = []
-    for table in tables:
-        ref = table.ref
-        subjects = [(None, table.comment), *((c.name, c.comment) for c in table.columns)]
-        for number, (column, comment) in enumerate(subjects, numbers[ref]):
-            best = described.get((ref, column))
-            if best and (best.text, best.origin) != (comment, DATABASE):
-                found.append((number, best.text, best.origin))
-    return found
+    return {"version": content_version([keys, joins])}

@@ -1,16 +1,19 @@
-"""Reading one table back out of the two indexes."""
+"""Reading one table back out of the indexes."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic_core import from_json
 
 from thoth_pipeline.catalog.index import Index
+from thoth_pipeline.catalog.inputs import Part
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.names import TableRef
 
 
-def read_details(scanned: Index, curated: Index, number: int) -> TableDetails:
+def read_details(indexes: Mapping[Part, Index], number: int) -> TableDetails:
+    scanned, joins = indexes["scanned"], indexes["joins"]
     [(display, estimate, counted, exactness, structure, statistics)] = scanned.rows(
         "SELECT display, estimated_rows, row_count, exactness, structure, statistics "
         "FROM tables JOIN contents USING (number) WHERE number = ?",
@@ -20,10 +23,11 @@ def read_details(scanned: Index, curated: Index, number: int) -> TableDetails:
     columns = table.get("columns", [])
     for column, measured in zip(columns, from_json(statistics), strict=True):
         column.update(measured)
-    _add_descriptions(curated, number, [table, *columns])
-    if counted is None:
+    _add_descriptions(indexes["descriptions"], number, [table, *columns])
+    # ktx counts only the rows that it sampled.
+    if counted is None or (exactness == "sampled" and (estimate or 0) > counted):
         counted, exactness = estimate, None if estimate is None else "estimated"
-    for (keys,) in curated.rows("SELECT columns FROM keys WHERE number = ?", number):
+    for (keys,) in joins.rows("SELECT columns FROM keys WHERE number = ?", number):
         table["keys"] = from_json(keys)
     table.update(
         display=display,
@@ -31,14 +35,14 @@ def read_details(scanned: Index, curated: Index, number: int) -> TableDetails:
         rowCount=counted,
         rowCountExactness=exactness,
         joins=read_joins(
-            curated, "status = 'accepted' AND (child = ? OR parent = ?)", number, number
+            joins, "status = 'accepted' AND (child = ? OR parent = ?)", number, number
         ),
     )
     return TableDetails.model_validate(table)
 
 
-def read_joins(curated: Index, condition: str = "true", *parameters: int) -> list[Join]:
-    rows = curated.rows(f"SELECT content FROM joins WHERE {condition} ORDER BY rowid", *parameters)
+def read_joins(index: Index, condition: str = "true", *parameters: int) -> list[Join]:
+    rows = index.rows(f"SELECT content FROM joins WHERE {condition} ORDER BY rowid", *parameters)
     return [Join.model_validate_json(content) for (content,) in rows]
 
 
@@ -50,11 +54,11 @@ def read_names(scanned: Index, number: int) -> tuple[TableRef, list[str]]:
     return ref, [column["name"] for column in table.get("columns", [])]
 
 
-def _add_descriptions(curated: Index, first: int, entities: list[dict[str, Any]]) -> None:
+def _add_descriptions(index: Index, first: int, entities: list[dict[str, Any]]) -> None:
     for entity in entities:
         if entity.get("comment"):
             entity.update(description=entity["comment"], descriptionOrigin="db")
-    for number, text, origin in curated.rows(
+    for number, text, origin in index.rows(
         "SELECT number, text, origin FROM descriptions WHERE number >= ? AND number < ?",
         first,
         first + len(entities),

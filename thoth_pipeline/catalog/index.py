@@ -36,11 +36,11 @@ class Index:
             index = cls(path)
         except sqlite3.DatabaseError:
             return None
-        return index if index.facts.get("stamp") == stamp and index.intact else None
+        return index if index.fits(stamp) else None
 
     @classmethod
     def build(cls, path: Path, stamp: str, fill: Fill) -> Self:
-        """The caller holds the catalog's lock."""
+        """The caller holds the lock."""
         for leftover in path.parent.glob(f".{path.name}.*.tmp"):
             leftover.unlink()
         # In the past, and even, for file systems that keep time in steps of two seconds.
@@ -57,14 +57,14 @@ class Index:
             raise ThothError(f"Could not write {path}: {error}.") from None
         return cls(path)
 
-    @property
-    def intact(self) -> bool:
-        """Any write moves a file's time off the seal, so one stat stands in for a checksum."""
+    def fits(self, stamp: str) -> bool:
+        """Built from those inputs, and untouched since: any write moves its time off the seal."""
         try:
             found = self.path.stat()
         except FileNotFoundError:
             return False
-        return str(int(found.st_mtime)) == self.facts.get("seal")
+        sealed = str(int(found.st_mtime)) == self.facts.get("seal")
+        return sealed and self.facts.get("stamp") == stamp
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         try:

@@ -1,60 +1,61 @@
-"""What a catalog is built from, and a stamp that changes whenever any of it does."""
+"""What a catalog is built from, with stamps that change whenever any of it does."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
+from thoth_pipeline.knowledge.files import descriptions_dir, imports_dir, ktx_schema_dir
+from thoth_pipeline.profile.overrides import privacy_path
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import (
     ENRICHMENT,
     HEADER,
-    Scan,
     content_version,
     latest_profiled_scan,
     latest_scan,
 )
 
-FORMAT = 1
+FORMAT = 2
 """An index in any other format is rebuilt. Raise it when the tables or the privacy rules change."""
+
+Part = Literal["scanned", "descriptions", "joins"]
+"""A catalog is three indexes, so that an edit rebuilds only a small one."""
 
 
 @dataclass(frozen=True)
 class Inputs:
     project: Project
     connection: Connection
-    scan: Scan
-    profiled: Scan | None
-    scans_stamp: str
-    """Of the scans and the settings."""
-    stamp: str
-    """Of those, and of all that people wrote about the connection."""
+    scan_folder: Path
+    profiled_folder: Path | None
+    stamps: dict[Part, str]
 
     @classmethod
     def look(cls, project: Project, connection: Connection) -> Self:
         """Only lists folders and calls stat."""
-        scan = latest_scan(project, connection.name)
-        measured = scan.profile_path.exists()
-        profiled = scan if measured else latest_profiled_scan(project, connection.name)
-        settings = connection.settings
-        scans_stamp = content_version(
-            [
-                FORMAT,
-                (settings.schemas, settings.include, settings.exclude),
-                (scan.sync_id, _state(scan.folder / HEADER), _state(scan.folder / "tables")),
-                (profiled.sync_id, list(_states(profiled.folder / ENRICHMENT))) if profiled else (),
-            ]
+        name, settings = connection.name, connection.settings
+        scan = latest_scan(project, name)
+        profiled = scan if scan.profile_path.exists() else latest_profiled_scan(project, name)
+        scanned = (
+            FORMAT,
+            (settings.schemas, settings.include, settings.exclude),
+            (scan.sync_id, _state(scan.folder / HEADER), _state(scan.folder / "tables")),
+            (profiled.sync_id, _states(profiled.folder / ENRICHMENT)) if profiled else (),
+            _state(privacy_path(project, name)),
         )
-        written = (
-            project.annotations_dir(connection.name),
-            project.semantic_layer_dir(connection.name),
-        )
-        stamp = content_version([scans_stamp, *(sorted(_states(folder)) for folder in written)])
-        return cls(project, connection, scan, profiled, scans_stamp, stamp)
+        imports = _states(imports_dir(project, name))
+        layer = project.semantic_layer_dir(name)
+        texts = descriptions_dir(project, name), layer, ktx_schema_dir(project, name)
+        stamps: dict[Part, str] = {
+            "scanned": content_version(scanned),
+            "descriptions": content_version([scanned, imports, *map(_states, texts)]),
+            "joins": content_version([scanned, imports, _states(project.annotations_dir(name))]),
+        }
+        return cls(project, connection, scan.folder, profiled.folder if profiled else None, stamps)
 
-    def index_path(self, part: str) -> Path:
+    def index_path(self, part: Part) -> Path:
         return self.project.derived_dir / "catalog" / self.connection.name / f"{part}.sqlite"
 
 
@@ -66,14 +67,10 @@ def _state(path: Path | os.DirEntry[str]) -> tuple[int, ...]:
     return found.st_mtime_ns, found.st_ctime_ns, found.st_size
 
 
-def _states(folder: Path | str) -> Iterator[tuple[str, tuple[int, ...]]]:
-    """Of every file below `folder`, except hidden ones: drafts, and what editors leave."""
+def _states(folder: Path) -> list[tuple[str, tuple[int, ...]]]:
+    """Of the files in `folder`, except hidden ones: drafts, and what editors leave."""
     try:
-        entries = [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
+        files = [e for e in os.scandir(folder) if not e.name.startswith(".") and e.is_file()]
     except (FileNotFoundError, NotADirectoryError):
-        return
-    for entry in entries:
-        if entry.is_dir(follow_symlinks=False):
-            yield from _states(entry.path)
-        else:
-            yield ascii(entry.name), _state(entry)
+        return []
+    return sorted((ascii(file.name), _state(file)) for file in files)

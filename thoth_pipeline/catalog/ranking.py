@@ -14,7 +14,7 @@ from rapidfuzz.distance import OSA
 
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.postings import MAX_WORD_LENGTH, Field
-from thoth_pipeline.model.words import stems, words
+from thoth_pipeline.model.words import COMMON_WORDS, stems, words
 
 FIELD_WEIGHTS: dict[Field, float] = {
     "name": 1.0,
@@ -28,12 +28,6 @@ TABLE_BOOST = 1.2
 FROM_TABLE_NAME = 0.5
 MAX_QUERY_WORDS = 32
 MAX_VARIANTS = 8
-FILLER = frozenset(
-    words(
-        "a an and are by for from how in is of on or the to what which with "
-        "che con da dei del della delle degli di e gli i il la le lo per un una"
-    )
-)
 _COLUMNS = "SELECT word, field, entities, shares FROM postings"
 
 Numbers = NDArray[np.int32]
@@ -139,7 +133,7 @@ class Ranker:
 
 def _query_words(query: str) -> list[str]:
     found = [word for word in dict.fromkeys(words(query)) if len(word) <= MAX_WORD_LENGTH]
-    return ([word for word in found if word not in FILLER] or found)[:MAX_QUERY_WORDS]
+    return ([word for word in found if word not in COMMON_WORDS] or found)[:MAX_QUERY_WORDS]
 
 
 def _match(row: tuple[str, Field, bytes, bytes], quality: float) -> _Match:

@@ -14,8 +14,10 @@ from thoth_pipeline.catalog.resolve import name_key
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.profile import ColumnProfile, ColumnStatistics, Profile, TableProfile
 from thoth_pipeline.model.structure import Table
-from thoth_pipeline.profile.privacy import apply_privacy
+from thoth_pipeline.profile.overrides import load_overrides
+from thoth_pipeline.profile.privacy import Overrides, apply_privacy
 from thoth_pipeline.project.connection import Connection
+from thoth_pipeline.scan.store import Scan
 
 SCHEMA = """
 CREATE TABLE tables (
@@ -29,7 +31,6 @@ CREATE TABLE contents (
 """
 NOT_MEASURED = ColumnStatistics()
 
-Overrides = dict[tuple[TableRef, str], bool]
 _STATISTICS = TypeAdapter(list[ColumnStatistics])
 
 
@@ -76,11 +77,12 @@ class _Measurements:
         return statistics
 
 
-def write_scanned(
-    db: sqlite3.Connection, inputs: Inputs, tables: list[Table], overrides: Overrides
-) -> Mapping[str, str]:
-    driver = inputs.scan.driver
-    measurements = _Measurements(inputs.profiled and inputs.profiled.profile, overrides)
+def write_scanned(db: sqlite3.Connection, inputs: Inputs, tables: list[Table]) -> Mapping[str, str]:
+    scan = Scan(inputs.scan_folder)
+    profiled = Scan(inputs.profiled_folder) if inputs.profiled_folder else None
+    overrides = load_overrides(inputs.project, inputs.connection.name, tables)
+    measurements = _Measurements(profiled.profile if profiled else None, overrides)
+    driver = scan.driver
     postings, dictionary, digest = Postings(), DictionaryWriter(), hashlib.sha256()
     db.executescript(SCHEMA)
     number = 0
@@ -109,9 +111,9 @@ def write_scanned(
     postings.write(db)
     return {
         "driver": driver.name,
-        "sync_id": inputs.scan.sync_id,
-        "scanned_at": inputs.scan.header.extracted_at.isoformat(),
-        "profiled_at": inputs.profiled.header.extracted_at.isoformat() if inputs.profiled else "",
+        "sync_id": scan.sync_id,
+        "scanned_at": scan.header.extracted_at.isoformat(),
+        "profiled_at": profiled.header.extracted_at.isoformat() if profiled else "",
         "table_count": str(len(tables)),
         "column_count": str(number - len(tables)),
         "version": digest.hexdigest(),

@@ -36,7 +36,9 @@ def freshness(catalog: Catalog) -> str:
 def size(table: TableDetails) -> str:
     """`table, 5 rows (exact), 4 columns`"""
     parts = [table.kind.replace("_", " "), counted(len(table.columns), "column")]
-    if table.row_count is not None:
+    if table.row_count is not None and table.row_count_exactness == "sampled":
+        parts.insert(1, f"at least {counted(table.row_count, 'row')}")
+    elif table.row_count is not None:
         parts.insert(1, f"{counted(table.row_count, 'row')} ({table.row_count_exactness})")
     return ", ".join(parts)
 

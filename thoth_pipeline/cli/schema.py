@@ -97,7 +97,8 @@ def diff(
         raise NoScan(chosen.name)
     new = _scan_named(scans, after) if after else scans[-1]
     old = _scan_named(scans, before) if before else scans[-2:][0]
-    changes = compare(*(selected_tables(chosen, scan.tables) for scan in (old, new)), new.driver)
+    had, has = (selected_tables(chosen, scan.tables) for scan in (old, new))
+    changes = compare(had, has, new.driver)
     if as_json:
         print_json({"before": old.sync_id, "after": new.sync_id, "changes": changes})
     elif len(scans) == 1:

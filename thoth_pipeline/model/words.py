@@ -6,6 +6,14 @@ from functools import lru_cache
 
 import Stemmer
 
+_ENGLISH_COMMON = (
+    "a an and are as at be by do does for from how in is it of on or our that the this to was we "
+    "what which who with"
+)
+_ITALIAN_COMMON = "che con da degli dei del dell della delle di e gli i il la le lo per un una"
+COMMON_WORDS = frozenset(f"{_ENGLISH_COMMON} {_ITALIAN_COMMON}".split())
+"""They say nothing about what a query is after."""
+
 _ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 # orderDate and HTTPStatus, but not the plural in orderIDs.

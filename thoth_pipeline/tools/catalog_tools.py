@@ -15,6 +15,8 @@ from thoth_pipeline.tools.entity_markdown import Entity, entities_markdown
 from thoth_pipeline.tools.markdown import bullets, code, paragraphs, shorten, table
 from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
 
+MAX_CHARACTERS = 24_000
+"""Of the Markdown for all the targets of one call."""
 MAX_TEXT = 2_000
 MAX_STRUCTURED_COLUMNS = 2_000
 MAX_STRUCTURED_JOINS = 200
@@ -74,12 +76,13 @@ def entity_details(context: Context, arguments: EntityDetailsArguments) -> ToolR
             entities.append(Entity(*_resolve(catalog, target), arguments.column_offset))
         except UnknownName as error:
             missing.append(_missing(target, error.candidates))
-            closest = ", ".join(map(code, error.candidates)) or "none; try `discover_data`"
+            shown = error.candidates[: 5 if len(arguments.targets) <= 10 else 2]
+            closest = ", ".join(map(code, shown)) or "none; try `discover_data`"
             notes.append(f"{code(shorten(error.name, 120))}. Closest: {closest}.")
     markdown = paragraphs(
         wording.freshness(catalog),
         f"## Not found, or ambiguous\n{bullets(notes)}" if notes else None,
-        entities_markdown(entities, catalog.driver),
+        entities_markdown(entities, catalog.driver, MAX_CHARACTERS - sum(map(len, notes))),
     )
     structured = {
         "resolved": _resolved(catalog, entities),

@@ -9,8 +9,6 @@ from thoth_pipeline.model.names import display_part
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.tools.markdown import bullets, code, escape, paragraphs, table
 
-MAX_CHARACTERS = 24_000
-"""For all the targets of one call: about 8,000 tokens."""
 TABLE_VALUES, COLUMN_VALUES = 10, 100
 TABLE_CELL, COLUMN_CELL = 240, 4_000
 NOTES_ROOM = 200
@@ -29,10 +27,9 @@ class Entity:
         return [self.column] if self.column else self.table.columns[self.offset :]
 
 
-def entities_markdown(entities: Sequence[Entity], driver: Driver) -> str:
+def entities_markdown(entities: Sequence[Entity], driver: Driver, room: int) -> str:
     """The narrowest go first, so that the room they do not need passes to the wider ones."""
     sections: dict[int, str] = {}
-    room = MAX_CHARACTERS
     for position in sorted(range(len(entities)), key=lambda at: len(entities[at].columns)):
         share = room // (len(entities) - len(sections))
         sections[position] = _section(entities[position], driver, share)
@@ -44,7 +41,7 @@ def _section(entity: Entity, driver: Driver, room: int) -> str:
     details, column = entity.table, entity.column
     name = details.ref.display(driver, column.name if column else None)
     size = wording.size(details)
-    heading = f"## {code(name)}\n{f'Column of a {size}' if column else size.capitalize()}."
+    heading = f"## {code(name)}\n{f'One column of this {size}' if column else size.capitalize()}."
     facts = list(wording.table_facts(details))
     limit = room // 4 // max(len(facts), 1)
     parts = [heading, bullets(escape(fact, max(limit, 40)) for fact in facts)]
