@@ -60,6 +60,14 @@ def load_descriptions(
     return {subject: description for subject, description in best if description}
 
 
+def described_tables(
+    project: Project, connection_name: str, tables: Sequence[Table]
+) -> set[TableRef]:
+    """Those that some file has a text for. Only the names of `tables` are read."""
+    written = _written(project, connection_name, Tables(tables))
+    return {table.ref for table, _, texts in written if texts}
+
+
 def _written(
     project: Project, connection_name: str, tables: Tables
 ) -> Iterator[tuple[Table, str | None, Mapping[str, str]]]:

@@ -1,5 +1,6 @@
 """What wiki headers and semantic-layer sources share: open keys, and who wrote a text."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -28,6 +29,17 @@ def best_description(by_origin: Mapping[str, str | None]) -> Description | None:
         if text := (by_origin[origin] or "").strip():
             return Description(text, origin)
     return None
+
+
+def fingerprint(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
+def byline(origin: str | None) -> str:
+    """What to show beside a text. A person's own words need nothing."""
+    if origin == ASSISTANT:
+        return "(written by an assistant)"
+    return "" if origin in (None, USER, DATABASE) else f"(imported from {origin})"
 
 
 def _by_origin(given: Any) -> Any:

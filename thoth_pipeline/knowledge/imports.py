@@ -46,7 +46,7 @@ class Unmapped(Record):
 
 
 class Import(Record):
-    format_version: Version1 = 1
+    format_version: Version1
     origin: str
     """`dbt`, `dictionary` or `history`."""
     imported_from: str

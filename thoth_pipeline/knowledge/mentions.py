@@ -26,6 +26,9 @@ class Span:
     """The next `[unverified - from <path>]` of its paragraph comes before any other span."""
     called_a_name: bool = False
     """The prose beside it says that it is a table or a column."""
+    block: bool = False
+    lines: tuple[int, int] = (0, 0)
+    """Where its paragraph or block starts and ends in the body, as a slice."""
 
 
 def unmarked(text: str) -> Span:
@@ -40,13 +43,14 @@ def code_spans(content: str) -> tuple[Span, ...]:
         return ()
     blocks = [token for token in _MARKDOWN.parse(content) if token.content]
     spans: list[Span] = []
-    for block, following in pairwise([*blocks, None]):
-        if block and block.type == "inline":
-            spans += _inline_spans(block.children or ())
-        elif block and _is_sql(block):
+    for block, following in pairwise([*blocks, Token("end", "", 0)]):
+        start, end = block.map or (0, 0)
+        if block.type == "inline":
+            spans += (replace(s, lines=(start, end)) for s in _inline_spans(block.children or ()))
+        elif _is_sql(block):
             span = unmarked(block.content)
-            marked_below = following is not None and UNVERIFIED.match(following.content)
-            spans.append(replace(span, unverified=True) if marked_below else span)
+            marked = span.unverified or bool(UNVERIFIED.match(following.content))
+            spans.append(Span(span.text, marked, block=True, lines=(start, end)))
     return tuple(spans)
 
 

@@ -53,11 +53,12 @@ def search_knowledge(
     project: Project, query: str, connections: Collection[str] | None = None, limit: int = 10
 ) -> KnowledgeHits:
     """Within the connections named, by default all of the project's."""
-    allowed = list(project.connections if connections is None else connections)
-    pages = _page_index(read_wiki(project), frozenset(allowed)).search(query, limit)
+    allowed = tuple(project.connections)
+    wanted = tuple(name for name in allowed if connections is None or name in connections)
+    pages = _page_index(read_wiki(project), allowed, wanted).search(query, limit)
     sources = [
         SourceHit(name, source, score)
-        for name in allowed
+        for name in wanted
         for source, score in _source_index(read_layer(project, name)).search(query, limit)
     ]
     sources.sort(key=lambda hit: -hit.score)
@@ -101,8 +102,10 @@ def _stem(word: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def _page_index(wiki: Contents[WikiPage], connections: frozenset[str]) -> _Index[WikiPage]:
-    pages = (page for page in wiki.items.values() if page.visible_to(connections))
+def _page_index(
+    wiki: Contents[WikiPage], allowed: tuple[str, ...], wanted: tuple[str, ...]
+) -> _Index[WikiPage]:
+    pages = (page for page in wiki.items.values() if page.shown(allowed, wanted))
     return _Index((page, _page_fields(page)) for page in pages)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from thoth_pipeline.knowledge.entry import DATABASE, Entry
+from thoth_pipeline.knowledge.entry import DATABASE, Entry, fingerprint
 from thoth_pipeline.knowledge.files import YAML, Contents, ktx_schema_dir, read_folder
 from thoth_pipeline.knowledge.imports import Import, read_imports
 from thoth_pipeline.knowledge.source import Source
@@ -65,6 +65,17 @@ def read_layer(project: Project, connection_name: str) -> Layer:
     )
 
 
+def layer_with(project: Project, connection_name: str, source: Source) -> Layer:
+    """The layer as it would be with `source` written."""
+    own = read_own_sources(project, connection_name).items
+    others = {file: each for file, each in own.items() if each.path != source.path}
+    return _layer(
+        read_ktx_schemas(project, connection_name),
+        read_imports(project, connection_name),
+        Contents({}, {**others, "": source}, {}),
+    )
+
+
 def list_sources(project: Project, connection_name: str) -> list[Source]:
     return list(read_layer(project, connection_name).by_name.values())
 
@@ -75,6 +86,17 @@ def read_source(project: Project, connection_name: str, name: str) -> Source:
         return source
     known = [source.name for source in sources.values()]
     raise UnknownName("semantic-layer source", name, closest(name, known))
+
+
+def own_source(project: Project, connection_name: str, name: str) -> Source | None:
+    """What its own file says, without what was imported under its name."""
+    sources = reversed(read_own_sources(project, connection_name).items.values())
+    return next((source for source in sources if source.name.casefold() == name.casefold()), None)
+
+
+def source_revision(project: Project, connection_name: str, name: str) -> str:
+    own = own_source(project, connection_name, name)
+    return fingerprint(read_text(own.path) if own and own.path else "")
 
 
 @lru_cache(maxsize=16)

@@ -1,13 +1,12 @@
 """Wiki pages: wiki/global/<key>.md, Markdown under a YAML header."""
 
-import hashlib
 import re
 from collections.abc import Collection
 from pathlib import Path
 
 from pydantic import Field
 
-from thoth_pipeline.knowledge.entry import USER, Entry, Names
+from thoth_pipeline.knowledge.entry import USER, Entry, Names, fingerprint
 from thoth_pipeline.knowledge.files import MARKDOWN, Contents, read_folder
 from thoth_pipeline.project.documents import Version1, parse_yaml, validate
 from thoth_pipeline.project.errors import Refused, UnknownName, closest
@@ -48,12 +47,10 @@ class WikiPage(Header):
     def edited_by_hand(self) -> bool:
         return self.checksum != page_checksum(self.summary, self.content)
 
-    def visible_to(self, connections: Collection[str]) -> bool:
-        return not self.connections or any(name in connections for name in self.connections)
-
-
-def fingerprint(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+    def shown(self, allowed: Collection[str], wanted: Collection[str]) -> bool:
+        """A caller must be allowed all of the page's connections, and want one of them."""
+        own = set(self.connections)
+        return not own or (own.issubset(allowed) and not own.isdisjoint(wanted))
 
 
 def page_checksum(summary: str, content: str) -> str:
@@ -100,8 +97,9 @@ def read_wiki(project: Project) -> Contents[WikiPage]:
 
 def list_pages(project: Project, connections: Collection[str] | None = None) -> list[WikiPage]:
     """The pages of those connections, by default the project's, and the pages of none."""
-    allowed = project.connections if connections is None else connections
-    return [page for page in read_wiki(project).items.values() if page.visible_to(allowed)]
+    allowed = project.connections
+    wanted = allowed if connections is None else connections
+    return [page for page in read_wiki(project).items.values() if page.shown(allowed, wanted)]
 
 
 def read_page(project: Project, key: str) -> WikiPage:
