@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
@@ -37,21 +38,25 @@ class Ragged:
     def __getitem__(self, row: int) -> Ints:
         return self.items[self.bounds[row] : self.bounds[row + 1]]
 
-    @property
+    @cached_property
     def lengths(self) -> Ints:
         return self.bounds[1:] - self.bounds[:-1]
 
-    @property
+    @cached_property
     def owners(self) -> Ints:
         """For each item, the list that holds it."""
         return np.repeat(np.arange(len(self.bounds) - 1), self.lengths)
 
     def take(self, rows: Ints) -> "Ragged":
+        places = self.places(rows)
+        return Ragged(places.bounds, self.items[places.items])
+
+    def places(self, rows: Ints) -> "Ragged":
+        """Where in `items` those lists stand."""
         starts = self.bounds[rows]
         lengths = self.bounds[rows + 1] - starts
         bounds = np.concatenate([[0], np.cumsum(lengths)])
-        positions = np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)
-        return Ragged(bounds, self.items[positions])
+        return Ragged(bounds, np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths))
 
     def max(self, per_item: Floats) -> Floats:
         """The largest of each list, along the last axis; 0 for an empty list."""

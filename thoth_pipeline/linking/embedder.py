@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 MODEL_VARIABLE = "THOTH_LINKING_MODEL"
 MODEL_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+FAILED_DOWNLOAD = "failed-download.txt"
 RETRY_SECONDS = 24 * 3600
 REMEMBERED_WORDS = 50_000
 STORE_VERSION = 1
@@ -87,29 +88,33 @@ def linking_dir(project: Project) -> Path:
     return project.derived_dir / "linking"
 
 
-def open_embedder(project: Project, *, retry: bool = False) -> Embedder:
-    """The project's model. A download that failed is not tried again for a day, unless `retry`."""
+def open_embedder(project: Project) -> Embedder:
+    """The project's model. A download that failed is not tried again for a day."""
     name = os.environ.get(MODEL_VARIABLE) or project.config.linking.model
     if name.casefold() == "none":
         raise NoModel("the embedding model is turned off")
     folder = project.root / Path(name).expanduser()
     if not folder.is_dir():
-        folder = _downloaded.get(name) or _download(name, project, retry)
+        folder = _downloaded.get(name) or _download(name, project)
     if missing := [file for file in MODEL_FILES if not (folder / file).is_file()]:
         raise NoModel(f"the embedding model in {folder} has no {', '.join(missing)}")
     return _embedder(folder)
+
+
+def forget_failed_download(project: Project) -> None:
+    (linking_dir(project) / FAILED_DOWNLOAD).unlink(missing_ok=True)
 
 
 _embedder = cache(Embedder)
 _downloaded: dict[str, Path] = {}
 
 
-def _download(name: str, project: Project, retry: bool) -> Path:
+def _download(name: str, project: Project) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    failure = linking_dir(project) / "failed-download.txt"
+    failure = linking_dir(project) / FAILED_DOWNLOAD
     unavailable = NoModel(f"the embedding model {name!r} is no folder, and could not be fetched")
-    if not retry and _failed_lately(failure, name):
+    if _failed_lately(failure, name):
         raise unavailable
     try:
         for file in MODEL_FILES:
@@ -118,7 +123,6 @@ def _download(name: str, project: Project, retry: bool) -> Path:
     except Exception as error:  # the Hub's, the network's or the disk's
         write_atomically(failure, name)
         raise unavailable from error
-    failure.unlink(missing_ok=True)
     return _downloaded.setdefault(name, Path(path).parent)
 
 

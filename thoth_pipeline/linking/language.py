@@ -27,8 +27,9 @@ def _grouped(pairs: list[tuple[str, str]]) -> dict[str, list[str]]:
 
 
 _LISTS = _read("language.yaml")
-STOP, WEAK, LABELS, IDENTIFIERS = (
-    frozenset(_LISTS[name].split()) for name in ("stop", "weak", "labels", "identifiers")
+STOP, WEAK, INTRODUCING, LABELS, IDENTIFIERS = (
+    frozenset(_LISTS[name].split())
+    for name in ("stop", "weak", "introducing", "labels", "identifiers")
 )
 WEAK_PHRASES = frozenset(tuple(phrase.split()) for phrase in _LISTS["weak_phrases"])
 CUES = {name: frozenset(cue_words) for name, cue_words in _LISTS["cues"].items()}

@@ -53,6 +53,9 @@ cues:
   negated: [not, "no", never, without, t, except, non, mai, senza, nessun, nessuna]
   qualifying: [with, whose, where, who, that, have, has, having, con, cui, che, hanno, ha]
 
+# Words that a name may follow.
+introducing: named called from in at customer client chiamato chiamata da di cliente
+
 # Words of a column that names its row, or that only identifies it.
 labels: >
   name names title label description desc descr fname lname firstname lastname surname forename

@@ -1,6 +1,7 @@
 """A question, taken apart: the terms that may name something, and the literals that it quotes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,9 +9,10 @@ from hashlib import blake2b
 from itertools import groupby, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from thoth_pipeline.linking.arrays import Floats
-from thoth_pipeline.linking.language import CUES, STOP, WEAK, WEAK_PHRASES
+from thoth_pipeline.linking.language import CUES, INTRODUCING, STOP, WEAK, WEAK_PHRASES
 from thoth_pipeline.model.words import words
 from thoth_pipeline.project.errors import Refused
 
@@ -78,11 +80,15 @@ class Question:
         return np.array(weak, np.float32)
 
     @cached_property
-    def weights(self) -> Floats:
-        """How much each term counts. Repeating a term adds nothing."""
-        repeats = np.array([self.terms.count(term) for term in self.terms], np.float32)
+    def importance(self) -> Floats:
         numbers = np.array([term.isdigit() for term in self.terms], np.float32)
-        return (1 - (1 - WEAK_WEIGHT) * np.maximum(self.weak, numbers)) / repeats
+        return 1 - (1 - WEAK_WEIGHT) * np.maximum(self.weak, numbers)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """`importance`, for sums: repeating a term adds nothing."""
+        counts = Counter(self.terms)
+        return self.importance / np.array([counts[term] for term in self.terms], np.float32)
 
     @cached_property
     def marks(self) -> dict[str, Floats]:
@@ -124,17 +130,29 @@ class Question:
                     phrases += [Phrase(k, first, last, True) for k in set(map(phrase_key, short))]
         return phrases
 
-    @cached_property
-    def literals(self) -> list[tuple[int, int]]:
-        """The first and last word of each quotation, and of each run of capitalized words."""
+    def literals(self, unknown: NDArray[np.bool_]) -> list[tuple[int, int]]:
+        """The first and last word of each quotation, run of capitalized words, and code.
+
+        Also of `unknown` terms that stand where a name would: "from acme".
+        """
         quotes = [match.span() for match in _QUOTED.finditer(self.text)]
-
-        def run(i: int) -> object:
-            word = self.words[i]
-            return next((q for q in quotes if q[0] < word.start < q[1]), word.capital)
-
-        runs = (list(members) for key, members in groupby(range(len(self.words)), run) if key)
-        return [(members[0], members[-1]) for members in runs]
+        unknown_words = {self.positions[term] for term in np.flatnonzero(unknown * (1 - self.weak))}
+        kinds: list[object] = []
+        for i, word in enumerate(self.words):
+            before = self.words[i - 1] if i else None
+            continues = (
+                before and kinds[-1] == "name" and self.text[before.end : word.start] in "-/"
+            )
+            introduced = before and (before.text in INTRODUCING or kinds[-1] == "unknown")
+            if quote := next((q for q in quotes if q[0] < word.start < q[1]), None):
+                kinds.append(quote)
+            elif word.capital or continues:
+                kinds.append("name")
+            else:
+                kinds.append("unknown" if introduced and i in unknown_words else None)
+        runs = (list(run) for kind, run in groupby(range(len(kinds)), kinds.__getitem__) if kind)
+        spans = ((run[0], run[-1]) for run in runs)
+        return [span for span in spans if not self.written(*span).isdigit()]
 
     def terms_within(self, first: int, last: int) -> slice:
         return slice(*np.searchsorted(self.positions, [first, last + 1]).tolist())

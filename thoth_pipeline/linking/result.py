@@ -93,6 +93,12 @@ class Proposal(Record):
     choices: tuple[PathChoice, ...] = ()
     evidence: tuple[Evidence, ...] = ()
 
+    @property
+    def spares(self) -> list[str]:
+        """The columns that are proposed only in case the likely ones are not right."""
+        spares = {c.display for table in self.details for c in table.columns if not c.likely}
+        return [column for column in self.columns if column in spares]
+
 
 class Linking(Record):
     tables: tuple[str, ...]

@@ -1,6 +1,7 @@
-"""How alike two questions are, by the same matching of words that links a question to a catalog."""
+"""How alike two texts are, by the same matching of words that links a question to a catalog."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,32 +16,44 @@ from thoth_pipeline.project.folder import Project
 WORDS_EMBEDDED_AT_ONCE = 1_000
 
 
+@dataclass(frozen=True)
+class Overlap:
+    by_term: Floats
+    """A row for each term of the question: how well each text has it."""
+    said: Floats
+    """How much of each text the question says."""
+
+
 def similarities(project: Project, text: str, candidates: Sequence[str]) -> list[float]:
     """From 0 to 1 for each candidate: how much of `text` it says, and how little else."""
     question = Question(text[:MAX_CHARACTERS])
     if not (question.terms and candidates):
         return [0.0] * len(candidates)
-    try:
-        embedder = open_embedder(project)
-    except NoModel:
-        embedder = None
-    store = linking_dir(project) / "questions.vectors.npz"
-    vocabulary, texts, weights = _prepare(tuple(candidates), embedder, store)
-    # Squared, so that many words that are only vaguely related do not add up to a match.
-    alike = vocabulary.likeness(question.terms).best[:, texts.items] ** 2
-    recall = question.weights @ texts.max(alike) / question.weights.sum()
-    precision = texts.sum(alike.max(0) * weights) / np.maximum(texts.sum(weights), 1e-9)
+    found = overlap(project, question, tuple(candidates))
+    recall, precision = question.weights @ found.by_term / question.weights.sum(), found.said
     scores = 2 * recall * precision / np.maximum(recall + precision, 1e-9)
     return [round(score, 3) for score in scores.tolist()]
 
 
-@lru_cache(maxsize=8)
+def overlap(project: Project, question: Question, texts: tuple[str, ...]) -> Overlap:
+    try:
+        embedder = open_embedder(project)
+    except NoModel:
+        embedder = None
+    vocabulary, words, weights = _prepare(texts, embedder, linking_dir(project) / "texts.npz")
+    # Squared, so that many words that are only vaguely related do not add up to a match.
+    alike = vocabulary.likeness(question.terms).best[:, words.items] ** 2
+    said = words.sum(alike.max(0) * weights) / np.maximum(words.sum(weights), 1e-9)
+    return Overlap(words.max(alike), said)
+
+
+@lru_cache(maxsize=16)
 def _prepare(
-    candidates: tuple[str, ...], embedder: Embedder | None, store: Path
+    texts: tuple[str, ...], embedder: Embedder | None, store: Path
 ) -> tuple[Vocabulary, Ragged, Floats]:
-    questions = [Question(candidate[:MAX_CHARACTERS]) for candidate in candidates]
+    parsed = [Question(text[:MAX_CHARACTERS]) for text in texts]
     ids: dict[str, int] = {}
-    texts = Ragged.of([[ids.setdefault(t, len(ids)) for t in each.terms] for each in questions])
+    words = Ragged.of([[ids.setdefault(t, len(ids)) for t in each.terms] for each in parsed])
     vectors = {}
     if embedder:
         stored = embedder.read(store)
@@ -49,5 +62,5 @@ def _prepare(
             stored.update(zip(new, embedder.embed(new), strict=True))
             embedder.write(store, stored)
         vectors = {word: stored[word] for word in ids if word in stored}
-    weights = np.concatenate([each.weights for each in questions])
-    return Vocabulary(list(ids), embedder, vectors), texts, weights
+    weights = np.concatenate([each.weights for each in parsed])
+    return Vocabulary(list(ids), embedder, vectors), words, weights

@@ -1,0 +1,104 @@
+"""The terms that a team has defined, in wiki pages and in the semantic layer."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal
+
+from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.knowledge.files import Contents
+from thoth_pipeline.knowledge.mentions import code_spans
+from thoth_pipeline.knowledge.semantic_layer import Layer, read_layer
+from thoth_pipeline.knowledge.source import Measure, Segment, Source
+from thoth_pipeline.knowledge.wiki import WikiPage, read_wiki
+from thoth_pipeline.model.details import TableDetails
+from thoth_pipeline.model.names import split_name
+from thoth_pipeline.project.folder import Project
+
+MAX_NAMES = 200
+
+# A heading, or a line of a glossary: `**term** ...`, `- term: ...`.
+_TERM = re.compile(
+    r"^(?:#{1,6} +(.{2,80})$|(?:[-*] +)?\*\*([^*\n]{2,80})\*\*|[-*] +([\w -]{2,40}): )", re.M
+)
+_PART = r"""(?:"[^"\n]{1,200}"|[^\W\d]\w*)"""
+_NAME_OR_STRING = re.compile(rf"'[^'\n]{{0,200}}'|({_PART}(?:\.{_PART}){{0,3}})")
+
+
+@dataclass(frozen=True)
+class Definition:
+    kind: Literal["wiki", "measure", "segment"]
+    name: str
+    term: str
+    summary: str
+    gloss: str
+    """Other words for the term, if there are any."""
+    tables: tuple[str, ...]
+    text: str
+    """Where it names columns: Markdown for a page, else SQL."""
+    formula: str | None = None
+
+    def resolve(self, catalog: Catalog) -> tuple[list[TableDetails], list[tuple[str, int]]]:
+        """The tables that it reads, and its columns, each as a table's name and a position."""
+        code = [span.text for span in code_spans(self.text)] if self.kind == "wiki" else []
+        written = dict.fromkeys(_NAME_OR_STRING.findall("\n".join(code) or self.text))
+        names = [split_name(name) for name in written if name][:MAX_NAMES]
+        # Outside code, a word that is also a table's name is only a word.
+        explicit = [parts for parts in names if code or self.kind != "wiki" or len(parts) > 1]
+        named = [t for p in explicit if (t := catalog.find_table(p) or catalog.find_table(p[:-1]))]
+        listed = [t for name in self.tables if (t := catalog.find_table(split_name(name)))]
+        tables = {table.display: table for table in listed + named}
+        columns = []
+        for *qualifier, name in names:
+            owner = catalog.find_table(qualifier) if qualifier else None
+            for table in [owner] if owner else tables.values():
+                if column := table.find_column(name):
+                    columns.append((table.display, table.columns.index(column)))
+                    break
+        used = [tables[name] for name in dict.fromkeys(name for name, _ in columns)]
+        return used or list(tables.values()), list(dict.fromkeys(columns))
+
+
+def list_definitions(project: Project, connection_name: str) -> list[Definition]:
+    return _definitions(read_wiki(project), read_layer(project, connection_name), connection_name)
+
+
+@lru_cache(maxsize=16)
+def _definitions(wiki: Contents[WikiPage], layer: Layer, connection: str) -> list[Definition]:
+    pages = [page for page in wiki.items.values() if page.visible_to([connection])]
+    return [
+        *(definition for page in pages for definition in _in_page(page, layer)),
+        *(_in_source(s, each) for s in layer.by_name.values() for each in s.measures + s.segments),
+    ]
+
+
+def _in_page(page: WikiPage, layer: Layer) -> Iterator[Definition]:
+    sources = (layer.by_name.get(ref.partition(".")[0].casefold()) for ref in page.sl_refs)
+    tables = (*page.tables, *(s.table_name for s in sources if s and s.table_name))
+    gloss = " ".join((page.summary, *page.tags))
+    yield Definition("wiki", page.key, page.key, page.summary, gloss, tables, page.content)
+    for start, end in pairwise([*_TERM.finditer(page.content), None]):
+        assert start
+        section = page.content[start.start() : end.start() if end else None]
+        term = "".join(start.groups(""))
+        yield Definition("wiki", page.key, term, page.summary, "", tables, section)
+
+
+def _in_source(source: Source, item: Measure | Segment) -> Definition:
+    condition = item.filter if isinstance(item, Measure) else None
+    formula = f"{item.expr} FILTER (WHERE {condition})" if condition else item.expr
+    computed = [c.expr for c in source.columns if c.expr and c.name in formula]
+    segments = [s.expr for s in source.segments if condition and s.name in condition]
+    relations = re.findall(rf"(?i)\b(?:from|join)\s+({_PART}(?:\.{_PART})*)", source.sql or "")
+    return Definition(
+        kind="measure" if isinstance(item, Measure) else "segment",
+        name=f"{source.name}.{item.name}",
+        term=item.name,
+        summary=item.description or formula,
+        gloss=item.description or "",
+        tables=(source.table_name,) if source.table_name else tuple(relations),
+        text=" ".join([formula, *computed, *segments]),
+        formula=formula,
+    )

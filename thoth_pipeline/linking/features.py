@@ -1,0 +1,124 @@
+"""What is measured about each shortlisted table and column, before any is believed to be needed.
+
+Every feature lies between 0 and about 1 whatever the size of the catalog, and none depends on
+which words matched: that is what lets weights fitted on some databases serve on others.
+"""
+
+import numpy as np
+
+from thoth_pipeline.linking.arrays import Floats
+from thoth_pipeline.linking.index import TRAITS
+from thoth_pipeline.linking.matching import Matches, NameMatch
+from thoth_pipeline.linking.retrieval import Retrieval
+
+Features = dict[str, Floats]
+
+TABLE_MARKS = ("counted", "asked", "grouped", "ranked", "negated", "before_term", "first", "last")
+QUESTION_CUES = ("counted", "grouped", "ranked", "negated", "compared", "aggregated")
+
+
+def table_features(matches: Matches, retrieval: Retrieval) -> Features:
+    index, question, tables = matches.index, matches.question, matches.tables
+    names, members = matches.table_names, matches.members
+    holds = np.maximum(names.strength, members.max(matches.column_strength))
+    foreign = members.sum(index.trait("foreign", matches.columns))
+    features = {
+        **_name_features(names, matches, TABLE_MARKS),
+        "explains": retrieval.weights @ holds,
+        "explains_best": retrieval.weights @ (holds * (holds >= holds.max(1, keepdims=True))),
+        "holds_value": members.max(_strongest(matches.whole_values, matches)),
+        "best_column": members.max(matches.column_names.coverage),
+        "width": squash(members.lengths, 10),
+        "links_tables": np.minimum(foreign / 2, 1),
+        "foreign_share": foreign / np.maximum(members.lengths, 1),
+        "degree": squash(index.neighbours.lengths[tables], 3),
+        "competitors": np.full(len(tables), squash(len(index.tables), 10)),
+        "terms": np.full(len(tables), squash(len(question.terms), 10)),
+    }
+    for name in ("own", "near", "area", "score"):
+        share = getattr(retrieval, name)[tables]
+        features |= {name: share, f"{name}_gap": np.minimum(3 * (share.max() - share), 1.5)}
+    return features
+
+
+def column_features(matches: Matches) -> Features:
+    index, question, columns = matches.index, matches.question, matches.columns
+    names, owners, marks = matches.column_names, matches.owners, question.marks
+    strength = matches.column_strength
+    table_strength = matches.table_names.strength[:, owners]
+    in_table = matches.members.max(strength)[:, owners]
+    literal = np.maximum(marks["quoted"], marks["capital"])
+    unexplained = 1 - np.maximum(strength.max(1, initial=0), matches.table_names.strength.max(1))
+    beside_table = np.zeros_like(strength)
+    for gap in (1, 2):
+        beside_table[gap:] = np.maximum(beside_table[gap:], table_strength[:-gap] / gap)
+        beside_table[:-gap] = np.maximum(beside_table[:-gap], table_strength[gap:] / gap)
+
+    of_question = {
+        "stray_literal": (literal * unexplained).max(),
+        "stray_quotation": (marks["quoted"] * unexplained).max(),
+        "stray_terms": squash(question.weights @ unexplained, 2),
+        "has_number": marks["numeric"].max(),
+        "terms": squash(len(question.terms), 10),
+        "writes_names": (marks["glued"] * strength.max(1, initial=0)).max(),
+        **{f"question_{cue}": marks[cue].max() for cue in QUESTION_CUES},
+    }
+    return {
+        **_name_features(names, matches, tuple(marks)),
+        **dict(zip(TRAITS, index.traits[columns].T.astype(np.float32), strict=True)),
+        **{name: np.full(len(columns), value) for name, value in of_question.items()},
+        **{
+            f"table_{mark}": (table_strength * marks[mark][:, None]).max(0)
+            for mark in (*TABLE_MARKS, "before_literal", "after_literal", "before_number")
+        },
+        "words": squash(index.column_words.lengths[columns], 2),
+        "width": squash(matches.members.lengths, 10)[owners],
+        "value": _strongest(matches.whole_values, matches),
+        "value_literal": (matches.whole_values * literal[:, None]).max(0),
+        "value_length": squash(matches.whole_values.sum(0), 2),
+        "value_word": _strongest(matches.value_words, matches),
+        "value_word_literal": (matches.value_words * literal[:, None]).max(0),
+        "in_range": _holds_a_number(matches),
+        "best_in_table": _strongest(strength * (strength >= in_table), matches),
+        "beyond_table_name": _strongest(names.by_term * (1 - table_strength), matches),
+        "beside_table_name": (strength * beside_table).max(0),
+        "table_named": _strongest(table_strength, matches),
+    }
+
+
+def squash(count: object, half: float) -> Floats:
+    """From 0 towards 1, and 0.5 at `half`."""
+    counts = np.asarray(count, np.float32)
+    return counts / (counts + half)
+
+
+def _name_features(names: NameMatch, matches: Matches, marks: tuple[str, ...]) -> Features:
+    question, strength = matches.question, names.strength
+    rivals = np.maximum(strength.max(1, keepdims=True, initial=0), 1e-6)
+    return {
+        "name_word": _strongest(names.by_term, matches),
+        "name_strength": strength.max(0),
+        "name_coverage": names.coverage,
+        "name_spelled": names.spelled,
+        "name_weakest": names.weakest,
+        "name_head": names.head,
+        "name_adjacent": names.adjacent,
+        "name_whole": _strongest(names.whole, matches),
+        "name_shortened": names.shortened.max(0),
+        "name_terms": squash(question.weights @ strength**2, 1),
+        "name_against_best": _strongest(strength * (strength / rivals) ** 4, matches),
+        **{f"name_{mark}": (strength**2 * question.marks[mark][:, None]).max(0) for mark in marks},
+    }
+
+
+def _strongest(by_term: Floats, matches: Matches) -> Floats:
+    strongest: Floats = (by_term * matches.question.importance[:, None]).max(0)
+    return strongest
+
+
+def _holds_a_number(matches: Matches) -> Floats:
+    """Whether a number in the question is in each column's range. A larger one tells more."""
+    numbers = np.array([float(t[:18]) for t in matches.question.terms if t.isdecimal()])[:, None]
+    low, high = matches.index.ranges[matches.columns].T
+    inside = (low <= numbers) & (numbers <= high)
+    return (inside * squash(numbers, 10)).max(0, initial=0).astype(np.float32)

@@ -1,0 +1,117 @@
+"""Linking a question to a connection's catalog."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from thoth_pipeline.linking.arrays import Floats
+from thoth_pipeline.linking.embeddings import Searchable, open_searchable
+from thoth_pipeline.linking.evidence import find_evidence
+from thoth_pipeline.linking.index import Index
+from thoth_pipeline.linking.network import fitted_rounds
+from thoth_pipeline.linking.probing import Probed, Span, probe, stray_literals
+from thoth_pipeline.linking.proposal import Proposer
+from thoth_pipeline.linking.question import Question, check_question
+from thoth_pipeline.linking.ranking import Ranking
+from thoth_pipeline.linking.result import Linking, Proposal
+from thoth_pipeline.linking.retrieval import ValueMatches, match_values
+from thoth_pipeline.linking.values import Held, ground
+from thoth_pipeline.linking.vocabulary import Likeness
+from thoth_pipeline.project.folder import Project
+
+RANKED_TABLES, RANKED_COLUMNS = 20, 50
+KNOWN_TERM = 0.65
+FITTING_TERM, FITTING_SHARE = 0.5, 0.2
+NOTHING_FITS = "Nothing in the catalog fits this question."
+
+
+def link(project: Project, connection_name: str | None, question: str) -> Linking:
+    """Rank a connection's tables and columns for a question, and propose the few that it needs."""
+    parsed = Question(check_question(question))
+    searchable = open_searchable(project, connection_name)
+    index = searchable.index
+    if parsed.terms and index.columns:
+        linking = _link(project, searchable, parsed)
+    else:
+        columns = map(index.column_display, range(min(len(index.columns), RANKED_COLUMNS)))
+        linking = _nothing_fits(tuple(index.tables[:RANKED_TABLES]), tuple(columns))
+    warning = searchable.embedding.warning
+    return linking.model_copy(update={"notes": (*linking.notes, warning)}) if warning else linking
+
+
+def _link(project: Project, searchable: Searchable, question: Question) -> Linking:
+    catalog, index = searchable.catalog, searchable.index
+    likeness = searchable.vocabulary.likeness(question.terms)
+    evidence = find_evidence(project, searchable, question, _unknown_terms(question, likeness))
+
+    def rank(values: ValueMatches) -> Ranking:
+        ranking = Ranking(index, question, likeness, values, [each for _, each in evidence])
+        ranking.revise(fitted_rounds())
+        return ranking
+
+    values = match_values(index, question)
+    ranking = rank(values)
+    literals, probed = stray_literals(ranking), Probed()
+    if literals and project.config.linking.probe_values:
+        probed = probe(project, catalog, ranking, literals)
+    if probed.held:
+        ranking = rank(_with_probed(values, question, probed.held))
+
+    tables, columns = _ranked(index, ranking)
+    if not (_fits(ranking) or any(pointer.tables for _, pointer in evidence)):
+        return _nothing_fits(tables, columns)
+    held = ground(catalog, ranking, probed.held)
+    proposer = Proposer(catalog, ranking, evidence, held)
+    notes = (*proposer.notes(), *_value_notes(question, literals, held, probed))
+    return Linking(tables=tables, columns=columns, proposal=proposer.propose(), notes=notes)
+
+
+def _nothing_fits(tables: tuple[str, ...], columns: tuple[str, ...]) -> Linking:
+    return Linking(tables=tables, columns=columns, proposal=Proposal(), notes=(NOTHING_FITS,))
+
+
+def _unknown_terms(question: Question, likeness: Likeness) -> Floats:
+    unknown = (likeness.best.max(1, initial=0) < KNOWN_TERM) & (question.importance == 1)
+    return unknown.astype(np.float32)
+
+
+def _fits(ranking: Ranking) -> bool:
+    """Whether some term clearly matches, and the matches are more than a scrap of the question."""
+    matches = ranking.matches
+    question = matches.question
+    strengths = np.maximum(
+        matches.column_strength.max(1, initial=0), matches.table_names.strength.max(1)
+    )
+    weights = question.weights * (1 - question.marks["capital"] * (1 - strengths))
+    share = weights @ strengths / max(weights.sum(), 1e-6)
+    return bool(strengths.max() >= FITTING_TERM and share >= FITTING_SHARE)
+
+
+def _with_probed(values: ValueMatches, question: Question, found: list[Held]) -> ValueMatches:
+    spans = [(phrase.first, phrase.last) for phrase in question.phrases]
+    return ValueMatches(
+        np.append(values.phrases, [spans.index((held.first, held.last)) for held in found]),
+        np.append(values.columns, [held.column for held in found]),
+    )
+
+
+def _ranked(index: Index, ranking: Ranking) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    matches = ranking.matches
+    tables = matches.tables[np.argsort(-ranking.tables, kind="stable")[:RANKED_TABLES]]
+    columns = matches.columns[np.argsort(-ranking.columns, kind="stable")[:RANKED_COLUMNS]].tolist()
+    if len(columns) < RANKED_COLUMNS:
+        more = index.table_columns.take(ranking.retrieval.best(10 * RANKED_COLUMNS)).items
+        columns = list(islice(dict.fromkeys(columns + more.tolist()), RANKED_COLUMNS))
+    return tuple(index.tables[table] for table in tables), tuple(map(index.column_display, columns))
+
+
+def _value_notes(
+    question: Question, literals: list[Span], held: list[Held], probed: Probed
+) -> Iterator[str]:
+    if probed.failure:
+        yield f"The warehouse could not be probed for the question's literals: {probed.failure}"
+    for first, last in literals:
+        is_found = any(each.first <= last and first <= each.last for each in held)
+        if not is_found and question.words[first].literal:
+            yield f"No column is known to hold {question.written(first, last)!r}."

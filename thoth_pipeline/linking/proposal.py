@@ -1,0 +1,152 @@
+"""From probabilities to a proposal: what to include, in which role, and why."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.linking.evidence import Found
+from thoth_pipeline.linking.paths import Path, Route, connect
+from thoth_pipeline.linking.ranking import Ranking
+from thoth_pipeline.linking.reasons import Reasons, join_reason
+from thoth_pipeline.linking.result import (
+    PathChoice,
+    Proposal,
+    ProposedColumn,
+    ProposedJoin,
+    ProposedTable,
+    Role,
+)
+from thoth_pipeline.linking.values import Held, column_details, describe
+
+LIKELY = 0.4
+SPARE = 0.012
+"""A missing column costs a reviewer far more than one too many."""
+MAX_SPARES, MAX_LIKELY_TABLES = 24, 12
+
+
+class Proposer:
+    def __init__(
+        self, catalog: Catalog, ranking: Ranking, evidence: list[Found], held: list[Held]
+    ) -> None:
+        self._catalog, self._ranking, self._evidence, self._held = catalog, ranking, evidence, held
+        matches = ranking.matches
+        self._index = index = matches.index
+        self._tables = _best_first(matches.tables.tolist(), ranking.tables.tolist())
+        self._columns = _best_first(matches.columns.tolist(), ranking.columns.tolist())
+        likely = [t for i, (t, p) in enumerate(self._tables.items()) if p >= LIKELY or not i]
+        likely = likely[:MAX_LIKELY_TABLES]
+        self._routes = connect(ranking, likely)
+        self._joins = [join for route in self._routes for path in route.paths[:1] for join in path]
+        passed = index.join_tables[self._joins].ravel().tolist()
+        self._likely_tables = list(dict.fromkeys(likely + passed))
+        self._keys = {c: join for join in self._joins for c in index.join_columns[join].tolist()}
+        self._reasons = Reasons(ranking, evidence, held, self._keys)
+
+    def propose(self) -> Proposal:
+        index = self._index
+        columns = self._chosen_columns()
+        owners = index.column_tables[columns].tolist()
+        details = [
+            self._table(table, [c for c, t in zip(columns, owners, strict=True) if t == table])
+            for table in dict.fromkeys(self._likely_tables + owners)
+        ]
+        return Proposal(
+            tables=tuple(table.display for table in details),
+            columns=tuple(map(index.column_display, columns)),
+            joins=tuple(map(self._join, self._joins)),
+            values=tuple(value for held in self._held for value in describe(held, self._ranking)),
+            details=tuple(details),
+            choices=tuple(self._choice(route) for route in self._routes if len(route.paths) > 1),
+            evidence=tuple(evidence for evidence, _ in self._evidence),
+        )
+
+    def notes(self) -> Iterator[str]:
+        for route in self._routes:
+            if not route.paths:
+                yield (
+                    f"No known join connects {self._index.tables[route.table]} to the other "
+                    "tables. If they do join, record it with `tht joins add`."
+                )
+
+    def _chosen_columns(self) -> list[int]:
+        likely = [column for column in self._columns if self._is_likely(column)]
+        spares = [c for c, p in self._columns.items() if p >= SPARE and not self._is_likely(c)]
+        rivals = [join for route in self._routes for path in route.paths[1:] for join in path]
+        rival_keys = self._index.join_columns.take(np.array(rivals, np.intp)).items.tolist()
+        holders = [held.column for held in self._held]
+        return list(
+            dict.fromkeys([*likely, *self._keys, *holders, *rival_keys, *spares[:MAX_SPARES]])
+        )
+
+    def _is_likely(self, column: int) -> bool:
+        if column in self._keys:
+            return True
+        in_likely_table = self._index.column_tables[column] in self._likely_tables
+        return in_likely_table and self._columns.get(column, 0) >= LIKELY
+
+    def _table(self, table: int, columns: list[int]) -> ProposedTable:
+        return ProposedTable(
+            display=self._index.tables[table],
+            probability=round(self._tables.get(table, 0), 3),
+            likely=table in self._likely_tables,
+            reason=self._reasons.of_table(table, columns),
+            columns=tuple(map(self._column, columns)),
+        )
+
+    def _column(self, column: int) -> ProposedColumn:
+        role = self._role(column)
+        return ProposedColumn(
+            name=column_details(self._catalog, self._ranking, column).name,
+            display=self._index.column_display(column),
+            role=role,
+            probability=round(self._columns.get(column, 0), 3),
+            likely=self._is_likely(column),
+            reason=self._reasons.of_column(column, role),
+        )
+
+    def _role(self, column: int) -> Role:
+        ranking, columns = self._ranking, np.array([column])
+        (local,) = ranking.matches.local_columns(columns)
+        if local < 0:
+            return "join"
+        if ranking.shown[local] >= 0.5:
+            return "output"
+        is_key = any(self._index.trait(name, columns) for name in ("foreign", "referenced"))
+        holds_literal = any(held.column == column for held in self._held)
+        joins = column in self._keys or (is_key and ranking.filters[local] < 0.5)
+        return "join" if joins and not holds_literal else "filter"
+
+    def _join(self, number: int) -> ProposedJoin:
+        join, driver = self._index.join(number), self._catalog.driver
+        pairs = zip(join.child_columns, join.parent_columns, strict=True)
+        return ProposedJoin(
+            from_table=join.child.display(driver),
+            from_columns=join.child_columns,
+            to_table=join.parent.display(driver),
+            to_columns=join.parent_columns,
+            origin=join.origin,
+            status=join.status,
+            cardinality=join.cardinality,
+            condition=" AND ".join(
+                f"{join.child.display(driver, own)} = {join.parent.display(driver, other)}"
+                for own, other in pairs
+            ),
+            reason=join_reason(join),
+        )
+
+    def _choice(self, route: Route) -> PathChoice:
+        shared = set.intersection(*map(set, route.paths))
+        ways = " or ".join(self._way(path, shared) for path in route.paths)
+        return PathChoice(
+            question=f"Should {self._index.tables[route.table]} be joined through {ways}?",
+            paths=tuple(tuple(map(self._join, path)) for path in route.paths),
+        )
+
+    def _way(self, path: Path, shared: set[int]) -> str:
+        keys = (self._index.join_columns[join][0] for join in path if join not in shared)
+        return " and ".join(map(self._index.column_display, keys))
+
+
+def _best_first(members: list[int], probabilities: list[float]) -> dict[int, float]:
+    return dict(sorted(zip(members, probabilities, strict=True), key=lambda pair: -pair[1]))
