@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from threading import Event
 from typing import Self
 
-from thoth_pipeline.project.config import ConnectionSettings
 from thoth_pipeline.project.folder import Project
 
 
@@ -26,19 +25,6 @@ class Context:
 
     def limited_to(self, connections: Collection[str]) -> Self:
         """The same caller, in a project that has no other connection to reach or to suggest."""
-        return self._with({name: self.project.connection(name).settings for name in connections})
-
-    def masked(self) -> Self:
-        """The same caller, from whom personal values are hidden whatever thoth.yaml says."""
-        return self._with(
-            {
-                name: each.model_copy(
-                    update={"probe": each.probe.model_copy(update={"mask_personal": True})}
-                )
-                for name, each in self.project.config.connections.items()
-            }
-        )
-
-    def _with(self, connections: dict[str, ConnectionSettings]) -> Self:
-        config = self.project.config.model_copy(update={"connections": connections})
+        kept = {name: self.project.connection(name).settings for name in connections}
+        config = self.project.config.model_copy(update={"connections": kept})
         return replace(self, project=replace(self.project, config=config))

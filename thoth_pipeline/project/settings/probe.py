@@ -1,6 +1,6 @@
 """`connections.<name>.probe`: the limits on SQL that people and assistants send."""
 
-from pydantic import PositiveFloat
+from pydantic import PositiveFloat, PositiveInt
 
 from thoth_pipeline.project.documents import Document
 
@@ -13,4 +13,8 @@ class ProbeSettings(Document):
     allowed_functions: tuple[str, ...] = ()
     """User-defined functions that you know to have no side effects."""
     mask_personal: bool = True
-    """Hide values that come from a personal column."""
+    """Hide values that come from a personal column. The built-in assistant always does."""
+    max_cell_length: PositiveInt = 4000
+    """Characters after which a probe's cell is cut."""
+    max_bytes: PositiveInt = 2_000_000
+    """The size at which a probe stops fetching rows."""

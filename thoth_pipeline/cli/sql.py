@@ -1,0 +1,155 @@
+"""`tht sql`."""
+
+import csv
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption, read_input
+from thoth_pipeline.cli.output import note, print_json, print_table, printable, say
+from thoth_pipeline.probe.spreadsheet import defuse
+from thoth_pipeline.project.drivers import driver_named
+from thoth_pipeline.project.errors import NotFound, Refused, UsageError
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.guard import NotReadOnly, check_read_only
+
+if TYPE_CHECKING:
+    from thoth_pipeline.probe.run import ProbeResult
+    from thoth_pipeline.sql.check import SqlCheck
+
+SqlArgument = Annotated[str | None, typer.Argument(help="The query, unless --file holds it.")]
+SqlFileOption = Annotated[Path | None, typer.Option(help="A file, or - for standard input.")]
+
+command = typer.Typer()
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+@command.command()
+def run(
+    sql: SqlArgument = None,
+    file: SqlFileOption = None,
+    limit: Annotated[int, typer.Option(min=1, help="The most rows to fetch.")] = 1000,
+    shape: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TABLE,
+    connection: ConnectionOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Run one read-only query. Personal values are masked, and the query is audited."""
+    from thoth_pipeline.probe.run import run_probe
+
+    project, text = Project.load(config), _given(sql, file)
+    result = run_probe(project, connection, text, row_limit=limit, caller="tht sql run")
+    if as_json or shape is Format.JSON:
+        print_json(result)
+    elif shape is Format.CSV:
+        _print_csv(result)
+    else:
+        print_table(result.headers, [["NULL" if c is None else c for c in r] for r in result.rows])
+    for each in result.masked:
+        note(f"{each.header} is masked: {each.reason}.")
+    if result.cut_cells:
+        note(f"{result.cut_cells:,} cells were cut. Raise probe.max_cell_length to see them whole.")
+    if result.truncated:
+        cap = "--limit" if result.row_count == limit else "probe.max_bytes"
+        note(f"Only the first {result.row_count:,} rows. Raise {cap} for more.")
+
+
+def _print_csv(result: "ProbeResult") -> None:
+    def as_text(cell: str) -> str:
+        return printable(defuse(cell)) if sys.stdout.isatty() else defuse(cell)
+
+    for row in (result.headers, *result.rows):
+        csv.writer(sys.stdout).writerow(as_text(c) if isinstance(c, str) else c for c in row)
+
+
+@command.command()
+def check(
+    sql: SqlArgument = None,
+    file: SqlFileOption = None,
+    session: Annotated[
+        str | None, typer.Option(help="Also hold it to this session's decisions.")
+    ] = None,
+    dialect: Annotated[
+        str | None,
+        typer.Option(help="A driver. Without a connection that has it, only the read-only check."),
+    ] = None,
+    connection: ConnectionOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Check a query without running it: read-only, names, values, joins, fan-out and lineage."""
+    text = _given(sql, file)
+    if dialect and not (session or connection):
+        connection = _connection_speaking(dialect, config)
+    if dialect and not (session or connection):
+        outputs, uses, findings = [], [], _read_only_findings(text, dialect)
+    else:
+        full = _full_check(Project.load(config), text, session, connection, dialect)
+        outputs, uses, findings = list(full.outputs), list(full.uses), list(full.findings)
+    if as_json:
+        print_json({"outputs": outputs, "uses": uses, "findings": findings})
+    else:
+        for title, names in (("Outputs", outputs), ("Uses", uses)):
+            if names:
+                say(f"{title}: {', '.join(names)}")
+        say("\n".join(f"{f.severity}: {f.code}: {f.message}" for f in findings) or "No findings.")
+    if any(finding.severity == "error" for finding in findings):
+        raise typer.Exit(Refused.exit_code)
+
+
+def _connection_speaking(dialect: str, config: Path | None) -> str | None:
+    """The project's one connection with that driver."""
+    try:
+        connections = Project.load(config).connections.values()
+    except NotFound:
+        if config:
+            raise
+        return None
+    speaking = [each.name for each in connections if each.driver == driver_named(dialect)]
+    if len(speaking) > 1:
+        raise UsageError(f"Name a connection: {', '.join(speaking)}.")
+    return speaking[0] if speaking else None
+
+
+def _read_only_findings(sql: str, dialect: str) -> list[Finding]:
+    try:
+        check_read_only(sql, driver_named(dialect))
+    except NotReadOnly as error:
+        return [Finding("not_read_only", "error", error.reason)]
+    return []
+
+
+def _full_check(
+    project: Project, sql: str, session: str | None, connection: str | None, dialect: str | None
+) -> "SqlCheck":
+    from thoth_pipeline.catalog.catalog import open_catalog
+    from thoth_pipeline.review.findings import check_session_sql
+    from thoth_pipeline.review.session import open_session
+    from thoth_pipeline.sql.check import check_sql
+
+    opened = open_session(project, session) if session else None
+    if opened and connection not in (None, opened.connection):
+        raise UsageError(f"That session is on the connection {opened.connection}.")
+    used = project.connection(opened.connection if opened else connection)
+    if dialect and driver_named(dialect) != used.driver:
+        raise UsageError(f"The connection {used.name} speaks {used.driver.name}, not {dialect}.")
+    if opened:
+        return check_session_sql(opened, sql)
+    return check_sql(sql, open_catalog(project, used.name), used.settings.probe.allowed_functions)
+
+
+def _given(sql: str | None, file: Path | None) -> str:
+    if file and sql is None:
+        return read_input(file)
+    if sql is not None and not file:
+        return sql
+    raise UsageError("Give the query either as an argument or with --file.")

@@ -1,0 +1,39 @@
+"""A warehouse's error may quote the value that it failed on: CAST(email AS INTEGER)."""
+
+import re
+
+# Errors about the query's text or the connection, raised before any row is read.
+_BEFORE_ANY_ROW = re.compile(
+    r"""
+    no\ such\ |ambiguous\ column|misuse\ of\ |wrong\ number\ of\ |near\ ".*":\ syntax\ error
+    |SELECTs\ to\ the\ left|sub-select\ returns|\w+\ (ORDER|GROUP)\ BY\ term
+    |(column|relation|function|operator|type|schema)\b.*\ does\ not\ exist
+    |column\ .*\ (must\ appear\ in|is\ ambiguous)|syntax\ error|missing\ FROM-clause
+    |invalid\ reference\ to|\w+\ types\ .*\ cannot\ be\ matched|permission\ denied
+    |connection\ |Cancelled\ after\ the\ timeout
+    |(Binder|Catalog|Parser|IO)\ Error:
+    |[^'"a-z]*(Unknown\ column|Table\ '.*'\ doesn't\ exist|You\ have\ an\ error\ in\ your\ SQL
+      |SQL\ compilation\ error|Unrecognized\ name|Syntax\ error|Not\ found:)
+    |[^'"]*(Invalid\ (column|object)\ name|Incorrect\ syntax|Code:\ (46|47|60|62)\.)
+    """,
+    re.VERBOSE,
+)
+_NAMED_BY_A_VALUE = re.compile(r'(?:relation|function|operator|type|schema) "(.*)" does not exist')
+_OPENING_WORDS = re.compile(r"""[A-Za-z ]+(?=[:"']|\Z)""")
+WITHHELD = "[the rest is masked: it may quote a personal value]"
+
+
+def without_values(message: str, sql: str) -> str:
+    """Word for word if it cannot hold a value; otherwise only the words that open it."""
+    if _BEFORE_ANY_ROW.match(message) and not _names_may_be_values(message, sql):
+        return message
+    opening = match[0] if (match := _OPENING_WORDS.match(message)) else ""
+    return message if opening == message else f"{opening.strip() or 'The query failed'}: {WITHHELD}"
+
+
+def _names_may_be_values(message: str, sql: str) -> bool:
+    """PIVOT names columns after values, and `email::regclass` fails as a misspelled table does."""
+    if re.search(r"\bpivot", sql, re.IGNORECASE):
+        return True
+    match = _NAMED_BY_A_VALUE.match(message)
+    return bool(match and any(p not in sql.casefold() for p in match[1].casefold().split(".")))

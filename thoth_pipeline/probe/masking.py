@@ -1,0 +1,161 @@
+"""Which of a result's columns may be shown, by where their values come from.
+
+What cannot be followed to a column that a scan examined is treated as personal.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlglot import exp
+
+from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.model.details import ColumnDetails, TableDetails
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.probe.views import view_query
+from thoth_pipeline.profile.overrides import load_overrides
+from thoth_pipeline.profile.privacy import Overrides
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.sql.guard import ReadOnlyQuery
+from thoth_pipeline.sql.lineage import Lineage, OutputColumn, trace
+from thoth_pipeline.warehouse.base import Warehouse
+
+VIEWS = ("view", "materialized_view")
+# They describe structure. Others beside them hold sampled values, or the text of running queries.
+STRUCTURE = {
+    "information_schema": {
+        *("columns", "constraint_column_usage", "key_column_usage", "referential_constraints"),
+        *("schemata", "table_constraints", "tables"),
+    },
+    "pg_catalog": {"pg_attribute", "pg_class", "pg_namespace", "pg_tables", "pg_type"},
+    "": {"sqlite_master", "sqlite_schema"},
+}
+STRUCTURE_FUNCTIONS = {"pragma_foreign_key_list", "pragma_table_info", "pragma_table_xinfo"}
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How one column is shown."""
+
+    masked_because: str | None = None
+    screened: bool = False
+    """It holds text, in which the odd e-mail address or phone number is masked."""
+
+
+SHOWN = Rule()
+UNTRACED = Rule("it could not be traced to scanned columns")
+NO_SCAN = Rule("there is no scan to tell which columns are personal; run `tht scan`")
+
+
+def _strictest(rules: Iterable[Rule]) -> Rule:
+    return max(rules, key=lambda rule: (bool(rule.masked_because), rule.screened), default=SHOWN)
+
+
+class Masking:
+    """For one query."""
+
+    def __init__(
+        self, project: Project, warehouse: Warehouse, catalog: Catalog | None, query: ReadOnlyQuery
+    ) -> None:
+        self._project, self._warehouse, self._catalog = project, warehouse, catalog
+        self._query = query
+        self._views: dict[TableRef, Sequence[OutputColumn]] = {}
+
+    def rules(self, headers: Sequence[str]) -> list[Rule]:
+        """One for each header."""
+        if self._reads_no_values:
+            return [SHOWN] * len(headers)
+        if self._lineage is None:
+            return [NO_SCAN] * len(headers)
+        return [self._output_rule(column) for column in self._lineage.for_headers(headers)]
+
+    @property
+    def touches_personal(self) -> bool:
+        """Anywhere in the query, since a filter can fail on a value as well as an output can."""
+        if self._reads_no_values:
+            return False
+        lineage = self._lineage
+        if lineage is None or lineage.findings:
+            return True
+        rules = [self._output_rule(column) for column in lineage.columns]
+        rules += [self._source_rule(*source) for source in (*lineage.outputs, *lineage.uses)]
+        return any(rule.masked_because for rule in rules)
+
+    @cached_property
+    def _reads_no_values(self) -> bool:
+        query, connection = self._query, self._warehouse.connection
+        if not connection.settings.probe.mask_personal:
+            return True
+        if query.tree.find(exp.Pivot, exp.Summarize):
+            return False
+        if isinstance(query.tree, exp.Describe):
+            return True
+        sources = [each.this for each in query.tree.find_all(exp.Table, exp.Lateral)]
+        functions = [each.name.lower() for each in sources if isinstance(each, exp.Func)]
+        return (
+            all(self._is_structure(parts) for parts in query.tables)
+            and STRUCTURE_FUNCTIONS.issuperset(functions)
+            and not self._calls_own_function(query.tree)
+        )
+
+    def _calls_own_function(self, tree: exp.Expr) -> bool:
+        """One that thoth.yaml allows has no side effects, but may read any table."""
+        allowed = self._warehouse.connection.settings.probe.allowed_functions
+        names = {name.rpartition(".")[2].lower() for name in allowed}
+        return any(call.name.lower() in names for call in tree.find_all(exp.Anonymous))
+
+    def _is_structure(self, parts: Sequence[str]) -> bool:
+        if self._catalog and self._catalog.find_table(parts):
+            return False
+        implicit = "pg_catalog" if self._warehouse.driver.name == "postgres" else ""
+        schema, name = (implicit, *parts)[-2:]
+        return name.lower() in STRUCTURE.get(schema.lower(), ())
+
+    @cached_property
+    def _lineage(self) -> Lineage | None:
+        return trace(self._query.tree, self._catalog) if self._catalog else None
+
+    @cached_property
+    def _overrides(self) -> Overrides:
+        return load_overrides(self._project, self._warehouse.connection.name)
+
+    def _output_rule(self, column: OutputColumn) -> Rule:
+        if not column.traced:
+            return UNTRACED
+        return _strictest(self._source_rule(*source) for source in sorted(column.revealed, key=str))
+
+    def _source_rule(self, ref: TableRef, name: str) -> Rule:
+        assert self._catalog
+        table = self._catalog.details(ref)
+        column = table.find_column(name)
+        if column is None:
+            return UNTRACED
+        display = ref.display(self._catalog.driver, column.name)
+        if column.personal:
+            return Rule(f"{display} is personal ({column.personal})")
+        textual = column.dimension_type == "string"
+        if not textual and table.kind not in VIEWS:
+            return SHOWN
+        if self._overrides.get((ref, column.name)) is False:
+            return SHOWN
+        if table.kind in VIEWS and (behind := self._rule_behind(table, column)):
+            return behind
+        if column.row_count is None:
+            return Rule(f"no scan has examined the values of {display}")
+        return Rule(screened=textual)
+
+    def _rule_behind(self, view: TableDetails, column: ColumnDetails) -> Rule | None:
+        """That of the columns which the view reads, if they can be found."""
+        assert self._catalog
+        if view.ref not in self._views:
+            tree = view_query(self._warehouse, view.ref)
+            self._views[view.ref] = trace(tree, self._catalog).columns if tree else ()
+        behind = self._views[view.ref]
+        if len(behind) != len(view.columns):
+            return None
+        self._views[view.ref] = ()  # views that were redefined into a circle
+        # By position as scanned, and by name in case the view was redefined since.
+        alike = [each for each in behind if each.name.casefold() == column.name.casefold()]
+        rule = _strictest(map(self._output_rule, [behind[view.columns.index(column)], *alike]))
+        self._views[view.ref] = behind
+        return None if rule is UNTRACED else rule

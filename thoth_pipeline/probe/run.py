@@ -1,0 +1,156 @@
+"""The two ways to run SQL that somebody else wrote: for a look, and for the whole answer."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from thoth_pipeline.catalog.catalog import Catalog, open_catalog
+from thoth_pipeline.model.record import Record
+from thoth_pipeline.probe.audit import Entry, audited
+from thoth_pipeline.probe.cells import MASK, Cell, read_page
+from thoth_pipeline.probe.errors import without_values
+from thoth_pipeline.probe.exclusions import refuse_excluded
+from thoth_pipeline.probe.masking import Masking
+from thoth_pipeline.project.connection import Connection
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scan.store import NoScan
+from thoth_pipeline.sql.guard import ReadOnlyQuery, check_read_only
+from thoth_pipeline.warehouse.base import Warehouse, WarehouseError
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class MaskedColumn(Record):
+    position: int
+    header: str
+    reason: str
+
+
+class ProbeResult(Record):
+    headers: list[str]
+    rows: list[list[Cell]]
+    """Decimals, integers past 2^53, NaN, dates and bytes come as text."""
+    row_count: int
+    truncated: bool
+    """Rows were left on the server."""
+    sql: str
+    wrapped_sql: str
+    """The text that was sent."""
+    masked: list[MaskedColumn]
+    cut_cells: int
+
+
+class ProbeFailed(WarehouseError):
+    def __init__(self, message: str, sent: str) -> None:
+        super().__init__(message)
+        self.sent = sent
+
+
+def run_probe(
+    project: Project,
+    connection_name: str | None,
+    sql: str,
+    *,
+    row_limit: int = 100,
+    caller: str = "python",
+    timeout: float | None = None,
+) -> ProbeResult:
+    """The first rows, masked and capped. `timeout` replaces the connection's `probe.timeout`."""
+    connection = project.connection(connection_name)
+    caps = connection.settings.probe
+    with _admitted(project, connection, sql, caller) as probe:
+        with probe.warehouse.query(probe.query.sql, timeout=timeout or caps.timeout) as result:
+            rules = probe.masking.rules(result.headers)
+            page = read_page(result, rules, row_limit, caps)
+        probe.entry.rows = len(page.rows)
+        headers = probe.shown_headers(result.headers)
+        masked = [
+            MaskedColumn(position=at, header=headers[at], reason=rule.masked_because)
+            for at, rule in enumerate(rules)
+            if rule.masked_because
+        ]
+        return ProbeResult.model_construct(
+            headers=headers,
+            rows=page.rows,
+            row_count=len(page.rows),
+            truncated=page.truncated,
+            sql=sql,
+            wrapped_sql=probe.query.sql,
+            masked=masked,
+            cut_cells=page.cut_cells,
+        )
+
+
+def guarded_batches(
+    project: Project, connection_name: str | None, sql: str, *, caller: str = "python"
+) -> Iterator["pa.RecordBatch"]:
+    """A whole result, neither masked nor capped: for a datamart or for counting, not for a model."""
+    connection = project.connection(connection_name)
+    timeout = connection.settings.probe.answer_timeout
+    with _admitted(project, connection, sql, caller) as probe:
+        for batch in probe.warehouse.batches(probe.query.sql, timeout=timeout):
+            probe.entry.rows += batch.num_rows
+            yield batch
+
+
+@dataclass(frozen=True)
+class _Probe:
+    warehouse: Warehouse
+    query: ReadOnlyQuery
+    masking: Masking
+    entry: Entry
+
+    def shown_headers(self, headers: Sequence[str]) -> list[str]:
+        """PIVOT makes headers out of values."""
+        if not (self.query.tree.find(exp.Pivot) and self.masking.touches_personal):
+            return list(headers)
+        typed, known = self.query.sql.casefold(), self.entry.names
+        return [h if h.casefold() in known or h.casefold() in typed else MASK for h in headers]
+
+
+@contextmanager
+def _admitted(project: Project, connection: Connection, sql: str, caller: str) -> Iterator[_Probe]:
+    with audited(connection, sql, caller) as entry:
+        query = check_read_only(sql, connection.driver, connection.settings.probe.allowed_functions)
+        warehouse, catalog = _kept_warehouse(connection), _catalog(project, connection)
+        _note_tables(entry, query, catalog)
+        refuse_excluded(query, warehouse, catalog)
+        masking = Masking(project, warehouse, catalog, query)
+        try:
+            yield _Probe(warehouse, query, masking, entry)
+        except WarehouseError as error:
+            message = without_values(str(error), sql) if masking.touches_personal else str(error)
+            raise ProbeFailed(message, query.sql) from None
+
+
+def _catalog(project: Project, connection: Connection) -> Catalog | None:
+    with suppress(NoScan):
+        return open_catalog(project, connection.name)
+    return None
+
+
+def _note_tables(entry: Entry, query: ReadOnlyQuery, catalog: Catalog | None) -> None:
+    for parts in query.tables:
+        table = catalog.find_table(parts) if catalog else None
+        entry.tables.append(table.display if table else ".".join(parts))
+        columns = [column.name for column in table.columns] if table else []
+        entry.names.update(name.casefold() for name in (*parts, *columns))
+
+
+_kept: dict[tuple[object, str], Warehouse] = {}
+
+
+def _kept_warehouse(connection: Connection) -> Warehouse:
+    """Kept between probes, because connecting takes longer than most of them."""
+    key = connection.root, connection.name
+    kept = _kept.get(key)
+    if kept is None or (kept.connection, kept.connection.url) != (connection, connection.url):
+        if kept:
+            kept.close()
+        kept = _kept[key] = open_warehouse(connection)
+    return kept
