@@ -1,0 +1,55 @@
+"""`tht decision`."""
+
+from typing import Annotated
+
+import typer
+
+from thoth_pipeline.cli.options import ConfigOption, JsonOption, SessionOption
+from thoth_pipeline.cli.output import print_json, print_table, say
+from thoth_pipeline.cli.reviewer import RationaleOption, WhoOption, reviewer, session_at
+from thoth_pipeline.review.decisions import add_decision
+from thoth_pipeline.review.ledger import Choice
+
+command = typer.Typer()
+
+
+@command.command()
+def add(
+    session: SessionOption,
+    kind: Annotated[str, typer.Option("--type", help="One that the current phase emits.")],
+    subject: Annotated[str, typer.Option(help="What it is about: a name, or `phase:N`.")],
+    detail: Annotated[str, typer.Option(help="The answer, wording or formula.")] = "",
+    rationale: RationaleOption = "",
+    who: WhoOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Append one decision to a session's ledger. It is checked as a gate's response would be."""
+    choice = Choice(type=kind, subject=subject, detail=detail, rationale=rationale)
+    decision = add_decision(session_at(config, session), choice, reviewer(who))
+    if as_json:
+        print_json(decision)
+    else:
+        say(f"Recorded {decision.type} {decision.subject}.")
+
+
+@command.command("list")
+def list_decisions(
+    session: SessionOption,
+    effective: Annotated[bool, typer.Option(help="Leave out what going back undid.")] = False,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """List a session's decisions, with who made each and when."""
+    history = session_at(config, session).state().history
+    decisions = history.in_effect() if effective else history.decisions
+    if as_json:
+        print_json(decisions)
+        return
+    print_table(
+        ["When (UTC)", "Who", "Phase", "Type", "Subject", "Detail", "Rationale"],
+        (
+            [d.at and f"{d.at:%F %T}", d.who, d.phase, d.type, d.subject, d.detail, d.rationale]
+            for d in decisions
+        ),
+    )

@@ -1,0 +1,192 @@
+"""`tht review`."""
+
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from select import select
+from typing import Annotated
+
+import typer
+
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.cli.gate_prompts import ask, ask_decide, ask_select, ask_tables
+from thoth_pipeline.cli.gate_views import show_answer, show_confirmation, show_sections
+from thoth_pipeline.cli.options import ConfigOption, ConnectionOption
+from thoth_pipeline.cli.output import printable, say
+from thoth_pipeline.cli.reviewer import WhoOption, reviewer
+from thoth_pipeline.project.errors import NotFound, Refused, ThothError
+from thoth_pipeline.project.files import SAFE_NAME, read_text
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.review.cte_tests import run_cte_test
+from thoth_pipeline.review.datamart import current_datamart
+from thoth_pipeline.review.edits import edit_shown
+from thoth_pipeline.review.gates import Gate, pending_gate, respond
+from thoth_pipeline.review.guide import GUIDE, next_gate
+from thoth_pipeline.review.overview import Overview, overviews
+from thoth_pipeline.review.session import Session, create_session, open_session
+from thoth_pipeline.review.staleness import stale_causes
+from thoth_pipeline.review.widgets import (
+    ConfirmRequest,
+    ConfirmResponse,
+    ControlResponse,
+    DecideRequest,
+    Response,
+    SchemaLinkingRequest,
+    SelectRequest,
+)
+from thoth_pipeline.review.workflow import DONE
+
+POLL_SECONDS = 0.5
+
+
+def command(
+    what: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[QUESTION or ID]",
+            help="A question to start with, or a session to resume. Default: the latest open one.",
+        ),
+    ] = None,
+    connection: ConnectionOption = None,
+    who: WhoOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Take a question through the eight phases at the terminal, with no model.
+
+    Enter accepts what is shown. Every answer is saved at once, so you can quit and resume.
+    SQL is written in `$VISUAL` or `$EDITOR`.
+    """
+    project, name = Project.load(config), reviewer(who)
+    session = _find_or_start(project, what, connection, name)
+    say(f"Session {session.id}")
+    with suppress(EOFError, KeyboardInterrupt):
+        while (gate := next_gate(session)) and _answer(session, gate, name):
+            if gate.opened_by != GUIDE:
+                _wait_for_assistant(session, gate)
+    _say_goodbye(session)
+
+
+def _find_or_start(project: Project, what: str | None, connection: str | None, who: str) -> Session:
+    if what is None:
+        unfinished = [s for s in overviews(project) if isinstance(s, Overview) and s.phase != DONE]
+        if not unfinished:
+            raise NotFound('No session is open. Start one with `tht review "your question"`.')
+        what = max(unfinished, key=lambda each: each.created_at).id
+    # An id starts with its date, so that a mistyped one is not taken for a question.
+    if SAFE_NAME.fullmatch(what) and (what[:8].isdigit() or project.session_dir(what).exists()):
+        return open_session(project, what)
+    open_catalog(project, connection)  # without a scan, say so before there is a session
+    return create_session(project, what, connection, who)
+
+
+def _answer(session: Session, gate: Gate, who: str) -> bool:
+    """Put one gate to the reviewer. False once they want to leave."""
+    title = session.workflow.phase(gate.request.phase).title
+    say(f"\n{f'── {title} ':─<72}\n{gate.request.title}")
+    if gate.opened_by != GUIDE:
+        say(f"Asked by {gate.opened_by}.")
+    leaving = False
+    try:
+        response = _ask(session, gate)
+        leaving = isinstance(response, ControlResponse) and response.control == "exit"
+        # Our own gate stays pending for whoever comes next; an assistant must hear of it.
+        if response and not (leaving and gate.opened_by == GUIDE):
+            respond(session, response, who)
+    except ThothError as error:
+        say(f"\nNot recorded. {error}")
+    return not leaving
+
+
+def _wait_for_assistant(session: Session, last: Gate) -> None:
+    """Opening a gate of our own now would get in the way of its next one."""
+    say(f"\nWaiting for {last.opened_by}. Press Enter to go on without it.")
+    while not pending_gate(session) and session.state().phase != DONE:
+        if select([sys.stdin], [], [], POLL_SECONDS)[0]:
+            input()
+            return
+
+
+def _ask(session: Session, gate: Gate) -> Response | None:
+    match gate.request:
+        case SelectRequest() as one:
+            return ask_select(one)
+        case DecideRequest() as decide:
+            return ask_decide(decide)
+        case SchemaLinkingRequest() as tables:
+            return ask_tables(session, tables)
+        case ConfirmRequest() as confirm:
+            return _ask_confirm(session, confirm)
+
+
+def _ask_confirm(session: Session, request: ConfirmRequest) -> Response | None:
+    show_confirmation(request)
+    if request.phase == "F8" and (datamart := current_datamart(session)):
+        show_answer(datamart)
+    keys = {} if request.blocked else {"Enter": "approve"}
+    if request.text is not None:
+        keys["e"] = (
+            "edit"
+            if request.text
+            else "write the plan"
+            if request.kind == "cte_plan"
+            else "write it"
+        )
+    if request.result:
+        keys["r"] = "test again"
+    typed = ask(request.id, keys | {"n": "reject"})
+    if isinstance(typed, ControlResponse):
+        return typed
+    match typed[0].lower():
+        case "" | "y":
+            why = input("Why approve over the warnings? ") if request.needs_rationale else typed[1]
+            return ConfirmResponse(id=request.id, approved=True, rationale=why)
+        case "n":
+            return ConfirmResponse(id=request.id, approved=False, rationale=typed[1])
+        case "e" if "e" in keys:
+            _edit(session, request)
+        case "r" if "r" in keys:
+            run_cte_test(session, request.cte)
+        case _:
+            raise Refused("Type one of the keys in the line above.")
+    return None
+
+
+def _edit(session: Session, request: ConfirmRequest) -> None:
+    """In a copy, so that the session only ever holds what passed validation."""
+    if request.kind == "cte_plan":
+        if names := input("The CTEs' names in order, or - for none: ").strip():
+            edit_shown(session, request, names.removeprefix("-"))
+        return
+    editor = shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi")
+    suffix = ".md" if request.kind == "phase" else ".sql"
+    descriptor, name = tempfile.mkstemp(suffix, f"{request.cte or request.phase}-", text=True)
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+        file.write((request.text or request.starter or "") + "\n")
+    while True:
+        try:
+            subprocess.run([*editor, name], check=True)
+            edit_shown(session, request, read_text(Path(name)))
+            Path(name).unlink()
+            return
+        except (FileNotFoundError, subprocess.CalledProcessError):
+            raise Refused(f"The editor {editor[0]} failed. Set $EDITOR. See {name}.") from None
+        except Refused as error:
+            if input(f"{printable(error)}\nEnter: edit again | n: give up > ").strip():
+                raise Refused(f"Your text is kept in {name}.") from None
+
+
+def _say_goodbye(session: Session) -> None:
+    state = session.state()
+    if state.phase != DONE:
+        say(f"\nSaved in {state.phase}. Resume with: tht review {session.id}")
+        return
+    say(f"\nDone: {state.question.text}")
+    if datamart := current_datamart(session, state):
+        say(f"{datamart.provenance.row_count:,} rows in {datamart.folder}")
+    show_sections({"Stale": stale_causes(session, state)})
+    say(f"To export it: tht datamart export --session {session.id} --csv answer.csv")
+    say(f"To change it: tht session back {session.id} F7")

@@ -1,0 +1,25 @@
+"""Who decides, and in which session: what the review commands share."""
+
+import getpass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.review.session import Session, open_session
+
+SessionArgument = Annotated[str, typer.Argument(metavar="ID", help="The session's id.")]
+RationaleOption = Annotated[str, typer.Option("--rationale", help="Why. The ledger keeps it.")]
+WhoOption = Annotated[
+    str | None,
+    typer.Option("--who", envvar="THOTH_REVIEWER", help="Your name. Default: your login name."),
+]
+
+
+def reviewer(who: str | None) -> str:
+    return who or getpass.getuser()
+
+
+def session_at(config: Path | None, session_id: str) -> Session:
+    return open_session(Project.load(config), session_id)

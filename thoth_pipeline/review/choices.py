@@ -1,0 +1,117 @@
+"""What each type of choice must name. A choice records itself, and never advances the phase."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.drafts import QUESTION, Question, clean_question
+from thoth_pipeline.review.ledger import Choice
+from thoth_pipeline.review.memory import Memory, memories_of, pick_memory, recall
+from thoth_pipeline.review.names import parse_join, resolve, write_join
+from thoth_pipeline.review.session import Session
+from thoth_pipeline.review.state import State
+
+if TYPE_CHECKING:
+    from thoth_pipeline.catalog.catalog import Catalog
+
+Fields = dict[str, Any]
+"""What a check corrects in a choice, or adds to it, on its way into the ledger."""
+
+
+@dataclass
+class Deciding:
+    """What the checks of one response share."""
+
+    session: Session
+    state: State
+
+    @cached_property
+    def catalog(self) -> "Catalog":
+        return self.session.catalog()
+
+    @cached_property
+    def recalled(self) -> list[Memory]:
+        return recall(self.session)
+
+
+Check = Callable[[Deciding, Choice], Fields]
+
+
+def _question(at: Deciding, choice: Choice) -> Fields:
+    if not choice.detail:
+        raise Refused("question_rewritten takes the new question as its detail.")
+    text = clean_question(choice.detail)
+    before = at.state.drafts.question
+    if not before or before.text != text:
+        assumptions = before.assumptions if before else ()
+        at.state.drafts.suppose(QUESTION, Question(text, assumptions).markdown())
+    return {"detail": text}
+
+
+def _promotion(at: Deciding, choice: Choice) -> Fields:
+    name = resolve(at.catalog, choice.subject, choice.type.partition("_")[0])
+    return {"subject": name.display, "relies_on": name.reliance}
+
+
+def _exclusion(at: Deciding, choice: Choice) -> Fields:
+    kind = choice.type.partition("_")[0]
+    try:
+        return {"subject": resolve(at.catalog, choice.subject, kind).display}
+    except Refused:
+        # What the warehouse has dropped since it was promoted must still be able to go.
+        if choice.subject in at.state.history.latest(f"{kind}_promoted"):
+            return {}
+        raise
+
+
+def _correction(at: Deciding, choice: Choice) -> Fields:
+    return {"subject": resolve(at.catalog, choice.subject, "column").display}
+
+
+def _join(at: Deciding, choice: Choice) -> Fields:
+    for text in (choice.subject, choice.detail):
+        if pairs := parse_join(text):
+            subject = write_join(
+                (resolve(at.catalog, left).display, resolve(at.catalog, right).display)
+                for left, right in pairs
+            )
+            return {"subject": subject}
+    raise Refused("Write a join as `table.column = table.column`, with AND between its pairs.")
+
+
+def _value(at: Deciding, choice: Choice) -> Fields:
+    """Stored as `table.column = value`, so that a column can have several."""
+    for text, rest in ((choice.subject, choice.detail), (choice.detail, choice.subject)):
+        name, _, value = text.partition("=")
+        if "." in name:
+            column = resolve(at.catalog, name, "column").display
+            return {"subject": f"{column} = {value.strip() or rest}".removesuffix(" = ")}
+    raise Refused("Write a grounded value as `table.column = value`.")
+
+
+def _memory(at: Deciding, choice: Choice) -> Fields:
+    memory = pick_memory(at.recalled, choice.subject, "is not offered for this question")
+    return {"detail": choice.detail or memory.summary, "content": memory.model_dump_json()}
+
+
+def _retirement(at: Deciding, choice: Choice) -> Fields:
+    left = list(memories_of(at.session, at.state))
+    memory = pick_memory(left, choice.subject, "does not exist, or is retired already")
+    return {"detail": memory.summary}
+
+
+CHOICE_CHECKS: dict[str, Check] = {
+    "memory_applied": _memory,
+    "memory_rejected": _memory,
+    "memory_retired": _retirement,
+    "question_rewritten": _question,
+    "table_promoted": _promotion,
+    "column_promoted": _promotion,
+    "table_excluded": _exclusion,
+    "column_excluded": _exclusion,
+    "column_corrected": _correction,
+    "join_modified": _join,
+    "value_grounded": _value,
+}

@@ -1,0 +1,98 @@
+"""A datamart for other tools: its first rows, a CSV file, and its SQL as a dbt model."""
+
+import re
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import pyarrow.parquet as pq
+
+from thoth_pipeline.probe.cells import Cell, to_cell
+from thoth_pipeline.probe.spreadsheet import defuse
+from thoth_pipeline.project.documents import dump_yaml
+from thoth_pipeline.project.files import staged, write_atomically
+from thoth_pipeline.review.answer_files import read_batches
+from thoth_pipeline.review.datamart import Datamart
+
+NEVER_A_FORMULA = (
+    pa.types.is_integer,
+    pa.types.is_floating,
+    pa.types.is_decimal,
+    pa.types.is_boolean,
+    pa.types.is_date,
+    pa.types.is_timestamp,
+)
+JINJA = re.compile(r"\{[{%#]")
+
+
+def first_rows(datamart: Datamart, limit: int) -> list[list[Cell]]:
+    """Not masked: for the reviewer, never for a model."""
+    rows: list[list[Cell]] = []
+    with pq.ParquetFile(datamart.parquet) as file:
+        for batch in file.iter_batches(limit):
+            columns = (map(to_cell, column.to_pylist()) for column in batch.columns)
+            rows += map(list, zip(*columns, strict=True))
+            if len(rows) >= limit:
+                break
+    return rows[:limit]
+
+
+def export_csv(datamart: Datamart, target: Path) -> None:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    empty = pa.RecordBatch.from_pylist([], pq.read_schema(datamart.parquet))
+    with staged(target) as draft, pa.csv.CSVWriter(draft, _defused(empty).schema) as writer:
+        for batch in read_batches(datamart.parquet):
+            writer.write_batch(_defused(batch))
+
+
+def _defused(batch: pa.RecordBatch) -> pa.RecordBatch:
+    names = list(map(defuse, batch.schema.names))
+    return pa.RecordBatch.from_arrays(list(map(_defused_column, batch.columns)), names=names)
+
+
+def _defused_column(column: pa.Array) -> pa.Array:
+    if any(is_kind(column.type) for is_kind in NEVER_A_FORMULA):
+        return column
+    if not pa.types.is_string(column.type):
+        cells = (None if cell is None else str(to_cell(cell)) for cell in column.to_pylist())
+        column = pa.array(cells, pa.string())
+    # Only the few cells that open with something other than a letter or a digit go through Python.
+    odd = pc.match_substring_regex(column, r"^[^\pL\pN]").fill_null(False)
+    defused = pa.array(map(defuse, column.filter(odd).to_pylist()), pa.string())
+    return pc.replace_with_mask(column, odd, defused)
+
+
+def dbt_model(datamart: Datamart, name: str | None = None) -> dict[str, str]:
+    """By file name, the model and its properties. The SQL is the approved one, unchanged."""
+    provenance = datamart.provenance
+    name = re.sub(r"\W", "_", name or f"answer_{provenance.session}", flags=re.ASCII)
+    columns = [
+        {
+            "name": column.name,
+            "description": _literal(", ".join(f"{s.table}.{s.column}" for s in column.sources)),
+        }
+        for column in provenance.columns
+    ]
+    model = {
+        "name": name,
+        "description": _literal("\n\n".join([provenance.question, *provenance.assumptions])),
+        "config": {"meta": {"thoth_session": provenance.session, "thoth_hash": provenance.binds}},
+        "columns": columns,
+    }
+    return {
+        f"{name}.sql": _literal(provenance.sql) + "\n",
+        f"{name}.yml": dump_yaml({"version": 2, "models": [model]}),
+    }
+
+
+def export_dbt(datamart: Datamart, folder: Path, name: str | None = None) -> list[Path]:
+    files = {folder / file: text for file, text in dbt_model(datamart, name).items()}
+    for path, text in files.items():
+        write_atomically(path, text)
+    return list(files)
+
+
+def _literal(text: str) -> str:
+    """dbt would run `{{ ... }}` in a string or a description as a template."""
+    return JINJA.sub(lambda match: f"{{{{ '{match[0]}' }}}}", text)

@@ -1,0 +1,130 @@
+"""review_decisions.jsonl: one decision a line, appended durably and never rewritten.
+
+The decisions of one response are written together, each saying how many `more` follow. So a
+write that a crash cut short is recognised, wherever it was cut, and counts as not made.
+"""
+
+import os
+from codecs import BOM_UTF8
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from thoth_pipeline.project.documents import Version1, explain
+from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.review.workflow import PHASES
+
+LEDGER = "review_decisions.jsonl"
+
+
+class DamagedLedger(ThothError):
+    def __init__(self, problem: object) -> None:
+        super().__init__(
+            f"{problem}. The ledger cannot be read past this line, and no decision is ever "
+            "skipped: repair the line, or restore the file from version control."
+        )
+
+
+class Stored(BaseModel):
+    """The base of what a session stores. Keys that a later release added are ignored."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+
+
+class Choice(Stored):
+    """What a reviewer says."""
+
+    type: str
+    subject: str
+    detail: str = ""
+    rationale: str = ""
+
+
+class Reliance(Stored):
+    """What the catalog said when a decision was made, by display name."""
+
+    columns: dict[str, dict[str, str]] = Field(default_factory=dict)
+    """For each table, the columns used and their types."""
+    keys: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each table that is joined on a key, with that key."""
+
+
+class Decision(Choice):
+    """A choice that was accepted: one line of the ledger."""
+
+    version: Version1 = 1
+    who: str = ""
+    at: datetime | None = None
+    phase: str | None = Field(default=None, pattern=f"^({'|'.join(PHASES)}|done)$")
+    gate: str | None = None
+    """The gate that it answered."""
+    binds: str | None = None
+    """Of an approval: the hash of what was approved and of all that it rests on."""
+    content: str | None = None
+    """Of an approval: the text that was approved."""
+    warnings: tuple[str, ...] | None = None
+    """Those that it was approved over."""
+    relies_on: Reliance | None = None
+    more: int | None = None
+    """How many of the following lines belong to the same response."""
+
+
+@dataclass(frozen=True)
+class Ledger:
+    path: Path
+    decisions: list[Decision]
+    size: int
+    """The bytes that hold `decisions`. Any after them are a write that was cut short."""
+
+    def append(self, decisions: Sequence[Decision]) -> None:
+        """All or none, on disk when this returns. Hold the session's lock since reading."""
+        text = "".join(
+            decision.model_copy(update={"more": len(decisions) - at or None}).model_dump_json(
+                exclude_none=True
+            )
+            + "\n"
+            for at, decision in enumerate(decisions, 1)
+        )
+        with self.path.open("r+b", buffering=0) as file:
+            file.truncate(self.size)
+            file.seek(max(self.size - 1, 0))
+            unended = file.read(1) not in (b"", b"\n")
+            unwritten = memoryview(b"\n" * unended + text.encode())
+            try:
+                while unwritten:
+                    unwritten = unwritten[file.write(unwritten) :]
+                os.fsync(file.fileno())
+            except OSError:
+                file.truncate(self.size)  # what was reported as failed must not count later
+                raise
+
+
+def read_ledger(path: Path) -> Ledger:
+    try:
+        content = path.read_bytes()
+    except FileNotFoundError:
+        raise ThothError(f"{path} is missing. Restore it from version control.") from None
+    lines = content.removeprefix(BOM_UTF8).split(b"\n")
+    decisions: list[Decision] = []
+    offset = size = len(BOM_UTF8) if content.startswith(BOM_UTF8) else 0
+    whole = expected = 0
+    for number, line in enumerate(lines, 1):
+        offset += len(line) + 1
+        if not line.strip():
+            continue
+        try:
+            decision = Decision.model_validate_json(line)
+        except ValidationError as error:
+            if number == len(lines) and error.errors()[0]["type"] == "json_invalid":
+                break
+            raise DamagedLedger(explain(error, f"{path}, line {number}")) from None
+        if expected and (decision.more or 0) != expected - 1:
+            raise DamagedLedger(f"{path}, line {number}: part of the response before it is missing")
+        decisions.append(decision)
+        expected = decision.more or 0
+        if not expected:
+            whole, size = len(decisions), min(offset, len(content))
+    return Ledger(path, decisions[:whole], size)

@@ -1,0 +1,151 @@
+"""Sessions on disk: sessions/<id>/."""
+
+import os
+import re
+import secrets
+import unicodedata
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from thoth_pipeline.project.documents import Version1, read_yaml, write_yaml
+from thoth_pipeline.project.errors import UnknownName, closest
+from thoth_pipeline.project.files import SAFE_NAME, locked, staged, write_atomically
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.review.drafts import (
+    CTES,
+    FINAL_SQL,
+    PLAN,
+    QUESTION,
+    SCHEMA_LINKING,
+    Drafts,
+    clean_question,
+)
+from thoth_pipeline.review.history import History
+from thoth_pipeline.review.ledger import LEDGER, Ledger, Stored, read_ledger
+from thoth_pipeline.review.state import State, digest
+from thoth_pipeline.review.workflow import Workflow, load_workflow
+
+if TYPE_CHECKING:
+    from thoth_pipeline.catalog.catalog import Catalog
+
+MANIFEST = "session_manifest.yaml"
+WATCHED = frozenset({LEDGER, QUESTION, SCHEMA_LINKING, PLAN, FINAL_SQL})
+
+
+class Manifest(Stored):
+    version: Version1 = 1
+    question: str
+    connection: str
+    created_by: str
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class Session:
+    project: Project
+    id: str
+
+    @cached_property
+    def folder(self) -> Path:
+        return self.project.session_dir(self.id)
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return read_yaml(self.folder / MANIFEST, Manifest)
+
+    @property
+    def connection(self) -> str:
+        return self.manifest.connection
+
+    @cached_property
+    def workflow(self) -> Workflow:
+        return load_workflow(self.project)
+
+    def catalog(self) -> "Catalog":
+        from thoth_pipeline.catalog.catalog import open_catalog  # most decisions need none
+
+        return open_catalog(self.project, self.connection)
+
+    def ledger(self) -> Ledger:
+        return read_ledger(self.folder / LEDGER)
+
+    def state(self, ledger: Ledger | None = None) -> State:
+        history = History((ledger or self.ledger()).decisions)
+        return State(self.connection, self.manifest.question, history, Drafts(self.folder))
+
+    def lock(self) -> AbstractContextManager[None]:
+        """Held by every writer, from reading the state until its write is on disk."""
+        return locked(self.project.lock_path(f"session-{self.id}"))
+
+
+def create_session(
+    project: Project, question: str, connection_name: str | None, who: str
+) -> Session:
+    manifest = Manifest(
+        question=clean_question(question),
+        connection=project.connection(connection_name).name,
+        created_by=who,
+        created_at=datetime.now(UTC),
+    )
+    load_workflow(project)  # a broken one is reported before there is a session to be stuck in it
+    session = Session(project, _new_id(manifest))
+    with staged(session.folder) as draft:
+        write_yaml(draft / MANIFEST, manifest)
+        write_atomically(draft / LEDGER, "")
+        (draft / CTES).mkdir()
+    return session
+
+
+def open_session(project: Project, session_id: str) -> Session:
+    session = Session(project, session_id)
+    if not (session.folder / MANIFEST).is_file():
+        raise UnknownName("session", session_id, closest(session_id, session_ids(project)))
+    return session
+
+
+def list_sessions(project: Project) -> list[Session]:
+    """Oldest first. Nothing is read until a session is used."""
+    return [Session(project, session_id) for session_id in session_ids(project)]
+
+
+def session_ids(project: Project) -> list[str]:
+    found = project.sessions_dir.glob(f"*/{MANIFEST}")
+    return sorted(filter(SAFE_NAME.fullmatch, (path.parent.name for path in found)))
+
+
+def fingerprints(project: Project) -> dict[str, str]:
+    """By session id, a text that changes when its ledger or a bound file does. No file is read."""
+    found = {}
+    for folder in _entries(project.sessions_dir):
+        entries = {entry.name: entry for entry in _entries(folder.path)}
+        if MANIFEST in entries and SAFE_NAME.fullmatch(folder.name):
+            watched = [entry for name, entry in entries.items() if name in WATCHED]
+            watched += _entries(entries[CTES].path) if CTES in entries else []
+            found[folder.name] = digest(sorted(map(_stamp, watched)))[:12]
+    return found
+
+
+def _entries(folder: Path | str) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _stamp(entry: os.DirEntry[str]) -> str:
+    with suppress(FileNotFoundError):  # an editor's swap file
+        stat = entry.stat()
+        return f"{entry.name} {stat.st_size} {stat.st_ctime_ns} {stat.st_ino}"
+    return ""
+
+
+def _new_id(manifest: Manifest) -> str:
+    """Sorts by time, and hints at the question."""
+    plain = unicodedata.normalize("NFKD", manifest.question).encode("ascii", "ignore").decode()
+    hint = "-".join(re.findall(r"[a-z0-9]+", plain.lower())[:4])[:30].strip("-")
+    stamp = f"{manifest.created_at:%Y%m%d-%H%M%S}"
+    return "-".join(filter(None, [stamp, hint, secrets.token_hex(3)]))

@@ -1,0 +1,1 @@
+thoth_pipeline/review/workflow.yaml
