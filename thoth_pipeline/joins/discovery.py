@@ -1,57 +1,152 @@
-"""Finding the keys and joins that nobody declared, from the samples that the profiler reads."""
+"""Finding the keys and joins that nobody declared, from the samples that the profiler reads.
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+Each sample is boiled down to a sketch (sketch.py, keys.py). Indexes of names and values propose
+candidates (proposal.py), clues weigh them (name_clues.py, value_clues.py), the warehouse settles
+what samples cannot (measure.py), and the graph is chosen as a whole (choice.py).
+"""
 
-import pyarrow as pa
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 
-from thoth_pipeline.model.joins import Join, Key, Relationships
+from thoth_pipeline.joins import report
+from thoth_pipeline.joins.candidate import Candidate
+from thoth_pipeline.joins.choice import choose
+from thoth_pipeline.joins.codes import distinct
+from thoth_pipeline.joins.graph import decided_joins, declared_joins, effective_keys, join_order
+from thoth_pipeline.joins.keys import find_keys, key_sketch
+from thoth_pipeline.joins.measure import measure
+from thoth_pipeline.joins.naming import table_readings
+from thoth_pipeline.joins.proposal import Uses, propose
+from thoth_pipeline.joins.sketch import (
+    Budget,
+    ColumnSketch,
+    KeySketch,
+    TableSketch,
+    sketch_table,
+    trim,
+    tuples,
+)
+from thoth_pipeline.joins.value_clues import weigh_values
+from thoth_pipeline.knowledge.hints import load_hints
+from thoth_pipeline.knowledge.tables import Tables
+from thoth_pipeline.model.joins import Join, Relationships
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.profile import ColumnProfile
 from thoth_pipeline.model.structure import Table
+from thoth_pipeline.profile.sample import Sample, read_sample
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.warehouse.base import Warehouse
+from thoth_pipeline.scan.store import content_version, latest_profiled_scan
+from thoth_pipeline.warehouse.base import Disconnected, Warehouse, WarehouseError
 
-if TYPE_CHECKING:
-    from thoth_pipeline.profile.sample import Sample
+WORTH_READING = -2.0
+"""A candidate that scores less even if the parent holds all its values costs no query."""
+OUTCLASSED = 6.0
 
 
 class Discovery:
     def __init__(self, project: Project, warehouse: Warehouse, tables: Sequence[Table]) -> None:
+        self._project = project
+        self._warehouse = warehouse
         self._tables = tables
-        self._values: dict[TableRef, dict[str, set[object]]] = {}
-        self._keys: dict[TableRef, str] = {}
+        name, known = warehouse.connection.name, Tables(tables)
+        self._hints = load_hints(project, name)
+        self._declared = declared_joins(known, self._hints)
+        decided = decided_joins(project, name, known).values()
+        self._accepted = [join for join in decided if join.status == "accepted"]
+        self._keys = effective_keys(project, name, tables, None)
+        self._budget = Budget.for_tables(tables)
+        readings = table_readings([table.name for table in tables])
+        self._readings = dict(zip(known.by_ref, readings, strict=True))
+        self._sketches: dict[TableRef, TableSketch] = {}
+        self._skipped: list[tuple[Table, Sequence[ColumnProfile]]] = []
+        self._settled = True
 
-    def add(self, table: Table, sample: "Sample | None", profiles: Sequence[ColumnProfile]) -> None:
-        if sample is None or not sample.rows.num_rows:
+    def add(self, table: Table, sample: Sample | None, profiles: Sequence[ColumnProfile]) -> None:
+        """Once for each readable table, from any thread. The sample is not kept."""
+        if sample is None:
+            self._skipped.append((table, profiles))
             return
-        rows = sample.rows
-        names = [field.name for field in rows.schema if pa.types.is_integer(field.type)]
-        values = self._values[table.ref] = {n: set(rows[n].to_pylist()) - {None} for n in names}
-        if names and sample.complete and len(values[names[0]]) == rows.num_rows:
-            self._keys[table.ref] = names[0]
+        sketch = sketch_table(table, self._readings[table.ref], sample, self._budget)
+        sketch.keys = find_keys(sketch, self._keys[table.ref], profiles)
+        trim(sketch, self._budget)
+        self._sketches[table.ref] = sketch
 
     def finish(self) -> Relationships:
-        keys = [
-            Key(table=t.ref, columns=(self._keys[t.ref],), primary=True)
-            for t in self._tables
-            if t.ref in self._keys
-        ]
-        by_name = {key.columns[0]: key for key in keys if key.columns[0] != "id"}
-        by_name |= {f"{key.table.name.removesuffix('s')}_id": key for key in keys}
-        joins = [
-            Join(
-                child=table.ref,
-                child_columns=(name,),
-                parent=key.table,
-                parent_columns=key.columns,
-                origin="inferred",
-                orphan_rate=0,
-                evidence=("The names agree, and the parent holds every value.",),
-            )
-            for table in self._tables
-            for name, values in self._values.get(table.ref, {}).items()
-            if (key := by_name.get(name)) and key.table != table.ref
-            if values and values <= self._values[key.table][key.columns[0]]
-        ]
-        return Relationships(keys=tuple(keys), joins=tuple(joins))
+        self._read_skipped()
+        sketches = [self._sketches[t.ref] for t in self._tables if t.ref in self._sketches]
+        declared = self._as_candidates(self._declared)
+        accepted = self._as_candidates(self._accepted)
+        candidates = _worth_keeping(propose(sketches, dict(self._uses())))
+        unread = [candidate for candidate in candidates if candidate.overlap is None]
+        self._measure([*unread, *declared.values(), *accepted.values()])
+        for candidate in unread:
+            weigh_values(candidate)
+        choices = choose(candidates, list(declared.values()))
+        chosen = [choice.candidate for choice in choices]
+        self._measure(chosen, [key for candidate in chosen if (key := report.own_key(candidate))])
+        stated = accepted | declared
+        joins = {join.link: report.measured(join, each) for join, each in stated.items()}
+        joins |= {join.link: join for join in map(report.inferred, choices)}
+        return Relationships(
+            keys=tuple(report.keys(sketches, choices)),
+            joins=tuple(sorted(joins.values(), key=join_order)),
+        )
+
+    def _measure(self, candidates: Sequence[Candidate], keys: Sequence[KeySketch] = ()) -> None:
+        self._settled &= measure(self._warehouse, candidates, keys)
+
+    def _read_skipped(self) -> None:
+        """Nothing of a table's values is stored, so one that the profiler skipped is read now."""
+
+        def read(table: Table, profiles: Sequence[ColumnProfile]) -> None:
+            columns = [profile.column for profile in profiles if profile.distinct_count]
+            try:
+                self.add(table, read_sample(self._warehouse, table, columns), profiles)
+            except Disconnected:
+                raise
+            except WarehouseError:
+                self._settled = False
+
+        with ThreadPoolExecutor(self._warehouse.connection.settings.profile.concurrency) as pool:
+            list(pool.map(lambda skipped: read(*skipped), self._skipped))
+
+    def _columns(self, table: TableRef, names: Sequence[str]) -> tuple[ColumnSketch, ...]:
+        """Empty unless each has values that can be compared."""
+        columns = self._sketches[table].columns if table in self._sketches else {}
+        return tuple(columns[n] for n in names) if all(n in columns for n in names) else ()
+
+    def _as_candidates(self, joins: Sequence[Join]) -> dict[Join, Candidate]:
+        candidates = {}
+        for join in joins:
+            own = self._columns(join.child, join.child_columns)
+            targets = self._columns(join.parent, join.parent_columns)
+            if own and targets:
+                key = _key_of(self._sketches[join.parent], targets)
+                candidates[join] = Candidate(self._sketches[join.child], own, key)
+        return candidates
+
+    def _uses(self) -> Iterator[tuple[tuple[ColumnSketch, ColumnSketch], int]]:
+        for used in self._hints.used_joins:
+            own = self._columns(used.child, used.child_columns)
+            for one, other in zip(
+                own, self._columns(used.parent, used.parent_columns), strict=False
+            ):
+                yield (one, other), used.queries
+                yield (other, one), used.queries
+
+
+def _key_of(table: TableSketch, columns: tuple[ColumnSketch, ...]) -> KeySketch:
+    """What a stated join refers to need not be a key that was found, nor unique."""
+    for key in table.keys:
+        if key.columns == columns:
+            return key
+    return key_sketch(table, columns)
+
+
+def _worth_keeping(candidates: list[Candidate]) -> list[Candidate]:
+    best: dict[object, float] = defaultdict(lambda: WORTH_READING + OUTCLASSED)
+    for candidate in candidates:
+        best[candidate.columns] = max(best[candidate.columns], candidate.score)
+    return [c for c in candidates if c.overlap or c.score > best[c.columns] - OUTCLASSED]

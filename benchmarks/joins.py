@@ -1,0 +1,154 @@
+"""How many declared foreign keys discovery finds once they are removed, beside a simple baseline.
+
+    python -m benchmarks.joins FOLDER [--mistakes]
+
+FOLDER holds SQLite databases (*.sqlite or *.sqlite.xz) that declare their keys. Each is scored as
+it is and worn: column names without vowels, and one row in 50 lost.
+"""
+
+import argparse
+import lzma
+import re
+import sqlite3
+import statistics
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from rapidfuzz import fuzz
+
+from benchmarks.harness import report
+from tests.support.projects import write_project
+from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.joins.graph import effective_joins
+from thoth_pipeline.joins.vocabulary import without_vowels
+from thoth_pipeline.project.drivers import DRIVERS
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+quote = DRIVERS["sqlite"].quote
+
+
+def worn_names(table):
+    names = [column.name for column in table.columns]
+    short = [re.sub("[A-Za-z]+", lambda word: without_vowels(word[0]), name) for name in names]
+    folded = [name.lower() for name in short]
+    return [
+        new if folded.count(new.lower()) == 1 else old
+        for old, new in zip(names, short, strict=True)
+    ]
+
+
+def strip(source, target, worn):
+    """Copy the rows and no constraint. Returns the keys that rows use, and those that none does."""
+    project = write_project(target.parent / "declared", {"db": f"sqlite:///{source}"})
+    with open_warehouse(project.connection()) as warehouse:
+        tables = [table for table in warehouse.introspect() if table.kind == "table"]
+    renamed, used, unused = {}, set(), set()
+    with closing(sqlite3.connect(target)) as db:
+        db.execute("ATTACH ? AS source", [str(source)])
+        for table in tables:
+            name = quote(table.name)
+            names = worn_names(table) if worn else [column.name for column in table.columns]
+            pairs = list(zip(table.columns, names, strict=True))
+            renamed |= {(table.name, column.name): new for column, new in pairs}
+            declared = ", ".join(f"{quote(new)} {column.native_type}" for column, new in pairs)
+            db.execute(f"CREATE TABLE main.{name} ({declared})")
+            db.execute(f"INSERT INTO main.{name} SELECT * FROM source.{name}")
+            if worn:
+                db.execute(f"DELETE FROM main.{name} WHERE _rowid_ % 50 = 0")
+        db.commit()
+        for join in effective_joins(project, "db", tables, None):
+            child, parent = join.child.name, join.parent.name
+            filled = " AND ".join(f"{quote(column)} NOTNULL" for column in join.child_columns)
+            row = db.execute(f"SELECT 1 FROM source.{quote(child)} WHERE {filled}").fetchone()
+            pairs = frozenset((renamed[child, a], renamed[parent, b]) for a, b in join.link[2])
+            (used if row else unused).add((child, parent, pairs))
+    return used, unused
+
+
+def discover(path):
+    """Thoth's accepted joins, and those that it leaves to review."""
+    project = write_project(path.parent / "project", {"db": f"sqlite:///{path}"})
+    joins = scan_connection(project, project.connection()).relationships.joins
+    return [
+        {(j.child.name, j.parent.name, j.link[2]) for j in joins if j.status == status}
+        for status in ("accepted", "review")
+    ]
+
+
+def baseline(path):
+    """For each column, the unique column that holds its values and has the most similar name."""
+    values, unique = {}, []
+    with closing(sqlite3.connect(path)) as db:
+        db.text_factory = bytes
+        for (table,) in db.execute(
+            "SELECT name FROM sqlite_master WHERE type = 'table'"
+        ).fetchall():
+            cursor = db.execute(f"SELECT * FROM {quote(table.decode())}")
+            for header, cells in zip(cursor.description, zip(*cursor, strict=True), strict=False):
+                column = table.decode(), header[0]
+                values[column] = set(cells) - {None}
+                if len(values[column]) == len(cells):
+                    unique.append(column)
+    found = set()
+    for (table, name), own in values.items():
+        similar = [
+            (
+                max(fuzz.ratio(name.lower(), each.lower()) for each in (key, parent, parent + key)),
+                parent,
+                key,
+            )
+            for parent, key in unique
+            if own and parent != table and len(own & values[parent, key]) >= 0.95 * len(own)
+        ]
+        if similar and (best := max(similar))[0] >= 80 and name.lower() != "id":
+            found.add((table, best[1], frozenset([(name, best[2])])))
+    return found
+
+
+def unpacked(path, folder):
+    if path.suffix != ".xz":
+        return path.resolve()
+    (folder / "source").write_bytes(lzma.decompress(path.read_bytes()))
+    return folder / "source"
+
+
+def summarize(label, results, **targets):
+    """`results` holds, for each database, the joins found and the true ones."""
+    right = sum(len(found & truth) for found, truth in results)
+    f1 = statistics.mean(2 * len(f & t) / (len(f) + len(t)) for f, t in results)
+    report(f"{label}: mean F1", f1, at_least=targets.get("f1"))
+    precision = right / max(1, sum(len(found) for found, _ in results))
+    report(f"{label}: precision", precision, at_least=targets.get("precision"))
+    report(f"{label}: recall", right / sum(len(truth) for _, truth in results))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--mistakes", action="store_true", help="list wrong and missed joins")
+    arguments = parser.parse_args()
+    paths = sorted([*arguments.folder.glob("*.sqlite"), *arguments.folder.glob("*.sqlite.xz")])
+    for label, target in (("plain", 0.95), ("worn", 0.92)):
+        ours, theirs, to_review = [], [], 0
+        for path in paths:
+            with tempfile.TemporaryDirectory() as scratch:
+                bare = Path(scratch) / "bare.sqlite"
+                truth, unused = strip(unpacked(path, Path(scratch)), bare, label == "worn")
+                if not truth:
+                    continue
+                accepted, review = discover(bare)
+                ours.append((accepted - unused, truth))
+                theirs.append((baseline(bare) - unused, truth))
+                to_review += len(review)
+            for link in sorted(ours[-1][0] ^ truth, key=str) if arguments.mistakes else ():
+                print(
+                    path.name, "missed" if link in truth else "wrong", *link[:2], *sorted(link[2])
+                )
+        summarize(f"{label}, {len(ours)} databases, Thoth", ours, f1=target, precision=0.97)
+        report(f"{label}, Thoth: joins to review per database", to_review / len(ours))
+        summarize(f"{label}, containment and similar names", theirs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,98 @@
+"""The sets of columns that identify a table's sampled rows, the likeliest primary key first."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
+
+import numpy as np
+
+from thoth_pipeline.joins.codes import NULL, distinct
+from thoth_pipeline.joins.naming import Mark, match
+from thoth_pipeline.joins.sketch import ColumnSketch, KeySketch, TableSketch, tuples
+from thoth_pipeline.model.profile import ColumnProfile
+
+Columns = tuple[ColumnSketch, ...]
+
+MAX_KEY_COLUMNS = 5
+MAX_SINGLE_KEYS = 6
+LEADING_COLUMNS = 6
+NEARLY_UNIQUE = 0.95
+
+
+def find_keys(
+    table: TableSketch, stated: Sequence[Sequence[str]], profiles: Sequence[ColumnProfile]
+) -> list[KeySketch]:
+    """`stated` are the keys that the warehouse or an import declares."""
+    declared = [
+        tuple(table.columns[name] for name in key)
+        for key in stated
+        if all(name in table.columns for name in key)
+    ]
+    listed: dict[frozenset[ColumnSketch], Columns] = {}
+    for columns in (*declared, *_found(table, search_composites=not declared)):
+        listed.setdefault(frozenset(columns), columns)
+    keys = [key_sketch(table, columns) for columns in listed.values()]
+    counted = {(p.column,): p for p in profiles if p.counts_exactness == "exact"}
+    for key in keys:
+        key.primary = key is keys[0]
+        if key.unique is None and (profile := counted.get(key.names)):
+            key.unique = (profile.distinct_count or 0) + (
+                profile.null_count or 0
+            ) == profile.row_count
+    return keys
+
+
+def key_sketch(table: TableSketch, columns: Columns) -> KeySketch:
+    rows = tuples(columns)
+    values = distinct(rows)
+    whole = table.complete and len(rows) == table.sampled
+    repeats = len(values) < np.count_nonzero(rows != NULL)
+    return KeySketch(table, columns, values, whole, False if repeats else whole or None)
+
+
+def names_own_table(column: ColumnSketch, table: TableSketch) -> float:
+    """1 for `customer_id` in `customers`, less for `order_id` in `order_lines`."""
+    matches = (match(column.words.stem, reading) for reading in table.readings)
+    return max((m.quality / (1 + len(m.missing)) for m in matches if not m.extra), default=0.0)
+
+
+def _found(table: TableSketch, search_composites: bool) -> list[Columns]:
+    filled = [column for column in table.columns.values() if column.filled == table.sampled]
+    claims = {
+        column: claim
+        for column in table.columns.values()
+        if column.distinct >= NEARLY_UNIQUE * column.filled and (claim := _claim(column, table)) > 0
+    }
+    ranked = sorted(claims, key=lambda column: -claims[column])[:MAX_SINGLE_KEYS]
+    singles: list[Columns] = [(column,) for column in ranked]
+    if not search_composites or (ranked and claims[ranked[0]] >= 3):
+        return singles
+    return [*_composites(table, filled[:LEADING_COLUMNS]), *singles]
+
+
+def _claim(column: ColumnSketch, table: TableSketch) -> float:
+    """How much a column that is nearly unique looks like its table's key. From 3 up it is one."""
+    words = column.words
+    own = words.mark and (not words.stem or names_own_table(column, table) > 0.7)
+    if not column.unique or column.filled < table.sampled:
+        # A key with a few repeats or gaps is still what others refer to.
+        return 0.5 if own or (column.unique and words.mark >= Mark.CODE) else 0
+    first = column.position == 0
+    if not first and (words.measure or column.kind == "time"):
+        return 0
+    claim = 1 + 2.5 * first + 0.25 * words.mark - 0.01 * min(column.position, 50)
+    return claim + (words.mark if own else 0)
+
+
+def _composites(table: TableSketch, leading: list[ColumnSketch]) -> Iterator[Columns]:
+    """People put a key's columns first: the shortest unique run of them, then other pairs."""
+
+    def unique(columns: Columns) -> bool:
+        room = 1
+        for column in columns:
+            room *= column.distinct
+        return room >= table.sampled and len(distinct(tuples(columns))) == table.sampled
+
+    runs = (tuple(leading[:count]) for count in range(2, min(len(leading), MAX_KEY_COLUMNS) + 1))
+    yield from islice(filter(unique, runs), 1)
+    marked = [column for column in leading if column.words.mark and not column.unique]
+    yield from islice(filter(unique, combinations(marked, 2)), 2)

@@ -1,0 +1,174 @@
+"""What names and shapes say about a candidate, before any value is compared."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+
+from thoth_pipeline.joins import vocabulary
+from thoth_pipeline.joins.candidate import Candidate, Clue
+from thoth_pipeline.joins.keys import names_own_table
+from thoth_pipeline.joins.naming import Mark, Match, Name, Words, is_one_of, match
+from thoth_pipeline.joins.sketch import ColumnSketch, KeySketch, TableSketch
+
+EXACT = 7.0
+"""A name that says just which table is meant, as `customer_id` does."""
+SAME_NAME = 5.5
+NO_CLUE = Clue(0)
+
+PRIORS = {Mark.IDENTIFIER: -3.0, Mark.CODE: -3.5, Mark.NUMBER: -4.5, Mark.NONE: -5.0}
+"""Before any evidence, for one parent in a schema of `USUAL_TABLES`."""
+USUAL_TABLES = 8
+
+
+def single(child: TableSketch, column: ColumnSketch, key: KeySketch, tables: int) -> Candidate:
+    by_table = table_clue(column.words, child.readings[0], key.table.readings)
+    if key.table is child and not column.words.hierarchy:
+        # `order_total` speaks of its own order, not of another one.
+        by_table = Clue(by_table.weight * 0.6 * (column.words.mark == Mark.IDENTIFIER), by_table[1])
+    *_, second, best = sorted(
+        [NO_CLUE, by_table, _key_name_clue(child, column, key), _role_clue(child, column, key)]
+    )
+    naming = best.weight + min(1, second.weight / 4)
+    unexplained = max(0, 1 - naming / EXACT)
+    clues = [
+        Clue(PRIORS[column.words.mark] - unexplained * max(0, math.log(tables / USUAL_TABLES))),
+        best,
+        Clue(naming - best.weight, second.sentence),
+        *_child_clues(child, column, key, by_table.weight),
+        *_key_clues(key),
+        *neighbourhood_clues(child, key.table),
+    ]
+    return Candidate(child, (column,), key, naming, by_table.weight >= 4.5, clues)
+
+
+@lru_cache(maxsize=1 << 16)
+def table_clue(name: Name, own_table: Words, readings: tuple[Words, ...]) -> Clue:
+    """How well a column of `own_table` names another table."""
+    weights = [
+        _weight(match(name.stem, reading), name, own_table, reading) - 0.4 * position
+        for position, reading in enumerate(readings)
+    ]
+    weight = max(0.0, *weights)
+    verb = "is named after" if weight >= 4.5 else "has a name like that of"
+    return Clue(weight, f"The column {verb} the parent table.") if weight else NO_CLUE
+
+
+def same_name(one: ColumnSketch, other: ColumnSketch) -> bool:
+    if one.name.casefold() == other.name.casefold():
+        return True
+    met = match(one.words.stem, other.words.stem)
+    alike = met.quality >= 0.9 and not (met.extra or met.missing)
+    return alike and bool(one.words.mark) == bool(other.words.mark)
+
+
+def is_named_after(child: TableSketch, parent: TableSketch) -> bool:
+    """As `order_lines` is after `orders`."""
+    met = match(child.readings[0], parent.readings[0])
+    return met.quality >= 0.9 and bool(met.extra) and not met.missing
+
+
+def neighbourhood_clues(child: TableSketch, parent: TableSketch) -> Iterator[Clue]:
+    if (child.table.catalog, child.table.db) != (parent.table.catalog, parent.table.db):
+        yield Clue(-1, "The tables are in different schemas.")
+    if child is not parent and is_named_after(child, parent):
+        yield Clue(1, "The child table is named after the parent.")
+    elif child is not parent and child.readings[0][:1] == parent.readings[0][:1]:
+        yield Clue(0.7 * (len(parent.readings) > 1))  # one module
+
+
+def _weight(met: Match, name: Name, own_table: Words, target: Words) -> float:
+    if not met.quality or (met.quality < 0.5 and met.extra):
+        return 0.0
+    # In `product`, `category_id` is as good as `product_category_id`.
+    unsaid = match(own_table, met.missing).missing
+    weight = EXACT - 0.5 * bool(met.missing)
+    if unsaid:
+        weight = 4.0 - 0.5 * len(unsaid) + (unsaid[-1] != target[-1])
+        weight -= 2 * is_one_of(unsaid, vocabulary.ASPECTS)
+    if met.extra:
+        aspect = name.measure or is_one_of(met.extra, vocabulary.ASPECTS)
+        weight -= 5 if aspect else 1.75 if name.mark else 2.5
+    return max(0.0, weight) * min(1, met.quality + 0.05)
+
+
+def _key_name_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue:
+    target = key.columns[0]
+    telling = key.primary or target.words.mark
+    if same_name(column, target):
+        sentence = "The column and the key have the same name."
+        if target.words.stem and telling:
+            return Clue(SAME_NAME, sentence)
+        extends = telling and is_named_after(child, key.table)
+        return Clue(3.5 if extends else 0.5, sentence)
+    if not telling:
+        return NO_CLUE
+    met = match(column.words.stem, target.words.stem)
+    weight = _weight(met, column.words, child.readings[0], target.words.stem) * 0.75
+    if key.table is child and not column.words.hierarchy:
+        weight *= 0.6 * (column.words.mark >= Mark.CODE)
+    return Clue(weight, "The column is named after the key.") if weight else NO_CLUE
+
+
+def _role_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue:
+    name = column.words
+    if name.measure or not key.primary:
+        return NO_CLUE
+    people = holds_people(key.table)
+    if name.hierarchy and key.table is child and (people or not name.role):
+        return Clue(6 if len(name.stem) == 1 else 4.5, "The name suggests a hierarchy.")
+    if name.role and people:
+        return Clue(people * (4 if name.mark else 5.5), "The name is a role that a person has.")
+    return NO_CLUE
+
+
+def holds_people(table: TableSketch) -> float:
+    """1 for `users`, less for `app_user` or for a table whose key is `employee_id`."""
+    if any(len(r) == 1 and is_one_of(r, vocabulary.PEOPLE) for r in table.readings):
+        return 1.0
+    key = table.keys[0].columns[0].words.stem if table.keys else ()
+    own_key = len(key) == 1 and is_one_of(key, vocabulary.PEOPLE)
+    return 0.7 if own_key or is_one_of(table.readings[0][-1:], vocabulary.PEOPLE) else 0.0
+
+
+def _child_clues(
+    child: TableSketch, column: ColumnSketch, key: KeySketch, by_table: float
+) -> Iterator[Clue]:
+    own_key = child.keys[0] if child.keys else None
+    if own_key and own_key.columns == (column,):
+        own = names_own_table(column, child)
+        if own > 0.7 and own >= names_own_table(column, key.table):
+            yield Clue(-9, "The column is named after its own table, which it identifies.")
+        elif by_table < 4.5:
+            yield Clue(-1.5 if column.words.stem else -4, "The column identifies its own table.")
+    if column.words.measure and by_table < 6:
+        yield Clue(-4, "The name suggests a quantity.")
+    if column.kind == "time":
+        calendar = is_one_of(key.table.readings[-1], vocabulary.CALENDARS) and key.primary
+        yield Clue(0) if calendar else Clue(-12, "Dates are often alike without being a join.")
+    if by_table < 4.5 and _has_type_beside(child, column):
+        yield Clue(-4, "A column beside it seems to say which table it refers to.")
+    if _stored_as_text(child, column) != _stored_as_text(key.table, key.columns[0]):
+        yield Clue(-0.7, "One side stores its numbers as text, so the join needs a cast.")
+
+
+def _key_clues(key: KeySketch) -> Iterator[Clue]:
+    target = key.columns[0]
+    if key.primary:
+        yield Clue(0, "It refers to the parent's primary key.")
+        return
+    sentence = "The parent column is not the primary key."
+    if target.words.mark:
+        yield Clue(-3 if target.kind == "integer" else -2, sentence)
+    else:
+        yield Clue(-7 if target.kind == "integer" else -5.5, sentence)
+
+
+def _has_type_beside(table: TableSketch, column: ColumnSketch) -> bool:
+    """As in Rails' `commentable_id` and `commentable_type`."""
+    typed = (*column.words.stem, "type"), (*column.words.stem, "typ")
+    return any(other.words.stem in typed for other in table.columns.values())
+
+
+def _stored_as_text(table: TableSketch, column: ColumnSketch) -> bool:
+    declared = table.table.columns[column.position]
+    return declared.dimension_type == "string" and declared.normalized_type != "unknown"

@@ -1,0 +1,225 @@
+"""What a name refers to, through plurals, abbreviations, prefixes and words run together."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from thoth_pipeline.joins import vocabulary
+from thoth_pipeline.joins.vocabulary import without_vowels
+from thoth_pipeline.model.words import words
+
+Words = tuple[str, ...]
+
+_ENDINGS = {
+    "s": "", "es": "", "ies": "y", "ves": "f", "x": "", "aux": "al", "en": "", "n": "", "oes": "ao",
+    "ais": "al", "ns": "m", "ces": "z", "a": "", "e": "", "i": "", "o": "", "he": "", "hi": "",
+    "io": "",
+}  # fmt: skip
+_GLUED_MARK = re.compile(
+    r"(?P<after>.+?)(?P<mark>id|key|(?<=[^aeiou]{2})ky|(?<=...)(?:code|cd|nr|num|nummer|nmmr))"
+    r"|(?P<lead>id|fk|codice|cod(?!e))(?P<before>.{3,})"
+)
+_SYNONYMS = {word: group for group, listed in enumerate(vocabulary.SYNONYMS) for word in listed}
+MAX_COLUMN_PREFIX = 4
+
+
+class Mark(IntEnum):
+    """How plainly a name says that its column identifies something."""
+
+    NONE = 0
+    NUMBER = 1
+    CODE = 2
+    IDENTIFIER = 3
+
+
+class Name(NamedTuple):
+    """`ship_to_address_id` has the stem `ship`, `address` and the mark of an identifier."""
+
+    stem: Words
+    mark: Mark
+    measure: bool
+    role: bool
+    hierarchy: bool
+
+
+class Match(NamedTuple):
+    """How the words of a column's name meet those of something that it may refer to."""
+
+    quality: float
+    """Of the words that met: 1 for the same words, less for abbreviations, 0 if none met."""
+    extra: Words
+    """The column's words that met nothing."""
+    missing: Words
+    """The other name's words that met nothing."""
+
+
+def column_names(names: Sequence[str]) -> list[Name]:
+    """The columns of one table, without a short prefix that nearly all share, as in `l_partkey`."""
+    split = [_words(name) for name in names]
+    firsts = Counter(each[0] for each in split if len(each) > 1 and not _mark(each[0]))
+    prefix, count = firsts.most_common(1)[0] if firsts else ("", 0)
+    if len(prefix) > MAX_COLUMN_PREFIX or count < max(2, 0.75 * len(names)):
+        return [_name(each) for each in split]
+    bare = [_name(each[1:] if each[:1] == (prefix,) else each) for each in split]
+    return [name if name.stem else _name(each) for name, each in zip(bare, split, strict=True)]
+
+
+def table_readings(names: Sequence[str]) -> list[tuple[Words, ...]]:
+    """For each table its words, then the same without each module prefix, as in `shop_order`."""
+    split = [_table_words(name) for name in names]
+    whole = {tuple(map(skeleton, each)) for each in split}
+    starts = Counter(each[:count] for each in set(split) for count in range(1, len(each)))
+
+    def is_module(start: Words) -> bool:
+        return starts[start] > 1 and tuple(map(skeleton, start)) not in whole
+
+    return [
+        (
+            each,
+            *(
+                each[n:]
+                for n in (1, 2)
+                if n < len(each) and is_module(each[:n]) and each[n].isalpha()
+            ),
+        )
+        for each in split
+    ]
+
+
+@lru_cache(maxsize=1 << 17)
+def match(own: Words, other: Words) -> Match:
+    nothing = Match(0.0, own, other)
+    numbers = [{int(w) for w in each if w.isdecimal()} for each in (own, other)]
+    if not (own and other) or (all(numbers) and not numbers[0] & numbers[1]):
+        return nothing
+    glued, other_glued = "".join(own), "".join(other)
+    if (quality := likeness(glued, other_glued)) >= 0.9:
+        return Match(quality, (), ())
+    met = {b: max(likeness(a, b) for a in own) for b in other}
+    extra = tuple(a for a in own if not any(likeness(a, b) for b in other))
+    if found := [quality for quality in met.values() if quality]:
+        return Match(sum(found) / len(found), extra, tuple(b for b in other if not met[b]))
+    if len(other) > 1 and (initials := "".join(word[0] for word in other)) in own:
+        return Match(0.6, tuple(word for word in own if word != initials), ())
+    if rest := _around(glued, other_glued):
+        return Match(0.8, (rest,), ())
+    if rest := _around(other_glued, glued):
+        return Match(0.8, (), (rest,))
+    return nothing
+
+
+@lru_cache(maxsize=1 << 17)
+def likeness(one: str, other: str) -> float:
+    """1 for forms of one word, less for an abbreviation or a synonym, else 0."""
+    if one.isdecimal() and other.isdecimal():
+        return float(int(one) == int(other))
+    if forms(one) & forms(other):
+        return 1.0
+    shortened = max(_abbreviates(one, other), _abbreviates(other, one)) if one[0] == other[0] else 0
+    return max(shortened, 0.7 * bool(concepts(one) & concepts(other)))
+
+
+@lru_cache(maxsize=1 << 16)
+def forms(word: str) -> frozenset[str]:
+    """The word, and what it may be a plural or an inflection of."""
+    stems = (word.removesuffix(old) + new for old, new in _ENDINGS.items() if word.endswith(old))
+    return frozenset([word, *(stem for stem in stems if len(stem) > 2)])
+
+
+def concepts(word: str) -> set[int]:
+    return {_SYNONYMS[form] for form in forms(word) if form in _SYNONYMS}
+
+
+def is_one_of(name: Iterable[str], listed: frozenset[str]) -> bool:
+    return any(forms(word) & listed for word in name)
+
+
+@lru_cache(maxsize=1 << 16)
+def skeleton(word: str) -> str:
+    """Nearly always the same for a word, its plural and its spelling without vowels."""
+    return word[:1] + re.sub("[aeiouy]", "", word[1:]).rstrip("snx")
+
+
+def _abbreviates(short: str, full: str) -> float:
+    if not (short.isalpha() and full.isalpha()):
+        return 0.0
+    bare = {without_vowels(form) for form in forms(full)}
+    letters = iter(full)
+    in_order = all(letter in letters for letter in short)
+    if len(short) > 1 and (forms(short) & bare or (in_order and without_vowels(short) in bare)):
+        return 0.95 if len(short) > 2 else 0.8
+    if (
+        short == without_vowels(short)
+        and len(short) > 3
+        and short[-1] == "d"
+        and short[:-1] in bare
+    ):
+        return 0.9  # all that is left of a glued `id`
+    if full.startswith(short) or without_vowels(full).startswith(short):
+        return 0.75 if len(short) > 2 else 0.35
+    if in_order and 3 <= len(without_vowels(short)) and len(short) <= 5:
+        return 0.6
+    return 0.55 if len(short) > 5 and short[:5] == full[:5] and short[:-3] in full else 0.0
+
+
+def _around(compound: str, word: str) -> str:
+    """What is left of a compound that starts or ends with the word: `shipto` of `shiptoaddress`."""
+    spellings = {s for form in forms(word) for s in (form, without_vowels(form)) if len(s) > 3}
+    if compound == without_vowels(compound):
+        spellings |= {s.lstrip("aeiou") + end for s in spellings for end in ("", "d")}
+    for spelling in sorted(spellings, key=lambda s: (-len(s), s)):
+        for whole in sorted(forms(compound), reverse=True):
+            rest = (
+                whole.removesuffix(spelling)
+                if whole.endswith(spelling)
+                else whole.removeprefix(spelling)
+            )
+            if 1 < len(rest) < len(whole):
+                return rest
+    return ""
+
+
+@lru_cache(maxsize=1 << 16)
+def _words(name: str) -> Words:
+    """With a glued mark set apart: `custkey` gives `cust` and `key`."""
+    split = words(name)
+    if any(map(_mark, split)):
+        return tuple(split)
+    parts: list[str] = []
+    for word in split:
+        glued = word not in vocabulary.ENDS_LIKE_AN_IDENTIFIER and _GLUED_MARK.fullmatch(word)
+        parts += filter(None, glued.groups()) if glued else [word]
+    return tuple(parts)
+
+
+def _mark(word: str) -> Mark:
+    if word in vocabulary.IDENTIFIERS:
+        return Mark.IDENTIFIER
+    if word in vocabulary.CODES:
+        return Mark.CODE
+    return Mark.NUMBER if word in vocabulary.NUMBERS else Mark.NONE
+
+
+@lru_cache(maxsize=1 << 16)
+def _name(split: Words) -> Name:
+    mark = max(map(_mark, split), default=Mark.NONE)
+    stem = tuple(word for word in split if not _mark(word) and word not in vocabulary.FILLERS)
+    if not vocabulary.NATURAL_KEYS.isdisjoint(split[-1:]):
+        mark = max(mark, Mark.CODE)
+    counts = mark == Mark.NUMBER and "of" in split
+    return Name(
+        stem,
+        mark,
+        measure=counts or (mark < Mark.CODE and not vocabulary.MEASURES.isdisjoint(split)),
+        role=not vocabulary.ROLES.isdisjoint(split) or (len(split) > 1 and split[-1] == "da"),
+        hierarchy=is_one_of(split, vocabulary.HIERARCHY),
+    )
+
+
+def _table_words(name: str) -> Words:
+    split = tuple(word for word in words(name) if word not in vocabulary.FILLERS)
+    telling = tuple(word for word in split if word not in vocabulary.TABLE_NOISE)
+    return telling if any(map(str.isalpha, telling)) else split

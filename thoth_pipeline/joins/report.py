@@ -1,0 +1,82 @@
+"""Discovery's results as they are stored: names, counts and sentences, and never a value."""
+
+from collections.abc import Iterator, Sequence
+
+from thoth_pipeline.joins.candidate import Candidate
+from thoth_pipeline.joins.choice import Choice
+from thoth_pipeline.joins.sketch import KeySketch, TableSketch
+from thoth_pipeline.model.joins import Cardinality, Join, Key
+
+MIN_ROWS_FOR_KEY = 20
+"""In fewer rows, a column that refers to another table is too often unique by chance."""
+
+
+def inferred(choice: Choice) -> Join:
+    candidate = choice.candidate
+    clues = sorted(candidate.all_clues, key=lambda clue: -clue.weight)
+    join = Join(
+        child=candidate.child.table.ref,
+        child_columns=tuple(column.name for column in candidate.columns),
+        parent=candidate.parent.table.ref,
+        parent_columns=candidate.key.names,
+        origin="inferred",
+        status="accepted"
+        if choice.accepted and candidate.key.unique and candidate.orphans
+        else "review",
+        confidence=min(0.99, round(choice.confidence, 2)),
+        evidence=tuple(clue.sentence for clue in clues if clue.sentence),
+    )
+    return measured(join, candidate, join.evidence)
+
+
+def measured(join: Join, candidate: Candidate, evidence: tuple[str, ...] = ()) -> Join:
+    counts = candidate.orphans
+    return join.model_copy(
+        update={
+            "cardinality": _cardinality(candidate),
+            "orphan_rate": counts.missing / counts.rows if counts and counts.rows else None,
+            "evidence": (*_facts(candidate), *evidence),
+        }
+    )
+
+
+def own_key(candidate: Candidate) -> KeySketch | None:
+    """The child's key that the join's columns hold, which makes it one to one."""
+    child = candidate.child
+    for key in child.keys:
+        enough = key.primary or key.columns[0].filled >= MIN_ROWS_FOR_KEY
+        if enough and set(key.columns) <= set(candidate.columns):
+            return key
+    return None
+
+
+def keys(tables: Sequence[TableSketch], choices: Sequence[Choice]) -> Iterator[Key]:
+    """Primary keys and those that a join relies on, where every row was seen to be distinct."""
+    accepted = [choice.candidate for choice in choices if choice.accepted]
+    used = {key for join in accepted for key in (join.key, own_key(join))}
+    referring = {column for join in accepted for column in join.columns}
+    for table in tables:
+        for key in table.keys:
+            if key.unique and (key.primary or key in used):
+                yield Key(table=table.table.ref, columns=key.names, primary=key.primary)
+
+
+def _cardinality(candidate: Candidate) -> Cardinality:
+    if candidate.key.unique is False:
+        return "many_to_many"
+    key = own_key(candidate)
+    return "one_to_one" if key and key.unique else "many_to_one"
+
+
+def _facts(candidate: Candidate) -> Iterator[str]:
+    counts = candidate.orphans
+    if counts is None:
+        yield "The parent could not be read, so the values were not compared."
+        return
+    rows = f"{counts.rows:,} {'filled' if candidate.child.whole else 'sampled'} rows"
+    if counts.missing:
+        yield f"{counts.missing:,} of {rows} have no parent."
+    else:
+        yield f"All {rows} have a parent."
+    if candidate.key.unique is False:
+        yield "Values repeat in the parent, so this join multiplies rows."

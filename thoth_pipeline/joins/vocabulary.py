@@ -1,0 +1,117 @@
+"""Words that say what a column or a table is for.
+
+In English, Italian, Spanish, Portuguese, French, German and Dutch, without accents.
+"""
+
+import re
+
+
+def without_vowels(word: str) -> str:
+    """The commonest abbreviation: `customer` gives `cstmr`, and `order` gives `ordr`."""
+    return word[:1] + re.sub("[aeiou]", "", word[1:])
+
+
+def _words(listed: str, shortest: int = 3) -> frozenset[str]:
+    """With each word's abbreviation, where enough is left of it to recognize."""
+    full = listed.split()
+    return frozenset(full) | {w for w in map(without_vowels, full) if len(w) >= shortest}
+
+
+IDENTIFIERS = _words(
+    """id key fk pk sk uuid guid oid uid ref ident identifier identificativo identificador
+    identifiant chiave clave chave cle schlussel schluessel sleutel kennung""",
+    shortest=2,
+) - {"cl"}
+CODES = _words("code cod codice codigo cd kode sigla kurzel kuerzel abbr", shortest=2)
+NUMBERS = _words("no nr nro num nbr number numero nummer")
+"""These mark an identifier less surely: `num_seats` is a count."""
+NATURAL_KEYS = _words(
+    """username login email sku isbn issn ean upc gtin iban ssn vin iata icao iso slug ticker symbol
+    matricola targa piva cf cpf cnpj dni nif rut siret siren matricule matricula bsn"""
+)
+ENDS_LIKE_AN_IDENTIFIER = _words(
+    "paid unpaid prepaid valid invalid void grid fluid liquid solid hybrid rapid acid avoid turkey"
+)
+
+FILLERS = _words(
+    "of the to for in di del della dei da de do dos das du des la le el der van von", shortest=9
+)
+TABLE_NOISE = _words(
+    """t tb tbl tab table tabella tabla tabela d dim f fact fct ref lk lkp lu lookup stg raw src
+    mst master anag anagrafica stamm header hdr testata cabecera entete kopf list""",
+    shortest=4,
+)
+
+MEASURES = _words(
+    """count cnt qty quantity amount amt total tot sum price cost salary budget balance score points
+    rating rank ranking age year month day days hour hours hr minute minutes min max seconds week
+    quarter duration length width height weight size capacity percent pct rate stock units level
+    population sequence seq sort position priority version revision line index idx flag is has active
+    enabled deleted floor credits votes wins losses goals attempts stars avg latitude longitude
+    quantita qta importo totale prezzo costo anno mese giorno giorni ore durata peso eta voto punti
+    posti livello riga ordinamento progressivo attivo piano
+    cantidad importe precio ano anio mes dia dias horas duracion edad puntos nivel linea activo
+    quantidade qtd qtde valor preco idade duracao nota ativo
+    quantite qte montant prix annee mois jour jours heures duree poids niveau ligne actif
+    anzahl menge betrag preis summe jahr monat tage stunden dauer gewicht alter punkte stufe aktiv
+    aantal bedrag prijs jaar maand dagen uren duur leeftijd regel volgorde actief"""
+)
+ASPECTS = _words(
+    """type status state category class group kind date time tipo tipologia stato estado situacao
+    categoria classe gruppo grupo data fecha statut etat categorie groupe typ art gruppe datum soort
+    groep"""
+)
+"""`customer_type` is about customers, but does not refer to one."""
+
+PEOPLE = _words(
+    """user account employee emp staff person people member personnel worker operator agent login
+    utente dipendente impiegato persona personale operatore usuario empleado funcionario pessoa
+    colaborador utilisateur employe salarie personne benutzer nutzer mitarbeiter angestellte personal
+    gebruiker medewerker werknemer persoon"""
+)
+ROLES = _words(
+    """by manager mgr head boss chief supervisor director leader lead chair owner author creator
+    editor approver reviewer assignee assigned reporter requester sender recipient receiver rep
+    representative salesperson responsible captain moderator follower friend
+    responsabile direttore capo autore creatore proprietario referente mittente destinatario
+    por jefe gerente responsable encargado autor propietario vendedor responsavel chefe
+    par chef directeur auteur createur proprietaire gestionnaire
+    von leiter vorgesetzter verantwortlicher ersteller bearbeiter besitzer
+    door eigenaar beheerder leidinggevende""",
+    shortest=2,
+) - {"hd", "ld", "rp", "pr", "cp", "dr", "jf", "vn"}
+"""What a column calls the person that it refers to."""
+HIERARCHY = _words(
+    """parent reports manager mgr supervisor boss superior super previous prev next predecessor
+    successor root original duplicate merged replaced replaces reply referred referrer mentor spouse
+    father mother padre madre genitore superiore capo responsabile precedente successivo jefe
+    anterior siguiente pai mae chefe pere mere superieur chef precedent suivant eltern vater ober
+    ubergeordnet uebergeordnet vorgesetzter vorganger nachfolger ouder bovenliggend leidinggevende"""
+)
+"""What a column calls another row of its own table."""
+
+SYNONYMS = [
+    _words(group, shortest=4)
+    for group in (
+        "user username utente usuario utilisateur benutzer gebruiker",
+        "customer client cliente buyer kunde klant",
+        "supplier vendor provider fornitore proveedor fornecedor fournisseur lieferant leverancier",
+        "employee staff worker dipendente impiegato empleado funcionario mitarbeiter medewerker",
+        "product item article prodotto articolo producto articulo produto produit produkt artikel",
+        "order ordine pedido commande bestellung auftrag bestelling",
+        "invoice bill fattura factura fatura facture rechnung factuur",
+        "country nation nationality paese nazione pais pays land",
+        "city town citta comune ciudad cidade municipio ville stadt stad",
+        "company organization organisation firm azienda societa empresa entreprise firma bedrijf",
+        "department dept dipartimento reparto departamento abteilung afdeling",
+        "teacher instructor professor lecturer docente profesor enseignant lehrer dozent docent",
+        "doctor physician medico medecin arzt arts",
+        "person people persona pessoa personne persoon",
+        "warehouse depot magazzino almacen entrepot lager magazijn",
+        "currency valuta moneda moeda devise wahrung waehrung",
+        "language locale lingua idioma langue sprache taal",
+        "date calendar calendario calendrier kalender",
+        "movie film pelicula filme",
+    )
+]
+CALENDARS = _words("date day time calendar data tempo calendario fecha calendrier datum kalender")
