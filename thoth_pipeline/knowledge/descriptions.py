@@ -48,8 +48,7 @@ def load_descriptions(
     """The best text for these tables and their columns, the database's comments included."""
     texts: dict[Subject, dict[str, str]] = defaultdict(dict)
     for table in tables:
-        comments = {None: table.comment, **{c.name: c.comment for c in table.columns}}
-        for name, comment in comments.items():
+        for name, comment in [(None, table.comment), *((c.name, c.comment) for c in table.columns)]:
             if comment:
                 texts[table.ref, name][DATABASE] = comment
     for table, name, by_origin in _written(project, connection_name, Tables(tables)):
@@ -72,15 +71,15 @@ def _written(
     project: Project, connection_name: str, tables: Tables
 ) -> Iterator[tuple[Table, str | None, Mapping[str, str]]]:
     """Of two texts with one origin, the later wins."""
+    for source in list_sources(project, connection_name):
+        if table := tables.find(source.table_name):
+            yield table, None, source.descriptions
+            yield from ((table, c.name, c.descriptions) for c in source.columns if not c.expr)
     for imported in read_imports(project, connection_name).items.values():
         for entry in imported.tables:
             if table := tables.by_ref.get(entry.table):
                 for name, text in ((None, entry.description), *entry.columns.items()):
                     yield table, name, {imported.origin: text} if text else {}
-    for source in list_sources(project, connection_name):
-        if table := tables.find(source.table_name):
-            yield table, None, source.descriptions
-            yield from ((table, c.name, c.descriptions) for c in source.columns if not c.expr)
     for notes in read_notes(project, connection_name).items.values():
         if table := tables.find(notes.table):
             yield table, None, notes.descriptions

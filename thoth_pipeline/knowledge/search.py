@@ -11,18 +11,12 @@ from thoth_pipeline.knowledge.files import Contents
 from thoth_pipeline.knowledge.semantic_layer import Layer, read_layer
 from thoth_pipeline.knowledge.source import Source
 from thoth_pipeline.knowledge.wiki import WikiPage, read_wiki
-from thoth_pipeline.model.words import stems, words
+from thoth_pipeline.model.words import COMMON_WORDS, stems, words
 from thoth_pipeline.project.folder import Project
 
 NAME, SUMMARY, TEXT = 3.0, 2.0, 1.0
 """What a word counts for, by where it stands."""
 SATURATION = 1.5
-_COMMON = frozenset(
-    words(
-        "a an and are as at be by do does for from how in is it of on or our that the this to was "
-        "we what which who with che con da dei del della delle di e gli i il la le lo per un una"
-    )
-)
 
 T = TypeVar("T")
 Fields = Iterable[tuple[float, str | None]]
@@ -76,7 +70,8 @@ class _Index(Generic[T]):
             weights: dict[str, float] = defaultdict(float)
             for weight, text in fields:
                 for word, count in Counter(words(text or "")).items():
-                    weights[_stem(word)] += weight * (1 + math.log(count))
+                    for stem in set(stems(word)):
+                        weights[stem] += weight * (1 + math.log(count))
             for term, weight in weights.items():
                 self._postings[term].append((position, weight / (weight + SATURATION)))
 
@@ -85,20 +80,13 @@ class _Index(Generic[T]):
             return [(item, 0.0) for item in self._items[:limit]]
         asked = words(query)
         scores: dict[int, float] = defaultdict(float)
-        for term in sorted({_stem(word) for word in set(asked) - _COMMON or asked}):
-            postings = self._postings.get(term, ())
-            rarity = math.log(1 + len(self._items) / (len(postings) or 1))
-            for position, weight in postings:
+        for word in sorted(set(asked) - COMMON_WORDS or asked):
+            weights = dict(pair for stem in stems(word) for pair in self._postings.get(stem, ()))
+            rarity = math.log(1 + len(self._items) / (len(weights) or 1))
+            for position, weight in weights.items():
                 scores[position] += rarity * weight
         best = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
         return [(self._items[position], scores[position]) for position in best]
-
-
-def _stem(word: str) -> str:
-    # One after the other, because a page does not say which language it is in.
-    english, _ = stems(word)
-    _, italian = stems(english)
-    return italian
 
 
 @lru_cache(maxsize=16)

@@ -1,0 +1,4 @@
+bakery:
+  target: test
+  outputs:
+    test: {type: duckdb, path: bakery.duckdb}

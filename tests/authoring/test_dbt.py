@@ -1,0 +1,129 @@
+"""Against a manifest that dbt itself builds."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support.projects import PROGRAMS, require, tht, write_project
+from thoth_pipeline.authoring.check import check_knowledge
+from thoth_pipeline.authoring.importers.dbt import import_dbt
+from thoth_pipeline.authoring.sources import add_to_source, validate_sources
+from thoth_pipeline.authoring.unmapped import list_unmapped
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.knowledge.files import imports_dir
+from thoth_pipeline.knowledge.hints import load_hints
+from thoth_pipeline.knowledge.semantic_layer import read_source
+from thoth_pipeline.probe.run import run_probe
+from thoth_pipeline.project.errors import Refused
+
+
+@pytest.fixture(scope="module")
+def bakery(tmp_path_factory):
+    require((PROGRAMS / "dbt").exists(), "dbt")
+    root = tmp_path_factory.mktemp("bakery")
+    folder = shutil.copytree(Path(__file__).parent / "dbt_project", root / "dbt")
+    quiet = {**os.environ, "DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
+    build = [PROGRAMS / "dbt", "build", "--profiles-dir", "."]
+    subprocess.run(build, cwd=folder, env=quiet, check=True, capture_output=True)
+    project = write_project(root, {"db": "duckdb:///dbt/bakery.duckdb"})
+    scan_connection(project, project.connection())
+    tht(project, "knowledge", "import", "dbt", "dbt")
+    return project
+
+
+def test_descriptions_reach_the_catalog_with_their_origin(bakery):
+    table, column = open_catalog(bakery, "db").column("fct_sales.sold_by")
+    assert (table.description, table.description_origin) == ("One row per sale at the till.", "dbt")
+    assert (column.description, column.description_origin) == (
+        "The shop that made the sale.",
+        "dbt",
+    )
+
+
+def test_tests_become_keys_and_joins_unless_they_cover_only_some_rows(bakery):
+    keys = {(key.table.name, *key.columns) for key in load_hints(bakery, "db").keys}
+    assert keys == {("shops", "shop_no"), ("fct_sales", "sale_id")}
+    (join,) = open_catalog(bakery, "db").table("fct_sales").joins
+    assert (join.child_columns, join.parent.name) == (("sold_by",), "shops")
+    assert "dbt" in " ".join(join.evidence)
+
+
+def test_each_imported_measure_gives_the_right_number(bakery):
+    source = read_source(bakery, "db", "sales")
+    answers = {
+        m.name: float(run_probe(bakery, "db", f"SELECT {m.expr} FROM {source.table}").rows[0][0])
+        for m in source.measures
+    }
+    assert answers == pytest.approx(
+        {
+            "gross": 24,
+            "sale_count": 3,
+            "sales_made": 3,
+            "selling_shops": 2,
+            "takings": 20,
+            "takings_per_sale": 20 / 3,
+            "takings_with_tax": 24,
+        }
+    )
+    assert validate_sources(bakery, "db") == {"sales": [], "shops": []}
+    assert check_knowledge(bakery, "db") == []
+
+
+def test_what_cannot_be_said_exactly_is_unmapped(bakery):
+    assert {item.name for item in list_unmapped(bakery, "db")} == {
+        "main.shops.manager",
+        "measure closing_amount",
+        "metric northern_takings",
+        "metric running_takings",
+    }
+
+
+def test_importing_again_gives_the_same_bytes(bakery):
+    (path,) = imports_dir(bakery, "db").iterdir()
+    before = path.read_bytes()
+    import_dbt(bakery, "db", bakery.root / "dbt/target/manifest.json")
+    assert [each.read_bytes() for each in path.parent.iterdir()] == [before]
+
+
+def test_an_assistant_cannot_replace_an_imported_metric(bakery):
+    change = {"measures": [{"name": "takings", "expr": "sum(amount)"}]}
+    with pytest.raises(Refused, match="never replaces"):
+        add_to_source(bakery, "db", "sales", change, caller="test")
+
+
+def test_a_source_is_found_by_its_identifier(project, put):
+    def source(name, identifier):
+        return {
+            "name": name,
+            "identifier": identifier,
+            "source_name": "app",
+            "resource_type": "source",
+        }
+
+    arguments = {"model": "source('app', 'paid')", "column_name": "order_id"}
+    test = {
+        "name": "t",
+        "resource_type": "test",
+        "depends_on": {"nodes": ["s.placed", "s.paid"]},
+        "test_metadata": {
+            "name": "relationships",
+            "kwargs": {**arguments, "to": "source('app', 'placed')", "field": "order_id"},
+        },
+    }
+    sources = {"s.placed": source("placed", "orders"), "s.paid": source("paid", "payments")}
+    manifest = json.dumps({"metadata": {}, "nodes": {"t": test}, "sources": sources})
+    import_dbt(project, "shop", put("manifest.json", f"\ufeff{manifest}"))
+    (join,) = load_hints(project, "shop").joins
+    assert (join.child.name, join.parent.name) == ("payments", "orders")
+
+
+def test_another_file_or_another_warehouse_is_refused(bakery, project):
+    with pytest.raises(Refused, match="Not a dbt manifest"):
+        import_dbt(bakery, "db", bakery.root / "dbt/target/run_results.json")
+    with pytest.raises(Refused, match="says nothing about this connection"):
+        import_dbt(project, "shop", bakery.root / "dbt")

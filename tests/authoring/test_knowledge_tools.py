@@ -1,0 +1,73 @@
+import pytest
+
+from tests.support.projects import tht
+from thoth_pipeline.authoring.descriptions import set_description
+from thoth_pipeline.authoring.unmapped import list_unmapped
+from thoth_pipeline.catalog.catalog import open_catalog
+
+
+def described(project, name):
+    _, column = open_catalog(project, "shop").column(name)
+    return column.description, column.description_origin
+
+
+def test_an_assistants_description_shows_only_where_no_person_wrote_one(project, call):
+    set_description(project, "shop", "ORDERS.total", "Without shipping.")
+    columns = {"total": "A guess.", "Status": "no"}
+    assert call("description_write", connectionName="shop", table="orders", columns=columns)[
+        "written"
+    ]
+    assert described(project, "orders.total") == ("Without shipping.", "user")
+    assert described(project, "orders.status") == ("no", "ai")
+    tht(project, "knowledge", "describe", "orders.total", "", "--connection", "shop")
+    assert described(project, "orders.total") == ("A guess.", "ai")
+
+
+def test_a_persons_own_file_of_descriptions_is_kept(project, put, call):
+    path = put(
+        "annotations/shop/descriptions/mine.yaml", "table: orders\ncolumn:\n  total: Net. # ok\n"
+    )
+    call("description_write", connectionName="shop", table="orders", columns={"total": "A guess."})
+    assert described(project, "orders.total") == ("Net.", "user")
+    assert "# ok" in path.read_text()
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_one_unknown_column_refuses_the_whole_description(project, call):
+    columns = {"status": "Fine.", "totl": "Wrong."}
+    result = call("description_write", connectionName="shop", table="orders", columns=columns)
+    assert "Did you mean total" in result["error"]
+    assert described(project, "orders.status") == (None, None)
+
+
+def test_an_unmapped_object_is_kept_once_for_a_person(project, call):
+    item = {"connectionName": "shop", "name": "../pdt_ltv", "source": "looker/ltv.lkml"}
+    for error in ("first try", "no such table: pdt_ltv"):
+        assert call("emit_unmapped_fallback", **item, error=error)["written"]
+    assert [each.reason for each in list_unmapped(project, "shop")] == ["no such table: pdt_ltv"]
+    assert "looker/ltv.lkml" in tht(project, "knowledge", "unmapped", "--connection", "shop").stdout
+
+
+def test_an_export_is_listed_and_read_in_parts(call, put):
+    put("raw-sources/shop/looker/a.lkml", "x" * 20_000 + "end")
+    put("raw-sources/shop/looker/.env", "KEY=1")
+    assert call("read_raw_source", connectionName="shop")["text"] == "looker/a.lkml"
+    first = call("read_raw_source", connectionName="shop", path="looker/a.lkml")
+    rest = call(
+        "read_raw_source", connectionName="shop", path=first["path"], offset=first["nextOffset"]
+    )
+    assert (rest["text"], rest["nextOffset"]) == ("end", None)
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["../hr/notes.md", "../../thoth.yaml", "link", "live-database", ".env", "a\0b", "{root}"],
+)
+def test_reading_stays_among_the_connections_exports(project, call, put, path):
+    put("raw-sources/hr/notes.md", "Secret")
+    put("raw-sources/shop/.env", "KEY=1")
+    (project.sources_dir("shop") / "link").symlink_to(project.config_path)
+    result = call(
+        "read_raw_source", connectionName="shop", path=path.format(root=project.config_path)
+    )
+    assert list(result) == ["error"]

@@ -1,0 +1,1 @@
+"""Writing and importing knowledge, so that it names only what the catalog has."""

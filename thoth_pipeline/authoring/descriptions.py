@@ -1,0 +1,84 @@
+"""Describing a table or its columns. Each origin has its own text, so none replaces another's."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from thoth_pipeline.authoring.rewriting import Draft, quoted, set_text, slug, typed_key, update
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.knowledge.descriptions import TableNotes, read_notes
+from thoth_pipeline.knowledge.entry import USER, fingerprint
+from thoth_pipeline.knowledge.files import descriptions_dir
+from thoth_pipeline.knowledge.tables import Tables
+from thoth_pipeline.model.details import TableDetails
+from thoth_pipeline.model.names import split_name
+from thoth_pipeline.project.errors import Refused, UnknownName, closest
+from thoth_pipeline.project.files import locked, read_text, write_atomically
+from thoth_pipeline.project.folder import Project
+
+MAX_DESCRIPTION = 10_000
+
+
+def set_description(
+    project: Project, connection_name: str, name: str, text: str, origin: str = USER
+) -> Path:
+    """Describe the table or the column of that display name. An empty text removes its own."""
+    catalog = open_catalog(project, connection_name)
+    parts = split_name(name)
+    if catalog.find_table(parts) or len(parts) == 1:
+        return describe(project, connection_name, name, {None: text}, origin)
+    table, column = catalog.column(name)
+    return describe(project, connection_name, table.display, {column.name: text}, origin)
+
+
+def describe(
+    project: Project,
+    connection_name: str,
+    table_name: str,
+    texts: Mapping[str | None, str],
+    origin: str,
+) -> Path:
+    """`texts` is by column, with None for the table. All are written, or none."""
+    table = open_catalog(project, connection_name).table(table_name)
+    by_column = {name and _column(table, name): text.strip() for name, text in texts.items()}
+    if any(len(text) > MAX_DESCRIPTION for text in by_column.values()):
+        raise Refused(f"A description is limited to {MAX_DESCRIPTION:,} characters. Use a page.")
+    with locked(project.lock_path(f"descriptions-{connection_name}")):
+        path = _notes_path(project, connection_name, table)
+        draft = Draft(read_text(path) if path.exists() else "")
+        update(draft.fields, TableNotes, {"format_version": 1, "table": table.display})
+        for column, text in by_column.items():
+            _put(draft, column, origin, text)
+        write_atomically(path, draft.text())
+    return path
+
+
+def _column(table: TableDetails, name: str) -> str:
+    if column := table.find_column(name):
+        return column.name
+    candidates = closest(name, (column.name for column in table.columns))
+    raise UnknownName("column", f"{table.display}.{name}", candidates)
+
+
+def _notes_path(project: Project, connection_name: str, table: TableDetails) -> Path:
+    """A file that a person made for the table is used, whatever they called it."""
+    folder, notes = descriptions_dir(project, connection_name), read_notes(project, connection_name)
+    name = f"{slug(table.display) or 'table'}-{fingerprint(table.display)[:6]}.yaml"
+    if name in notes.errors:
+        raise Refused(notes.errors[name])
+    catalog, this = open_catalog(project, connection_name), Tables([table])
+    for existing, each in reversed(notes.items.items()):
+        found = this.find(each.table) and catalog.find_table(split_name(each.table))
+        if found and found.ref == table.ref:
+            return folder / existing
+    return folder / name
+
+
+def _put(draft: Draft, column: str | None, origin: str, text: str) -> None:
+    fields = draft.fields
+    if column is None:
+        set_text(fields, typed_key(fields, TableNotes, "descriptions"), origin, text)
+        return
+    key = typed_key(fields, TableNotes, "columns")
+    columns = fields[key] = fields.get(key) or {}
+    typed = next((each for each in columns if str(each) == column), None)
+    set_text(columns, quoted(column) if typed is None else typed, origin, text)

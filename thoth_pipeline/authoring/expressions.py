@@ -1,0 +1,43 @@
+"""Reading a fragment of SQL, such as a measure or a join's condition."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+
+from sqlglot import Dialect, TokenType, exp
+from sqlglot.errors import TokenError
+
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.sql.parsing import NotReadOnly, parse_statement
+
+
+def parse_expression(sql: str, driver: Driver) -> exp.Expr:
+    with suppress(NotReadOnly):
+        query = parse_statement(f"SELECT {sql}", driver).tree
+        clauses = [name for name, value in query.args.items() if value]
+        if clauses == ["expressions"] and len(query.expressions) == 1:
+            expression: exp.Expr = query.expressions[0].pop()
+            if not isinstance(expression, exp.Alias):
+                return expression
+    raise Refused(f"{sql[:200]!r} is not one SQL expression.")
+
+
+def statements(script: str, driver: Driver) -> Iterator[str]:
+    """Each statement's text. Of `INSERT ... SELECT` and `CREATE ... AS`, only the query."""
+    try:
+        tokens = Dialect.get_or_raise(driver.dialect).tokenize(script)
+    except TokenError:
+        raise Refused("A quote or a comment is not closed.") from None
+    for separator, group in groupby(tokens, lambda token: token.token_type == TokenType.SEMICOLON):
+        if not separator:
+            first, *rest = statement = list(group)
+            if first.token_type in (TokenType.INSERT, TokenType.CREATE):
+                queries = (t for t in rest if t.token_type in (TokenType.SELECT, TokenType.WITH))
+                first = next(queries, first)
+            yield script[first.start : statement[-1].end + 1]
+
+
+def own_columns(tree: exp.Expr) -> list[exp.Column]:
+    """The columns outside its subqueries, which have tables of their own."""
+    return [column for column in tree.find_all(exp.Column) if not column.find_ancestor(exp.Select)]

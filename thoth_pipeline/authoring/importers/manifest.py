@@ -1,0 +1,141 @@
+"""The parts of dbt's manifest.json that are imported: https://schemas.getdbt.com/."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from thoth_pipeline.project.documents import explain
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.files import read_text
+
+MAX_MANIFEST_BYTES = 1 << 30
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True)
+
+
+class Column(_Part):
+    name: str
+    description: str | None = None
+
+
+class Config(_Part):
+    enabled: bool = True
+    materialized: str | None = None
+    where: str | None = None
+
+
+class Dependencies(_Part):
+    nodes: tuple[str, ...] = ()
+
+
+class Generic(_Part):
+    name: str
+    arguments: dict[str, Any] = Field(alias="kwargs")
+
+
+class Node(_Part):
+    """A model, seed, snapshot, source or test."""
+
+    name: str
+    resource_type: str
+    database: str | None = None
+    db: str | None = Field(default=None, alias="schema")
+    alias: str | None = None
+    identifier: str | None = None
+    source_name: str | None = None
+    description: str | None = None
+    columns: dict[str, Column] = Field(default_factory=dict)
+    config: Config = Field(default_factory=Config)
+    depends_on: Dependencies = Field(default_factory=Dependencies)
+    attached_node: str | None = None
+    test_metadata: Generic | None = None
+
+    @property
+    def parts(self) -> list[str]:
+        named = (self.database, self.db, self.alias or self.identifier or self.name)
+        return [part for part in named if part]
+
+
+class Element(_Part):
+    """An entity or a dimension."""
+
+    name: str
+    type: str
+    expr: str | None = None
+    description: str | None = None
+
+
+class Aggregate(_Part):
+    name: str
+    agg: str
+    expr: str | None = None
+    description: str | None = None
+    non_additive_dimension: Any = None
+
+
+class SemanticModel(_Part):
+    name: str
+    description: str | None = None
+    depends_on: Dependencies
+    primary_entity: str | None = None
+    entities: tuple[Element, ...] = ()
+    dimensions: tuple[Element, ...] = ()
+    measures: tuple[Aggregate, ...] = ()
+
+
+class Condition(_Part):
+    where_sql_template: str
+
+
+class Filter(_Part):
+    where_filters: tuple[Condition, ...]
+
+
+class Input(_Part):
+    """A measure or a metric, as another metric uses it."""
+
+    name: str
+    alias: str | None = None
+    filter: Filter | None = None
+    fill_nulls_with: str | None = None
+    offset_window: Any = None
+    offset_to_grain: Any = None
+
+
+class Parameters(_Part):
+    measure: Input | None = None
+    numerator: Input | None = None
+    denominator: Input | None = None
+    expr: str | None = None
+    metrics: tuple[Input, ...] | None = None
+
+
+class Metric(_Part):
+    name: str
+    type: str | None = None
+    description: str | None = None
+    label: str | None = None
+    filter: Filter | None = None
+    type_params: Parameters = Field(default_factory=Parameters)
+
+
+class Metadata(_Part):
+    project_name: str | None = None
+
+
+class Manifest(_Part):
+    metadata: Metadata
+    nodes: dict[str, Node]
+    sources: dict[str, Node] = Field(default_factory=dict)
+    semantic_models: dict[str, SemanticModel] = Field(default_factory=dict)
+    metrics: dict[str, Metric] = Field(default_factory=dict)
+
+
+def read_manifest(path: Path) -> Manifest:
+    try:
+        return Manifest.model_validate_json(read_text(path, MAX_MANIFEST_BYTES))
+    except ValidationError as error:
+        raise Refused(f"Not a dbt manifest.json: {explain(error, str(path))}") from None

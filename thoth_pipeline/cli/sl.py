@@ -1,0 +1,98 @@
+"""tht sl"""
+
+from typing import Annotated
+
+import typer
+
+from thoth_pipeline.cli.options import (
+    ConfigOption,
+    ConnectionOption,
+    FileOption,
+    JsonOption,
+    read_input,
+)
+from thoth_pipeline.cli.output import note, print_json, print_table, say
+from thoth_pipeline.knowledge.semantic_layer import list_sources, read_source
+from thoth_pipeline.project.documents import dump_yaml
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.folder import Project
+
+command = typer.Typer()
+Name = Annotated[str, typer.Argument(help="The source's name.")]
+
+
+@command.command("list")
+def list_all(
+    connection: ConnectionOption = None, as_json: JsonOption = False, config: ConfigOption = None
+) -> None:
+    """List the sources, imported ones included."""
+    project = Project.load(config)
+    sources = list_sources(project, project.connection(connection).name)
+    if as_json:
+        print_json([source.outline() for source in sources])
+    elif sources:
+        rows = (
+            (s.name, s.table_name or "(a query)", s.origin, ", ".join(m.name for m in s.measures))
+            for s in sources
+        )
+        print_table(("Name", "Table", "Origin", "Measures"), rows)
+    else:
+        note("No sources.")
+
+
+@command.command()
+def read(
+    name: Name,
+    connection: ConnectionOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Print a source as it is used: its own file, over what was imported under its name."""
+    project = Project.load(config)
+    source = read_source(project, project.connection(connection).name, name).shown()
+    if as_json:
+        print_json(source)
+    else:
+        say(dump_yaml(source).rstrip())
+
+
+@command.command()
+def write(
+    file: FileOption,
+    replace: Annotated[bool, typer.Option("--replace", help="Change an existing source.")] = False,
+    connection: ConnectionOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Store a source's YAML, if its names exist, its SQL runs, and its grain and joins hold."""
+    from thoth_pipeline.authoring.sources import write_source
+
+    project = Project.load(config)
+    name = project.connection(connection).name
+    written = write_source(project, name, read_input(file), replace=replace)
+    for warning in written.warnings:
+        note(f"warning: {warning}")
+    say(f"Wrote {written.path.relative_to(project.root)}.")
+
+
+@command.command()
+def validate(
+    name: Annotated[str | None, typer.Argument(help="Default: every source.")] = None,
+    connection: ConnectionOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Check stored sources against the catalog and the data. Exit 5 if one is not valid."""
+    from thoth_pipeline.authoring.sources import validate_sources
+
+    project = Project.load(config)
+    by_source = validate_sources(project, project.connection(connection).name, name)
+    rows = [{"source": each, **vars(f)} for each, findings in by_source.items() for f in findings]
+    invalid = {row["source"] for row in rows if row["severity"] == "error"}
+    if as_json:
+        print_json(rows)
+    else:
+        for row in rows:
+            say("{source}: {severity}: {message}".format_map(row))
+        say(f"Valid sources: {len(by_source) - len(invalid)} of {len(by_source)}.")
+    if invalid:
+        raise typer.Exit(Refused.exit_code)

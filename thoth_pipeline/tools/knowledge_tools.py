@@ -1,0 +1,87 @@
+"""Describing tables, reading exports, and keeping what could not be mapped."""
+
+from pydantic import Field
+
+from thoth_pipeline.authoring.raw_sources import read_raw_source as read_excerpt
+from thoth_pipeline.knowledge.entry import ASSISTANT
+from thoth_pipeline.knowledge.imports import Unmapped
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.tools.context import Context
+from thoth_pipeline.tools.markdown import code, code_block, paragraphs
+from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
+
+
+class DescriptionWrite(Arguments):
+    connection_name: str
+    table: str
+    description: str | None = None
+    """What one row of the table is."""
+    columns: dict[str, str] = Field(default_factory=dict)
+    """Column name to description."""
+
+
+class ReadRawSource(Arguments):
+    connection_name: str
+    path: str = Field(default="", max_length=1000)
+    """A file or a folder within raw-sources/<connection>/. Without it, every file is listed."""
+    offset: int = Field(default=0, ge=0)
+    """The `nextOffset` of the previous call."""
+
+
+class EmitUnmapped(Arguments):
+    connection_name: str
+    name: str = Field(min_length=1, max_length=500)
+    """What the source calls it."""
+    source: str = Field(min_length=1, max_length=1000)
+    """The path of the file that speaks of it."""
+    error: str = Field(min_length=1, max_length=5000)
+    """The probe's error, word for word."""
+    definition: str | None = Field(default=None, max_length=50_000)
+    """What the source says about it."""
+
+
+@tool(writes=True, empty=lambda _: {"written": False})
+def description_write(context: Context, arguments: DescriptionWrite) -> ToolResult:
+    """Describe a table and its columns. Your text is labelled as an assistant's, and shows only
+    where no person has written one. An empty text removes yours."""
+    from thoth_pipeline.authoring.descriptions import describe
+
+    texts = [(None, arguments.description), *arguments.columns.items()]
+    given = {name: text for name, text in texts if text is not None}
+    if not given:
+        raise Refused("Give a `description`, `columns`, or both.")
+    describe(context.project, arguments.connection_name, arguments.table, given, ASSISTANT)
+    return ToolResult(f"Described {code(arguments.table)}.", {"written": True})
+
+
+@tool()
+def read_raw_source(context: Context, arguments: ReadRawSource) -> ToolResult:
+    """List or read the exports that people put in raw-sources/<connection>/, a part at a time."""
+    part = read_excerpt(
+        context.project, arguments.connection_name, arguments.path, arguments.offset
+    )
+    markdown = paragraphs(
+        f"{code(part.path)}:",
+        code_block(part.text) if part.text else "It is empty.",
+        f"There is more. Call again with offset {part.next_offset}." if part.next_offset else None,
+    )
+    return ToolResult(
+        markdown, {"path": part.path, "text": part.text, "nextOffset": part.next_offset}
+    )
+
+
+@tool(writes=True, empty=lambda _: {"written": False})
+def emit_unmapped_fallback(context: Context, arguments: EmitUnmapped) -> ToolResult:
+    """Record something from a source that has no physical table, for a person to see."""
+    from thoth_pipeline.authoring.unmapped import record_unmapped
+
+    item = Unmapped(
+        name=arguments.name,
+        source=arguments.source,
+        reason=arguments.error,
+        definition=arguments.definition,
+        origin=ASSISTANT,
+    )
+    record_unmapped(context.project, arguments.connection_name, item)
+    markdown = f"Recorded {code(item.name)}. `tht knowledge unmapped` shows it to a person."
+    return ToolResult(markdown, {"written": True})

@@ -1,0 +1,101 @@
+"""The wiki. Writing imports its checks when called, because every tool module loads at start."""
+
+from pydantic import Field
+
+from thoth_pipeline.knowledge.entry import ASSISTANT, byline
+from thoth_pipeline.knowledge.search import search_knowledge
+from thoth_pipeline.knowledge.wiki import WikiPage, read_page
+from thoth_pipeline.tools.context import Context
+from thoth_pipeline.tools.markdown import bullets, code, code_block, escape, paragraphs
+from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
+
+
+class WikiWrite(Arguments):
+    key: str
+    """Letters, digits, `-` and `_`. It becomes the file's name."""
+    summary: str = Field(min_length=1, max_length=500)
+    """One sentence that states the fact."""
+    content: str = Field(min_length=1)
+    """Markdown. Put tables, columns and SQL in backticks, so that they are checked."""
+    connection_name: str | None = None
+    """Whose page it is. By default, that of the connections whose tables it names."""
+    tables: list[str] | None = None
+    """The tables that it is about."""
+    tags: list[str] | None = None
+    refs: list[str] | None = None
+    """Keys of related pages."""
+    sl_refs: list[str] | None = None
+    """Related semantic-layer sources, or `source.measure`."""
+    revision: str | None = None
+    """From `wiki_read`. Needed to change a page that exists."""
+
+
+class WikiSearch(Arguments):
+    query: str = Field(max_length=2000)
+    connection_name: str | None = None
+    limit: int = Field(default=10, ge=1, le=50)
+
+
+class WikiRead(Arguments):
+    block_key: str
+    """A page's key, from `wiki_search` or `discover_data`."""
+
+
+@tool(writes=True, empty=lambda _: {"written": False})
+def wiki_write(context: Context, arguments: WikiWrite) -> ToolResult:
+    """Write a page of business knowledge, labelled as an assistant's.
+
+    A table or column that the catalog lacks is refused with suggestions, unless
+    `[unverified - from <path of its source>]` follows it. A person's page is never replaced.
+    """
+    from thoth_pipeline.authoring.pages import write_page
+
+    header = arguments.model_dump(
+        include={"summary", "tables", "tags", "refs", "sl_refs"}, exclude_none=True, by_alias=False
+    )
+    if arguments.connection_name:
+        header["connections"] = [arguments.connection_name]
+    written = write_page(
+        context.project,
+        arguments.key,
+        arguments.content,
+        header,
+        origin=ASSISTANT,
+        revision=arguments.revision,
+    )
+    return written_result(written.path.stem, written.revision, written.warnings)
+
+
+@tool(empty=lambda _: {"hits": []})
+def wiki_search(context: Context, arguments: WikiSearch) -> ToolResult:
+    """Find wiki pages by their words, best first."""
+    connections = [arguments.connection_name] if arguments.connection_name else None
+    hits = search_knowledge(context.project, arguments.query, connections, arguments.limit).pages
+    lines = bullets(f"{code(hit.page.key)}: {_summary(hit.page)}" for hit in hits)
+    found = [hit.page.model_dump(include={"key", "summary", "tags", "origin"}) for hit in hits]
+    markdown = paragraphs(lines, "Read one with `wiki_read`.") if hits else "No page matches."
+    return ToolResult(markdown, {"hits": found})
+
+
+@tool()
+def wiki_read(context: Context, arguments: WikiRead) -> ToolResult:
+    """Read one wiki page, with who wrote it and the revision that changing it takes."""
+    page = read_page(context.project, arguments.block_key)
+    facts = {key: getattr(page, key) for key in ("tags", "tables", "refs", "sl_refs")}
+    listed = [f"{key}: {escape(', '.join(names))}" for key, names in facts.items() if names]
+    markdown = paragraphs(
+        f"{code(page.key)}: {_summary(page)}",
+        bullets([*listed, f"revision: {page.revision}"]),
+        code_block(page.content, "markdown"),
+    )
+    return ToolResult(markdown, page.model_dump(exclude={"checksum", "format_version"}))
+
+
+def written_result(name: str, revision: str, warnings: list[str]) -> ToolResult:
+    notes = bullets(f"Warning: {escape(warning)}" for warning in warnings)
+    markdown = paragraphs(f"Wrote {code(name)}, revision {revision}.", notes)
+    return ToolResult(markdown, {"written": True, "revision": revision, "warnings": warnings})
+
+
+def _summary(page: WikiPage) -> str:
+    return escape(f"{page.summary} {byline(page.origin)}".strip())
