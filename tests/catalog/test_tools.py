@@ -121,6 +121,14 @@ def test_discovery_has_three_parts_each_naming_the_next_tool(context):
     assert "secret" not in str(result)
 
 
+def test_a_hit_says_what_it_is(context):
+    found = call_tool("discover_data", {"query": "purchase transit"}, context).structured
+    assert {hit["display"]: hit["summary"] for hit in found["raw"]["hits"]} == {
+        "orders": "table, at least 100 rows, 3 columns; One row per purchase",
+        "orders.status": "TEXT; Where the parcel is; seen: 'paid', 'in_transit'",
+    }
+
+
 def test_discovery_spans_the_allowed_connections(context):
     result = call_tool("discover_data", {"query": "secret"}, context)
     assert [hit["connectionName"] for hit in result.structured["raw"]["hits"]] == ["other"]

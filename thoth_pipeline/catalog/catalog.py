@@ -11,7 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from thoth_pipeline.catalog import dictionary
-from thoth_pipeline.catalog.details import read_details, read_joins, read_names
+from thoth_pipeline.catalog.details import (
+    Preview,
+    read_details,
+    read_joins,
+    read_names,
+    read_preview,
+)
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs, Part
 from thoth_pipeline.catalog.postings import Field
@@ -117,11 +123,13 @@ class Catalog:
         raise UnknownName("table or column", name, candidates[:MAX_CANDIDATES])
 
     def details(self, ref: TableRef) -> TableDetails:
-        number = self._resolver.number_of(ref)
-        if number is None:
-            display = ref.display(self.driver)
-            raise UnknownName("table", display, self.closest_tables(display))
-        return self._details(number)
+        return self._details(self._number_of(ref))
+
+    def preview(self, entity: Entity) -> Preview:
+        number = self._number_of(entity.table)
+        _, columns = read_names(self._scanned, number)
+        position = None if entity.column is None else columns.index(entity.column)
+        return read_preview(self._indexes, number, position)
 
     def tables(self) -> Iterator[TableDetails]:
         return (read_details(self._indexes, number) for number in self._numbers)
@@ -163,6 +171,13 @@ class Catalog:
     def similar_values(self, value: str) -> list[str]:
         """Other stored values, folded, that are spelled much like `value` or contain it."""
         return dictionary.similar_keys(value, self._value_keys)
+
+    def _number_of(self, ref: TableRef) -> int:
+        number = self._resolver.number_of(ref)
+        if number is None:
+            display = ref.display(self.driver)
+            raise UnknownName("table", display, self.closest_tables(display))
+        return number
 
     def _closest_elsewhere(self, table_parts: list[str], column_name: str) -> list[str]:
         """For a column whose table was left out or did not resolve."""

@@ -9,7 +9,7 @@ from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs
 from thoth_pipeline.catalog.postings import Postings
 from thoth_pipeline.joins.graph import effective_joins, effective_keys
-from thoth_pipeline.knowledge.descriptions import load_descriptions
+from thoth_pipeline.knowledge.descriptions import described_tables, load_descriptions
 from thoth_pipeline.knowledge.entry import DATABASE
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Table
@@ -45,7 +45,10 @@ def write_descriptions(
 ) -> Mapping[str, str]:
     """Without those that only repeat the database's comment, which the large index has."""
     project, name = inputs.project, inputs.connection.name
-    tables = list(map(scanned.whole, scanned.numbers))
+    named = {ref: Table(catalog=ref.catalog, db=ref.db, name=ref.name) for ref in scanned.numbers}
+    wanted = described_tables(project, name, list(named.values()))
+    # The others take part by name only, so that a short name means what it does everywhere.
+    tables = [scanned.whole(ref) if ref in wanted else bare for ref, bare in named.items()]
     described = load_descriptions(project, name, tables)
     rows, postings = [], Postings()
     for ref, table in zip(scanned.numbers, tables, strict=True):

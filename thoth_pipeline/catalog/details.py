@@ -1,44 +1,66 @@
 """Reading one table back out of the indexes."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import from_json
 
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Part
-from thoth_pipeline.model.details import TableDetails
+from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.names import TableRef
 
 
+@dataclass(frozen=True)
+class Preview:
+    """What a line in a list shows, far cheaper to read than a table's details."""
+
+    table: TableDetails
+    """Without its columns, keys and joins."""
+    column_count: int
+    column: ColumnDetails | None
+
+
 def read_details(indexes: Mapping[Part, Index], number: int) -> TableDetails:
-    scanned, joins = indexes["scanned"], indexes["joins"]
-    [(display, estimate, counted, exactness, structure, statistics)] = scanned.rows(
-        "SELECT display, estimated_rows, row_count, exactness, structure, statistics "
-        "FROM tables JOIN contents USING (number) WHERE number = ?",
-        number,
-    )
-    table = from_json(structure)
+    table, statistics = _read_table(indexes["scanned"], number, "statistics")
     columns = table.get("columns", [])
     for column, measured in zip(columns, from_json(statistics), strict=True):
         column.update(measured)
     _add_descriptions(indexes["descriptions"], number, [table, *columns])
+    for (keys,) in indexes["joins"].rows("SELECT columns FROM keys WHERE number = ?", number):
+        table["keys"] = from_json(keys)
+    condition = "status = 'accepted' AND (child = ?1 OR parent = ?1)"
+    table["joins"] = read_joins(indexes["joins"], condition, number)
+    return TableDetails.model_validate(table)
+
+
+def read_preview(indexes: Mapping[Part, Index], number: int, position: int | None) -> Preview:
+    one = "NULL" if position is None else f"json_extract(statistics, '$[{position}]')"
+    table, statistics = _read_table(indexes["scanned"], number, one)
+    columns = table.pop("columns", [])
+    _add_descriptions(indexes["descriptions"], number, [table])
+    column = None
+    if position is not None:
+        fields = columns[position] | from_json(statistics)
+        _add_descriptions(indexes["descriptions"], number + 1 + position, [fields])
+        column = ColumnDetails.model_validate(fields)
+    return Preview(TableDetails.model_validate(table), len(columns), column)
+
+
+def _read_table(scanned: Index, number: int, statistics: str) -> tuple[dict[str, Any], str]:
+    """A table's fields, and the JSON that the expression `statistics` selects."""
+    [(display, estimate, counted, exactness, structure, selected)] = scanned.rows(
+        f"SELECT display, estimated_rows, row_count, exactness, structure, {statistics} "
+        "FROM tables JOIN contents USING (number) WHERE number = ?",
+        number,
+    )
     # ktx counts only the rows that it sampled.
     if counted is None or (exactness == "sampled" and (estimate or 0) > counted):
         counted, exactness = estimate, None if estimate is None else "estimated"
-    for (keys,) in joins.rows("SELECT columns FROM keys WHERE number = ?", number):
-        table["keys"] = from_json(keys)
-    table.update(
-        display=display,
-        estimatedRows=estimate,
-        rowCount=counted,
-        rowCountExactness=exactness,
-        joins=read_joins(
-            joins, "status = 'accepted' AND (child = ? OR parent = ?)", number, number
-        ),
-    )
-    return TableDetails.model_validate(table)
+    counts = {"estimatedRows": estimate, "rowCount": counted, "rowCountExactness": exactness}
+    return {**from_json(structure), "display": display, **counts}, selected
 
 
 def read_joins(index: Index, condition: str = "true", *parameters: int) -> list[Join]:
@@ -48,10 +70,9 @@ def read_joins(index: Index, condition: str = "true", *parameters: int) -> list[
 
 def read_names(scanned: Index, number: int) -> tuple[TableRef, list[str]]:
     """A table's identity and the names of its columns."""
-    [(structure,)] = scanned.rows("SELECT structure FROM contents WHERE number = ?", number)
-    table = from_json(structure)
-    ref = TableRef(table.get("catalog"), table.get("db"), table["name"])
-    return ref, [column["name"] for column in table.get("columns", [])]
+    sql = "SELECT catalog, db, name, columns FROM tables JOIN contents USING (number)"
+    [(*ref, columns)] = scanned.rows(f"{sql} WHERE number = ?", number)
+    return TableRef(*ref), from_json(columns)
 
 
 def _add_descriptions(index: Index, first: int, entities: list[dict[str, Any]]) -> None:

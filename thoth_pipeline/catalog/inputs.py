@@ -1,13 +1,14 @@
 """What a catalog is built from, with stamps that change whenever any of it does."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
-from thoth_pipeline.knowledge.files import descriptions_dir, imports_dir, ktx_schema_dir
+from thoth_pipeline.joins.verdicts import verdicts_path
+from thoth_pipeline.knowledge.files import descriptions_dir, imports_dir
 from thoth_pipeline.profile.overrides import privacy_path
 from thoth_pipeline.project.connection import Connection
+from thoth_pipeline.project.files import file_states
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import (
     ENRICHMENT,
@@ -17,7 +18,7 @@ from thoth_pipeline.scan.store import (
     latest_scan,
 )
 
-FORMAT = 2
+FORMAT = 3
 """An index in any other format is rebuilt. Raise it when the tables or the privacy rules change."""
 
 Part = Literal["scanned", "descriptions", "joins"]
@@ -42,16 +43,15 @@ class Inputs:
             FORMAT,
             (settings.schemas, settings.include, settings.exclude),
             (scan.sync_id, _state(scan.folder / HEADER), _state(scan.folder / "tables")),
-            (profiled.sync_id, _states(profiled.folder / ENRICHMENT)) if profiled else (),
+            (profiled.sync_id, file_states(profiled.folder / ENRICHMENT)) if profiled else (),
             _state(privacy_path(project, name)),
         )
-        imports = _states(imports_dir(project, name))
-        layer = project.semantic_layer_dir(name)
-        texts = descriptions_dir(project, name), layer, ktx_schema_dir(project, name)
+        imports = file_states(imports_dir(project, name))
+        texts = descriptions_dir(project, name), project.semantic_layer_dir(name)
         stamps: dict[Part, str] = {
             "scanned": content_version(scanned),
-            "descriptions": content_version([scanned, imports, *map(_states, texts)]),
-            "joins": content_version([scanned, imports, _states(project.annotations_dir(name))]),
+            "descriptions": content_version([scanned, imports, *map(file_states, texts)]),
+            "joins": content_version([scanned, imports, _state(verdicts_path(project, name))]),
         }
         return cls(project, connection, scan.folder, profiled.folder if profiled else None, stamps)
 
@@ -59,18 +59,9 @@ class Inputs:
         return self.project.derived_dir / "catalog" / self.connection.name / f"{part}.sqlite"
 
 
-def _state(path: Path | os.DirEntry[str]) -> tuple[int, ...]:
+def _state(path: Path) -> tuple[int, ...]:
     try:
         found = path.stat()
     except FileNotFoundError:
         return ()
     return found.st_mtime_ns, found.st_ctime_ns, found.st_size
-
-
-def _states(folder: Path) -> list[tuple[str, tuple[int, ...]]]:
-    """Of the files in `folder`, except hidden ones: drafts, and what editors leave."""
-    try:
-        files = [e for e in os.scandir(folder) if not e.name.startswith(".") and e.is_file()]
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    return sorted((ascii(file.name), _state(file)) for file in files)

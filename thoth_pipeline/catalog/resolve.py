@@ -61,7 +61,9 @@ class Resolver:
         return chosen[0] if len(chosen) == 1 else None
 
     def number_of(self, ref: TableRef) -> int | None:
-        return next((number for number, found in self._named(ref.name) if found == ref), None)
+        sql = "SELECT number FROM tables WHERE key = ? AND (catalog, db, name) IS (?, ?, ?)"
+        rows = self._index.rows(sql, name_key(ref.name), ref.catalog, ref.db, ref.name)
+        return rows[0][0] if rows else None
 
     def closest(self, name: str) -> list[str]:
         from rapidfuzz import fuzz

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from thoth_pipeline.catalog.dictionary import DictionaryWriter
 from thoth_pipeline.catalog.inputs import Inputs
@@ -26,7 +27,7 @@ CREATE TABLE tables (
 CREATE INDEX tables_by_key ON tables (key);
 CREATE TABLE contents (
     number INTEGER PRIMARY KEY, estimated_rows INTEGER, row_count INTEGER, exactness TEXT,
-    structure BLOB, statistics BLOB
+    columns BLOB, structure TEXT, statistics TEXT
 );
 """
 NOT_MEASURED = ColumnStatistics()
@@ -90,14 +91,13 @@ def write_scanned(db: sqlite3.Connection, inputs: Inputs, tables: list[Table]) -
         counted, statistics = measurements.of_table(table), measurements.of_columns(table)
         # The engine's row estimate moves without anything having changed.
         structure = table.model_dump_json(exclude={"estimated_rows"}, exclude_defaults=True)
-        measured = _STATISTICS.dump_json(statistics, exclude_defaults=True)
-        digest.update(f"{structure}{counted.row_count}".encode() + measured)
+        measured = _STATISTICS.dump_json(statistics, exclude_defaults=True).decode()
+        digest.update(f"{structure}{counted.row_count}{measured}".encode())
         names = name_key(table.name), table.catalog, table.db, table.name, table.ref.display(driver)
         db.execute("INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?)", (number, *names))
         counts = table.estimated_rows, counted.row_count, counted.exactness
-        db.execute(
-            "INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)", (number, *counts, structure, measured)
-        )
+        texts = to_json([column.name for column in table.columns]), structure, measured
+        db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?)", (number, *counts, *texts))
         postings.add("name", table.name, number)
         postings.add("db", table.db, number)
         postings.add("comment", table.comment, number)

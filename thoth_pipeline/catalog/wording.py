@@ -33,9 +33,9 @@ def freshness(catalog: Catalog) -> str:
     return scanned
 
 
-def size(table: TableDetails) -> str:
+def size(table: TableDetails, column_count: int | None = None) -> str:
     """`table, 5 rows (exact), 4 columns`"""
-    parts = [table.kind.replace("_", " "), counted(len(table.columns), "column")]
+    parts = [table.kind.replace("_", " "), counted(column_count or len(table.columns), "column")]
     if table.row_count is not None and table.row_count_exactness == "sampled":
         parts.insert(1, f"at least {counted(table.row_count, 'row')}")
     elif table.row_count is not None:

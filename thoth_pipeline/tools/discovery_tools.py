@@ -108,14 +108,15 @@ def _source(hit: SourceHit) -> Entry:
 
 
 def _hit(catalog: Catalog, hit: Hit) -> Entry:
-    details = catalog.details(hit.table)
+    preview = catalog.preview(hit)
+    details = preview.table
     ref = {"catalog": details.catalog, "db": details.db, "name": details.name}
-    if column := hit.column and details.find_column(hit.column):
+    if column := preview.column:
         ref["column"] = column.name
         values = wording.values(column, 5) if hit.matched_on == "value" else None
         facts = [column.native_type, wording.description(column), values]
     else:
-        facts = [wording.size(details), wording.description(details)]
+        facts = [wording.size(details, preview.column_count), wording.description(details)]
     return {
         "kind": "column" if column else "table",
         "connectionName": catalog.connection,
