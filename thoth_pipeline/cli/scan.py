@@ -1,5 +1,6 @@
 """`tht scan`."""
 
+import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -33,6 +34,7 @@ def command(
 
     What cannot be read is a warning, and the rest of the scan stands. An interrupted scan resumes.
     """
+    gc.set_threshold(200_000)  # a scan keeps most of its objects, so looking for cycles is in vain
     project = Project.load(config)
     with _progress_bar() as progress:
         scanned = project.connection(name or connection)

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from thoth_pipeline.ingest.cache import ProfileCache
+from thoth_pipeline.ingest.cache import open_cache
 from thoth_pipeline.model.profile import ColumnProfile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import COMPUTED_KINDS, Table
@@ -28,8 +28,6 @@ class BatchResult(Record):
 
     tables: tuple[TableResult, ...]
     query_count: int
-    reused: int
-    """How many tables were not read again."""
 
 
 def tables_to_profile(connection: Connection, tables: Sequence[Table]) -> list[Table]:
@@ -59,7 +57,7 @@ def plan_batches(
 def profile_batch(
     project: Project, connection: Connection, tables: Sequence[Table], *, exact: bool = False
 ) -> BatchResult:
-    """One of the planned batches. `pipeline.merge_batches` puts their results together."""
+    """One of the planned batches. `pipeline.enrich_latest` resumes from them, and finds joins."""
     with open_warehouse(connection) as warehouse:
         return run_batch(project, warehouse, tables, exact=exact)
 
@@ -74,31 +72,29 @@ def run_batch(
     progress: Progress | None = None,
 ) -> BatchResult:
     """`listener` sees each readable table, with its sample if one was read, on a worker thread."""
-    cache = ProfileCache(project, warehouse, tables, exact=exact)
-    overrides = cache.privacy.resolve(tables)
 
-    def profile(table: Table) -> tuple[TableResult, bool]:
-        kept, sample = cache.get(table), None
-        if (result := kept) is None:
+    def profile(table: Table) -> TableResult:
+        sample = None
+        if (result := cache.get(table)) is None:
             result, sample = profile_table(warehouse, table, overrides, exact=exact)
+            cache.put(table, result)
         if listener and result.columns:
             listener(table, sample, result.columns)
-        return result, kept is not None
+        return result
 
-    results, reused = [], 0
-    with ThreadPoolExecutor(warehouse.connection.settings.profile.concurrency) as pool:
+    results = []
+    with (
+        open_cache(project, warehouse, tables, exact=exact) as cache,
+        ThreadPoolExecutor(warehouse.connection.settings.profile.concurrency) as pool,
+    ):
+        overrides = cache.privacy.resolve(tables)
         try:
-            running = {pool.submit(profile, table): table for table in tables}
-            for future in as_completed(running):
-                result, was_kept = future.result()
-                results.append(result)
-                reused += was_kept
-                if not was_kept and not result.warnings:  # what failed is tried again
-                    cache.put(running[future], result)
+            for future in as_completed([pool.submit(profile, table) for table in tables]):
+                results.append(future.result())
                 if progress:
                     progress("Profile", len(results), len(tables))
         except BaseException:
             warehouse.cancel()
             pool.shutdown(cancel_futures=True)
             raise
-    return BatchResult(tables=tuple(results), query_count=warehouse.query_count, reused=reused)
+    return BatchResult(tables=tuple(results), query_count=warehouse.query_count)

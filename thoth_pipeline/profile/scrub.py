@@ -1,7 +1,7 @@
 """Taking a column's values back out of all that was stored. The one change that a scan allows."""
 
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from pydantic_core import from_json, to_json
@@ -10,7 +10,7 @@ from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.profile import MARKED, NO_VALUES, ColumnStatistics
 from thoth_pipeline.project.files import locked, write_atomically
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import list_scans, remove_drafts
+from thoth_pipeline.scan.store import content_version, list_scans, remove_drafts
 
 DERIVED_FROM_VALUES = ("profile", "joins", "catalog", "linking")
 """Folders under .thoth/, each with one folder per connection."""
@@ -25,6 +25,16 @@ def scrub(project: Project, connection: str, columns: Collection[tuple[TableRef,
         for derived in DERIVED_FROM_VALUES:
             if (folder := project.derived_dir / derived / connection).exists():
                 shutil.rmtree(folder)
+
+
+def scrub_if_changed(
+    project: Project, connection: str, marked: Sequence[tuple[TableRef, str]]
+) -> None:
+    """For overrides that came from an editor or from git, and so have scrubbed nothing yet."""
+    stamp, version = project.derived_dir / "scrubbed" / connection, content_version(marked).encode()
+    if marked and not (stamp.exists() and stamp.read_bytes() == version):
+        scrub(project, connection, set(marked))
+    write_atomically(stamp, version)
 
 
 def _scrub_profile(path: Path, columns: Collection[tuple[TableRef, str]]) -> None:

@@ -23,9 +23,13 @@ from thoth_pipeline.profile.tally import (
 )
 from thoth_pipeline.profile.values import TEXT, text_lengths, unify
 
-MEMORY_BYTES = 96 << 20
+MEMORY_BYTES = 64 << 20
 """For the counts of one table. Merging them takes a few times as much, briefly."""
+MERGE_BYTES = 16 << 20
+"""More than this is merged faster bucket by bucket, each of which fits the processor's cache."""
 BUCKETS = 64
+TELLING_ROWS = 10_000
+INTEGER = pa.int64()
 
 Counted = tuple[pa.Array, np.ndarray]
 """Values, and how often each occurred."""
@@ -47,6 +51,8 @@ class _Counter:
     def __init__(self, spill: IO[bytes]) -> None:
         self.size = self._rows = self._nulls = 0
         self._kinds: set[pa.DataType] = set()
+        self._repeats = True
+        """Whether a batch repeats values enough to be worth counting by itself."""
         self._held: list[Counted] = []
         self._spill = spill
         self._spilled: dict[int, list[tuple[int, int, pa.Schema]]] = defaultdict(list)
@@ -55,16 +61,22 @@ class _Counter:
     def add(self, array: pa.Array) -> None:
         self._rows += len(array)
         self._nulls += array.null_count
-        if array.null_count < len(array):
-            self._kinds.add(array.type)
-            self._hold(count_values(array))
+        if not (filled := len(array) - array.null_count):
+            return
+        self._kinds.add(array.type)
+        if self._repeats:
+            values, counts = count_values(array)
+            self._repeats = filled < TELLING_ROWS or len(values) < 0.8 * filled
+        else:
+            values, counts = array.drop_null(), np.ones(filled, np.int64)
+        self._hold((values, counts))
 
     def shrink(self) -> None:
         """Merge what is held, and spill it if that does not halve it."""
         parts, before = self._held, self.size
         self._held, self.size = [], 0
-        # Once a column has spilled, it is known to have too many values for merging to pay.
-        counted = _concatenate(parts) if self._spilled else _merge(parts)
+        may_halve = not self._spilled and (self._repeats or self._kinds == {INTEGER})
+        counted = _merge(parts) if may_halve else _concatenate(parts)
         if self._spilled or _size(counted) > before / 2:
             self._write(*counted)
         else:
@@ -75,6 +87,8 @@ class _Counter:
             return Tally(self._rows, self._nulls, 0)
         if len(self._kinds) > 1 and (self._spilled or TEXT in self._kinds):
             return None
+        if self.size > MERGE_BYTES and len(self._kinds) == 1:
+            self.shrink()
         if not self._spilled:
             values, counts = _merge(self._held)
             return tally_counted(values, counts, self._rows, self._nulls, len(values))
@@ -94,8 +108,9 @@ class _Counter:
     def _write(self, values: pa.Array, counts: np.ndarray) -> None:
         buckets = _buckets(values)
         batch = pa.record_batch({"value": values, "count": counts})
-        for bucket in range(BUCKETS):
-            if len(positions := np.flatnonzero(buckets == bucket)):
+        ends = np.bincount(buckets, minlength=BUCKETS).cumsum()
+        for bucket, positions in enumerate(np.split(buckets.argsort(kind="stable"), ends[:-1])):
+            if len(positions):
                 content = batch.take(positions).serialize()
                 start = self._spill.seek(0, os.SEEK_END)
                 self._spilled[bucket].append((start, self._spill.write(content), batch.schema))
@@ -118,9 +133,17 @@ def _concatenate(parts: list[Counted]) -> Counted:
 
 def _merge(parts: list[Counted]) -> Counted:
     values, counts = _concatenate(parts)
-    table = pa.table({"value": values, "count": counts})
-    merged = table.group_by("value", use_threads=False).aggregate([("count", "sum")])
-    return merged["value"].combine_chunks(), merged["count_sum"].to_numpy()
+    if values.type == INTEGER:
+        numbers = values.to_numpy()
+        lowest = int(numbers.min())
+        if int(numbers.max()) - lowest < 4 * len(
+            numbers
+        ):  # as keys are, and then no hash is needed
+            sums = np.bincount(numbers - lowest, weights=counts)
+            present = np.flatnonzero(sums)
+            return pa.array(present + lowest), sums[present].astype(np.int64)
+    encoded = values.dictionary_encode()
+    return encoded.dictionary, np.bincount(encoded.indices, weights=counts).astype(np.int64)
 
 
 def _buckets(values: pa.Array) -> np.ndarray:

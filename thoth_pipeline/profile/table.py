@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
+from threading import Lock
 from typing import TypeVar
 
 import pyarrow as pa
@@ -20,6 +22,9 @@ from thoth_pipeline.profile.values import BINARY, TEXT
 from thoth_pipeline.warehouse.base import Disconnected, OverLimit, Warehouse, WarehouseError
 
 T = TypeVar("T")
+SMALL_ROWS = 5_000
+_TAKING_TURNS = Lock()
+"""Small columns take many tiny Arrow calls, and threads would fight over the GIL after each."""
 _QUOTED = re.compile(r"""(["'`]).*\1|: .*""")
 
 
@@ -50,12 +55,13 @@ def profile_table(
     )
     if counted := next(iter(tallies.values()), None):
         sample = replace(sample, row_count=sample.row_count if sample.complete else counted.rows)
-    columns = tuple(
-        profile_column(table, column, tallies[column.name], arrays[column.name], overrides)
-        if column.name in tallies
-        else sampled_column(table, column, arrays[column.name], sample, overrides)
-        for column in readable
-    )
+    with _TAKING_TURNS if sample.rows.num_rows < SMALL_ROWS else nullcontext():
+        columns = tuple(
+            profile_column(table, column, tallies[column.name], arrays[column.name], overrides)
+            if column.name in tallies
+            else sampled_column(table, column, arrays[column.name], sample, overrides)
+            for column in readable
+        )
     profile = TableProfile(
         table=table.ref,
         row_count=sample.row_count,

@@ -149,7 +149,10 @@ def write_scan(
                 _write_folder(draft / ENRICHMENT, _enrichment_files(enrichment))
             _write_folder(draft, {HEADER: header})
         _prune(project, connection)
-    return Scan(folder)
+    scan = Scan(folder)
+    if enrichment:  # spares reading back what may be tens of megabytes
+        vars(scan).update(profile=enrichment.profile, relationships=enrichment.relationships)
+    return scan
 
 
 def enrich_scan(

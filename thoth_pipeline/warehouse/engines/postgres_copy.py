@@ -1,6 +1,7 @@
 """PostgreSQL's results into Arrow through COPY, with no Python object for any value."""
 
 import select
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
@@ -20,7 +21,10 @@ BY_OID = {_TYPES[name].oid: arrow_type(kind) for name, kind in ARROW_TYPES.items
 BY_OID[_TYPES["bytea"].oid] = pa.binary()
 ANY_NUMERIC = pa.decimal256(76, 0)
 """Stands for a numeric whose scale only its values show."""
-PARSING = pa.csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False)
+PARSING = pa.csv.ParseOptions(ignore_empty_lines=False)  # one block, so newlines need no search
+PADDING = b"\n"
+"""Keeps Arrow from taking a first value's U+FEFF for a byte-order mark."""
+STREAMING_BYTES = 1 << 18
 
 
 def copy_batches(db: psycopg.Connection[Any], sql: str) -> Iterator[pa.RecordBatch]:
@@ -51,26 +55,35 @@ def _chunks(server: pq.abc.PGconn, statement: str) -> Iterator[bytearray]:
     """Whole rows, in at least one chunk. Through libpq itself, at a third of psycopg's cost."""
     server.send_query_params(statement.encode(), None)
     while server.flush():
-        select.select([], [server.socket], [])
+        _ready(server, select.POLLOUT)
     _finish(server)
-    chunk, next_row = bytearray(), server.get_copy_data
+    chunk, next_row = bytearray(PADDING), server.get_copy_data
     while True:
         size, row = next_row(1)
-        if size > 0:
-            if len(chunk) > BATCH_BYTES:
-                yield chunk
-                chunk = bytearray()
+        while size > 0:
             chunk += row
-        elif size == 0:
-            _receive(server)
-        else:
+            size, row = next_row(1)
+        if size < 0:
             break
+        if len(chunk) > BATCH_BYTES:
+            yield chunk
+            chunk = bytearray(PADDING)
+        elif len(chunk) > STREAMING_BYTES and not _ready(server, select.POLLIN, 0):
+            time.sleep(0.001)  # waking for each packet would cost as much as reading it
+        _receive(server)
+        server.consume_input()  # a second read makes libpq grow its buffer while more is waiting
     _finish(server)
     yield chunk
 
 
+def _ready(server: pq.abc.PGconn, event: int, timeout: int | None = None) -> bool:
+    poll = select.poll()
+    poll.register(server.socket, event)
+    return bool(poll.poll(timeout))
+
+
 def _receive(server: pq.abc.PGconn) -> None:
-    select.select([server.socket], [], [])
+    _ready(server, select.POLLIN)
     server.consume_input()
 
 
@@ -90,7 +103,7 @@ def _finish(server: pq.abc.PGconn) -> None:
 
 
 def _parse(chunk: bytearray, types: list[pa.DataType]) -> list[pa.Array]:
-    if not chunk:
+    if chunk == PADDING:
         return [pa.array([], pa.null() if kind == ANY_NUMERIC else kind) for kind in types]
     direct = [pa.string() if kind in (ANY_NUMERIC, pa.binary()) else kind for kind in types]
     try:
@@ -102,19 +115,19 @@ def _parse(chunk: bytearray, types: list[pa.DataType]) -> list[pa.Array]:
 
 def _read_csv(chunk: bytearray, types: list[pa.DataType]) -> list[pa.Array]:
     names = list(map(str, range(len(types))))
-    # The empty line keeps Arrow from taking a first value's U+FEFF for a byte-order mark.
     reading = pa.csv.ReadOptions(
         use_threads=False, block_size=len(chunk) + 2, column_names=names, skip_rows=1
     )
     converting = pa.csv.ConvertOptions(
         column_types=dict(zip(names, types, strict=True)),
+        check_utf8=False,  # the server has
         null_values=[""],
         true_values=["t"],
         false_values=["f"],
         strings_can_be_null=True,
         quoted_strings_can_be_null=False,
     )
-    table = pa.csv.read_csv(pa.py_buffer(b"\n" + chunk), reading, PARSING, converting)
+    table = pa.csv.read_csv(pa.py_buffer(chunk), reading, PARSING, converting)
     arrays: list[pa.Array] = table.combine_chunks().to_batches()[0].columns
     return arrays
 

@@ -1,0 +1,185 @@
+"""All of `tht scan` beside the cost of only reading the same database.
+
+    python -m benchmarks.scan [--scale 1] [--tables 2000] [tpch] [many] [files]
+
+`tpch` and `many` each also run a smaller size, to show how time grows.
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+import psycopg
+import sqlalchemy
+
+from benchmarks import tpch
+from benchmarks.harness import median_seconds, report, run, seconds
+from tests.support.postgres import create_database, postgres_programs, postgres_server
+from tests.support.projects import THT, write_project
+
+WORDS = ["amber", "brisk", "cedar", "delta", "ember", "fjord", "grove", "haven", "inlet", "kelp"]
+
+
+class Scanned(NamedTuple):
+    seconds: float
+    gigabytes: float
+    joins: set
+
+
+def scan(url, *flags):
+    """A first scan, in a new project."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_project(Path(folder), {"db": url})
+        started = time.perf_counter()
+        process = subprocess.Popen([THT, "scan", *flags], cwd=folder, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        elapsed = time.perf_counter() - started
+        if status:
+            raise RuntimeError(f"tht scan ended with status {status}")
+        listed = json.loads(run(THT, "joins", "list", "--json", cwd=folder))
+    return Scanned(elapsed, usage.ru_maxrss / 2**20, set(map(_pairs, filter(_accepted, listed))))
+
+
+def _accepted(join):
+    return join["status"] == "accepted"
+
+
+def _pairs(join):
+    return frozenset(zip(join["from_columns"], join["to_columns"], strict=True))
+
+
+def median_scan(url, *flags):
+    return sorted((scan(url, *flags) for _ in range(3)), key=lambda each: each.seconds)[1]
+
+
+def copy_out(url):
+    psql = shutil.which("psql") or postgres_programs() / "psql"
+    commands = [f"--command=COPY {table} TO STDOUT (FORMAT binary)" for table in tpch.TABLES]
+    subprocess.run([psql, "-qX", *commands, url], stdout=subprocess.DEVNULL, check=True)
+
+
+def time_tpch(server, scale):
+    large, small = create_database(server), create_database(server)
+    tpch.load(large, scale)
+    tpch.load(small, scale / 10)
+    floor = median_seconds(lambda: copy_out(large), 3)
+    report(f"TPC-H {scale:g} in PostgreSQL: binary COPY of every table", floor, "s")
+    keys = {frozenset(zip(own, its, strict=True)) for _, own, _, its in tpch.FOREIGN_KEYS}
+    for flags, timed, target in (((), median_scan, 0.3), (("--exact",), scan, 1.5)):
+        command, found = " ".join(("tht scan", *flags)), timed(large, *flags)
+        report(f"  {command}", found.seconds, "s")
+        report("    to COPY", found.seconds / floor, "x", at_most=target)
+        report("    keys found", len(found.joins & keys), at_least=len(keys))
+        report("    other joins accepted", len(found.joins - keys))
+        _report_growth(found, scan(small, *flags), "a tenth of the rows", 10)
+
+
+def create_many(url, count):
+    """Tables of 20 columns and 200 rows, each with two undeclared keys to earlier ones."""
+    chance = random.Random(0)
+    word = f"(ARRAY{WORDS})[1 + (random() * {len(WORDS) - 1})::int]"
+    values = [
+        *["(random() * 1000)::int"] * 4,
+        *["(random() * 9999)::numeric(10, 2)"] * 3,
+        *[word] * 3,
+        *[f"{word} || '-' || (random() * 100000)::int"] * 3,
+        *["date '2020-01-01' + (random() * 1500)::int"] * 2,
+        "timestamp '2020-01-01' + (random() * 1e8)::int * interval '1 s'",
+        "random() < 0.5",
+    ]
+    names = [f"{'_'.join(chance.sample(WORDS, 2))}_t{number}" for number in range(count)]
+    with psycopg.connect(url, autocommit=True) as db:
+        db.execute("SELECT setseed(0)")
+        for number, name in enumerate(names):
+            parents = chance.sample(names[: max(number, 2)], 2)
+            columns = [
+                "n AS id",
+                *(f"1 + (random() * 199)::int AS {parent}_id" for parent in parents),
+                *(f"{sql} AS {chance.choice(WORDS)}_{at}" for at, sql in enumerate(values)),
+            ]
+            db.execute(
+                f"CREATE TABLE {name} AS SELECT {', '.join(columns)} FROM generate_series(1, 200) n"
+            )
+        db.execute("ANALYZE")
+
+
+def reflect(url):
+    engine = sqlalchemy.create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
+    sqlalchemy.MetaData().reflect(engine)
+    engine.dispose()
+
+
+def time_many(server, count):
+    large, small = create_database(server), create_database(server)
+    create_many(large, count)
+    create_many(small, count // 5)
+    floor, found = median_seconds(lambda: reflect(large), 3), scan(large)
+    report(f"{count:,} tables of 20 columns and 200 rows: MetaData.reflect", floor, "s")
+    report("  tht scan", found.seconds, "s")
+    report("    to reflect", found.seconds / floor, "x", at_most=8)
+    _report_growth(found, scan(small), "a fifth of the tables", 5)
+
+
+def _report_growth(large, small, smaller, factor):
+    report(f"    to the same on {smaller}", large.seconds / small.seconds, "x", at_most=factor)
+    report("    peak memory", large.gigabytes, "GB", at_most=2)
+
+
+def read_sqlite(path):
+    with closing(sqlite3.connect(path)) as db:
+        for table in tpch.TABLES:
+            for _ in db.execute(f"SELECT * FROM {table}"):
+                pass
+
+
+def count_duckdb(path):
+    with duckdb.connect(path, read_only=True) as db:
+        for table in tpch.TABLES:
+            db.execute(f"SELECT count(DISTINCT COLUMNS(*)) FROM {table}").fetchall()
+
+
+def time_files(scale):
+    baselines = {
+        "sqlite": (scale / 4, "every row read in Python", read_sqlite),
+        "duckdb": (scale, "COUNT(DISTINCT) of every column", count_duckdb),
+    }
+    for engine, (size, baseline, read) in baselines.items():
+        with tempfile.TemporaryDirectory() as folder:
+            path = f"{folder}/tpch.{engine}"
+            tpch.load(url := f"{engine}:///{path}", size)
+            floor = seconds(lambda: read(path))  # noqa: B023 (called at once)
+            report(f"TPC-H {size:g} in {engine}: {baseline}", floor, "s")
+            for flags in ((), ("--exact",)):
+                found = scan(url, *flags)
+                report(f"  {' '.join(('tht scan', *flags))}", found.seconds, "s")
+                report("    to that", found.seconds / floor, "x")
+                report("    peak memory", found.gigabytes, "GB", at_most=2)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["tpch", "many", "files"])
+    parser.add_argument("--scale", type=float, default=1)
+    parser.add_argument("--tables", type=int, default=2000)
+    given = parser.parse_args()
+    with postgres_server() as server:
+        if "tpch" in given.parts:
+            time_tpch(server, given.scale)
+        if "many" in given.parts:
+            time_many(server, given.tables)
+    if "files" in given.parts:
+        time_files(given.scale)
+
+
+if __name__ == "__main__":
+    main()
