@@ -86,7 +86,7 @@ def test_a_short_name_is_judged_as_the_engine_reads_it(scanned, engine):
 def test_every_probe_is_audited_without_its_literals(scanned):
     project = scanned()
     for sql in (
-        """SELECT "name" FROM customers -- for Ada\nWHERE email IN ('ada@x', "zoe@x", 3331234567)""",
+        """SELECT "name" FROM customers -- for Ada\nWHERE email IN ('a@x', "z@x", 3331234567)""",
         "DELETE FROM customers WHERE name = 'Ada Quill",
         "SELECT nope FROM orders",
     ):

@@ -7,10 +7,10 @@ import typer
 
 from thoth_pipeline.cli.options import ConfigOption, JsonOption, ScopeOption, read_input
 from thoth_pipeline.cli.output import print_json, print_table, say
-from thoth_pipeline.project.documents import parse_json
+from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.tools.context import Context
-from thoth_pipeline.tools.registry import all_tools, call_tool
+from thoth_pipeline.tools.registry import ToolResult, all_tools, call_tool, parse_arguments
 
 
 def command(
@@ -25,10 +25,12 @@ def command(
     """Call one tool with JSON arguments, as an assistant would."""
     if name is None:
         return _list_tools(as_json)
-    project = Project.load(config)
-    context = Context(project, caller="tht tool").limited_to(connections or project.connections)
-    arguments = parse_json(read_input(file), "The arguments") if file else {}
-    result = call_tool(name, arguments, context)
+    try:
+        project = Project.load(config)
+        context = Context(project, caller="tht tool").limited_to(connections or project.connections)
+        result = call_tool(name, parse_arguments(read_input(file)) if file else {}, context)
+    except ThothError as error:
+        result = ToolResult.failure(error)
     if as_json:
         print_json({"markdown": result.markdown, "structured": result.structured})
     else:

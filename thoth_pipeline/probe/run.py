@@ -89,7 +89,7 @@ def run_probe(
 def guarded_batches(
     project: Project, connection_name: str | None, sql: str, *, caller: str = "python"
 ) -> Iterator["pa.RecordBatch"]:
-    """A whole result, neither masked nor capped: for a datamart or for counting, not for a model."""
+    """A whole result, neither masked nor capped: for a datamart or counts, never for a model."""
     connection = project.connection(connection_name)
     timeout = connection.settings.probe.answer_timeout
     with _admitted(project, connection, sql, caller) as probe:

@@ -25,10 +25,10 @@ from pathlib import Path
 from typing import Any, Self, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator, model_validator
-from pydantic_core import to_jsonable_python
+from pydantic_core import from_json, to_jsonable_python
 
 from thoth_pipeline.model.record import Record
-from thoth_pipeline.project.documents import parse_json, validate
+from thoth_pipeline.project.documents import validate
 from thoth_pipeline.project.errors import Refused, ThothError, UnknownName, closest, did_you_mean
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.scope import OutOfScope, check_scope
@@ -60,10 +60,7 @@ class Arguments(Record):
             return given
         if not _is_nested(cls.model_fields[info.field_name or ""].annotation):
             return given
-        try:
-            return parse_json(given, "a string")
-        except Refused as error:
-            raise ValueError(str(error)) from None
+        return from_json(given)
 
 
 def _is_nested(annotation: Any) -> bool:
@@ -134,6 +131,14 @@ def _declared() -> Iterator[Tool]:
 @cache
 def all_tools() -> dict[str, Tool]:
     return {each.name: each for each in _declared()}
+
+
+def parse_arguments(text: str) -> Any:
+    """Stricter than `json`, which lets through half characters that could never be written."""
+    try:
+        return from_json(text)
+    except ValueError as error:
+        raise Refused(f"The arguments are not valid JSON: {error}.") from None
 
 
 def call_tool(name: str, arguments: Any, context: Context) -> ToolResult:

@@ -1,0 +1,100 @@
+"""The official client, over stdio, against the installed command."""
+
+import asyncio
+import subprocess
+
+import pytest
+from mcp import Client, MCPError, StdioServerParameters
+
+from tests.support.projects import THT, alter, write_project
+from tests.support.sessions import shop_session
+from tests.support.tool_calls import every_call
+from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.review.gates import pending_gate, respond
+from thoth_pipeline.review.session import open_session
+from thoth_pipeline.skills.loader import load_skills
+from thoth_pipeline.tools.registry import all_tools
+
+
+@pytest.fixture
+def project(make_database, tmp_path):
+    project = write_project(tmp_path, {"db": make_database(), "other": make_database()})
+    scan_connection(project, project.connection("db"))
+    return project
+
+
+def connect(project):
+    arguments = ["mcp", "--config", str(project.config_path), "--connection", "db"]
+    return Client(StdioServerParameters(command=str(THT), args=arguments))
+
+
+async def gate_of(session):
+    while not (gate := pending_gate(session)):
+        await asyncio.sleep(0.1)
+    return gate
+
+
+def test_every_tool_answers_at_once_during_a_rescan(project):
+    calls = every_call(project, "db")
+    gates = {name for name in calls if name.startswith("reviewer_")}
+    alter(project, "CREATE TABLE returns (order_id INTEGER)", "db")
+    added = {"connectionName": "db", "targets": '[{"display": "returns"}]'}
+
+    async def journey():
+        async with connect(project) as client:
+            assert {tool.name for tool in (await client.list_tools()).tools} == set(all_tools())
+            assert (await client.call_tool("entity_details", added)).structured_content["missing"]
+            waiting = [asyncio.create_task(client.call_tool(name, calls[name])) for name in gates]
+            results = []
+            with subprocess.Popen([THT, "scan", "db"], cwd=project.root) as scan:
+                while not results or scan.poll() is None:
+                    others = (client.call_tool(n, calls[n]) for n in calls.keys() - gates)
+                    results += await asyncio.gather(*others)
+            assert scan.returncode == 0
+            for name in gates:
+                session = open_session(project, calls[name]["session"])
+                respond(session, {"id": (await gate_of(session)).id, "control": "exit"}, "ada")
+            results += await asyncio.gather(*waiting)
+            assert [result.content[0].text for result in results if result.is_error] == []
+            assert all(result.structured_content for result in results)
+            assert (await client.call_tool("entity_details", added)).structured_content["resolved"]
+
+    asyncio.run(journey())
+
+
+def test_prompts_scope_errors_and_a_changed_config(project):
+    async def error_of(client, connection):
+        arguments = {"connectionName": connection, "sql": "SELECT count(*) FROM payments"}
+        return (await client.call_tool("sql_execution", arguments)).structured_content.get("error")
+
+    async def journey():
+        async with connect(project) as client:
+            assert {each.name for each in (await client.list_prompts()).prompts} == {*load_skills()}
+            prompt = await client.get_prompt("thoth-review", {"request": "Revenue?"})
+            texts = [message.content.text for message in prompt.messages]
+            assert texts == [load_skills()["thoth-review"].body, "Revenue?"]
+            with pytest.raises(MCPError, match="Did you mean sql_execution"):
+                await client.call_tool("sql_execute", {})
+            assert await error_of(client, "other") == "connection_not_allowed"
+            assert await error_of(client, "db") is None
+            url = project.connection("db").settings.url.get_secret_value()
+            write_project(project.root, {"db": {"url": url, "exclude": "payments"}})
+            assert (await error_of(client, "db")).startswith("table_excluded")
+
+    asyncio.run(journey())
+
+
+def test_a_gate_outlives_a_client_that_gave_up(project):
+    session = shop_session(project, "F1", connection="db")
+    confirm = {"session": session.id, "kind": "phase"}
+
+    async def journey():
+        async with connect(project) as client:
+            abandoned = asyncio.create_task(client.call_tool("reviewer_confirm", confirm))
+            gate = await gate_of(session)
+            abandoned.cancel()
+        respond(session, {"id": gate.id, "kind": "confirm", "approved": True}, "ada")
+        async with connect(project) as client:
+            return await client.call_tool("reviewer_wait", {"session": session.id, "gate": gate.id})
+
+    assert asyncio.run(journey()).structured_content["phase"] == "F2"

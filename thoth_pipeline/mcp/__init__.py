@@ -1,0 +1,1 @@
+"""The tool registry and the skills, served over the Model Context Protocol."""

@@ -1,0 +1,203 @@
+"""Tools that put a proposal to the reviewer and wait. None of them can answer a gate."""
+
+import time
+
+from pydantic import Field
+
+from thoth_pipeline.project.serving import addresses
+from thoth_pipeline.review.approvals import refuse_errors
+from thoth_pipeline.review.confirmations import confirm_request
+from thoth_pipeline.review.gates import Gate, open_gate, read_gate
+from thoth_pipeline.review.ledger import Choice
+from thoth_pipeline.review.proposals import open_decide, open_schema_linking, open_select
+from thoth_pipeline.review.session import Session, open_session
+from thoth_pipeline.review.widgets import (
+    ConfirmKind,
+    ConfirmResponse,
+    ControlResponse,
+    DecideResponse,
+    Option,
+    Response,
+    SelectResponse,
+    TableKind,
+    TableProposal,
+)
+from thoth_pipeline.tools.context import Context
+from thoth_pipeline.tools.markdown import bullets, code, escape, paragraphs
+from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
+from thoth_pipeline.tools.session_markdown import choice_line
+
+POLL_SECONDS = 0.2
+MAX_TEXT = 4_000
+
+
+class GateArguments(Arguments):
+    session: str
+    title: str = Field(max_length=MAX_TEXT)
+    """What you ask the reviewer."""
+
+
+class ProposedDecision(Arguments):
+    type: str
+    """One that the phase accepts; `session_show` lists them."""
+    subject: str
+    detail: str = ""
+    rationale: str = ""
+
+
+class ProposedOption(Arguments):
+    id: str = Field(max_length=MAX_TEXT)
+    label: str = Field(max_length=MAX_TEXT)
+    description: str = Field(default="", max_length=MAX_TEXT)
+    recommended: bool = False
+    decisions: tuple[ProposedDecision, ...] = ()
+    """Recorded if the reviewer chooses this option."""
+    otherwise: tuple[ProposedDecision, ...] = ()
+    """Recorded if they do not."""
+
+
+class SelectArguments(GateArguments):
+    options: tuple[ProposedOption, ...]
+
+
+@tool(writes=True)
+def reviewer_select(context: Context, arguments: SelectArguments) -> ToolResult:
+    """Ask the reviewer to pick one option, and wait for the answer."""
+    session, since = open_session(context.project, arguments.session), time.monotonic()
+    gate = open_select(session, arguments.title, _options(arguments.options), context.caller)
+    return _wait(context, session, gate.id, since)
+
+
+class DecideArguments(GateArguments):
+    options: tuple[ProposedOption, ...] = ()
+    advance: bool = False
+    """The answer also closes F2 if nothing was recorded there, or F6 if it has no CTE."""
+
+
+@tool(writes=True)
+def reviewer_decide(context: Context, arguments: DecideArguments) -> ToolResult:
+    """Ask the reviewer to pick any number of options, and wait for the answer."""
+    session, since = open_session(context.project, arguments.session), time.monotonic()
+    options = _options(arguments.options)
+    gate = open_decide(session, arguments.title, options, context.caller, advance=arguments.advance)
+    return _wait(context, session, gate.id, since)
+
+
+def _options(proposed: tuple[ProposedOption, ...]) -> list[Option]:
+    return [Option.model_validate(each.model_dump()) for each in proposed]
+
+
+class ProposedTable(Arguments):
+    id: str = Field(max_length=MAX_TEXT)
+    """Any short label, different for each table."""
+    name: str
+    """The table's display name."""
+    kind: TableKind
+    rationale: str = Field(default="", max_length=MAX_TEXT)
+    suggested_columns: tuple[str, ...] = Field(default=(), alias="suggested_columns")
+    """Those whose values reach the answer. Leave out join keys and filters."""
+    recommended: bool = True
+
+
+class SchemaLinkingArguments(GateArguments):
+    tables: tuple[ProposedTable, ...] = Field(min_length=1)
+
+
+@tool(writes=True)
+def reviewer_schema_linking(context: Context, arguments: SchemaLinkingArguments) -> ToolResult:
+    """In F4, propose tables and output columns, and wait for the reviewer's choice.
+
+    The reviewer sees every column of each table, with your suggestions ticked.
+    """
+    session, since = open_session(context.project, arguments.session), time.monotonic()
+    tables = [TableProposal.model_validate(each.model_dump()) for each in arguments.tables]
+    gate = open_schema_linking(session, arguments.title, tables, context.caller)
+    return _wait(context, session, gate.id, since)
+
+
+class ConfirmArguments(Arguments):
+    session: str
+    kind: ConfirmKind
+    """`phase` closes the current phase. `sql` approves the final SQL and closes F7."""
+    cte: str | None = None
+    """For `cte_result`. By default, the first CTE that is not approved."""
+
+
+@tool(writes=True)
+def reviewer_confirm(context: Context, arguments: ConfirmArguments) -> ToolResult:
+    """Ask the reviewer to approve a phase, the CTE plan, a CTE or the final SQL, and wait.
+
+    The gate shows the session's own files and measurements. If they could not be approved as
+    they are, no gate opens, and the error says what to fix.
+    """
+    session, since = open_session(context.project, arguments.session), time.monotonic()
+    state = session.state()
+    request = confirm_request(session, state, arguments.kind, arguments.cte)
+    refuse_errors("The reviewer could not approve this yet", request.findings)
+    return _wait(context, session, open_gate(session, state, request, context.caller).id, since)
+
+
+class WaitArguments(Arguments):
+    session: str
+    gate: str
+    """From the result that said `pending`."""
+
+
+@tool()
+def reviewer_wait(context: Context, arguments: WaitArguments) -> ToolResult:
+    """Keep waiting for a gate that is pending. It returns what that gate's tool would have."""
+    session = open_session(context.project, arguments.session)
+    return _wait(context, session, arguments.gate, time.monotonic())
+
+
+def _wait(context: Context, session: Session, gate_id: str, since: float) -> ToolResult:
+    while (gate := read_gate(session, gate_id)).status == "pending":
+        left = since + context.gate_wait - time.monotonic()
+        if left <= 0 or context.cancelled.wait(min(left, POLL_SECONDS)):
+            break
+    phase, link = session.state().phase, addresses(context.project).session_page(session.id)
+    structured = {"status": gate.status, "gate": gate.id, "phase": phase, "link": link}
+    if answer := gate.answer:
+        control = answer.response.control if isinstance(answer.response, ControlResponse) else None
+        said = paragraphs(
+            _in_words(answer.response), _recorded(answer.recorded), f"The session is in {phase}."
+        )
+        given = {"response": answer.response, "control": control, "recorded": answer.recorded}
+        return ToolResult(said, structured | given)
+    return ToolResult(_unanswered(session, gate, link), structured)
+
+
+def _unanswered(session: Session, gate: Gate, link: str) -> str:
+    if gate.status == "stale":
+        return (
+            "Withdrawn without an answer: the reviewer edited a file or decided something else, or "
+            "another gate replaced it. Call `session_show`, and go on from there."
+        )
+    return (
+        f"Pending: the reviewer has not answered yet. They can at {link} (served by `tht up`), or "
+        f"with `tht review --session {session.id}`. To keep waiting, call `reviewer_wait` with "
+        f"session {code(session.id)} and gate {code(gate.id)}."
+    )
+
+
+def _in_words(response: Response) -> str:
+    match response:
+        case ControlResponse(control="exit"):
+            return "The reviewer left the session. Stop here."
+        case ControlResponse(control="back", text=text):
+            return f"The reviewer went back. {escape(text)}".strip()
+        case ControlResponse(text=text):
+            return f"The reviewer answered in their own words: {escape(text)}"
+        case ConfirmResponse(approved=approved, rationale=rationale):
+            return f"{'Approved' if approved else 'Not approved'}. {escape(rationale)}".strip()
+        case SelectResponse(option=option):
+            return f"The reviewer chose {code(option)}."
+        case DecideResponse(selected=selected):
+            return f"The reviewer chose {', '.join(map(code, selected)) or 'no option'}."
+    return "The reviewer answered."
+
+
+def _recorded(choices: tuple[Choice, ...]) -> str:
+    return (
+        f"Recorded:\n{bullets(map(choice_line, choices))}" if choices else "Nothing was recorded."
+    )

@@ -1,0 +1,68 @@
+"""A session, its findings and its CTE tests, as a model reads them."""
+
+from collections.abc import Iterable, Sequence
+
+from thoth_pipeline.review.cte_results import CteResult
+from thoth_pipeline.review.ledger import Choice
+from thoth_pipeline.review.state import State
+from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.tools.markdown import bullets, code, code_block, escape, paragraphs, table
+from thoth_pipeline.tools.sql_tools import rows_table
+
+CHOICES_SHOWN = 100
+DETAIL_LENGTH_SHOWN = 1_000
+
+
+def choice_line(choice: Choice) -> str:
+    detail = f": {escape(choice.detail, DETAIL_LENGTH_SHOWN)}" if choice.detail else ""
+    return f"{choice.type} {code(choice.subject)}{detail}"
+
+
+def section(title: str, items: Iterable[str]) -> str:
+    """Empty without items."""
+    listed = bullets(items)
+    return listed and f"## {title}\n\n{listed}"
+
+
+def findings_markdown(findings: Sequence[Finding]) -> str:
+    lines = (f"{each.severity} {each.code}: {escape(each.message)}" for each in findings)
+    return section("Findings", lines)
+
+
+def state_markdown(state: State) -> str:
+    """What was decided and what is written, so that a model can resume from it alone."""
+    curation, phases = state.curation, state.history.phases.values()
+    others = [
+        choice
+        for phase in phases
+        for choice in phase.choices
+        if not choice.type.endswith(("_promoted", "_excluded"))
+    ]
+    return paragraphs(
+        section("Assumptions", map(escape, state.question.assumptions)),
+        section("Promoted tables", map(code, curation.tables)),
+        section("Output columns", map(code, curation.columns)),
+        section("Excluded", map(code, curation.excluded_tables + curation.excluded_columns)),
+        section("Other decisions", map(choice_line, others[-CHOICES_SHOWN:])),
+        *(_cte(state, name) for name in state.drafts.plan),
+        state.drafts.final_sql and f"## Final SQL\n\n{code_block(state.drafts.final_sql, 'sql')}",
+    )
+
+
+def _cte(state: State, name: str) -> str:
+    body = state.drafts.cte(name)
+    standing = "approved" if name in state.cte_approvals else "not approved"
+    return f"## CTE {name} ({standing})\n\n{code_block(body, 'sql') if body else 'Not written.'}"
+
+
+def cte_test_markdown(result: CteResult) -> str:
+    counted = "" if result.row_count is None else f" {result.row_count:,} rows."
+    nulls = ", ".join(f"{code(name)} {count:,}" for name, count in result.nulls.items() if count)
+    steps = [(step.join, step.rows_before, step.rows_after) for step in result.joins]
+    return paragraphs(
+        ("Passed." if result.passed else f"Failed: {escape(result.failure)}") + counted,
+        f"One row per {', '.join(map(code, result.grain))}." if result.grain_unique else None,
+        nulls and f"Nulls: {nulls}.",
+        table(["Join", "Rows before", "Rows after"], steps) if steps else None,
+        rows_table(result.headers, result.preview) if result.headers else None,
+    )
