@@ -1,0 +1,37 @@
+"""The review skill is held to workflow.yaml and to the registry."""
+
+import re
+from typing import get_args
+
+from thoth_pipeline.review.widgets import ConfirmKind
+from thoth_pipeline.review.workflow import IN_EVERY_PHASE, packaged_workflow
+from thoth_pipeline.skills.loader import load_skills, shared_text
+from thoth_pipeline.tools.registry import all_tools
+
+BODY = load_skills()["thoth-review"].body
+PHASES = packaged_workflow().phases
+DECISIONS = {kind for phase in PHASES for kind in phase.emits}
+
+
+def names_in(text):
+    return set(re.findall(r"`([a-z]+(?:_[a-z]+)+)`", text))
+
+
+def test_each_phase_is_taught_with_exactly_its_decisions():
+    taught = re.findall(r"^### ([^\n]+)\n(.*?)(?=^#)", BODY, re.MULTILINE | re.DOTALL)
+    assert [title for title, _ in taught] == [phase.title for phase in PHASES]
+    for phase, (_, text) in zip(PHASES, taught, strict=True):
+        own = DECISIONS - set(IN_EVERY_PHASE)
+        assert names_in(text) & own == set(phase.emits) & own
+        assert "reviewer_confirm" in names_in(text)
+
+
+def test_it_names_only_what_exists_and_every_session_tool():
+    tools = all_tools()
+    assert names_in(BODY) <= {*tools, *DECISIONS}
+    assert {n for n, t in tools.items() if "session" in t.arguments.model_fields} <= names_in(BODY)
+    assert set(re.findall(r'kind\s+"(\w+)"', BODY)) == set(get_args(ConfirmKind))
+
+
+def test_it_holds_the_verification_protocol():
+    assert shared_text("verification-protocol") in BODY

@@ -1,0 +1,113 @@
+"""What a client's shell and editor may not do. It reads commands as text, so it is no sandbox."""
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+# Decisions and their trail, the rules that they follow, and the hook itself.
+PROTECTED = (
+    "sessions",
+    "annotations",
+    "audit",
+    "memory",
+    "thoth.yaml",
+    "workflow.yaml",
+    ".thoth",
+    ".mcp.json",
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".gemini/settings.json",
+)
+# Of the commands that can decide, the subcommands that do not.
+HARMLESS_SUBCOMMANDS = {
+    "assistant": (),
+    "decision": ("list",),
+    "joins": ("list",),
+    "memory": ("list",),
+    "privacy": ("list",),
+    "review": (),
+    "session": ("check", "list", "new", "show"),
+}
+READERS = {"cat", "cd", "diff", "echo", "grep", "head", "jq", "ls", "rg", "tail", "tht", "wc"}
+GIT_READERS = {"add", "blame", "commit", "diff", "log", "show", "status"}
+_THT_CALL = re.compile(r"\btht +([a-z]+)(?: +([\w-]+))?")
+_LIBRARY_CALL = re.compile(r"\b(import|from|-m) +thoth_pipeline\b")
+_WORD = re.compile(r"[^\s'\"`;|&<>(),=]+")
+_SEPARATORS = "();|&\n`"
+
+
+def objection(request: Mapping[str, Any], root: Path) -> str | None:
+    """Why the tool call in a client's hook request must not run, if so."""
+    given = request["tool_input"]
+    cwd = Path(request.get("cwd") or root) / (given.get("dir_path") or "")
+    if command := given.get("command"):
+        return _shell_objection(command, cwd, root)
+    path = given.get("file_path") or given.get("notebook_path")
+    return _edit_objection(path) if path and _is_protected(cwd / path, root) else None
+
+
+def _shell_objection(command: str, cwd: Path, root: Path) -> str | None:
+    plain = " ".join(re.sub(r"[\\'\",\[\]]", "", command).split())
+    for name, subcommand in _THT_CALL.findall(plain):
+        if subcommand not in (*HARMLESS_SUBCOMMANDS.get(name, [subcommand]), "--help"):
+            return f"`tht {name}` is the reviewer's. Propose it with a reviewer_* tool instead."
+    if _LIBRARY_CALL.search(plain):
+        return "Use Thoth through its tools, which cannot record a decision, not through Python."
+    folders = [cwd]
+    for words in _simple_commands(command):
+        for word in _written_by(words):
+            if any(_is_protected(folder / word, root) for folder in folders):
+                return _edit_objection(word)
+        if words[0] == "cd":
+            folders += [folders[-1] / word for word in words[1:]]
+    return None
+
+
+def _simple_commands(command: str) -> Iterator[list[str]]:
+    lexer = shlex.shlex(
+        command.replace("\\\n", " "), posix=True, punctuation_chars=_SEPARATORS + "<>"
+    )
+    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+    try:
+        tokens = list(lexer)
+    except ValueError:  # an odd quote, as in a here-document: any word may be written to
+        tokens = ["sh", command]
+    words: list[str] = []
+    for token in [*tokens, ";"]:
+        if token.strip(_SEPARATORS):
+            words.append(token)
+        elif words:
+            yield words
+            words = []
+
+
+def _written_by(words: list[str]) -> list[str]:
+    """A program that is not known to only read may write to any path that it mentions."""
+    if words[0] in READERS or (words[0] == "git" and GIT_READERS.intersection(words[1:2])):
+        return [word for before, word in pairwise(words) if ">" in before]
+    # Within a quoted script, only what looks like a path: `FROM sessions` is none.
+    return [
+        part
+        for word in words
+        for part in _WORD.findall(word)
+        if part == word or "/" in part or "." in part
+    ]
+
+
+def _is_protected(path: Path, root: Path) -> bool:
+    resolved = path.resolve()
+    if not resolved.is_relative_to(root):
+        return False
+    parts = [part.casefold() for part in resolved.relative_to(root).parts]
+    return any(
+        len(parts) >= len(names) and all(map(fnmatchcase, names, parts))  # a part may be a glob
+        for names in (protected.split("/") for protected in PROTECTED)
+    )
+
+
+def _edit_objection(path: str) -> str:
+    return f"{path} belongs to the reviewer. Change a session only through Thoth's tools."
