@@ -4,9 +4,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from thoth_pipeline.model.details import Schema
+from thoth_pipeline.sql.fan_out import fan_outs
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.guard import NotReadOnly, check_read_only
+from thoth_pipeline.sql.joins import unknown_joins
 from thoth_pipeline.sql.lineage import Lineage, Source, trace
+from thoth_pipeline.sql.literals import unknown_literals
 
 _NOTHING = Lineage((), frozenset(), frozenset(), (), (), (), (), {})
 
@@ -32,6 +35,11 @@ def check_sql(sql: str, schema: Schema, allowed_functions: Collection[str] = ())
     except NotReadOnly as refusal:
         return SqlCheck((), (), (Finding("not_read_only", "error", refusal.reason),), _NOTHING)
     lineage = trace(query.tree, schema)
-    findings = [*lineage.findings]
+    findings = [
+        *lineage.findings,
+        *fan_outs(lineage, schema.driver),
+        *unknown_joins(lineage, schema.driver),
+        *unknown_literals(query.tree, lineage, schema.driver),
+    ]
     ordered = sorted(dict.fromkeys(findings), key=lambda each: each.severity != "error")
     return SqlCheck(displayed(lineage.outputs), displayed(lineage.uses), tuple(ordered), lineage)

@@ -1,0 +1,76 @@
+"""What the guard and lineage cost, and what `sql check` says about SQL that is known to be right.
+
+    python -m benchmarks.sql_checks [FOLDER]... [--show]
+
+A folder holds `questions.jsonl` (`db`, `sql`) and `dbs/<db>.sqlite.xz`, as for Spider or BIRD.
+The schema is each database's declared keys, with the values of its short columns.
+"""
+
+import argparse
+import json
+import lzma
+import statistics
+import tempfile
+from collections import Counter
+from functools import cache, partial
+from pathlib import Path
+
+import sqlglot
+from sqlglot.lineage import lineage as sqlglot_lineage
+
+from benchmarks.harness import median_seconds, p95, report
+from tests.sql.schemas import Tables, cases, read_tables, shop
+from thoth_pipeline.sql.check import check_sql
+from thoth_pipeline.sql.guard import check_read_only
+from thoth_pipeline.sql.lineage import trace
+
+
+def speed():
+    schema = shop("postgres")
+    types = {name: {c.name: "text" for c in t.columns} for name, t in schema.tables.items()}
+    queries = [case["sql"] for case in cases("fanout")]
+
+    def each(action):
+        return [1000 * median_seconds(partial(action, sql), 9) for sql in queries]
+
+    parsing = each(lambda sql: sqlglot.parse_one(sql, "postgres"))
+    peer = each(lambda sql: sqlglot_lineage(None, sql, types, dialect="postgres"))
+    ours = each(lambda sql: trace(check_read_only(sql, schema.driver).tree, schema))
+    report("Guard and lineage, p95", p95(ours), "ms", at_most=10)
+    report("Guard and lineage, over sqlglot's parsing alone", sum(ours) / sum(parsing), "x")
+    report("sqlglot's lineage, over guard and lineage", sum(peer) / sum(ours), "x", at_least=2)
+    report("Every check, median", statistics.median(each(partial(check_sql, schema=schema))), "ms")
+
+
+def reference_sql(folder, show):
+    @cache
+    def schema(name):
+        with tempfile.NamedTemporaryFile(suffix=".sqlite") as file:
+            file.write(lzma.decompress((folder / "dbs" / f"{name}.sqlite.xz").read_bytes()))
+            file.flush()
+            return Tables(read_tables(file.name), "sqlite")
+
+    questions = list(map(json.loads, (folder / "questions.jsonl").read_text().splitlines()))
+    counts = Counter(error=0, warning=0)
+    for question in questions:
+        findings = check_sql(question["sql"], schema(question["db"])).findings
+        counts.update({label for each in findings for label in (each.severity, each.code)})
+        for each in findings if show else ():
+            print(f"{each.code}: {each.message}\n    {question['db']}: {question['sql']}")
+    for label, count in counts.items():
+        share = 100 * count / len(questions)
+        report(f"{folder.name}: {count} of {len(questions)} queries with {label}", share, "%")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path)
+    parser.add_argument("--show", action="store_true", help="print each finding")
+    arguments = parser.parse_args()
+    speed()
+    for folder in arguments.folders:
+        reference_sql(folder, arguments.show)
+
+
+if __name__ == "__main__":
+    main()

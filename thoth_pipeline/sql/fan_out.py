@@ -1,0 +1,100 @@
+"""`fan_out`: an aggregate that a join makes count the same value more than once."""
+
+from collections.abc import Hashable, Iterator
+
+from sqlglot import exp
+
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.sql.conditions import behind
+from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.functions import builtins, function_name
+from thoth_pipeline.sql.grain import ROW, Grains, Variables, window_of
+from thoth_pipeline.sql.lineage import Lineage
+from thoth_pipeline.sql.relations import Binding, Scope, Slot
+
+# By the start of the name, since engines add suffixes: sumIf, stddev_pop, count_big.
+_SUMS = ("sum", "total", "fsum", "kahan_sum")
+_WEIGHED = (
+    *(*_SUMS, "avg", "favg", "mean", "count", "std", "var", "median", "mode", "percentile"),
+    *("quantile", "approx_quantile", "approx_percentile", "corr", "covar", "regr_", "product"),
+    *("skew", "kurt", "geomean", "histogram"),
+)
+_LISTS = ("string_agg", "group_concat", "list", "array_agg", "json_agg", "jsonb_agg", "grouparray")
+
+
+def fan_outs(lineage: Lineage, driver: Driver) -> Iterator[Finding]:
+    grains = Grains(lineage.meanings, builtins(driver))
+    for scope in lineage.scopes:
+        for call in _aggregates(scope, grains):
+            if repeating := _repeating(call, scope, grains):
+                cause = f"the join to {repeating.label} can repeat the rows that it reads"
+                if len(scope.bindings) == 1 or _holds_only(call, repeating, scope, grains):
+                    cause = f"a join inside {repeating.label} can repeat the rows that it reads"
+                yield Finding(
+                    "fan_out",
+                    "warning",
+                    f"{call.sql(driver.dialect)} may be wrong: {cause}. "
+                    "Aggregate before joining, or filter with EXISTS.",
+                )
+
+
+def _aggregates(scope: Scope, grains: Grains) -> Iterator[exp.Func]:
+    """Those that see the joined rows. A window over a grouped SELECT sees only its groups."""
+    clauses = [scope.node.args.get(name) for name in ("having", "qualify", "order")]
+    grouped = grains.groups(scope) is not None
+    for clause in filter(None, [*scope.node.expressions, *clauses]):
+        for node in clause.walk(prune=lambda each: isinstance(each, exp.Query)):
+            if isinstance(node, exp.Func) and grains.is_aggregate(node):
+                if not (grouped and window_of(node)):
+                    yield node
+
+
+def _repeating(call: exp.Func, scope: Scope, grains: Grains) -> Binding | None:
+    """A table that can have several rows for one of the values that the call takes in."""
+    name = function_name(call)
+    ignores_repeats = "distinct" in name or (
+        call.find(exp.Distinct) and not name.startswith((*_SUMS, "avg"))
+    )
+    if ignores_repeats or not name.startswith(_WEIGHED + _LISTS):
+        return None
+    joined, fixed = grains.joined(scope), _fixed(call, scope, grains)
+
+    def undetermined(rows: Variables) -> Binding | None:
+        known = joined.determined([*rows, *fixed])
+        return next((each for each in scope.bindings if (each, ROW) not in known), None)
+
+    def first_repeated(terms: list[Variables]) -> Binding | None:
+        return next(filter(None, map(undetermined, terms)), None)
+
+    arguments = _arguments(call, name)
+    terms = [t for each in arguments for t in grains.terms(each, scope, name.startswith(_SUMS))]
+    if terms and not name.startswith(_LISTS) and not _counts_condition(name, arguments):
+        return first_repeated(terms if len(arguments) == 1 else [frozenset().union(*terms)])
+    # It counts or lists joined rows, which is sound if they are the rows of any one table.
+    each_table = [undetermined(frozenset([(each, ROW)])) for each in scope.bindings]
+    return each_table[0] if each_table and all(each_table) else None
+
+
+def _arguments(call: exp.Func, name: str) -> list[exp.Expr]:
+    if isinstance(call.parent, exp.WithinGroup) and not name.startswith(_LISTS):
+        return list(call.parent.expression.expressions)
+    arguments = [each for each in call.iter_expressions() if not isinstance(each, exp.Literal)]
+    return arguments[:1] if name.endswith("if") else arguments
+
+
+def _counts_condition(name: str, arguments: list[exp.Expr]) -> bool:
+    is_test = (isinstance(each.unnest(), exp.Predicate | exp.Connector) for each in arguments)
+    return name in ("count_if", "countif") or any(is_test)
+
+
+def _fixed(call: exp.Func, scope: Scope, grains: Grains) -> list[Hashable]:
+    """The columns that have one value among the rows that one call takes in."""
+    window = window_of(call)
+    keys = window.args.get("partition_by") or [] if window else grains.groups(scope) or []
+    meant = (scope.outputs[each].meaning if isinstance(each, int) else each for each in keys)
+    targets = (behind(each, grains.meanings) for each in meant if isinstance(each, Slot | exp.Expr))
+    return [each for each in targets if isinstance(each, Slot)]
+
+
+def _holds_only(call: exp.Func, binding: Binding, scope: Scope, grains: Grains) -> bool:
+    return {slot.binding for slot in grains.read(call, scope)} == {binding}

@@ -1,0 +1,320 @@
+"""What identifies a row of each relation, as functional dependencies.
+
+A variable is a column or a row's identity. `orders JOIN items ON order_id` gives: an item's row
+determines its order_id, which is the order's key, which determines the order's row. Nothing leads
+back from the order's row to the item's, so the join repeats orders.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from thoth_pipeline.model.details import TableDetails
+from thoth_pipeline.sql.conditions import Meanings, behind, conditions, conjuncts, sides, slots
+from thoth_pipeline.sql.functions import Builtins, function_name
+from thoth_pipeline.sql.relations import Binding, Relation, Scope, Slot
+
+Variables = frozenset[Hashable]
+"""Of one relation: ROW, a column's position, or `(binding, variable)` for what lies below it."""
+ROW = "row"
+_NOWHERE = "an arm that repeats it"
+_MAX_RULES = 5_000
+
+
+class Rule(NamedTuple):
+    given: Variables
+    then: Variables
+
+
+def rule(given: Iterable[Hashable], then: Iterable[Hashable]) -> Rule:
+    return Rule(frozenset(given), frozenset(then))
+
+
+@dataclass
+class Grain:
+    rules: list[Rule]
+    owners: dict[int, list[Variables]]
+    """For a column that is not simply one value per ROW: the rows that each of its terms is of."""
+
+    def determined(self, given: Iterable[Hashable]) -> set[Hashable]:
+        waiting = defaultdict(list)
+        missing = [len(each.given) for each in self.rules]
+        for at, each in enumerate(self.rules):
+            for variable in each.given:
+                waiting[variable].append(at)
+        known: set[Hashable] = set()
+        stack = [*given, *(v for each in self.rules if not each.given for v in each.then)]
+        while stack:
+            if (variable := stack.pop()) not in known:
+                known.add(variable)
+                for at in waiting[variable]:
+                    missing[at] -= 1
+                    stack += () if missing[at] else self.rules[at].then
+        return known
+
+
+class Grains:
+    def __init__(self, meanings: Meanings, functions: Builtins) -> None:
+        self.meanings, self.functions = meanings, functions
+        self._relations: dict[Relation, Grain] = {}
+        self._joined: dict[Scope, Grain] = {}
+
+    def of(self, relation: Relation) -> Grain:
+        if relation not in self._relations:
+            self._relations[relation] = self._grain(relation)
+        return self._relations[relation]
+
+    def _grain(self, relation: Relation) -> Grain:
+        columns = range(len(relation.fields))
+        rules, owners = [rule([ROW], columns)], {}
+        if relation.table:
+            rules += [rule(key, [ROW]) for key in _keys(relation.table)]
+        elif relation.scope:
+            rules, owners = self._selected(relation.scope, rules)
+        elif relation.rows == "distinct":
+            rules.append(rule(columns, [ROW]))
+        elif relation.rows == "series":
+            rules += [rule([at], [ROW]) for at in columns]
+        for arm in map(self.of, relation.arms):
+            for at, terms in arm.owners.items():
+                if any(ROW not in arm.determined(term) for term in terms):
+                    owners[at] = [frozenset([_NOWHERE])]
+        return Grain(rules, owners)
+
+    def joined(self, scope: Scope) -> Grain:
+        """The rows that FROM and WHERE give."""
+        if scope not in self._joined:
+            rules = [each for binding in scope.bindings for each in self._bound(binding, scope)]
+            for left, right in scope.equated:
+                rules += [rule([left], [right]), rule([right], [left])]
+            for condition, join in conditions(scope):
+                rules += self._implied(condition, join, scope)
+            self._joined[scope] = Grain(rules, {})
+        return self._joined[scope]
+
+    def _bound(self, binding: Binding, scope: Scope) -> Iterator[Rule]:
+        # The keys of a lateral subquery or an unnested array hold only beside one outer row.
+        beside: set[Hashable] = set()
+        if not binding.relation.table:
+            lateral = self.read(binding.node, scope)
+            beside = {(s.binding, ROW) for s in lateral if s.binding is not binding}
+        yield rule([(binding, ROW)], beside)
+        for given, then in self.of(binding.relation).rules:
+            yield rule(beside | {(binding, v) for v in given}, ((binding, v) for v in then))
+        join = binding.join
+        if join and (binding.filters_only or join.method in _ONE_MATCH or join.kind == "ANY"):
+            before = scope.bindings[: scope.bindings.index(binding)]
+            yield rule(((each, ROW) for each in before), [(binding, ROW)])
+
+    def _implied(self, condition: exp.Expr, join: exp.Join | None, scope: Scope) -> Iterator[Rule]:
+        for one, other in sides(condition):
+            for column, value in ((one, other), (other, one)):
+                slot, given = behind(column, self.meanings), self.read(value, scope)
+                # A constant in an outer join's ON does not filter the side that is kept.
+                if isinstance(slot, Slot) and (given or not join or not _keeps(join, slot)):
+                    yield rule(given, [slot])
+        if (first := _first_only(condition, self.meanings)) and isinstance(first, Slot):
+            yield rule([], [first])
+        if isinstance(condition, exp.Is) and isinstance(condition.expression, exp.Null):
+            slot = behind(condition.this, self.meanings)
+            if isinstance(slot, Slot) and not condition.args.get("negate"):
+                yield rule([], [(slot.binding, ROW) if self._unmatched(slot, scope) else slot])
+
+    def _unmatched(self, slot: Slot, scope: Scope) -> bool:
+        """Whether the column is NULL only where its outer join found no row."""
+        join, origin = slot.binding.join, slot.value.origin
+        if not join or not join.side:
+            return False
+        compared = [
+            side for each in conjuncts(join.args.get("on")) for pair in sides(each) for side in pair
+        ]
+        return (
+            bool(origin and (origin.column.primary_key or not origin.column.nullable))
+            or any(behind(each, self.meanings) == slot for each in compared)
+            or any(slot in pair for pair in scope.equated)
+        )
+
+    def _selected(
+        self, scope: Scope, rules: list[Rule]
+    ) -> tuple[list[Rule], dict[int, list[Variables]]]:
+        below = self.joined(scope)
+        if len(below.rules) > _MAX_RULES:  # too much to follow, so it is blamed for nothing
+            return [*rules, rule([], [ROW])], {}
+        rules = [*rules, *below.rules, *(rule(key, [ROW]) for key in self._row_keys(scope))]
+        merged = self.groups(scope) is not None or scope.node.args.get("distinct")
+        if not merged:
+            rules.append(rule([ROW], ((each, ROW) for each in scope.bindings)))
+        owners = {}
+        for at, (_, meaning) in enumerate(scope.outputs):
+            target = behind(meaning, self.meanings)
+            if isinstance(target, Slot):
+                rules += [rule([at], [target]), rule([target], [at])]
+            elif _is_row_number(target):
+                rules.append(rule([at, *self._partition(target, scope)], [ROW]))
+            if meaning is not None and not self.aggregates(meaning):
+                rules.append(rule(self.read(meaning, scope), [at]))
+                owners[at] = self.terms(meaning, scope)
+        if merged:  # a value stays its table's only if the merged row still tells which row
+            kept = Grain(rules, {}).determined([ROW])
+            owners = {at: [t for t in terms if t <= kept] for at, terms in owners.items()}
+        return rules, {at: terms for at, terms in owners.items() if terms}
+
+    def _row_keys(self, scope: Scope) -> Iterator[Iterable[Hashable]]:
+        node, groups = scope.node, self.groups(scope)
+        yield [(each, ROW) for each in scope.bindings] if groups is None else groups
+        if distinct := node.args.get("distinct"):
+            on = distinct.args.get("on")
+            yield self._keys_of(on.expressions, scope) if on else range(len(scope.outputs))
+        if limit := node.args.get("limit"):
+            count = limit.args.get("expression") or limit.args.get("count")
+            options = limit.args.get("limit_options")
+            more = options and (options.args.get("percent") or options.args.get("with_ties"))
+            if (count is None or count.name == "1") and not more:
+                yield self._keys_of(limit.expressions, scope)  # ClickHouse's LIMIT 1 BY
+        for condition in conjuncts(node.args.get("qualify")):
+            if _is_row_number(window := _first_only(condition, self.meanings)):
+                yield self._partition(window, scope)
+
+    def groups(self, scope: Scope) -> list[Hashable] | None:
+        """What a SELECT groups by, or None if it does not aggregate."""
+        group = scope.node.args.get("group")
+        made = [each.meaning for each in scope.outputs]
+        if not group:
+            return [] if any(map(self.aggregates, made)) else None
+        if group.args.get("all"):
+            return [at for at, each in enumerate(made) if not self.aggregates(each)]
+        if group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
+            return [ROW]  # subtotals repeat every key
+        return self._keys_of(group.expressions, scope)
+
+    def _keys_of(self, keys: list[exp.Expr], scope: Scope) -> list[Hashable]:
+        """Each key as a column, else as the output that repeats it, else as itself."""
+        made = [behind(each.meaning, self.meanings) for each in scope.outputs]
+        found: list[Hashable] = []
+        for each in keys:
+            target = behind(each, self.meanings)
+            if each.is_int and 0 < int(each.name) <= len(made):
+                target = made[int(each.name) - 1]
+            found.append(made.index(target) if target in made else target)
+        return found
+
+    def _partition(self, window: Slot | exp.Expr | None, scope: Scope) -> set[Slot]:
+        keys = window.args.get("partition_by") if isinstance(window, exp.Window) else None
+        return {slot for each in keys or () for slot in self.read(each, scope)}
+
+    def read(self, node: Slot | exp.Expr, scope: Scope) -> set[Slot]:
+        return slots(node, scope, self.meanings)
+
+    def is_aggregate(self, node: exp.Expr) -> bool:
+        if isinstance(node, exp.Anonymous):
+            return self.functions.is_aggregate(function_name(node))
+        return (
+            isinstance(node, exp.AggFunc)
+            and not node.args.get("expressions")
+            or isinstance(node, exp.AnonymousAggFunc | exp.ParameterizedAgg)
+        )
+
+    def aggregates(self, node: Slot | exp.Expr | None) -> bool:
+        """Whether an expression merges rows or, as a window does, looks across them."""
+        if not isinstance(node, exp.Expr):
+            return False
+        inside = node.walk(prune=lambda each: isinstance(each, exp.Query))
+        return any(self.is_aggregate(each) and not window_of(each) for each in inside)
+
+    def terms(self, node: Slot | exp.Expr, scope: Scope, split: bool = True) -> list[Variables]:
+        """For each term of a sum, the rows that it is a value of.
+
+        `quantity * price` is a value of an item and its product together. A CASE's conditions
+        only choose among its values.
+        """
+        found: list[Variables] = []
+        stack: list[Slot | exp.Expr | None] = [node]
+        seen = set()
+        while stack:
+            each = behind(stack.pop(), self.meanings)
+            if isinstance(each, Slot) and each.binding in scope.bindings:
+                owners = self.of(each.binding.relation).owners.get(each.position, [{ROW}])
+                found += [frozenset((each.binding, v) for v in term) for term in owners]
+            elif isinstance(each, exp.Expr) and id(each) not in seen:
+                seen.add(id(each))
+                found += self._operands(each, scope, stack, split)
+        return found if split else _together(found)
+
+    def _operands(
+        self, node: exp.Expr, scope: Scope, stack: list[Slot | exp.Expr | None], split: bool
+    ) -> list[Variables]:
+        name = function_name(node) if isinstance(node, exp.Anonymous) else ""
+        if isinstance(node, exp.Case):
+            stack += [*(each.args["true"] for each in node.args["ifs"]), node.args.get("default")]
+        elif isinstance(node, exp.If):
+            stack += [node.args.get("true"), node.args.get("false")]
+        elif name in ("if", "iif", "iff"):
+            stack += node.expressions[1:]
+        elif isinstance(node, exp.Order):
+            stack.append(node.this)
+        elif isinstance(node, exp.Window):
+            return [frozenset((each, ROW) for each in scope.bindings)]
+        elif isinstance(node, exp.Query):
+            return _together(
+                [t for slot in self.read(node, scope) for t in self.terms(slot, scope)]
+            )
+        elif not split or isinstance(node, exp.Distinct) or self._adds_amounts(node, scope):
+            stack += node.iter_expressions()
+        else:
+            return self.terms(node, scope, split=False)
+        return []
+
+    def _adds_amounts(self, node: exp.Expr, scope: Scope) -> bool:
+        """As against the difference of two dates, which is a value of the pair."""
+        if not isinstance(node, exp.Add | exp.Sub):
+            return False
+        origins = (each.value.origin for each in self.read(node.expression, scope))
+        return all(each is None or each.column.dimension_type == "number" for each in origins)
+
+
+_ONE_MATCH = ("ASOF", "POSITIONAL")
+
+
+def window_of(call: exp.Expr) -> exp.Window | None:
+    while isinstance(call.parent, exp.Filter | exp.IgnoreNulls | exp.WithinGroup | exp.Window):
+        if call.arg_key != "this":
+            break
+        call = call.parent
+    return call if isinstance(call, exp.Window) else None
+
+
+def _together(terms: list[Variables]) -> list[Variables]:
+    return [frozenset().union(*terms)] if terms else []
+
+
+def _keeps(join: exp.Join, slot: Slot) -> bool:
+    return join.side == "FULL" or join.side == ("RIGHT" if slot.binding.join is join else "LEFT")
+
+
+def _is_row_number(node: Slot | exp.Expr | None) -> bool:
+    return isinstance(node, exp.Window) and node.this.name.lower() == "row_number"
+
+
+def _first_only(condition: exp.Expr, meanings: Meanings) -> Slot | exp.Expr | None:
+    """The `n` of `n = 1`, `n <= 1` or `n < 2`."""
+    bound = {exp.EQ: "1", exp.LTE: "1", exp.LT: "2"}.get(type(condition))
+    if bound and condition.expression.is_int and condition.expression.name == bound:
+        first = behind(condition.this, meanings)
+        return None if isinstance(first, Slot) and first.value.origin else first
+    return None
+
+
+def _keys(table: TableDetails) -> Iterator[list[int]]:
+    keys = [*table.keys, *table.unique_keys, *filter(None, [table.primary_key])]
+    for join in table.joins:
+        if join.parent == table.ref and join.cardinality != "many_to_many":
+            keys.append(join.parent_columns)
+        if join.child == table.ref and join.cardinality == "one_to_one":
+            keys.append(join.child_columns)
+    if table.row_count == 1 and table.row_count_exactness == "exact":
+        keys.append(())
+    positions = {column.name: at for at, column in enumerate(table.columns)}
+    return ([positions[name] for name in key] for key in keys if positions.keys() >= set(key))
