@@ -48,11 +48,13 @@ class Inputs:
         )
         imports = file_states(imports_dir(project, name))
         texts = descriptions_dir(project, name), project.semantic_layer_dir(name)
-        stamps: dict[Part, str] = {
-            "scanned": content_version(scanned),
-            "descriptions": content_version([scanned, imports, *map(file_states, texts)]),
-            "joins": content_version([scanned, imports, _state(verdicts_path(project, name))]),
+        sources: dict[Part, object] = {
+            "scanned": scanned,
+            "descriptions": (scanned, imports, *map(file_states, texts)),
+            "joins": (scanned, imports, _state(verdicts_path(project, name))),
         }
+        # ascii(), because a file's name need not be valid text.
+        stamps = {part: content_version([ascii(each)]) for part, each in sources.items()}
         return cls(project, connection, scan.folder, profiled.folder if profiled else None, stamps)
 
     def index_path(self, part: Part) -> Path:

@@ -4,8 +4,10 @@ Each word of the query counts once per table or column, where it fits best, and 
 rarer it is. A column that matches also gains from the words that its table's name matches.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +56,6 @@ class Ranker:
         self._size = size
         self._tables = np.array(table_numbers, dtype=np.int32)
         self._widths = np.diff(self._tables, append=size)
-        self._vocabulary: list[str] | None = None
 
     def rank(self, query: str, limit: int) -> list[Ranked]:
         own, inherited = (np.zeros(self._size, np.float32) for _ in range(2))
@@ -118,17 +119,23 @@ class Ranker:
 
     def _respell(self, word: str) -> list[str]:
         """The nearest known words, within one slip of the fingers, or two in a long word."""
-        if self._vocabulary is None:
-            sql = "SELECT DISTINCT word FROM postings WHERE field != 'value' AND word >= 'a'"
-            self._vocabulary = [word for index in self._indexes for (word,) in index.rows(sql)]
+        slips = 1 if len(word) < 8 else 2
+        lengths = range(len(word) - slips, len(word) + slips + 1)
+        known = [each for length in lengths for each in self._vocabulary.get(length, ())]
         found = process.extract(
-            word,
-            self._vocabulary,
-            scorer=OSA.distance,
-            score_cutoff=1 if len(word) < 8 else 2,
-            limit=MAX_VARIANTS,
+            word, known, scorer=OSA.distance, score_cutoff=slips, limit=MAX_VARIANTS
         )
         return [meant for meant, distance, _ in found if distance == found[0][1]]
+
+    @cached_property
+    def _vocabulary(self) -> dict[int, list[str]]:
+        """The words of names and texts, by length."""
+        sql = "SELECT DISTINCT word FROM postings WHERE field != 'value' AND word >= 'a'"
+        by_length = defaultdict(list)
+        for index in self._indexes:
+            for (word,) in index.rows(sql):
+                by_length[len(word)].append(word)
+        return by_length
 
 
 def _query_words(query: str) -> list[str]:

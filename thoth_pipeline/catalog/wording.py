@@ -1,5 +1,6 @@
 """What the catalog knows, as plain sentences and cells, for the tools and the commands alike."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
@@ -7,10 +8,14 @@ from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.names import display_part
+from thoth_pipeline.model.words import stems, words
 from thoth_pipeline.project.drivers import Driver
 
 COLUMN_HEADERS = ("Column", "Type", "Statistics", "Values", "Description")
-MAX_VALUE_SHOWN = 60
+MAX_VALUE_SHOWN = 80
+ROOM_PER_VALUE = 12
+"""Characters: of long values, fewer are listed."""
+_BARE = re.compile(r"[-+\d.e]+|true|false", re.IGNORECASE)
 AGES = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 
@@ -132,13 +137,29 @@ def values(column: ColumnDetails, limit: int) -> str:
         return f"{column.minimum} to {column.maximum} ({column.values_exactness})"
     if not seen:
         return "free text" if column.free_text else ""
-    listed = ", ".join(_literal(column, value) for value in seen[:limit])
-    more = f" and {len(seen) - limit:,} more" if len(seen) > limit else ""
-    return f"{'all' if column.values_complete else 'seen'}: {listed}{more}"
+    listed, room = [], limit * ROOM_PER_VALUE
+    for value in seen[:limit]:
+        listed.append(_literal(column, value))
+        if (room := room - len(listed[-1])) <= 0:
+            break
+    more = f" and {len(seen) - len(listed):,} more" if len(seen) > len(listed) else ""
+    return f"{'all' if column.values_complete else 'seen'}: {', '.join(listed)}{more}"
+
+
+def matching_values(column: ColumnDetails, query: str, limit: int) -> str:
+    """`values`, with those first that share a word with the query."""
+
+    def stems_of(text: str) -> set[str]:
+        return {stem for word in words(text) for stem in stems(word)}
+
+    asked = stems_of(query)
+    ordered = sorted(column.sample_values, key=lambda value: -len(asked & stems_of(value)))
+    return values(column.model_copy(update={"sample_values": tuple(ordered)}), limit)
 
 
 def _literal(column: ColumnDetails, value: str) -> str:
     shown = value if len(value) <= MAX_VALUE_SHOWN else f"{value[:MAX_VALUE_SHOWN]}…"
-    if column.dimension_type in ("number", "boolean"):
+    # SQLite lets a number column hold text.
+    if column.dimension_type in ("number", "boolean") and _BARE.fullmatch(value):
         return shown
     return "'" + shown.replace("'", "''") + "'"

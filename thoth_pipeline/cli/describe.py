@@ -1,5 +1,6 @@
 """`tht describe`"""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -29,7 +30,7 @@ def command(
         return
     say(f"{table.display}: {wording.size(table)}")
     say("\n".join([*wording.table_facts(table), wording.freshness(catalog), ""]))
-    shown = len(column.sample_values) if column else VALUES_SHOWN
+    shown = sys.maxsize if column else VALUES_SHOWN
     rows = (wording.column_cells(each, catalog.driver, shown) for each in columns)
     print_table(wording.COLUMN_HEADERS, rows)
     if joins:

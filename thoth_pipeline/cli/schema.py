@@ -9,6 +9,7 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
 from thoth_pipeline.cli.output import note, print_json, say
 from thoth_pipeline.project.errors import UnknownName
+from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import NoScan, Scan, list_scans
 
@@ -32,9 +33,10 @@ def introspect(
 
     project = Project.load(config)
     chosen = project.connection(connection)
-    with open_warehouse(chosen) as warehouse:
+    # After any scan that is under way, whose older structure would otherwise become the latest.
+    with locked(project.lock_path(f"scan-{chosen.name}")), open_warehouse(chosen) as warehouse:
         tables = read_structure(project, warehouse)
-    write_scan(project, chosen, tables)
+        write_scan(project, chosen, tables)
     catalog = open_catalog(project, chosen.name)
     warnings = [f"{t.ref.display(catalog.driver)}: {t.error}" for t in tables if t.error]
     for warning in warnings:

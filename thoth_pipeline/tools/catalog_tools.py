@@ -11,7 +11,7 @@ from thoth_pipeline.model.names import display_part
 from thoth_pipeline.project.errors import UnknownName
 from thoth_pipeline.scan.store import NoScan
 from thoth_pipeline.tools.context import Context
-from thoth_pipeline.tools.entity_markdown import Entity, entities_markdown
+from thoth_pipeline.tools.entity_markdown import Resolved, entities_markdown
 from thoth_pipeline.tools.markdown import bullets, code, paragraphs, shorten, table
 from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
 
@@ -73,7 +73,7 @@ def entity_details(context: Context, arguments: EntityDetailsArguments) -> ToolR
     entities, missing, notes = [], [], []
     for target in arguments.targets:
         try:
-            entities.append(Entity(*_resolve(catalog, target), arguments.column_offset))
+            entities.append(Resolved(*_resolve(catalog, target), arguments.column_offset))
         except UnknownName as error:
             missing.append(_missing(target, error.candidates))
             shown = error.candidates[: 5 if len(arguments.targets) <= 10 else 2]
@@ -107,7 +107,7 @@ def _missing(target: Target, candidates: list[str]) -> dict[str, Any]:
     return {"target": target.model_dump(exclude_none=True), "candidates": candidates}
 
 
-def _resolved(catalog: Catalog, entities: list[Entity]) -> list[dict[str, Any]]:
+def _resolved(catalog: Catalog, entities: list[Resolved]) -> list[dict[str, Any]]:
     limit = _fair_limit([len(entity.columns) for entity in entities], MAX_STRUCTURED_COLUMNS)
     resolved = []
     for entity in entities:

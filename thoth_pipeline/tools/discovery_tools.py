@@ -9,6 +9,8 @@ from thoth_pipeline.catalog import wording
 from thoth_pipeline.catalog.catalog import Catalog, Hit, open_catalog
 from thoth_pipeline.knowledge.search import PageHit, SourceHit, search_knowledge
 from thoth_pipeline.knowledge.semantic_layer import list_sources
+from thoth_pipeline.knowledge.source import Source
+from thoth_pipeline.model.names import split_name
 from thoth_pipeline.project.documents import dump_yaml
 from thoth_pipeline.project.errors import UnknownName, closest
 from thoth_pipeline.project.folder import Project
@@ -51,9 +53,10 @@ def discover_data(context: Context, arguments: DiscoverDataArguments) -> ToolRes
         with suppress(NoScan):
             catalogs[name] = open_catalog(project, name)
     known = search_knowledge(project, query, connections, limit)
-    pages, sources = list(map(_page, known.pages)), list(map(_source, known.sources))
+    pages = list(map(_page, known.pages))
+    sources = [_source(h) for h in known.sources if not _excluded(project, h.connection, h.source)]
     ranked = [(c, hit) for c in catalogs.values() for hit in rank_raw(project, c, query, limit)]
-    hits = [_hit(*each) for each in sorted(ranked, key=lambda each: -each[1].score)[:limit]]
+    hits = [_hit(*each, query) for each in sorted(ranked, key=lambda each: -each[1].score)[:limit]]
     sections = paragraphs(
         _section("Wiki pages", "wiki_read", pages, "key", "summary"),
         _section("Semantic-layer sources", "sl_read_source", sources, *_SOURCE_KEYS),
@@ -84,6 +87,18 @@ _SOURCE_KEYS = ("name", "connectionName", "measures", "description")
 _HIT_KEYS = ("display", "connectionName", "kind", "matchedOn", "summary")
 
 
+def _excluded(project: Project, connection: str, source: Source) -> bool:
+    """ktx writes a source for every table, which may be one that the config now leaves out."""
+    parts = split_name(source.table_name or "")
+    catalog, db, name = ["", "", *parts][-3:]
+    if not name or project.connection(connection).selects(catalog, db, name):
+        return False
+    try:  # a name without its schema may miss a pattern that its table matches
+        return open_catalog(project, connection).find_table(parts) is None
+    except NoScan:
+        return True
+
+
 def _section(title: str, next_tool: str, entries: list[Entry], *keys: str) -> str | None:
     rows = [[_cell(entry[key]) for key in keys] for entry in entries]
     return f"## {title}\nNext, call `{next_tool}`.\n\n{table(keys, rows)}" if rows else None
@@ -107,13 +122,13 @@ def _source(hit: SourceHit) -> Entry:
     }
 
 
-def _hit(catalog: Catalog, hit: Hit) -> Entry:
+def _hit(catalog: Catalog, hit: Hit, query: str) -> Entry:
     preview = catalog.preview(hit)
     details = preview.table
     ref = {"catalog": details.catalog, "db": details.db, "name": details.name}
     if column := preview.column:
         ref["column"] = column.name
-        values = wording.values(column, 5) if hit.matched_on == "value" else None
+        values = wording.matching_values(column, query, 5) if hit.matched_on == "value" else None
         facts = [column.native_type, wording.description(column), values]
     else:
         facts = [wording.size(details, preview.column_count), wording.description(details)]
@@ -135,7 +150,12 @@ def _overview(catalog: Catalog, limit: int) -> str:
 
 
 def _inspect(project: Project, connections: list[str], name: str) -> ToolResult:
-    sources = [(each, source) for each in connections for source in list_sources(project, each)]
+    sources = [
+        (each, source)
+        for each in connections
+        for source in list_sources(project, each)
+        if not _excluded(project, each, source)
+    ]
     found = [(each, s) for each, s in sources if s.name.casefold() == name.casefold()]
     if not found:
         known = {source.name for _, source in sources}

@@ -9,13 +9,13 @@ from thoth_pipeline.model.names import display_part
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.tools.markdown import bullets, code, escape, paragraphs, table
 
-TABLE_VALUES, COLUMN_VALUES = 10, 100
-TABLE_CELL, COLUMN_CELL = 240, 4_000
+TABLE_VALUES = 10
+TABLE_CELL, COLUMN_CELL = 260, 8_000
 NOTES_ROOM = 200
 
 
 @dataclass(frozen=True)
-class Entity:
+class Resolved:
     """A table, or one column of it."""
 
     table: TableDetails
@@ -27,7 +27,7 @@ class Entity:
         return [self.column] if self.column else self.table.columns[self.offset :]
 
 
-def entities_markdown(entities: Sequence[Entity], driver: Driver, room: int) -> str:
+def entities_markdown(entities: Sequence[Resolved], driver: Driver, room: int) -> str:
     """The narrowest go first, so that the room they do not need passes to the wider ones."""
     sections: dict[int, str] = {}
     for position in sorted(range(len(entities)), key=lambda at: len(entities[at].columns)):
@@ -37,7 +37,7 @@ def entities_markdown(entities: Sequence[Entity], driver: Driver, room: int) -> 
     return paragraphs(*(sections[position] for position in range(len(entities))))
 
 
-def _section(entity: Entity, driver: Driver, room: int) -> str:
+def _section(entity: Resolved, driver: Driver, room: int) -> str:
     details, column = entity.table, entity.column
     name = details.ref.display(driver, column.name if column else None)
     size = wording.size(details)
@@ -49,7 +49,7 @@ def _section(entity: Entity, driver: Driver, room: int) -> str:
     return paragraphs(*parts, _columns(entity, driver, room - sum(map(len, parts))))
 
 
-def _joins(entity: Entity, driver: Driver, room: int) -> str:
+def _joins(entity: Resolved, driver: Driver, room: int) -> str:
     joins = wording.joins_of(entity.table, entity.column)
     lines = _fitting((escape(wording.join_line(join, driver)) for join in joins), room)
     if len(lines) < len(joins):
@@ -58,11 +58,12 @@ def _joins(entity: Entity, driver: Driver, room: int) -> str:
     return f"Joins, child first:\n{bullets(lines)}" if lines else ""
 
 
-def _columns(entity: Entity, driver: Driver, room: int) -> str:
+def _columns(entity: Resolved, driver: Driver, room: int) -> str:
     columns = entity.columns
     if entity.column:
-        cells = wording.column_cells(entity.column, driver, min(COLUMN_VALUES, max(room // 60, 3)))
-        return table(wording.COLUMN_HEADERS, [cells], min(COLUMN_CELL, max(room // 2, 80)))
+        cell = min(COLUMN_CELL, max(room // 2, 80))
+        cells = wording.column_cells(entity.column, driver, cell // 2 // wording.ROOM_PER_VALUE)
+        return table(wording.COLUMN_HEADERS, [cells], cell)
     header = table(wording.COLUMN_HEADERS, [])
     room -= len(header)
     rows = _fitting((_row(column, driver) for column in columns), room)
