@@ -1,1 +1,7 @@
 """Dagster definitions: thin callers of the functions that `tht` also calls."""
+
+import warnings
+
+# Dagster marks these two as not yet stable, and would say so again in every run's log.
+warnings.filterwarnings("ignore", message="Specifying a partitions_def on an AssetCheckSpec")
+warnings.filterwarnings("ignore", message="Parameter `data_version` of initializer")

@@ -1,0 +1,55 @@
+"""What can be launched: a connection's assets, a session's assets, and a new session."""
+
+import os
+
+import dagster as dg
+
+from thoth_pipeline.assets.partitions import sessions
+from thoth_pipeline.assets.project import ThothProject, explained
+from thoth_pipeline.project.serving import addresses
+from thoth_pipeline.review.session import create_session
+
+BROKER_VARIABLE = "THOTH_CELERY_BROKER"
+
+
+def _scan_executor() -> dg.ExecutorDefinition:
+    if BROKER_VARIABLE not in os.environ:
+        return dg.in_process_executor
+    from thoth_pipeline.assets.workers import celery_workers  # needs the `celery` extra
+
+    return celery_workers(BROKER_VARIABLE)
+
+
+scan_connection = dg.define_asset_job(
+    "scan_connection",
+    dg.AssetSelection.groups("warehouse"),
+    description="Scan one connection, profile it, find its joins and build its catalog.",
+    executor_def=_scan_executor(),
+)
+project_session = dg.define_asset_job(
+    "project_session",
+    dg.AssetSelection.groups("review"),
+    description="Materialize what a reviewer has decided and approved in one session.",
+)
+
+
+class NewSession(dg.Config):
+    question: str
+    connection: str | None = None
+    reviewer: str = "dagster"
+
+
+@dg.op
+def new_session(context: dg.OpExecutionContext, config: NewSession, thoth: ThothProject) -> str:
+    with explained():
+        project = thoth.load()
+        session = create_session(project, config.question, config.connection, config.reviewer)
+    context.instance.add_dynamic_partitions(str(sessions.name), [session.id])
+    page = dg.MetadataValue.url(addresses(project).session_page(session.id))
+    context.add_output_metadata({"session": session.id, "review_page": page})
+    return session.id
+
+
+@dg.job(description="Start a review session. Type its question in the Launchpad.")
+def start_session() -> None:
+    new_session()

@@ -1,0 +1,40 @@
+"""What a materialization shows. Names come from a warehouse, so they go in tables, as text."""
+
+import time
+from collections.abc import Mapping, Sequence
+
+import dagster as dg
+
+PREVIEW_ROWS = 50
+CAUSES_NAMED = 5
+
+Result = dg.MaterializeResult[None]
+Row = Mapping[str, str | int | float | bool | None]
+
+
+def preview(rows: Sequence[Row]) -> dg.MetadataValue:  # type: ignore[type-arg]
+    if not rows:
+        return dg.MetadataValue.text("None.")
+    return dg.MetadataValue.table([dg.TableRecord(row) for row in rows[:PREVIEW_ROWS]])
+
+
+def seconds_since(started: float) -> float:
+    return round(time.perf_counter() - started, 2)
+
+
+def check_result(
+    name: str,
+    problems: Sequence[str],
+    severity: dg.AssetCheckSeverity = dg.AssetCheckSeverity.WARN,
+) -> dg.AssetCheckResult:
+    """Passed if there are no problems; otherwise it names them."""
+    return dg.AssetCheckResult(
+        check_name=name,
+        passed=not problems,
+        severity=severity,
+        metadata={
+            "count": len(problems),
+            "first": " | ".join(problems[:CAUSES_NAMED]) or "None.",
+            "problems": preview([{"problem": problem} for problem in problems]),
+        },
+    )

@@ -1,0 +1,79 @@
+"""Re-projects exactly the sessions that changed. A tick reads files, and never the warehouse."""
+
+import dagster as dg
+from pydantic import BaseModel, Field
+
+from thoth_pipeline.assets.jobs import project_session
+from thoth_pipeline.assets.partitions import requests_to_match, sessions
+from thoth_pipeline.assets.project import REUSE_TAG, ThothProject
+from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.review.drafts import SCHEMA_LINKING
+from thoth_pipeline.review.session import Session, fingerprints
+from thoth_pipeline.review.staleness import stale_causes
+from thoth_pipeline.scan.store import content_version
+
+RUNS_PER_TICK = 20
+"""A backlog is worked off over several ticks, so that a new decision never waits behind it all."""
+WHILE_STALE = [dg.AssetKey("review_decisions"), dg.AssetKey("schema_linking")]
+
+
+class Cursor(BaseModel):
+    runs: int = 0
+    """Run keys count, since a key made of content would skip the last run of A, B, A."""
+    catalog_event: int = 0
+    files: dict[str, str] = Field(default_factory=dict)
+    """By session, the fingerprint of its files when it was last looked at."""
+    standing: dict[str, str] = Field(default_factory=dict)
+    """By session, what its last run was to show."""
+
+
+@dg.sensor(
+    job=project_session, minimum_interval_seconds=1, default_status=dg.DefaultSensorStatus.RUNNING
+)
+def session_sensor(context: dg.SensorEvaluationContext, thoth: ThothProject) -> dg.SensorResult:
+    """Adds new sessions, and materializes one when its ledger grows or a rescan makes it stale."""
+    project = thoth.load()
+    cursor = Cursor.model_validate_json(context.cursor or "{}")
+    if (event := _last_catalog_event(context.instance)) != cursor.catalog_event:
+        cursor.catalog_event, cursor.files = event, {}
+
+    current = fingerprints(project)
+    changed = [name for name, files in current.items() if cursor.files.get(name) != files]
+    requests: list[dg.RunRequest] = []
+    for name in sorted(changed, key=lambda name: (name in cursor.files, name), reverse=True):
+        if len(requests) == RUNS_PER_TICK:
+            break
+        cursor.files[name] = current[name]
+        if request := _request(Session(project, name), cursor):
+            requests.append(request)
+    return dg.SensorResult(
+        run_requests=requests,
+        dynamic_partitions_requests=requests_to_match(sessions, current, context.instance),
+        cursor=cursor.model_dump_json(),
+    )
+
+
+def _last_catalog_event(instance: dg.DagsterInstance) -> int:
+    records = instance.fetch_materializations(dg.AssetKey("catalog"), limit=1).records
+    return records[0].storage_id if records else 0
+
+
+def _request(session: Session, cursor: Cursor) -> dg.RunRequest | None:
+    """None if the assets would show nothing new, as after the projection's own write."""
+    try:
+        state = session.state()
+        stale = stale_causes(session, state)
+        approved = [*state.cte_approvals, bool(state.sql_approval)]
+        standing = content_version([len(state.history.decisions), state.phase, approved, stale])
+    except ThothError as error:  # its run fails with this cause, and the other sessions go on
+        stale, standing = [], content_version([str(error)])
+    if cursor.standing.get(session.id) == standing and (session.folder / SCHEMA_LINKING).exists():
+        return None
+    cursor.standing[session.id] = standing
+    cursor.runs += 1
+    return dg.RunRequest(
+        run_key=f"{session.id} {cursor.runs} {standing}",
+        partition_key=session.id,
+        asset_selection=WHILE_STALE if stale else None,
+        tags={REUSE_TAG: "true"},
+    )

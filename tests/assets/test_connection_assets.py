@@ -1,0 +1,105 @@
+import pytest
+
+from tests.support.projects import CASES, ENGINES, SHOP, alter, tht, write_project
+from tests.support.runs import failed_checks, failure, materialized, shown, versions
+from thoth_pipeline.assets import profile
+from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.scan.store import latest_scan, list_scans
+
+ASSETS = {"scan", "relationship_profile", "knowledge", "catalog", "embeddings"}
+UNDECLARED = SHOP.replace(" REFERENCES orders (order_id)", "")
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_scan_materializes_every_asset_and_an_unchanged_one_changes_no_version(
+    deploy, make_project, engine
+):
+    deployment = deploy(make_project(UNDECLARED, engine))
+    first, second = deployment.scan(), deployment.scan()
+    assert set(materialized(first)) == ASSETS
+    assert failed_checks(first) == {}
+    assert (shown(first, "scan", "tables"), shown(first, "scan", "columns")) == (5, 34)
+    assert shown(first, "relationship_profile", "inferred_joins") == 2
+    assert "erDiagram" in shown(first, "relationship_profile", "diagram")
+    assert versions(first) == versions(second)
+
+
+def test_drift_is_shown_and_checked(deploy, make_project):
+    deployment = deploy(make_project())
+    page = deployment.project.wiki_dir / "notes.md"
+    page.parent.mkdir(parents=True)
+    page.write_text("---\nsummary: Notes\n---\nSee `orders.note`.\n")
+    before = deployment.scan()
+    alter(deployment.project, "ALTER TABLE orders DROP COLUMN note; CREATE TABLE returns (n INT)")
+    after = deployment.scan()
+    changes = [(row["kind"], row["subject"]) for row in shown(after, "scan", "changes")]
+    assert changes == [("column_dropped", "orders.note"), ("table_added", "returns")]
+    failed = failed_checks(after)
+    assert failed["no_breaking_drift"] == "column dropped: orders.note"
+    assert failed["names_resolve"].startswith("wiki/global/notes.md")
+    assert versions(before)["catalog"] != versions(after)["catalog"]
+
+
+def test_unreadable_objects_and_broken_keys_are_warnings(deploy, make_project):
+    run = deploy(make_project((CASES / "awkward-sqlite.sql").read_text())).scan()
+    assert run.success
+    assert "broken_view" in failed_checks(run)["objects_readable"]
+    assert "books.written_by" in failed_checks(run)["declared_keys_hold"]
+
+
+def test_a_failed_connection_names_the_cause_and_no_password(deploy, postgres, tmp_path):
+    url = postgres.replace("postgres@", "postgres:hunter2@") + "/missing"
+    deployment = deploy(write_project(tmp_path, {"db": url}))
+    run = deployment.scan(raise_on_error=False)
+    assert 'database "missing" does not exist' in failure(run)
+    assert "hunter2" not in repr(deployment.instance.all_logs(run.run_id))
+
+
+def test_batches_give_the_result_of_one_step_and_only_a_failed_one_is_retried(
+    deploy, make_project, monkeypatch
+):
+    whole = make_project(UNDECLARED)
+    scan_connection(whole, whole.connection())
+    batches, profile_batch = [], profile.profile_batch
+
+    def fail_once(project, connection, tables, **options):
+        batches.append(tables[0].name)
+        if len(batches) == 2:
+            raise ConnectionError
+        return profile_batch(project, connection, tables, **options)
+
+    monkeypatch.setattr(profile, "profile_batch", fail_once)
+    split = make_project(UNDECLARED, batches=3)
+    assert shown(deploy(split).scan(), "relationship_profile", "batches") == 3
+    assert sorted(map(batches.count, set(batches))) == [1, 1, 2]
+    one, many = latest_scan(whole, "db"), latest_scan(split, "db")
+    assert (one.profile.columns, one.relationships) == (many.profile.columns, many.relationships)
+
+
+def test_partitions_and_schedules_follow_the_config(deploy, make_database, tmp_path):
+    deployment = deploy(write_project(tmp_path, {"a": make_database()}))
+    (first_scan,) = deployment.tick("connection_sensor")
+    assert set(materialized(first_scan)) == ASSETS
+    assert deployment.tick("connection_sensor") == []
+
+    write_project(tmp_path, {"b-2": {"url": make_database(), "schedule": "30 6 * * 1"}})
+    deployment.tick("connection_sensor")
+    assert deployment.instance.get_dynamic_partitions("connections") == ["b-2"]
+    schedule = deployment.definitions.resolve_schedule_def("scan_b-2")
+    assert (schedule.cron_schedule, schedule.default_status.value) == ("30 6 * * 1", "STOPPED")
+
+
+def test_what_tht_did_shows_up_without_another_scan(deploy, make_project):
+    project = make_project()
+    deployment = deploy(project)
+    tht(project, "scan")
+    (project.connection().root / project.connection().url.database).unlink()
+    (run,) = deployment.tick("connection_sensor")
+    assert set(materialized(run)) == ASSETS
+    assert [shown(run, "scan", "scan_id")] == [scan.sync_id for scan in list_scans(project, "db")]
+
+    tht(project, "knowledge", "describe", "orders", "One row for each order.")
+    (edit,) = deployment.tick("connection_sensor")
+    assert set(materialized(edit)) == {"knowledge", "catalog", "embeddings"}
+    assert versions(edit)["catalog"] != versions(run)["catalog"]
+    assert deployment.tick("connection_sensor") == []

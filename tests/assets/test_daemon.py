@@ -1,0 +1,58 @@
+"""`tht init` and `tht up`, with the real daemon and web server."""
+
+import socket
+
+import pytest
+
+from tests.support.projects import tht
+from tests.support.serving import tht_up, wait_for
+from tests.support.sessions import shop_session
+from thoth_pipeline.project.folder import Project
+
+SCHEDULES = """{ repositoriesOrError { ... on RepositoryConnection { nodes {
+  name location { name } schedules { name cronSchedule scheduleState { status } }
+} } } }"""
+START = """mutation($s: ScheduleSelector!) { startSchedule(scheduleSelector: $s) { __typename } }"""
+RUNS = "{ runsOrError { ... on Runs { results { status } } } }"
+
+
+@pytest.fixture(scope="module")
+def served(make_database, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("served")
+    tht(folder, "init", make_database(), "--name", "shop")
+    project = Project.load(folder)
+    with tht_up(project) as up:
+        wait_for(lambda: "SUCCESS" in str(up.graphql(RUNS)), "the first scan", interval=0.5)
+        yield project, up
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", int(up.dagster.rpartition(":")[2])))
+
+
+def test_a_decision_changes_the_projection_with_no_other_call(served):
+    project, _ = served
+    session = shop_session(project, "F4")
+    options = "--session", session.id, "--type", "table_promoted", "--subject", "payments"
+    tht(project, "decision", "add", *options)
+    linking = session.folder / "schema_linking.json"
+    assert wait_for(lambda: linking.exists() and "payments" in linking.read_text(), "the sensor")
+
+
+def test_a_schedule_follows_the_config_and_can_be_turned_on(served):
+    project, up = served
+
+    def repository():
+        nodes = up.graphql(SCHEDULES)["repositoriesOrError"]["nodes"]
+        return nodes[0] if "15 3 * * *" in str(nodes) else None
+
+    with project.config_path.open("a") as config:
+        config.write("    schedule: 15 3 * * *\n")
+    loaded = wait_for(repository, "the new schedule", interval=0.5)
+    assert "RUNNING" not in str(loaded)
+    where = {"repositoryName": loaded["name"], "repositoryLocationName": loaded["location"]["name"]}
+    up.graphql(START, s={"scheduleName": "scan_shop", **where})
+    assert "RUNNING" in str(repository())
+
+
+def test_a_project_is_served_only_once(served):
+    project, _ = served
+    assert "Another process" in tht(project, "up", code=5).stderr

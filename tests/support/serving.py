@@ -1,0 +1,51 @@
+"""`tht up` as a user runs it, with Dagster's real daemon."""
+
+import json
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+from tests.support.postgres import free_port
+from tests.support.projects import THT
+
+
+def wait_for(condition, what, timeout=120, interval=0.1):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(interval)
+    return value
+
+
+@dataclass
+class Up:
+    dagster: str
+    log: Path
+    """What `tht up` printed."""
+
+    def graphql(self, query, **variables):
+        body = json.dumps({"query": query, "variables": variables}).encode()
+        request = Request(f"{self.dagster}/graphql", body, {"Content-Type": "application/json"})
+        with build_opener(ProxyHandler({})).open(request) as response:
+            return json.load(response)["data"]
+
+
+@contextmanager
+def tht_up(project, *options, command=THT):
+    port, log = free_port(), project.root.with_name(f"{project.root.name}-up.log")
+    arguments = [command, "up", "--dagster-port", str(port), *options]
+    with (
+        log.open("w") as output,
+        subprocess.Popen(arguments, cwd=project.root, stdout=output, stderr=output) as process,
+    ):
+        try:
+            wait_for(lambda: "Ctrl+C" in log.read_text() or process.poll() is not None, "tht up")
+            assert process.poll() is None, log.read_text()
+            yield Up(f"http://127.0.0.1:{port}", log)
+        finally:
+            process.send_signal(signal.SIGTERM)

@@ -1,0 +1,61 @@
+"""`tht demo`."""
+
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from thoth_pipeline.assets.direct import materialize
+from thoth_pipeline.assets.jobs import project_session, scan_connection
+from thoth_pipeline.catalog.catalog import Catalog, open_catalog
+from thoth_pipeline.catalog.wording import join_condition
+from thoth_pipeline.cli.output import note, print_table, say
+from thoth_pipeline.demo.project import CONNECTION, open_demo
+from thoth_pipeline.demo.session import reviewed_session
+from thoth_pipeline.review.datamart import require_datamart
+from thoth_pipeline.review.exports import first_rows
+from thoth_pipeline.review.session import Session
+
+ROWS_SHOWN = 20
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(help="Where to create it.")] = Path("demo"),
+) -> None:
+    """Create a project on an invented SQLite warehouse, and materialize every asset in it."""
+    project = open_demo(folder)
+    note("Scanning the demo warehouse...")
+    materialize(project, scan_connection.name, CONNECTION)
+    _show_catalog(open_catalog(project, CONNECTION))
+    session = reviewed_session(project)
+    materialize(project, project_session.name, session.id, reuse=True)
+    _show_answer(session)
+    tht = "tht" if shutil.which("tht") == sys.argv[0] else os.path.relpath(sys.argv[0])
+    say("\nOpen Dagster's UI and the review page with:\n")
+    say(f"    {shlex.join([tht, 'up', '-c', os.path.relpath(project.config_path)])}")
+
+
+def _show_catalog(catalog: Catalog) -> None:
+    joins = [join for join in catalog.joins() if join.status == "accepted"]
+    found = [join for join in joins if join.origin == "inferred"]
+    say(
+        f"\n{catalog.table_count} tables, {catalog.column_count} columns, "
+        f"{len(joins) - len(found)} declared joins, and {len(found)} that nobody declared:\n"
+    )
+    for join in found:
+        say(f"    {join_condition(join, catalog.driver)}")
+    personal = [f"{t.display}.{c.name}" for t in catalog.tables() for c in t.columns if c.personal]
+    say(f"\nPersonal, so none of their values were stored: {', '.join(personal)}.")
+
+
+def _show_answer(session: Session) -> None:
+    state = session.state()
+    datamart = require_datamart(session, state)
+    say(f"\n{state.asked} Answered in {len(state.history.decisions)} recorded decisions:\n")
+    headers = [column.name for column in datamart.provenance.columns]
+    print_table(headers, first_rows(datamart, ROWS_SHOWN))
+    say(f"\nThe datamart is {os.path.relpath(datamart.parquet)}.")

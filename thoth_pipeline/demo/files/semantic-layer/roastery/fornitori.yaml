@@ -1,0 +1,3 @@
+name: fornitori
+descriptions:
+  user: Esportatori da cui acquistiamo il caffè verde.

@@ -1,0 +1,3 @@
+name: giacenze
+descriptions:
+  user: Quantità disponibile di ogni prodotto in ogni magazzino.

@@ -1,0 +1,3 @@
+name: orders
+descriptions:
+  user: One row for each order that a customer placed, cancelled ones included.

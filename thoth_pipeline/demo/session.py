@@ -1,0 +1,77 @@
+"""One question taken through the eight phases, with the calls that a reviewer's answers make."""
+
+from thoth_pipeline.demo.project import CONNECTION
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.review import edits
+from thoth_pipeline.review.cte_tests import run_cte_test
+from thoth_pipeline.review.decisions import add_decision
+from thoth_pipeline.review.ledger import Choice
+from thoth_pipeline.review.session import Session, create_session, list_sessions
+
+REVIEWER = "demo"
+QUESTION = "What was our revenue by region in 2026?"
+REWRITTEN = "What was the value of the lines of delivered orders placed in 2026, by region?"
+TABLES = ("order_lines", "orders", "customers", "regions")
+OUTPUTS = ("regions.region_name", "order_lines.quantity", "order_lines.unit_price")
+CTES = {
+    "delivered_orders": """\
+-- grain: order_id
+SELECT order_id, customer_id
+FROM orders
+WHERE status = 'delivered' AND order_date BETWEEN '2026-01-01' AND '2026-12-31'""",
+    "customer_revenue": """\
+-- grain: customer_id
+SELECT o.customer_id, SUM(l.quantity * l.unit_price) AS revenue
+FROM order_lines AS l
+JOIN delivered_orders AS o ON o.order_id = l.order_id
+GROUP BY o.customer_id""",
+}
+FINAL_SQL = """\
+SELECT r.region_name AS region, SUM(v.revenue) AS revenue
+FROM customer_revenue AS v
+JOIN customers AS c ON c.customer_id = v.customer_id
+JOIN regions AS r ON r.region_id = c.region_id
+GROUP BY r.region_name
+ORDER BY revenue DESC"""
+
+
+def reviewed_session(project: Project) -> Session:
+    """The one from an earlier demo, if it is still finished."""
+    for session in list_sessions(project):
+        if session.manifest.created_by == REVIEWER and session.state().phase == "done":
+            return session
+    session = create_session(project, QUESTION, CONNECTION, REVIEWER)
+    _review(session)
+    return session
+
+
+def _review(session: Session) -> None:
+    def decide(kind: str, subject: str, detail: str = "", rationale: str = "") -> None:
+        choice = Choice(type=kind, subject=subject, detail=detail, rationale=rationale)
+        add_decision(session, choice, REVIEWER)
+
+    def close(*phases: int) -> None:
+        for phase in phases:
+            decide("phase_approved", f"phase:{phase}")
+
+    decide("concept_clarified", "Which orders count as revenue?", "Delivered ones only.")
+    close(1, 2)
+    decide("question_rewritten", "question", REWRITTEN)
+    close(3)
+    for table in TABLES:
+        decide("table_promoted", table)
+    for column in OUTPUTS:
+        decide("column_promoted", column)
+    decide("table_excluded", "pagamenti", rationale="Payments include shipping, and come later.")
+    decide("value_grounded", "orders.status = delivered")
+    decide("concept_formula_approved", "revenue", "sum(quantity * unit_price)")
+    close(4, 5)
+    edits.set_plan(session, list(CTES))
+    for name, sql in CTES.items():
+        edits.set_cte(session, name, sql)
+        run_cte_test(session, name)
+        decide("cte_approved", name)
+    close(6)
+    edits.set_final_sql(session, FINAL_SQL)
+    decide("sql_approved", "phase:7")
+    close(7, 8)
