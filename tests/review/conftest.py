@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.projects import ENGINES
-from thoth_pipeline.ingest.pipeline import scan_connection
+from tests.support.sessions import rescan
 
 
 @pytest.fixture(scope="session")
@@ -14,10 +14,6 @@ def scanned(make_project):
         return project
 
     return make
-
-
-def rescan(project):
-    scan_connection(project, project.connection())
 
 
 @pytest.fixture(scope="module")

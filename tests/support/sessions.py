@@ -1,6 +1,8 @@
 """A review of the shop, driven to any phase."""
 
+from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.review import edits
+from thoth_pipeline.review.cte_tests import run_cte_test
 from thoth_pipeline.review.decisions import add_decision, record
 from thoth_pipeline.review.ledger import Choice
 from thoth_pipeline.review.session import create_session
@@ -17,6 +19,10 @@ CTES = {
 }
 FINAL_SQL = "SELECT country, revenue FROM by_country ORDER BY country"
 ANSWER = [("DE", 25), ("GB", 230), ("IE", 145), ("JP", 40)]
+
+
+def rescan(project):
+    scan_connection(project, project.connection())
 
 
 def decide(session, kind, subject, detail="", rationale="", who="ada"):
@@ -47,8 +53,6 @@ def drive(session, phase, *, tables=TABLES, outputs=OUTPUTS, ctes=CTES, sql=FINA
 
 
 def approve_ctes(session, ctes):
-    from thoth_pipeline.review.cte_tests import run_cte_test  # earlier phases need no warehouse
-
     edits.set_plan(session, list(ctes))
     for name, sql in ctes.items():
         edits.set_cte(session, name, sql)

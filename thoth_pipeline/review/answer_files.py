@@ -9,6 +9,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from thoth_pipeline.probe.cells import to_cell
 from thoth_pipeline.project.errors import ThothError
 
 TABLE = "answer"
@@ -31,7 +32,7 @@ def write_parquet(batches: Iterable[pa.RecordBatch], target: Path) -> None:
     if len(parts) == 1 and schema == pq.read_schema(parts[0]):
         parts[0].rename(target)
         return
-    _write(target, schema, (batch.cast(schema) for part in parts for batch in read_batches(part)))
+    _write(target, schema, (_cast(batch, schema) for part in parts for batch in read_batches(part)))
     for part in parts:
         part.unlink()
 
@@ -51,6 +52,22 @@ def read_batches(parquet: Path, columns: Sequence[str] | None = None) -> Iterato
     with pq.ParquetFile(parquet) as file:
         for group in range(file.num_row_groups):  # reading them all at once buffers the file
             yield from file.read_row_group(group, columns).to_batches()
+
+
+def as_text(column: pa.Array) -> pa.Array:
+    """Bytes in hexadecimal, and anything else as a probe shows it."""
+    if pa.types.is_string(column.type):
+        return column
+    cells = (None if cell is None else str(to_cell(cell)) for cell in column.to_pylist())
+    return pa.array(cells, pa.string())
+
+
+def _cast(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
+    columns = [
+        as_text(column) if pa.types.is_string(kind) else column.cast(kind)
+        for column, kind in zip(batch.columns, schema.types, strict=True)
+    ]
+    return pa.RecordBatch.from_arrays(columns, schema=schema)
 
 
 def _write(path: Path, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:

@@ -73,12 +73,11 @@ def stored_datamart(session: Session) -> Datamart | None:
 
 
 def current_datamart(session: Session, state: State | None = None) -> Datamart | None:
-    """Only if it is of the SQL that is approved now."""
+    """Only if it was written under the approval that holds now. The same SQL, approved again
+    after the warehouse changed, may have another answer."""
     approval = (state or session.state()).sql_approval
     datamart = stored_datamart(session) if approval else None
-    return (
-        datamart if approval and datamart and datamart.provenance.binds == approval.binds else None
-    )
+    return datamart if datamart and approval in datamart.provenance.decisions else None
 
 
 def require_datamart(session: Session, state: State) -> Datamart:
@@ -108,7 +107,7 @@ def _write(session: Session) -> Datamart:
     try:
         provenance = _build(session, state, approved, folder)
         with session.lock():
-            if approved_sql(session, session.state()).binds != approved.binds:
+            if approved_sql(session, session.state()).approval != approved.approval:
                 raise Refused("The SQL changed while its answer was written. Write it again.")
             _turn_link(home / CURRENT, folder)
     finally:

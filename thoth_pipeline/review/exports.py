@@ -12,7 +12,7 @@ from thoth_pipeline.probe.cells import Cell, to_cell
 from thoth_pipeline.probe.spreadsheet import defuse
 from thoth_pipeline.project.documents import dump_yaml
 from thoth_pipeline.project.files import staged, write_atomically
-from thoth_pipeline.review.answer_files import read_batches
+from thoth_pipeline.review.answer_files import as_text, read_batches
 from thoth_pipeline.review.datamart import Datamart
 
 NEVER_A_FORMULA = (
@@ -54,9 +54,7 @@ def _defused(batch: pa.RecordBatch) -> pa.RecordBatch:
 def _defused_column(column: pa.Array) -> pa.Array:
     if any(is_kind(column.type) for is_kind in NEVER_A_FORMULA):
         return column
-    if not pa.types.is_string(column.type):
-        cells = (None if cell is None else str(to_cell(cell)) for cell in column.to_pylist())
-        column = pa.array(cells, pa.string())
+    column = as_text(column)
     # Only the few cells that open with something other than a letter or a digit go through Python.
     odd = pc.match_substring_regex(column, r"^[^\pL\pN]").fill_null(False)
     defused = pa.array(map(defuse, column.filter(odd).to_pylist()), pa.string())

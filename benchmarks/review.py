@@ -1,0 +1,120 @@
+"""Review sessions: recording a decision, 1,000 sessions, a long ledger and a large datamart."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psycopg
+import pyarrow.parquet as pq
+
+from benchmarks.harness import median_seconds, report, run, seconds
+from tests.support.postgres import create_database, postgres_server
+from tests.support.projects import SHOP, THT, run_script, write_project
+from tests.support.sessions import decide, rescan, shop_session
+from thoth_pipeline.review.datamart import current_datamart
+from thoth_pipeline.review.ledger import LEDGER
+from thoth_pipeline.review.session import fingerprints
+
+SESSIONS = 1_000
+DECISIONS = 100_000
+ROWS = 5_000_000
+EVENTS = f"""CREATE UNLOGGED TABLE events AS
+    SELECT n AS event_id, n % 1000 AS kind, (n * 0.37)::numeric(12, 2) AS amount,
+      date '2020-01-01' + n % 1500 AS day, md5(n::text) AS trace, 'page ' || n % 97 AS place
+    FROM generate_series(1, {ROWS}) n;
+    ANALYZE events"""
+
+
+def scanned(folder, url, script):
+    run_script(url, script)
+    project = write_project(folder, {"db": url})
+    rescan(project)
+    return project
+
+
+def promote(session):
+    arguments = ["--session", session.id, "--type", "column_promoted", "--subject", "orders.total"]
+    run(THT, "decision", "add", *arguments, cwd=session.project.root)
+
+
+def over_dagsters_import(action, repeats):
+    """In turns, so that a busy machine slows both alike."""
+    importing = [sys.executable, "-c", "import dagster"]
+    return statistics.median(
+        seconds(action) / seconds(lambda: run(*importing)) for _ in range(repeats)
+    )
+
+
+def decisions(project):
+    session = shop_session(project, "F4")
+    ratio = over_dagsters_import(lambda: promote(session), 11)
+    report("tht decision add / import dagster", ratio, at_most=0.5)
+    decide(session, "table_promoted", "orders")
+    ledger = session.folder / LEDGER
+    with ledger.open("ab") as file:
+        file.write(ledger.read_bytes().splitlines(keepends=True)[-1] * DECISIONS)
+    ratio = over_dagsters_import(lambda: promote(session), 3)
+    report(f"tht decision add after {DECISIONS:,} decisions / import dagster", ratio)
+    shutil.rmtree(session.folder)
+
+
+def many_sessions(project):
+    finished = shop_session(project)
+    for number in range(SESSIONS - 1):
+        without_answer = shutil.ignore_patterns("datamart")
+        shutil.copytree(finished.folder, project.session_dir(f"s{number}"), ignore=without_answer)
+    idle = median_seconds(lambda: fingerprints(project))
+    report(f"fingerprints of {SESSIONS:,} sessions", idle, "s", at_most=0.2)
+    ratio = over_dagsters_import(lambda: run(THT, "session", "list", cwd=project.root), 3)
+    report(f"tht session list of {SESSIONS:,} finished sessions / import dagster", ratio)
+
+
+def measured(project, *arguments):
+    """The seconds and the peak megabytes of a `tht` command."""
+    peak = []
+
+    def wait():
+        process = subprocess.Popen([THT, *arguments], cwd=project.root, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        peak.append(usage.ru_maxrss / 1024)
+
+    return seconds(wait), *peak
+
+
+def copy_to_nowhere(url):
+    with psycopg.connect(url) as db, db.cursor().copy("COPY events TO STDOUT (FORMAT csv)") as copy:
+        for _ in copy:
+            pass
+
+
+def large_datamart(folder, url):
+    project = scanned(folder, url, EVENTS)
+    outputs = [f"events.{name}" for name in ("event_id", "kind", "amount", "day", "trace", "place")]
+    answer = {"tables": ["events"], "outputs": outputs, "ctes": {}, "sql": "SELECT * FROM events"}
+    session = shop_session(project, "F8", **answer)
+    took, peak = measured(project, "datamart", "write", "--session", session.id)
+    assert pq.read_metadata(current_datamart(session).parquet).num_rows == ROWS
+    report(f"peak memory of a {ROWS:,}-row datamart from PostgreSQL", peak, "MB", at_most=1024)
+    report(
+        "its time / COPY of the same rows to nowhere", took / seconds(lambda: copy_to_nowhere(url))
+    )
+    _, peak = measured(project, "datamart", "export", "--session", session.id, "--csv", "a.csv")
+    report("peak memory of its export as CSV", peak, "MB", at_most=1024)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name, postgres_server() as server:
+        folder = Path(name)
+        shop = scanned(folder / "shop", f"sqlite:///{folder}/shop.sqlite", SHOP)
+        decisions(shop)
+        many_sessions(shop)
+        large_datamart(folder / "events", create_database(server))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+import pytest
+
+from tests.support.sessions import CTES, FINAL_SQL, decide, drive, shop_session
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review import edits
+from thoth_pipeline.review.findings import check_session_sql
+
+SHIPPED, BY_COUNTRY = (f"{name} AS ({sql})" for name, sql in CTES.items())
+JOINED = "FROM orders o JOIN customers c ON c.customer_id = o.customer_id"
+
+
+@pytest.fixture(scope="module")
+def session(shop):
+    session = shop_session(shop, "F4")
+    decide(session, "table_excluded", "payments")
+    decide(session, "join_modified", "orders.update_count = customers.customer_id")
+    return drive(session, "F7")
+
+
+@pytest.mark.parametrize(
+    ("sql", "codes"),
+    [
+        (FINAL_SQL, []),
+        (f"SELECT country, total {JOINED} WHERE status = 'paid' ORDER BY c.name", []),
+        (f"SELECT country, total, email {JOINED}", ["uncurated_output"]),
+        (
+            f"WITH a AS (SELECT country, total, name AS x {JOINED}) SELECT * FROM a",
+            ["uncurated_output"],
+        ),
+        (f"WITH a AS (SELECT country, total, name {JOINED}) SELECT country, total FROM a", []),
+        ("SELECT country FROM by_country", ["missing_output"]),
+        (
+            f"SELECT country, total {JOINED} WHERE EXISTS (SELECT 1 FROM payments)",
+            ["excluded_table"],
+        ),
+        ("SELECT country, total FROM orders JOIN customers c ON update_count = c.customer_id", []),
+        (
+            "SELECT country, total FROM orders JOIN customers c ON order_id = c.customer_id",
+            ["unknown_join"],
+        ),
+        ("SELECT nothing FROM by_country", ["unknown_column"]),
+        ("DROP TABLE orders", ["not_read_only"]),
+    ],
+)
+def test_curation_binds_outputs_and_leaves_joins_and_filters_free(session, sql, codes):
+    assert [finding.code for finding in check_session_sql(session, sql).findings] == codes
+
+
+@pytest.mark.parametrize(
+    ("sql", "codes"),
+    [
+        (f"WITH {SHIPPED}, {BY_COUNTRY} {FINAL_SQL}", []),
+        (f"with {SHIPPED.lower()},\n\n{BY_COUNTRY.upper()} {FINAL_SQL}", []),
+        (f"-- mine\nWITH {BY_COUNTRY} {FINAL_SQL}", []),
+        (f"WITH top AS ({FINAL_SQL} LIMIT 2) SELECT * FROM top", []),
+        (f"WITH {SHIPPED[:-1]} OR 1 = 1), {BY_COUNTRY} {FINAL_SQL}", ["cte_changed"]),
+        (
+            f"WITH {SHIPPED.replace('''shipped')''', '''paid')''')}, {BY_COUNTRY} {FINAL_SQL}",
+            ["cte_changed"],
+        ),
+        (
+            f"SELECT * FROM (WITH by_country AS (SELECT country, total {JOINED}) "
+            "SELECT * FROM by_country)",
+            ["cte_changed"],
+        ),
+        (f"WITH customers AS (SELECT * FROM main.customers LIMIT 1) {FINAL_SQL}", ["cte_changed"]),
+        (f"WITH {SHIPPED}, {BY_COUNTRY} SELECT country, total {JOINED}", ["cte_unused"]),
+    ],
+)
+def test_the_final_sql_is_built_on_the_approved_ctes_unchanged(session, sql, codes):
+    assert [finding.code for finding in edits.set_final_sql(session, sql)] == codes
+
+
+def test_no_rationale_overrules_an_error(session):
+    edits.set_final_sql(session, "SELECT order_id, total FROM shipped")
+    with pytest.raises(Refused, match=r"uncurated_output: orders\.order_id"):
+        decide(session, "sql_approved", "phase:7", rationale="Please.")

@@ -1,0 +1,123 @@
+"""A reviewer with no assistant: `next_gate`, and `tht review` on top of it."""
+
+import sys
+
+import pytest
+
+from tests.support.projects import tht
+from tests.support.sessions import ANSWER, CTES, FINAL_SQL, QUESTION, drive, shop_session
+from thoth_pipeline.review.datamart import current_datamart
+from thoth_pipeline.review.edits import edit_shown
+from thoth_pipeline.review.exports import first_rows
+from thoth_pipeline.review.gates import pending_gate, read_gate, respond
+from thoth_pipeline.review.guide import next_gate
+from thoth_pipeline.review.proposals import open_decide
+from thoth_pipeline.review.session import list_sessions
+
+FLIGHTS = """
+CREATE TABLE airports (airport_id INTEGER PRIMARY KEY, city TEXT);
+CREATE TABLE flights (flight_id INTEGER PRIMARY KEY, price INTEGER,
+    source_id INTEGER REFERENCES airports, target_id INTEGER REFERENCES airports);
+INSERT INTO airports VALUES (1, 'Roma'), (2, 'Oslo');
+INSERT INTO flights VALUES (1, 10, 1, 2), (2, 20, 1, 2);
+"""
+# Saves the next of the texts that lie beside it.
+EDITOR = """import pathlib, sys
+min(pathlib.Path(__file__).parent.glob("*.sql")).replace(sys.argv[1])"""
+
+
+def answer(session, **response):
+    gate = next_gate(session)
+    kind = {} if "control" in response else {"kind": gate.request.widget}
+    respond(session, {"id": gate.id, **kind, **response}, "bo")
+    return gate.request
+
+
+def test_competing_paths_are_asked_in_f1_and_the_answer_reaches_the_sql(scanned):
+    session = shop_session(scanned(FLIGHTS), "F1", "The price of flights with the airport city")
+    target = next(each for each in next_gate(session).request.options if "target" in each.label)
+    answer(session, option=target.id)
+    answer(session, control="freetext", text="Prices are in euros.")
+    for _ in ("F1", "F2"):
+        answer(session, approved=True)
+    assert "Prices are in euros." in answer(session, approved=True).text
+    shown = {"flights": ["price"], "airports": ["city"]}
+    answer(session, tables=[{"id": t, "enacted": True, "columns": c} for t, c in shown.items()])
+    (join,) = next_gate(session).request.options
+    answer(session, selected=[join.id])
+    for _ in ("F4", "F5", "F6"):
+        answer(session, approved=True)
+    request = next_gate(session).request
+    assert request.blocked
+    assert '"flights"."target_id" = "airports"."airport_id"' in request.starter
+    edit_shown(session, request, request.starter)
+    for _ in ("F7", "F8"):
+        answer(session, approved=True)
+    assert next_gate(session) is None
+    assert first_rows(current_datamart(session), 5) == [["Oslo", 10], ["Oslo", 20]]
+
+
+def test_wiki_pages_and_measures_are_offered_in_f4(scanned):
+    project = scanned()
+    project.wiki_dir.mkdir(parents=True)
+    page = "---\nsummary: Net revenue of orders\ntables: [orders]\n---\nNet revenue has no fees.\n"
+    (project.wiki_dir / "net-revenue.md").write_text(page)
+    project.semantic_layer_dir("db").mkdir(parents=True)
+    source = "name: orders\nmeasures:\n  - {name: net_revenue, expr: sum(total)}\n"
+    (project.semantic_layer_dir("db") / "orders.yaml").write_text(source)
+    session = shop_session(project, "F4", "What is the net revenue of orders?")
+    answer(session, tables=[{"id": "orders", "enacted": True}])
+    options = next_gate(session).request.options
+    answer(session, selected=[each.id for each in options if "Formula" in each.label])
+    history = session.state().history
+    assert list(history.latest("evidence_rejected")) == ["net-revenue"]
+    assert history.standing("concept_formula_approved")[0].detail == "sum(total)"
+
+
+def test_going_back_shows_what_was_decided_and_a_remark_settles_nothing(shop):
+    session = drive(shop_session(shop, "F4"), "F5", tables=["products"], outputs=["products.sku"])
+    answer(session, control="back")
+    answer(session, control="freetext", text="Hmm.")
+    (table,) = [each for each in next_gate(session).request.tables if each.recommended]
+    assert [column.name for column in table.columns if column.suggested] == ["sku"]
+
+
+def test_an_assistants_gate_comes_first_and_hears_that_the_reviewer_left(shop):
+    session = shop_session(shop, "F1")
+    assert next_gate(session) == next_gate(session)
+    gate = open_decide(session, "Mine \x1b[31m", [], "assistant")
+    assert "Mine \\x1b[31m" in tht(shop, "review", session.id, stdin="q\n").stdout
+    assert read_gate(session, gate.id).answer.response.control == "exit"
+
+
+@pytest.fixture
+def editor(tmp_path, monkeypatch):
+    (tmp_path / "editor.py").write_text(EDITOR)
+    monkeypatch.setenv("VISUAL", f"{sys.executable} {tmp_path / 'editor.py'}")
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "drafts"))
+    (tmp_path / "drafts").mkdir()
+    for number, text in enumerate(["DROP TABLE orders", *CTES.values(), FINAL_SQL]):
+        (tmp_path / f"{number}.sql").write_text(text)
+
+
+def test_tht_review_starts_resumes_goes_back_and_finishes(scanned, editor):
+    project = scanned()
+    said = tht(project, "review", QUESTION, stdin="b\n\n\n\nq\n").stdout
+    (session,) = list_sessions(project)
+    assert "nothing to go back to" in said
+    assert f"Saved in F4. Resume with: tht review {session.id}" in said
+    keys = []
+    for at, table in enumerate(pending_gate(session).request.tables, 1):
+        wanted = {"orders": {"total"}, "customers": {"country"}}.get(table.name)
+        if wanted:
+            suggested = {column.name for column in table.columns if column.suggested}
+            keys += [f"c {at}", "/o", f"nonsense {' '.join(suggested ^ wanted)}", ""]
+        elif table.recommended:
+            keys.append(str(at))
+    keys += ["a payments", "", f"x {at + 1} 99", "", "", "", "b"]  # then from F5 back to F4
+    keys += ["", "", "", ""]
+    keys += ["e", " ".join(CTES), "", "e", "", "", "e", "r", "", "", "e", "", ""]
+    said = tht(project, "review", stdin="\n".join(keys) + "\n").stdout
+    assert "not_read_only" in said
+    assert "Done: " in said, said
+    assert list(map(tuple, first_rows(current_datamart(session), 9))) == ANSWER

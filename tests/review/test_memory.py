@@ -1,0 +1,93 @@
+import pytest
+
+from tests.support.projects import alter, write_project
+from tests.support.sessions import QUESTION, decide, drive, rescan, shop_session
+from thoth_pipeline.knowledge.precedents import list_precedents
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.decisions import go_back, retire_memory
+from thoth_pipeline.review.gates import respond
+from thoth_pipeline.review.guide import next_gate
+from thoth_pipeline.review.memory import list_memories, recall
+from thoth_pipeline.review.proposals import open_decide
+
+SIMILAR = "What is the total of shipped orders in each country?"
+
+
+@pytest.fixture
+def earlier(scanned):
+    session = shop_session(scanned(), "F1")
+    decide(session, "concept_clarified", "total", "without shipping")
+    drive(session, "F4")
+    decide(session, "value_grounded", "orders.status = shipped")
+    decide(session, "value_grounded", "customers.email = ada@shop.invalid")
+    decide(session, "concept_formula_approved", "revenue", "SUM(total)")
+    decide(session, "concept_formula_approved", "margin", "1")
+    decide(session, "concept_formula_rejected", "margin")
+    return drive(session, "done")
+
+
+def offered(project, question=SIMILAR, **given):
+    return recall(shop_session(project, "F2", question, **given))
+
+
+def test_a_similar_question_is_offered_all_but_personal_values(earlier):
+    memories = offered(earlier.project)
+    assert [(each.kind, each.subject) for each in memories] == [
+        ("clarification", "total"),
+        ("value", "orders.status = shipped"),
+        ("formula", "revenue"),
+        ("sql", "final SQL"),
+    ]
+    assert memories[-1].detail.startswith("WITH shipped AS")
+    assert all(each.score >= 0.5 for each in memories)
+    assert offered(earlier.project, "Which products are out of stock?") == []
+
+
+def test_another_connection_is_offered_nothing(earlier):
+    url = earlier.project.connection().settings.url.get_secret_value()
+    project = write_project(earlier.project.root, {"db": url, "other": url})
+    assert offered(project, connection="other") == []
+
+
+@pytest.mark.parametrize(
+    "undo",
+    [
+        lambda session: go_back(session, "F8", "ada"),
+        lambda session: (session.folder / "sql_final.sql").write_text("SELECT 1"),
+        lambda s: alter(s.project, "ALTER TABLE orders DROP status") or rescan(s.project),
+    ],
+)
+def test_only_sessions_that_are_approved_and_fresh_are_remembered(earlier, undo):
+    undo(earlier)
+    assert offered(earlier.project) == []
+
+
+def test_a_retired_memory_is_offered_no_more_and_its_session_stays_done(earlier):
+    project = earlier.project
+    *others, sql = list_memories(project, "db")
+    (precedent,) = list_precedents(project, "db")
+    assert (precedent.asked, precedent.retired) == (QUESTION, False)
+    assert "orders.status" in precedent.columns
+    retire_memory(project, sql.id, "bo", "Superseded.")
+    assert list_memories(project, "db") == others
+    assert list_precedents(project, "db")[0].retired
+    assert earlier.state().phase == "done"
+    with pytest.raises(Refused, match="retired already"):
+        retire_memory(project, sql.id, "bo")
+
+
+def test_what_is_applied_comes_back_as_assumptions_values_and_formulas(earlier):
+    session = shop_session(earlier.project, "F2", SIMILAR)
+    gate = next_gate(session)
+    selected = [option.id for option in gate.request.options[:3]]
+    respond(session, {"id": gate.id, "kind": "decide", "selected": selected}, "bo")
+    assert len(session.state().history.standing("memory_rejected")) == 1
+    gate = open_decide(session, "More?", [], "assistant", advance=True)
+    respond(session, {"id": gate.id, "kind": "decide", "selected": []}, "bo")
+    assert session.state().phase == "F2"
+    assert "- total: without shipping" in next_gate(drive(session, "F3")).request.text
+    gate = next_gate(drive(session, "F4"))
+    added = [{"name": "orders"}]
+    respond(session, {"id": gate.id, "kind": "schema-linking", "tables": [], "added": added}, "bo")
+    labels = [option.label for option in next_gate(session).request.options if option.recommended]
+    assert labels == ["Value orders.status = shipped", "Formula revenue = SUM(total)"]
