@@ -8,6 +8,7 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest import cache
 from thoth_pipeline.ingest.batches import Progress, plan_batches, run_batch
 from thoth_pipeline.joins.discovery import Discovery
+from thoth_pipeline.joins.graph import effective_joins
 from thoth_pipeline.model.profile import MARKED, NO_VALUES, Profile
 from thoth_pipeline.model.structure import ScanWarning, Table
 from thoth_pipeline.profile.overrides import (
@@ -16,7 +17,8 @@ from thoth_pipeline.profile.overrides import (
     privacy_path,
     read_privacy_file,
 )
-from thoth_pipeline.profile.scrub import scrub_if_changed
+from thoth_pipeline.profile.references import with_references
+from thoth_pipeline.profile.scrub import scrub_older_scans
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
@@ -44,6 +46,7 @@ def scan_connection(
         with _storing(project, connection, tables, measured) as enrichment:
             scan = write_scan(project, connection, tables, enrichment)
     open_catalog(project, connection.name)
+    _ = scan.profile  # while it is still in memory
     return scan
 
 
@@ -57,7 +60,8 @@ def enrich_latest(
     """Add profile and joins to the latest scan, resuming from any batches that ran before."""
     with _one_at_a_time(project, connection):
         scan = latest_scan(project, connection.name)
-        measured = measure(project, connection, scan.tables, exact=exact, progress=progress)
+        with open_warehouse(connection) as warehouse:
+            measured = _measure(project, warehouse, scan.tables, exact, progress or _ignore)
         with _storing(project, connection, scan.tables, measured) as enrichment:
             return enrich_scan(project, connection, scan, enrichment)
 
@@ -71,8 +75,10 @@ def measure(
     progress: Progress | None = None,
 ) -> Enrichment:
     """The profile and the joins of these tables, not stored."""
-    with open_warehouse(connection) as warehouse:
-        return _measure(project, warehouse, tables, exact, progress or _ignore)
+    with _one_at_a_time(project, connection), open_warehouse(connection) as warehouse:
+        measured = _measure(project, warehouse, tables, exact, progress or _ignore)
+        with _storing(project, connection, tables, measured) as enrichment:
+            return enrichment
 
 
 def _ignore(*_: object) -> None:
@@ -88,19 +94,21 @@ def _one_at_a_time(project: Project, connection: Connection) -> AbstractContextM
 def _storing(
     project: Project, connection: Connection, tables: Sequence[Table], measured: Enrichment
 ) -> Iterator[Enrichment]:
-    """`measured` without what was marked personal meanwhile. Nothing is, until the block ends."""
+    """`measured` as it may be stored now. No override changes until the block ends."""
     with privacy_lock(project, connection.name):
         overrides = load_overrides(project, connection.name, tables)
-        marked = [column for column, personal in overrides.items() if personal]
-        scrub_if_changed(project, connection.name, marked)
-        columns = {
-            key: entry.model_copy(update=NO_VALUES | {"personal": entry.personal or MARKED})
-            if marked and overrides.get((entry.table, entry.column))
-            else entry
-            for key, entry in measured.profile.columns.items()
-        }
+        columns = dict(measured.profile.columns)
+        found = {(c.table, c.column): c.personal for c in columns.values() if c.personal}
+        marked = {column: MARKED for column, personal in overrides.items() if personal}
+        joins = effective_joins(project, connection.name, tables, measured.relationships)
+        kinds = with_references(marked | found, tables, joins, overrides)
+        late = {column: kind for column, kind in kinds.items() if column not in found}
+        for key, entry in columns.items() if late else ():
+            if kind := late.get((entry.table, entry.column)):
+                columns[key] = entry.model_copy(update=NO_VALUES | {"personal": kind})
+        scrub_older_scans(project, connection.name, kinds)
+        cache.finish(project, connection.name, forget={table for table, _ in late})
         yield replace(measured, profile=measured.profile.model_copy(update={"columns": columns}))
-        cache.finish(project, connection.name)
 
 
 def _measure(

@@ -3,6 +3,7 @@
 What could not be measured is None, never 0.
 """
 
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import Field, field_validator
@@ -27,7 +28,8 @@ NO_VALUES: dict[str, Any] = {
 """What a personal or free-text column has in place of its values."""
 
 
-class ValueCount(Record):
+@dataclass(frozen=True, slots=True)  # a tenth of the size of a Record, and there may be millions
+class ValueCount:
     value: str
     count: int
 

@@ -42,6 +42,7 @@ def profile_column(
 ) -> ColumnProfile:
     """`seen` are values from across the column, by which to tell whether it is personal."""
     listed = [pair for pair in zip(tally.values, tally.counts, strict=True) if len(pair[0]) <= LONG]
+    is_text = column.dimension_type == "string"
     profile = ColumnProfile(
         table=table.ref,
         column=column.name,
@@ -55,8 +56,8 @@ def profile_column(
         counts_exactness="exact" if exact else "estimated",
         minimum=_unless_long(tally.minimum),
         maximum=_unless_long(tally.maximum),
-        min_text_length=tally.shortest,
-        max_text_length=tally.longest,
+        min_text_length=tally.shortest if is_text else None,
+        max_text_length=tally.longest if is_text else None,
         sample_values=tuple(value for value, _ in listed),
         top_values=tuple(ValueCount(value=v, count=n) for v, n in listed[:TOP_VALUES]),
         values_exactness="exact" if exact else "sampled",

@@ -9,15 +9,15 @@ from typing import Self
 from pydantic import model_validator
 
 from thoth_pipeline.model.names import TableRef, split_name
+from thoth_pipeline.model.profile import MARKED
 from thoth_pipeline.model.structure import Table
+from thoth_pipeline.profile.references import ColumnRef, with_references
 from thoth_pipeline.profile.scrub import scrub
 from thoth_pipeline.project.config import Names
 from thoth_pipeline.project.documents import Document, Version1, read_yaml, write_yaml
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import latest_scan
-
-ColumnRef = tuple[TableRef, str]
+from thoth_pipeline.scan.store import latest_profiled_scan, latest_scan
 
 
 class PrivacyFile(Document):
@@ -94,7 +94,10 @@ def set_override(
         changed = PrivacyFile(personal=tuple(sorted(hidden)), not_personal=tuple(sorted(revealed)))
         write_yaml(privacy_path(project, connection_name), changed)
         if personal:
-            scrub(project, connection_name, {(table, column)})
+            profiled = latest_profiled_scan(project, connection_name)
+            joins = profiled.relationships.joins if profiled and profiled.relationships else ()
+            marked, overrides = {(table, column): MARKED}, changed.resolve(scan.tables)
+            scrub(project, connection_name, with_references(marked, scan.tables, joins, overrides))
 
 
 def _matches(

@@ -11,7 +11,7 @@ TELLING_SHARE = 0.2
 """Of a column's values. Below it, the few that match are left out and the others stay."""
 NAME_SHARE = 0.3
 NEARLY_ALL = 0.8
-PROSE_WORDS = 6
+PROSE_WORDS = 8
 PROSE_LENGTH = 100
 LONGEST_LABEL = 250
 
@@ -63,6 +63,7 @@ _HINT = re.compile(r"@|\d[ .,/()-]|[ -]\d|\d{6}|\$|eyJ|[-_]\w{16}|AKIA|PRIVATE|[
 _NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|[.,] ?)[^\W\d_]+){0,4}\.?")
 _FULL_NAME = re.compile(r"[A-ZÀ-Þ][\w'’.-]*,?(?: (?:[a-z]{2,3} )?[A-ZÀ-Þ][\w'’.-]*){1,3}")
 _PEOPLE = frozenset(files(__package__).joinpath("people.txt").read_text().split())
+_PLACES = ("san", "santa", "santo", "saint", "st", "sao", "fort", "port", "lake", "monte")
 _DOCUMENT = re.compile(r'\s*(?:\{\s*["\']|\[\s*["\'{\[]|<[?a-zA-Z][^>]*>.*<)', re.DOTALL)
 
 
@@ -110,21 +111,21 @@ def strays(values: Sequence[str]) -> set[str]:
 
 def are_names(values: Sequence[str], *, expected: bool) -> bool:
     """Whether they are people's. Where people are `expected`, the form of a full name is enough."""
-    shaped = [value for value in map(str.strip, values) if _NAME.fullmatch(value)]
+    shaped = [value for value in values if _NAME.fullmatch(value)]
     if len(shaped) < len(values) / 2 or not shaped:
         return False
     if expected and sum(bool(_FULL_NAME.fullmatch(name)) for name in shaped) >= len(values) / 2:
         return True
     split = (fold(name).replace(",", " ").replace(".", " ").split() for name in shaped)
-    known = sum(parts[0] in _PEOPLE or parts[-1] in _PEOPLE for parts in split)
+    known = sum(p[0] in _PEOPLE or (p[-1] in _PEOPLE and p[0] not in _PLACES) for p in split)
     return known >= max(NAME_SHARE * len(values), min(2, len(values)))
 
 
 def are_free_text(values: Sequence[str]) -> bool:
     """Prose, JSON or markup, any of which may hold anything."""
-    text = "".join(values)
+    text = " ".join(values)
     return bool(values) and (
-        text.count(" ") >= PROSE_WORDS * len(values)
+        len(text.split()) >= PROSE_WORDS * len(values)
         or len(text) >= PROSE_LENGTH * len(values)
         or max(map(len, values)) > LONGEST_LABEL
         or any(map(_DOCUMENT.match, values))

@@ -19,12 +19,14 @@ from thoth_pipeline.profile.vocabulary import (
 LONGEST_PHRASE = 3
 GLUED_LETTERS = 7
 """A phrase this long counts inside a word too, as in `custlastname`."""
+AMBIGUOUS = ("strt", "strss", "ptnt")
+"""More often start, stress and patient than street, Strasse and patente."""
 
 
 def _with_abbreviations(phrases: Iterable[str]) -> set[str]:
     """`frstnm` beside `firstname`, as old warehouses spell it."""
     short = {re.sub(r"(?<=.)[aeiou]", "", phrase) for phrase in phrases}
-    return {*phrases, *(each for each in short if len(each) > 3)}
+    return {*phrases, *(each for each in short if len(each) > 3 and each not in AMBIGUOUS)}
 
 
 _KINDS = {phrase: kind for kind in PHRASES for phrase in _with_abbreviations(PHRASES[kind])}
@@ -43,6 +45,8 @@ def personal_by_name(table_name: str, column_name: str) -> str | None:
     """The kind of personal data that such a column holds, such as `email`."""
     if kind := _by_phrase(column_name):
         return kind
+    if "line" in words(column_name) and _by_phrase(table_name) == "address":
+        return "address"
     return "name" if _is_name(column_name) and holds_people(table_name, column_name) else None
 
 

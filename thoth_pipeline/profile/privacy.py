@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.profile import MARKED, NO_VALUES, ColumnStatistics
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.profile import patterns
@@ -13,8 +12,9 @@ from thoth_pipeline.profile.personal import (
     holds_things,
     personal_by_name,
 )
+from thoth_pipeline.profile.references import ColumnRef
 
-Overrides = Mapping[tuple[TableRef, str], bool]
+Overrides = Mapping[ColumnRef, bool]
 S = TypeVar("S", bound=ColumnStatistics)
 
 DOCUMENT_TYPES = {
@@ -38,7 +38,7 @@ def judge(table: Table, column: Column, values: Sequence[str], overrides: Overri
     override = overrides.get((table.ref, column.name))
     if override is False:
         return Verdict()
-    values = [value for value in values if value.strip()]
+    values = list(filter(None, map(str.strip, values)))
     textual = column.dimension_type == "string" or any(v[0].isalpha() for v in values)
     kind = _by_name(table, column, textual)
     if not kind and column.dimension_type == "string" and _is_free_text(column, values):

@@ -7,8 +7,9 @@ a file that has no name, so that nothing remains of it however the process ends.
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -23,10 +24,14 @@ from thoth_pipeline.profile.tally import (
 )
 from thoth_pipeline.profile.values import TEXT, text_lengths, unify
 
+if TYPE_CHECKING:
+    import duckdb
+
 MEMORY_BYTES = 64 << 20
 """For the counts of one table. Merging them takes a few times as much, briefly."""
 MERGE_BYTES = 16 << 20
 """More than this is merged faster bucket by bucket, each of which fits the processor's cache."""
+OBJECT_BYTES = 1000
 BUCKETS = 64
 TELLING_ROWS = 10_000
 INTEGER = pa.int64()
@@ -123,7 +128,7 @@ class _Counter:
 
 
 def _size(counted: Counted) -> int:
-    return int(counted[0].get_total_buffer_size() + counted[1].nbytes)
+    return OBJECT_BYTES + int(counted[0].get_total_buffer_size() + counted[1].nbytes)
 
 
 def _concatenate(parts: list[Counted]) -> Counted:
@@ -146,11 +151,16 @@ def _merge(parts: list[Counted]) -> Counted:
     return encoded.dictionary, np.bincount(encoded.indices, weights=counts).astype(np.int64)
 
 
-def _buckets(values: pa.Array) -> np.ndarray:
-    import duckdb  # for the hash function that Arrow lacks
+@cache
+def _hasher() -> "duckdb.DuckDBPyConnection":
+    import duckdb  # for the hash function that Arrow lacks; most scans never spill
 
+    return duckdb.connect(config={"threads": 1})
+
+
+def _buckets(values: pa.Array) -> np.ndarray:
     hashable = values.cast(TEXT) if pa.types.is_decimal256(values.type) else values
-    with duckdb.connect(config={"threads": 1}) as db:
+    with _hasher().cursor() as db:
         hashed = db.from_arrow(pa.table({"v": hashable})).project(f"(hash(v) % {BUCKETS})::uint8 b")
         return np.asarray(hashed.fetchnumpy()["b"])
 

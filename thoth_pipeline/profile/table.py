@@ -25,7 +25,7 @@ T = TypeVar("T")
 SMALL_ROWS = 5_000
 _TAKING_TURNS = Lock()
 """Small columns take many tiny Arrow calls, and threads would fight over the GIL after each."""
-_QUOTED = re.compile(r"""(["'`]).*\1|: .*""")
+POSSIBLE_VALUE = r"""["`].*|(?<!\w)'.*|(?<!\w)\d\S{3,}"""
 
 
 class TableResult(Record):
@@ -165,13 +165,12 @@ class _Reading:
 
     def _warn(self, error: WarehouseError, column: str | None = None) -> None:
         """An engine may quote the value that it choked on, so only known names stay quoted."""
-        names = {
-            *self._table.ref.parts(self._warehouse.driver),
-            *(c.name for c in self._table.columns),
-        }
-
-        def hide(match: re.Match[str]) -> str:
-            return match[0] if match[0].strip(":\"'` ") in names else "..."
-
-        message = _QUOTED.sub(hide, str(error).partition("\n")[0])
+        parts = self._table.ref.parts(self._warehouse.driver)
+        names = (".".join(parts), *parts, *(each.name for each in self._table.columns))
+        known = "|".join(map(re.escape, names))
+        message = re.sub(
+            rf"""(?P<name>(["'`])(?:{known})\2)|{POSSIBLE_VALUE}""",
+            lambda match: match["name"] or "...",
+            str(error).partition("\n")[0],
+        )
         self.warnings.append(ScanWarning(table=self._table.ref, column=column, message=message))

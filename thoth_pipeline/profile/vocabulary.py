@@ -52,7 +52,8 @@ PHRASES = {
     "name": _set("""
         firstname lastname surname forename givenname familyname middlename maidenname birthname
         fname lname nickname username cardholder accountholder cognome nominativo nomeutente
-        intestatario soprannome vorname nachname prenom apellido apellidos sobrenome
+        intestatario soprannome vorname nachname prenom apellido apellidos sobrenome loginname
+        screenname
     """),
 }
 WHOLE_NAMES = {
@@ -74,7 +75,7 @@ ABOUT = _set("""
     expires expiry expiration exp changed updated sent city town country county region province zip
     zipcode postcode postal place tipo tipologia categoria stato flg verificata verificato consenso
     dominio operatore modello oggetto scadenza citta comune provincia regione nazione paese cap
-    luogo
+    luogo approval weight
 """)
 """`email_status` and `birth_city` are about personal data, and hold none."""
 
@@ -86,6 +87,8 @@ PEOPLE = _set("""
     pilot passenger traveler guest visitor owner manager supervisor agent rep salesperson
     salesman buyer subscriber applicant candidate donor volunteer tenant resident citizen voter
     borrower holder beneficiary recipient sender reviewer assignee attendee participant spouse
+    editor founder composer scientist engineer technician officer analyst developer assistant
+    clerk cashier inspector judge lawyer speaker trainer captain president chairman ceo
     mother father guardian dependent child children lead prospect
     persona persone cliente clienti cli utente utenti dipendente dipendenti impiegato impiegati
     personale contatto contatti referente referenti paziente pazienti studente studenti alunno
@@ -102,6 +105,7 @@ THINGS = _set("""
     company firm business organization organisation store shop department dept school university
     hospital airport station stadium city town country county region state province district place
     location title album track song film movie book course event project color colour file host
+    hometown headquarters origin destination venue building label
     prodotto prodotti articolo articoli marca marchio modello categoria categorie tipo tipi
     tipologia tipologie gruppo gruppi stato stati ruolo ruoli squadra azienda aziende societa
     negozio reparto scuola citta comune comuni provincia province regione regioni nazione nazioni

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
 from pydantic_core import to_json
@@ -29,6 +30,9 @@ ENRICHMENT = "enrichment"
 PROFILE = "relationship-profile.json"
 RELATIONSHIPS = "joins.json"
 SYNC_TIME = "%Y-%m-%d-%H%M%S-%f"
+
+_profiles_in_memory: WeakValueDictionary[object, Profile] = WeakValueDictionary()
+"""While its writer still holds a profile, the catalog is built without parsing a second copy."""
 
 
 class NoScan(NotFound):
@@ -85,12 +89,20 @@ class Scan:
 
     @cached_property
     def profile(self) -> Profile | None:
-        return read_json(self.profile_path, Profile) if self.profile_path.exists() else None
+        if not self.profile_path.exists():
+            return None
+        held = _profiles_in_memory.get(_identity(self.profile_path))
+        return held or read_json(self.profile_path, Profile)
 
     @cached_property
     def relationships(self) -> Relationships | None:
         path = self.folder / ENRICHMENT / RELATIONSHIPS
         return read_json(path, Relationships) if path.exists() else None
+
+
+def _identity(path: Path) -> object:
+    found = path.stat()
+    return path, found.st_ino, found.st_size, found.st_mtime_ns
 
 
 def list_scans(project: Project, connection: str) -> list[Scan]:
@@ -149,9 +161,9 @@ def write_scan(
                 _write_folder(draft / ENRICHMENT, _enrichment_files(enrichment))
             _write_folder(draft, {HEADER: header})
         _prune(project, connection)
-    scan = Scan(folder)
-    if enrichment:  # spares reading back what may be tens of megabytes
-        vars(scan).update(profile=enrichment.profile, relationships=enrichment.relationships)
+        scan = Scan(folder)
+        if enrichment:
+            _profiles_in_memory[_identity(scan.profile_path)] = enrichment.profile
     return scan
 
 
@@ -175,7 +187,8 @@ def _enrichment_files(enrichment: Enrichment) -> dict[str, BaseModel]:
 def _write_folder(folder: Path, files: dict[str, BaseModel]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        (folder / name).write_bytes(to_json(content, indent=2) + b"\n")
+        indent = None if name == PROFILE else 2  # which would double its size
+        (folder / name).write_bytes(to_json(content, indent=indent))
     # After all the writes, so that the file system can commit them together.
     for name in (*files, os.curdir):
         sync_to_disk(folder / name)

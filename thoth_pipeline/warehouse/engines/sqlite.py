@@ -106,6 +106,10 @@ class Engine(Warehouse):
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
         return file_tokens(self.connection, "-wal", tables)
 
+    def column_sql(self, column: Column) -> str:
+        # In double quotes, a column that was dropped meanwhile would be read as a string.
+        return "`{}`".format(column.name.replace("`", "``"))
+
     def compares_differently(self, table: Table, column: Column) -> bool:
         """A column of no type tells 1 from '1'. Dates are text to SQLite itself."""
         untyped = column.native_type.upper() in ("", "ANY", "BLOB")

@@ -1,0 +1,163 @@
+import json
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+
+from tests.support.projects import ENGINES, SHOP, alter, tht
+from thoth_pipeline.ingest import batches, cache
+from thoth_pipeline.ingest.batches import plan_batches, profile_batch
+from thoth_pipeline.ingest.pipeline import enrich_latest, measure, scan_connection
+from thoth_pipeline.model.structure import Table
+from thoth_pipeline.scan.store import Enrichment, Scan, list_scans, profile_version, write_scan
+from thoth_pipeline.warehouse.base import Disconnected
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+KILLED_SCAN = """
+import os
+from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.project.folder import Project
+project = Project.load()
+def die(stage, done, total):
+    if done == 3:
+        os._exit(9)
+scan_connection(project, project.connection(), progress=die)
+"""
+
+
+def scan(project, **options):
+    return scan_connection(project, project.connection(), **options)
+
+
+def version(scanned):
+    stored = Scan(scanned.folder)
+    return profile_version(Enrichment(stored.profile, stored.relationships))
+
+
+def structure(project):
+    with open_warehouse(project.connection()) as warehouse:
+        return warehouse.introspect()
+
+
+@pytest.fixture
+def reads(monkeypatch):
+    """The names of the tables that are profiled afresh. A function in `before` runs first."""
+
+    class Reads(list):
+        def __init__(self):
+            self.before = {}
+
+    seen, original = Reads(), batches.profile_table
+
+    def watched(warehouse, table, *arguments, **options):
+        seen.append(table.name)
+        seen.before.get(table.name, int)()
+        return original(warehouse, table, *arguments, **options)
+
+    monkeypatch.setattr(batches, "profile_table", watched)
+    return seen
+
+
+def test_the_command_prints_only_json(make_project):
+    summary = json.loads(tht(make_project(), "scan", "db", "--json").stdout)
+    assert (summary["tables"], summary["exactTables"], summary["joins"]) == (5, 5, 5)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_version_follows_the_data_alone(make_project, engine):
+    project = make_project(SHOP, engine, profile={"sample_rows": 8})
+    first = version(scan(project))
+    assert version(scan(project)) == first
+    for journal in project.derived_dir.glob("profile/db/*"):
+        journal.write_bytes(journal.read_bytes()[:999] + b"\xff damaged}\n")
+    assert version(scan(project)) == first
+    alter(project, "UPDATE payments SET amount = amount + 1")
+    assert version(scan(project)) != first
+
+
+def test_a_rescan_reads_only_what_may_have_changed(make_project, reads):
+    project = make_project(SHOP + "CREATE VIEW today AS SELECT date()", profile={"views": True})
+    os.utime(project.connection().url.database, (1, 1))
+    scan(project)
+    reads.clear()
+    scan(project)
+    assert reads == ["today"]
+    alter(project, "UPDATE products SET stock = 1")
+    assert scan(project).profile.columns["products.stock"].sample_values == ("1",)
+
+
+def test_a_killed_scan_stores_nothing_and_resumes(make_project, reads, monkeypatch):
+    project = make_project(profile={"concurrency": 1})
+    for window, reread in ((3600, range(3)), (0, [5])):
+        assert subprocess.run([sys.executable, "-c", KILLED_SCAN], cwd=project.root).returncode == 9
+        assert len(list_scans(project, "db")) == (0 if window else 1)
+        monkeypatch.setattr(cache, "RESUME_SECONDS", window)
+        reads.clear()
+        future = time.time() + 99  # so that the file proves nothing
+        os.utime(project.connection().url.database, (future, future))
+        scan(project)
+        assert len(reads) in reread
+    assert len(set(map(version, list_scans(project, "db")))) == 1
+
+
+def test_batches_add_up_to_one_scan(make_project, reads):
+    project = make_project()
+    connection, tables = project.connection(), structure(project)
+    whole = profile_version(measure(project, connection, tables))
+    write_scan(project, connection, tables)
+    for batch in plan_batches(connection, tables, 2):
+        profile_batch(project, connection, batch)
+    reads.clear()
+    assert version(enrich_latest(project, connection)) == whole
+    assert (reads, len(list_scans(project, "db"))) == ([], 1)
+
+
+def test_batches_are_balanced_and_leave_views_out(make_project):
+    tables = [Table(name=str(n), estimated_rows=n * 10**6) for n in (1, 2, 3, 6)]
+    tables.append(Table(name="v", kind="view"))
+    planned = plan_batches(make_project().connection(), tables, 2, exact=True)
+    assert [[table.name for table in batch] for batch in planned] == [["6"], ["3", "2", "1"]]
+
+
+def test_two_scans_at_once_both_finish(make_project):
+    project = make_project()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: tht(project, "scan"), range(2)))
+    first, second = list_scans(project, "db")
+    assert version(first) == version(second)
+
+
+@pytest.mark.parametrize("engine", ["sqlite", "postgres"])
+def test_what_is_dropped_mid_scan_is_a_warning(make_project, reads, engine):
+    project = make_project(SHOP, engine, profile={"concurrency": 1})
+    reads.before["payments"] = lambda: alter(project, "DROP TABLE payments")
+    reads.before["orders"] = lambda: alter(project, "ALTER TABLE orders DROP COLUMN note")
+    profile = scan(project).profile
+    assert [(w.table.name, w.column) for w in profile.warnings] == [
+        ("orders", "note"),
+        ("payments", None),
+    ]
+    counts = {each.table.name: each.row_count for each in profile.tables}
+    assert (counts["payments"], counts["orders"]) == (None, 12)
+
+
+def test_a_lost_connection_fails_the_scan(make_project, reads, postgres):
+    project = make_project(SHOP, "postgres")
+    name = project.connection().url.database
+
+    def shut_out():
+        with psycopg.connect(f"{postgres}/postgres", autocommit=True) as db:
+            db.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+            sessions = (
+                "SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity WHERE datname = %s"
+            )
+            db.execute(sessions, [name])
+
+    reads.before["payments"] = shut_out
+    with pytest.raises(Disconnected):
+        scan(project)
+    assert list_scans(project, "db") == []

@@ -1,0 +1,129 @@
+"""Seed personal values and a password, then search every file for them."""
+
+import json
+
+import pytest
+
+from tests.support.projects import ENGINES, alter, tht, write_project
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.profile.overrides import load_overrides, privacy_path, set_override
+from thoth_pipeline.project.errors import Refused
+
+PASSWORD = "quince-Lantern-77"
+SCRIPT = """
+CREATE TABLE clienti (
+    username VARCHAR(20) PRIMARY KEY, nome TEXT, c1 TEXT, c2 TEXT, c3 TEXT, data_nascita DATE,
+    api_key TEXT, note TEXT, extra TEXT, citta TEXT, badge TEXT
+);
+INSERT INTO clienti VALUES
+    ('qwzlogin', 'Zebedea', 'zq@leak.invalid', 'RSSMRA85T10A562S', '+39 333 7654321', '1961-07-23',
+     'hushhush', 'ring Ysolde', '{"to": "Xanthe"}', 'Bergamo', 'kestrel'),
+    ('vvklogin', 'Wulfrica', 'vv@leak.invalid', 'BNCLRA90A41H501X', '+39 347 1029384', '1958-11-02',
+     'mumsword', NULL, NULL, 'Lecce', 'ptarmigan');
+CREATE TABLE ordini (id INTEGER PRIMARY KEY, di VARCHAR(20) REFERENCES clienti (username));
+INSERT INTO ordini VALUES (1, 'qwzlogin'), (2, 'vvklogin'), (3, 'qwzlogin');
+CREATE VIEW broken AS SELECT CAST(nome AS INTEGER) + 1 AS n, citta FROM clienti;
+"""
+SEEDED = [
+    *("qwzlogin", "vvklogin", "Zebedea", "Wulfrica", "leak.invalid", "RSSMRA85", "7654321"),
+    *("1961-07-23", "1958-11-02", "hushhush", "Ysolde", "Xanthe", PASSWORD),
+]
+CLIENTI = TableRef(None, None, "clienti")
+
+
+def found_in(project, *texts):
+    files = (path for path in project.root.rglob("*") if path.is_file())
+    content = b"".join(path.read_bytes() for path in files).lower()
+    return [text for text in texts if text.lower().encode() in content]
+
+
+def scan(project, **options):
+    return scan_connection(project, project.connection(), **options)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_no_file_and_no_output_holds_a_seeded_value(make_database, tmp_path, monkeypatch, engine):
+    url = make_database(SCRIPT, engine).replace("//postgres@", f"//postgres:{PASSWORD}@")
+    monkeypatch.setenv("SEEDED_URL", url)
+    printed = ""
+    for rows, flags in ((100, ["--json"]), (1, []), (1, ["--exact"])):
+        settings = {"url": "${SEEDED_URL}", "profile": {"sample_rows": rows, "views": True}}
+        project = write_project(tmp_path, {"db": settings})
+        done = tht(project, "scan", *flags)
+        printed += done.stdout + done.stderr
+        assert found_in(project, *SEEDED, "Bergamo") == ["Bergamo"]
+    assert [text for text in SEEDED if text in printed] == []
+    _, di = open_catalog(project).column("ordini.di")
+    assert (di.personal, di.distinct_count, di.null_count) == ("name", 2, 0)
+
+
+def test_marking_a_column_scrubs_at_once_and_outlives_rescans(make_project):
+    project = make_project(SCRIPT)
+    scan(project)
+    scan(project)
+    assert found_in(project, "kestrel")
+    tht(project, "privacy", "set", "CLIENTI.Badge", "personal")
+    assert not found_in(project, "kestrel", "ptarmigan")
+    scan(project, exact=True)
+    assert not found_in(project, "kestrel", "ptarmigan")
+    listed = json.loads(tht(project, "privacy", "list", "--json").stdout)
+    badge = next(each for each in listed if each["column"] == "clienti.badge")
+    assert (badge["personal"], badge["override"]) == ("marked", True)
+    assert (
+        "clienti.badge" in tht(project, "privacy", "set", "clienti.bdge", "personal", code=1).stderr
+    )
+
+
+def test_marking_a_key_scrubs_the_columns_that_point_at_it(make_project):
+    project = make_project(SCRIPT.replace("username", "code"))
+    scan(project)
+    assert found_in(project, "qwzlogin")
+    set_override(project, "db", CLIENTI, "code", True)
+    assert not found_in(project, "qwzlogin")
+
+
+def test_a_column_marked_not_personal_gets_its_values_back(make_project):
+    project = make_project(SCRIPT)
+    scan(project)
+    set_override(project, "db", CLIENTI, "nome", True)
+    set_override(project, "db", CLIENTI, "nome", False)
+    scan(project)
+    _, nome = open_catalog(project).column("clienti.nome")
+    assert (nome.personal, nome.sample_values) == (None, ("Wulfrica", "Zebedea"))
+
+
+def test_a_column_marked_during_a_scan_does_not_slip_in(make_project):
+    project = make_project(SCRIPT, profile={"concurrency": 1})
+    scan(project)
+
+    def mark(stage, *_):
+        if stage == "Profile":
+            set_override(project, "db", CLIENTI, "badge", True)
+
+    scan(project, exact=True, progress=mark)
+    assert not found_in(project, "kestrel")
+
+
+def test_a_column_recognized_later_leaves_the_older_scans(make_project):
+    project = make_project(SCRIPT)
+    scan(project)
+    alter(project, "UPDATE clienti SET badge = badge || '@leak.invalid'")
+    scan(project)
+    assert not found_in(project, "kestrel")
+
+
+def test_the_file_may_be_typed_by_hand(make_project):
+    project = make_project(SCRIPT)
+    scan(project)
+    path = privacy_path(project, "db")
+    path.parent.mkdir(parents=True)
+    path.write_bytes(b"\xef\xbb\xbfPersonal:\r\n\r\n  - Clienti.BADGE\r\n  - clienti.gone\r\n")
+    assert load_overrides(project, "db") == {(CLIENTI, "badge"): True}
+    (warning,) = scan(project).profile.warnings
+    assert "clienti.gone" in warning.message
+    assert not found_in(project, "kestrel")
+    path.write_text("personal: clienti.badge\nnot_personal: clienti.badge\n")
+    with pytest.raises(Refused, match="both"):
+        scan(project)

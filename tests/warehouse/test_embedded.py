@@ -1,0 +1,57 @@
+import pytest
+
+from tests.support.projects import write_project
+from thoth_pipeline.profile.sample import read_sample
+from thoth_pipeline.profile.table import profile_table
+from thoth_pipeline.project.errors import NotFound
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+
+@pytest.mark.parametrize("driver", ["sqlite", "duckdb"])
+def test_a_mistyped_path_creates_nothing(tmp_path, driver):
+    project = write_project(tmp_path, {"db": f"{driver}:///typo.db"})
+    with pytest.raises(NotFound, match="typo"), open_warehouse(project.connection()) as warehouse:
+        warehouse.introspect()
+    assert not (tmp_path / "typo.db").exists()
+
+
+def test_a_file_written_just_now_proves_nothing(make_project):
+    with open_warehouse(make_project().connection()) as warehouse:
+        assert warehouse.change_tokens(warehouse.introspect()) == {}
+
+
+@pytest.mark.parametrize(
+    ("definition", "step"),
+    [
+        ("(id INTEGER PRIMARY KEY, n INT)", 2**40),
+        ("(id INT PRIMARY KEY, n INT) WITHOUT ROWID", 1),
+        ("(rowid TEXT, n INT)", 1),
+    ],
+)
+def test_sqlite_samples_without_plain_row_ids(make_project, definition, step):
+    script = f"""CREATE TABLE t {definition};
+        WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n < 9999)
+        INSERT INTO t SELECT n * {step}, n FROM s"""
+    with open_warehouse(make_project(script, profile={"sample_rows": 500}).connection()) as opened:
+        sample = read_sample(opened, opened.introspect()[0])
+    assert (sample.row_count, sample.rows.num_rows) == (10000, pytest.approx(500, rel=0.2))
+    assert {n // 1000 for n in sample.rows["n"].to_pylist()} == set(range(10))
+
+
+@pytest.mark.parametrize("sample_rows", [2, 100])
+def test_duckdb_counts_every_type(make_project, sample_rows):
+    values = [
+        *("[n]", "[n]::INT[1]", "{'a': n}", "MAP {n: 1}", "to_days(n)", "n::HUGEINT << 126"),
+        *("n::UBIGINT << 63", "n::TEXT::BLOB", "n::TEXT::BIT", "n = 1", "n::TEXT::JSON"),
+        *("n::TEXT::ENUM('0', '1')", "md5(n::TEXT)::UUID", "make_time(n, 0, 0)::TIMETZ"),
+        *("make_time(n, 0, 0)", "to_timestamp(n)", "n::TEXT::BIGNUM", "union_value(a := n)"),
+        *("n::FLOAT / 0", "n::VARIANT", "if(n = 1, 'infinity', '-infinity')::DATE"),
+    ]
+    listed = ", ".join(f"{sql} AS c{at}" for at, sql in enumerate(values))
+    script = f"CREATE TABLE t AS SELECT {listed} FROM (VALUES (0), (1), (1)) AS v(n)"
+    project = make_project(script, "duckdb", profile={"sample_rows": sample_rows})
+    with open_warehouse(project.connection()) as warehouse:
+        result, _ = profile_table(warehouse, warehouse.introspect()[0], {}, exact=True)
+    assert result.warnings == ()
+    assert [column.distinct_count for column in result.columns] == [2] * len(values)
+    assert (result.columns[-1].minimum, result.columns[-1].maximum) == ("-infinity", "infinity")

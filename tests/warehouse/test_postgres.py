@@ -1,0 +1,82 @@
+import psycopg
+import pytest
+
+from thoth_pipeline.profile.sample import read_sample
+from thoth_pipeline.profile.table import profile_table
+from thoth_pipeline.warehouse.arrow import to_batches
+from thoth_pipeline.warehouse.base import WarehouseError
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return "postgres"
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        r"(''), (NULL), ('NULL'), (E'a\nb\r\n'), ('say \"hi\", ok'), ('\.'), ('\N')",
+        "(chr(65279) || 'x'), ('y')",
+        "(NULL::int), (NULL), (-9223372036854775807)",
+        "(true), (false), (NULL)",
+        "(1.5::float8), ('Infinity'), ('-Infinity'), (1e-300)",
+        "(1.5), (12345678901234567890123456789012345678901234567890.25), (NULL)",
+        "('NaN'::numeric), (1)",
+        "(date '2024-02-29'), (NULL)",
+        "(date '2024-02-29'), ('infinity'), ('0044-03-15 BC')",
+        "(timestamp '2024-02-29 01:02:03.5'), ('1999-01-01')",
+        "(timestamptz '2024-02-29 01:02:03+05:30')",
+        r"('\x00ff'::bytea), (NULL)",
+        "('{\"a\": 1.10}'::jsonb)",
+        "(ARRAY[1, 2])",
+        "(time '24:00')",
+    ],
+)
+def test_copy_gives_what_a_cursor_gives(warehouse, values):
+    sql = f"VALUES {values};"
+    with warehouse.query(sql, timeout=30) as rows:
+        expected = list(to_batches(rows))
+    assert list(warehouse.batches(sql, timeout=30)) == expected
+
+
+def test_empty_bytes_stay_bytes(warehouse):
+    (batch,) = warehouse.batches("SELECT ''::bytea -- a comment", timeout=30)
+    assert batch[0].to_pylist() == [b""]
+
+
+def test_a_query_cannot_close_the_bracket_of_copy(warehouse):
+    with pytest.raises(WarehouseError, match="syntax error"):
+        list(warehouse.batches("SELECT 1) TO STDOUT --\n /*", timeout=30))
+
+
+def test_an_error_after_many_rows_is_raised(warehouse):
+    sql = "SELECT 1 / (n - 900000), repeat('x', 20) FROM generate_series(1, 900000) n"
+    with pytest.raises(WarehouseError, match="division by zero"):
+        list(warehouse.batches(sql, timeout=30))
+
+
+def test_a_locked_table_is_one_warning(make_project):
+    project = make_project(engine="postgres", profile={"lock_timeout": 0.05})
+    url = project.connection().settings.url.get_secret_value()
+    with psycopg.connect(url) as writer, open_warehouse(project.connection()) as warehouse:
+        writer.execute("LOCK customers")
+        result, _ = profile_table(warehouse, warehouse.introspect()[0], {}, exact=False)
+    assert result.profile.row_count is None
+    assert ["lock timeout" in warning.message for warning in result.warnings] == [True]
+
+
+def test_partitions_that_were_never_analyzed_are_sampled_by_page(make_project):
+    script = """
+        CREATE TABLE lines (order_id int, half int) PARTITION BY LIST (half);
+        CREATE TABLE first PARTITION OF lines FOR VALUES IN (0) WITH (autovacuum_enabled = off);
+        CREATE TABLE second PARTITION OF lines FOR VALUES IN (1) WITH (autovacuum_enabled = off);
+        INSERT INTO lines SELECT n / 4, n / 200000 FROM generate_series(0, 399999) n;
+    """
+    project = make_project(script, "postgres", profile={"sample_rows": 10000})
+    with open_warehouse(project.connection()) as warehouse:
+        (table,) = warehouse.introspect()
+        assert read_sample(warehouse, table).block_rows > 100
+        order_id, half = profile_table(warehouse, table, {}, exact=False)[0].columns
+    assert order_id.distinct_count == pytest.approx(100000, rel=0.15)  # though each comes 4 times
+    assert half.distinct_count == 2
