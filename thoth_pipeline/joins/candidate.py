@@ -44,6 +44,8 @@ class Candidate:
     """The weight of what the names say."""
     names_table: bool = False
     """The child's name is that of the parent table, not only that of its key."""
+    crowd: float = 0
+    """What it costs to be one of many tables that the names leave open."""
     clues: list[Clue] = field(default_factory=list)
     """From names and shapes."""
     value_clues: list[Clue] = field(default_factory=list)

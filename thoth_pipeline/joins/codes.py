@@ -28,15 +28,18 @@ def encode(columns: Sequence[pa.ChunkedArray]) -> list[Codes | None]:
     texts = [at for at, column in enumerate(columns) if is_text(column.type)]
     encoded = [None if at in texts else _numbers(column) for at, column in enumerate(columns)]
     if texts:  # together, since on a small table the calls cost more than the rows
-        chunks = [c.cast(pa.large_string()) for at in texts for c in columns[at].chunks]
-        joined = pa.chunked_array(chunks, pa.large_string()).combine_chunks()
+        chunks = [c.cast(pa.large_binary()) for at in texts for c in columns[at].chunks]
+        # Bytes pass for text, since only ASCII functions will read them.
+        joined = (
+            pa.chunked_array(chunks, pa.large_binary()).combine_chunks().view(pa.large_string())
+        )
         for at, codes in zip(texts, np.split(_texts(joined), len(texts)), strict=True):
             encoded[at] = codes
     return encoded
 
 
 def is_text(kind: pa.DataType) -> bool:
-    return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
+    return kind in (pa.string(), pa.binary())
 
 
 def combine(columns: Sequence[Codes]) -> Codes:

@@ -11,7 +11,7 @@ from thoth_pipeline.joins.name_clues import SAME_NAME, neighbourhood_clues, same
 from thoth_pipeline.joins.naming import Mark, match
 from thoth_pipeline.joins.sketch import ColumnSketch, KeySketch, TableSketch, tuples
 
-PRIOR = -4.5
+PRIOR = -3.5
 MAX_PARTNERS = 3
 MAX_PAIRINGS = 16
 

@@ -16,6 +16,7 @@ MAX_KEY_COLUMNS = 5
 MAX_SINGLE_KEYS = 6
 LEADING_COLUMNS = 6
 NEARLY_UNIQUE = 0.95
+FEW_ROWS = 50
 
 
 def find_keys(
@@ -52,7 +53,7 @@ def key_sketch(table: TableSketch, columns: Columns) -> KeySketch:
 def names_own_table(column: ColumnSketch, table: TableSketch) -> float:
     """1 for `customer_id` in `customers`, less for `order_id` in `order_lines`."""
     matches = (match(column.words.stem, reading) for reading in table.readings)
-    return max((m.quality / (1 + len(m.missing)) for m in matches if not m.extra), default=0.0)
+    return max((m.quality / (1 + len(m.missing) / 3) for m in matches if not m.extra), default=0.0)
 
 
 def _found(table: TableSketch, search_composites: bool) -> list[Columns]:
@@ -64,9 +65,16 @@ def _found(table: TableSketch, search_composites: bool) -> list[Columns]:
     }
     ranked = sorted(claims, key=lambda column: -claims[column])[:MAX_SINGLE_KEYS]
     singles: list[Columns] = [(column,) for column in ranked]
-    if not search_composites or (ranked and claims[ranked[0]] >= 3):
+    if not search_composites:
         return singles
-    return [*_composites(table, filled[:LEADING_COLUMNS]), *singles]
+    if not ranked or claims[ranked[0]] < 3:
+        return [*_composites(table, filled[:LEADING_COLUMNS]), *singles]
+    # In a few rows, the first half of a key is often unique by chance.
+    first = ranked[0]
+    borrowed = first.words.mark and first.words.stem and names_own_table(first, table) < 0.9
+    if borrowed and table.sampled < FEW_ROWS and len(filled) > 1 and filled[0] is first:
+        singles.append((first, filled[1]))
+    return singles
 
 
 def _claim(column: ColumnSketch, table: TableSketch) -> float:
@@ -80,7 +88,7 @@ def _claim(column: ColumnSketch, table: TableSketch) -> float:
     if not first and (words.measure or column.kind == "time"):
         return 0
     claim = 1 + 2.5 * first + 0.25 * words.mark - 0.01 * min(column.position, 50)
-    return claim + (words.mark if own else 0)
+    return claim + (words.mark + 0.5 if own else 0)
 
 
 def _composites(table: TableSketch, leading: list[ColumnSketch]) -> Iterator[Columns]:
@@ -94,5 +102,6 @@ def _composites(table: TableSketch, leading: list[ColumnSketch]) -> Iterator[Col
 
     runs = (tuple(leading[:count]) for count in range(2, min(len(leading), MAX_KEY_COLUMNS) + 1))
     yield from islice(filter(unique, runs), 1)
-    marked = [column for column in leading if column.words.mark and not column.unique]
-    yield from islice(filter(unique, combinations(marked, 2)), 2)
+    parts = [c for c in leading if not c.unique and (c.words.mark or c.kind == "text")]
+    pairs = sorted(combinations(parts, 2), key=lambda pair: -sum(bool(c.words.mark) for c in pair))
+    yield from islice(filter(unique, pairs), 2)

@@ -29,16 +29,16 @@ def single(child: TableSketch, column: ColumnSketch, key: KeySketch, tables: int
         [NO_CLUE, by_table, _key_name_clue(child, column, key), _role_clue(child, column, key)]
     )
     naming = best.weight + min(1, second.weight / 4)
-    unexplained = max(0, 1 - naming / EXACT)
+    crowd = max(0, 1 - naming / EXACT) * max(0, math.log(tables / USUAL_TABLES))
     clues = [
-        Clue(PRIORS[column.words.mark] - unexplained * max(0, math.log(tables / USUAL_TABLES))),
+        Clue(PRIORS[column.words.mark] - crowd),
         best,
         Clue(naming - best.weight, second.sentence),
         *_child_clues(child, column, key, by_table.weight),
         *_key_clues(key),
         *neighbourhood_clues(child, key.table),
     ]
-    return Candidate(child, (column,), key, naming, by_table.weight >= 4.5, clues)
+    return Candidate(child, (column,), key, naming, by_table.weight >= 4.5, crowd, clues)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -63,8 +63,8 @@ def same_name(one: ColumnSketch, other: ColumnSketch) -> bool:
 
 def is_named_after(child: TableSketch, parent: TableSketch) -> bool:
     """As `order_lines` is after `orders`."""
-    met = match(child.readings[0], parent.readings[0])
-    return met.quality >= 0.9 and bool(met.extra) and not met.missing
+    met = match(child.readings[-1], parent.readings[-1])
+    return met.quality >= 0.8 and bool(met.extra) and not met.missing
 
 
 def neighbourhood_clues(child: TableSketch, parent: TableSketch) -> Iterator[Clue]:
@@ -80,7 +80,8 @@ def _weight(met: Match, name: Name, own_table: Words, target: Words) -> float:
     if not met.quality or (met.quality < 0.5 and met.extra):
         return 0.0
     # In `product`, `category_id` is as good as `product_category_id`.
-    unsaid = match(own_table, met.missing).missing
+    context = match(own_table, met.missing)
+    unsaid = met.missing if own_table[:1] == context.extra[:1] else context.missing
     weight = EXACT - 0.5 * bool(met.missing)
     if unsaid:
         weight = 4.0 - 0.5 * len(unsaid) + (unsaid[-1] != target[-1])
@@ -115,8 +116,13 @@ def _role_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue
         return NO_CLUE
     people = holds_people(key.table)
     if name.hierarchy and key.table is child and (people or not name.role):
-        return Clue(6 if len(name.stem) == 1 else 4.5, "The name suggests a hierarchy.")
+        return Clue(
+            6 if sum(len(word) > 1 for word in name.stem) == 1 else 4.5,
+            "The name suggests a hierarchy.",
+        )
     if name.role and people:
+        if name.audit and not is_one_of(key.table.readings[-1], vocabulary.USERS):
+            people *= 0.8
         return Clue(people * (4 if name.mark else 5.5), "The name is a role that a person has.")
     return NO_CLUE
 
@@ -136,15 +142,20 @@ def _child_clues(
     own_key = child.keys[0] if child.keys else None
     if own_key and own_key.columns == (column,):
         own = names_own_table(column, child)
-        if own > 0.7 and own >= names_own_table(column, key.table):
-            yield Clue(-9, "The column is named after its own table, which it identifies.")
+        if own > 0.9 or own > max(0.6, names_own_table(column, key.table)):
+            yield Clue(
+                -6.5 - by_table / 2, "The column is named after its own table, which it identifies."
+            )
         elif by_table < 4.5:
             yield Clue(-1.5 if column.words.stem else -4, "The column identifies its own table.")
-    if column.words.measure and by_table < 6:
+    numbered = column.words.mark and key.primary and same_name(column, key.columns[0])
+    if column.words.measure and not numbered and (by_table < 6 or column.words.mark):
         yield Clue(-4, "The name suggests a quantity.")
     if column.kind == "time":
         calendar = is_one_of(key.table.readings[-1], vocabulary.CALENDARS) and key.primary
         yield Clue(0) if calendar else Clue(-12, "Dates are often alike without being a join.")
+    if key.table is child and (column.rows == key.columns[0].rows).mean() > 0.5:
+        yield Clue(-8, "In most rows it only repeats the row's own key.")
     if by_table < 4.5 and _has_type_beside(child, column):
         yield Clue(-4, "A column beside it seems to say which table it refers to.")
     if _stored_as_text(child, column) != _stored_as_text(key.table, key.columns[0]):

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from thoth_pipeline.joins import vocabulary
@@ -22,7 +23,9 @@ _GLUED_MARK = re.compile(
     r"(?P<after>.+?)(?P<mark>id|key|(?<=[^aeiou]{2})ky|(?<=...)(?:code|cd|nr|num|nummer|nmmr))"
     r"|(?P<lead>id|fk|codice|cod(?!e))(?P<before>.{3,})"
 )
-_SYNONYMS = {word: group for group, listed in enumerate(vocabulary.SYNONYMS) for word in listed}
+
+_GLUED_BY = re.compile(r"..dby$")
+_GLUED_MEASURE = re.compile(r"(?:(?<!ac)(?:count|cnt)|qty|amount|amt|price|year|anzahl|menge)$")
 MAX_COLUMN_PREFIX = 4
 
 
@@ -41,7 +44,10 @@ class Name(NamedTuple):
     stem: Words
     mark: Mark
     measure: bool
+    period: bool
     role: bool
+    audit: bool
+    """Says who did something, as `created_by` does."""
     hierarchy: bool
 
 
@@ -96,8 +102,12 @@ def match(own: Words, other: Words) -> Match:
     if not (own and other) or (all(numbers) and not numbers[0] & numbers[1]):
         return nothing
     glued, other_glued = "".join(own), "".join(other)
-    if (quality := likeness(glued, other_glued)) >= 0.9:
-        return Match(quality, (), ())
+    for skip, other_skip in product(range(len(own)), range(len(other))):
+        tail, other_tail = own[skip:], other[other_skip:]
+        if not (skip or other_skip) or (len(tail) != len(other_tail) and not (skip and other_skip)):
+            quality = likeness("".join(tail), "".join(other_tail))
+            if quality >= 0.9:  # the same words, run together on one side
+                return Match(quality, own[:skip], other[:other_skip])
     met = {b: max(likeness(a, b) for a in own) for b in other}
     extra = tuple(a for a in own if not any(likeness(a, b) for b in other))
     if found := [quality for quality in met.values() if quality]:
@@ -105,9 +115,9 @@ def match(own: Words, other: Words) -> Match:
     if len(other) > 1 and (initials := "".join(word[0] for word in other)) in own:
         return Match(0.6, tuple(word for word in own if word != initials), ())
     if rest := _around(glued, other_glued):
-        return Match(0.8, (rest,), ())
+        return Match(0.8 if len(other_glued) > 3 else 0.55, (rest,), ())
     if rest := _around(other_glued, glued):
-        return Match(0.8, (), (rest,))
+        return Match(0.8 if len(glued) > 3 else 0.55, (), (rest,))
     return nothing
 
 
@@ -129,12 +139,18 @@ def forms(word: str) -> frozenset[str]:
     return frozenset([word, *(stem for stem in stems if len(stem) > 2)])
 
 
-def concepts(word: str) -> set[int]:
-    return {_SYNONYMS[form] for form in forms(word) if form in _SYNONYMS}
+@lru_cache(maxsize=1 << 16)
+def concepts(word: str) -> frozenset[int]:
+    return frozenset(at for at, group in enumerate(vocabulary.SYNONYMS) if is_one_of([word], group))
 
 
 def is_one_of(name: Iterable[str], listed: frozenset[str]) -> bool:
-    return any(forms(word) & listed for word in name)
+    return any(forms(word) & _all_forms(listed) for word in name)
+
+
+@cache
+def _all_forms(listed: frozenset[str]) -> frozenset[str]:
+    return listed | {form for word in listed for form in forms(word) if len(form) > 3}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -160,25 +176,25 @@ def _abbreviates(short: str, full: str) -> float:
         return 0.9  # all that is left of a glued `id`
     if full.startswith(short) or without_vowels(full).startswith(short):
         return 0.75 if len(short) > 2 else 0.35
-    if in_order and 3 <= len(without_vowels(short)) and len(short) <= 5:
-        return 0.6
+    if in_order and len(short) <= 4 + (short == without_vowels(short)):
+        return 0.6 if len(without_vowels(short)) > 2 else 0.35 * (len(short) == 2)
     return 0.55 if len(short) > 5 and short[:5] == full[:5] and short[:-3] in full else 0.0
 
 
 def _around(compound: str, word: str) -> str:
     """What is left of a compound that starts or ends with the word: `shipto` of `shiptoaddress`."""
-    spellings = {s for form in forms(word) for s in (form, without_vowels(form)) if len(s) > 3}
-    if compound == without_vowels(compound):
-        spellings |= {s.lstrip("aeiou") + end for s in spellings for end in ("", "d")}
-    for spelling in sorted(spellings, key=lambda s: (-len(s), s)):
+    if terse := without_vowels(compound) == compound or without_vowels(word) == word:
+        compound, word = without_vowels(compound), without_vowels(word)
+    parts = forms(word) | ({word + "d", word.removesuffix("d")} if terse else set())
+    for part in sorted(parts, key=lambda part: (-len(part), part)):
         for whole in sorted(forms(compound), reverse=True):
-            rest = (
-                whole.removesuffix(spelling)
-                if whole.endswith(spelling)
-                else whole.removeprefix(spelling)
-            )
-            if 1 < len(rest) < len(whole):
-                return rest
+            if len(part) < 3 + (part != word) or len(whole) < len(part) + 2:
+                continue
+            for ending in (part, part.lstrip("aeiou")) if terse and len(part) > 3 else (part,):
+                if whole.endswith(ending):
+                    return whole.removesuffix(ending)
+            if whole.startswith(part):
+                return whole.removeprefix(part)
     return ""
 
 
@@ -209,14 +225,33 @@ def _name(split: Words) -> Name:
     stem = tuple(word for word in split if not _mark(word) and word not in vocabulary.FILLERS)
     if not vocabulary.NATURAL_KEYS.isdisjoint(split[-1:]):
         mark = max(mark, Mark.CODE)
-    counts = mark == Mark.NUMBER and "of" in split
+    counts = mark == Mark.NUMBER and ("of" in split or _counts_things(split))
+    last = [word for word in split if not _mark(word)][1:][-1:]
+    audit = (
+        not vocabulary.BY.isdisjoint(last)
+        or split[-1:] != ()
+        and _GLUED_BY.search(split[-1]) is not None
+    )
     return Name(
         stem,
         mark,
-        measure=counts or (mark < Mark.CODE and not vocabulary.MEASURES.isdisjoint(split)),
-        role=not vocabulary.ROLES.isdisjoint(split) or (len(split) > 1 and split[-1] == "da"),
-        hierarchy=is_one_of(split, vocabulary.HIERARCHY),
+        measure=counts or (mark < Mark.CODE and any(map(_is_measure, split))),
+        period=not vocabulary.PERIODS.isdisjoint(split),
+        role=audit or not vocabulary.ROLES.isdisjoint(split),
+        audit=audit,
+        hierarchy=not vocabulary.HIERARCHY.isdisjoint(split)
+        or any(word.startswith(("parent", "prnt", "ober")) for word in split),
     )
+
+
+def _is_measure(word: str) -> bool:
+    return word in vocabulary.MEASURES or _GLUED_MEASURE.search(word) is not None
+
+
+def _counts_things(split: Words) -> bool:
+    """`num_orders`, unlike `num_order`."""
+    plural = split[-1].endswith("s") and not split[-1].endswith(("ss", "us", "is"))
+    return plural and _mark(split[0]) == Mark.NUMBER
 
 
 def _table_words(name: str) -> Words:

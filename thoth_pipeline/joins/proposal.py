@@ -72,7 +72,11 @@ class _Search:
             candidate = single(table, column, key, self._count)
             candidate.overlap = found
             if best_name is None:
-                clues = (table_clue(column.words, table.readings[0], t.readings) for t in alike)
+                clues = (
+                    table_clue(column.words, table.readings[0], t.readings)
+                    for t in alike
+                    if t is not table
+                )
                 best_name = max((clue.weight for clue in clues), default=0)
             if best_name > EXACT - 1 and candidate.naming < best_name - 1.5:
                 candidate.clues.append(Clue(-3, "The column is named after another table."))

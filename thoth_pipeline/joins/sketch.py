@@ -160,5 +160,4 @@ def trim(sketch: TableSketch, budget: Budget) -> None:
 def _width(array: pa.ChunkedArray) -> float:
     if not is_text(array.type):
         return 8
-    offsets = len(array) * (8 if pa.types.is_large_string(array.type) else 4)
-    return float((array.nbytes - offsets) / max(1, len(array) - array.null_count))
+    return float((array.nbytes - 4 * len(array)) / max(1, len(array) - array.null_count))

@@ -42,6 +42,10 @@ TABLE_NOISE = _words(
     shortest=4,
 )
 
+PERIODS = _words(
+    """year yr quarter month week day date anno mese giorno data ano anio mes dia fecha annee mois jour
+    jahr monat woche datum jaar maand"""
+)
 MEASURES = _words(
     """count cnt qty quantity amount amt total tot sum price cost salary budget balance score points
     rating rank ranking age year month day days hour hours hr minute minutes min max seconds week
@@ -63,24 +67,26 @@ ASPECTS = _words(
 )
 """`customer_type` is about customers, but does not refer to one."""
 
-PEOPLE = _words(
-    """user account employee emp staff person people member personnel worker operator agent login
-    utente dipendente impiegato persona personale operatore usuario empleado funcionario pessoa
-    colaborador utilisateur employe salarie personne benutzer nutzer mitarbeiter angestellte personal
-    gebruiker medewerker werknemer persoon"""
+USERS = _words("user login utente usuario utilisateur benutzer nutzer gebruiker")
+PEOPLE = USERS | _words(
+    """account employee emp staff person people member personnel worker operator agent dipendente
+    impiegato persona personale operatore empleado funcionario pessoa colaborador employe salarie
+    personne mitarbeiter angestellte personal medewerker werknemer persoon"""
 )
 ROLES = _words(
-    """by manager mgr head boss chief supervisor director leader lead chair owner author creator
+    """manager mgr head boss chief supervisor director leader lead chair owner author creator
     editor approver reviewer assignee assigned reporter requester sender recipient receiver rep
     representative salesperson responsible captain moderator follower friend
     responsabile direttore capo autore creatore proprietario referente mittente destinatario
-    por jefe gerente responsable encargado autor propietario vendedor responsavel chefe
-    par chef directeur auteur createur proprietaire gestionnaire
-    von leiter vorgesetzter verantwortlicher ersteller bearbeiter besitzer
-    door eigenaar beheerder leidinggevende""",
+    jefe gerente responsable encargado autor propietario vendedor responsavel chefe
+    chef directeur auteur createur proprietaire gestionnaire
+    leiter vorgesetzter verantwortlicher ersteller bearbeiter besitzer
+    eigenaar beheerder leidinggevende""",
     shortest=2,
-) - {"hd", "ld", "rp", "pr", "cp", "dr", "jf", "vn"}
+) - {"ld", "cp", "dr", "jf"}
 """What a column calls the person that it refers to."""
+BY = _words("by da por par von door", shortest=2)
+"""The last word of `created_by`."""
 HIERARCHY = _words(
     """parent reports manager mgr supervisor boss superior super previous prev next predecessor
     successor root original duplicate merged replaced replaces reply referred referrer mentor spouse

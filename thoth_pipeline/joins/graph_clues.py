@@ -1,0 +1,124 @@
+"""What the plain joins of a schema say about the doubtful ones."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from thoth_pipeline.joins.candidate import Candidate, Clue
+from thoth_pipeline.joins.name_clues import SAME_NAME, is_named_after
+from thoth_pipeline.joins.sketch import ColumnSketch, KeySketch, TableSketch
+
+UNNAMED = 4.0
+"""Below this weight, names leave it to the values."""
+USUALLY_UNMARKED = 0.2
+"""The share of references whose name has no `id` or the like."""
+
+
+class Surroundings:
+    def __init__(
+        self,
+        plain: Sequence[Candidate],
+        borrowed: set[frozenset[ColumnSketch]],
+        mentions: Counter[TableSketch],
+    ) -> None:
+        """`borrowed` columns refer to some table; `mentions` counts columns named after each."""
+        self._borrowed = borrowed
+        self._mentions = mentions
+        self.referring = {column for columns in borrowed if len(columns) == 1 for column in columns}
+        self._plain = {join.columns: join for join in plain}
+        self._children = Counter(join.parent for join in plain if join.child is not join.parent)
+        self._parents = Counter(join.child for join in plain)
+        self._between: dict[object, list[Candidate]] = defaultdict(list)
+        self._namesakes: dict[object, Counter[TableSketch]] = defaultdict(Counter)
+        for join in plain:
+            self._between[join.child, join.parent].append(join)
+            self._namesakes[_name(join.columns[0])][join.parent] += 1
+        integers = [join.columns[0] for join in plain if join.columns[0].kind == "integer"]
+        unmarked = sum(not column.words.mark for column in integers)
+        share = (unmarked + 3 * USUALLY_UNMARKED) / (len(integers) + 3)
+        self._habit = max(-1.5, math.log(share / USUALLY_UNMARKED))
+
+    def clues(self, candidate: Candidate, named_elsewhere: bool) -> Iterator[Clue]:
+        """`named_elsewhere`: the column bears the name of one of this candidate's rivals."""
+        yield from self._key_clues(candidate)
+        own = self._plain.get(candidate.columns)
+        between = self._between.get((candidate.child, candidate.parent), ())
+        others = [join for join in between if join is not own]
+        if not candidate.key.primary and any(join.key.primary for join in others):
+            yield Clue(-10, "It looks like a copy of a column of a table that is joined already.")
+        if len(candidate.columns) > 1:
+            return
+        column = candidate.columns[0]
+        if column.kind == "integer" and not column.words.mark:
+            yield Clue(self._habit if candidate.naming < UNNAMED else max(0, self._habit))
+        if candidate.names_table or named_elsewhere:
+            return
+        counted = own is not None and own.parent is candidate.parent
+        namesakes = self._namesakes.get(_name(column), Counter())
+        if column.words.stem and (agreeing := namesakes[candidate.parent] - counted):
+            share = agreeing / (namesakes.total() - (own is not None))
+            yield Clue(2.5 * share, "Such columns in other tables refer to the same parent.")
+        if candidate.naming < UNNAMED and candidate.child is not candidate.parent:
+            yield from self._unnamed_clues(candidate, bool(others), counted)
+
+    def only_links(self, key: KeySketch) -> bool:
+        """A key made of references and perhaps a period, with no identifier of its own."""
+        own = [column for column in key.columns if column not in self.referring]
+        return len(own) < len(key.columns) and all(map(_is_period, own))
+
+    def _unnamed_clues(self, candidate: Candidate, joined: bool, counted: bool) -> Iterator[Clue]:
+        if (partner := _partner_in_key(candidate)) in self.referring and partner:
+            if _numbers_rows_within(candidate.columns[0], partner):
+                yield Clue(-4, "It looks like a line number.")
+            else:
+                yield Clue(1.5, "It makes its table's key with another reference, as in a link.")
+        elif joined:
+            yield Clue(-1.5, "Another column joins these tables already.")
+        if candidate.key.primary and self._children[candidate.parent] == counted:
+            alone = not self._parents[candidate.parent]
+            yield Clue(1.5 if alone else 0.3, "Nothing else refers to the parent.")
+
+    def _key_clues(self, candidate: Candidate) -> Iterator[Clue]:
+        key, parent = candidate.key, candidate.parent
+        if len(key.columns) > 1 and self.only_links(key):
+            # Tables about the same things share combinations without one depending on the other.
+            doubts = (
+                any(map(_is_period, key.columns)),
+                candidate.naming < SAME_NAME,
+                not key.primary,
+            )
+            yield Clue(-5 - 6 * sum(doubts), "The parent only links other tables.")
+        if frozenset(key.columns) not in self._borrowed:
+            return
+        sentence = "The parent's key itself refers to another table."
+        if not key.primary:
+            yield Clue(-12, sentence)
+        elif candidate.names_table or parent is candidate.child:
+            yield Clue(-0.5, sentence)
+        elif self._mentions[parent] or is_named_after(candidate.child, parent):
+            yield Clue(-1, sentence)  # a subtype, which may be the closer parent
+        else:
+            yield Clue(-9, sentence)
+
+
+def _name(column: ColumnSketch) -> object:
+    return "audit" if column.words.audit else column.words
+
+
+def _is_period(column: ColumnSketch) -> bool:
+    return column.kind == "time" or column.words.period
+
+
+def _partner_in_key(candidate: Candidate) -> ColumnSketch | None:
+    """The other column, where this one is half of its table's primary key."""
+    key = candidate.child.keys[0].columns if candidate.child.keys else ()
+    others = [column for column in key if column is not candidate.columns[0]]
+    return others[0] if len(key) == 2 and len(others) == 1 else None
+
+
+def _numbers_rows_within(column: ColumnSketch, group: ColumnSketch) -> bool:
+    """Every group then has a row with the first number."""
+    firsts = np.mean(column.rows == column.probes[0]) * column.filled
+    return column.kind == "integer" and bool(firsts >= 0.9 * group.distinct)
