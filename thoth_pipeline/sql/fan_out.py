@@ -5,10 +5,11 @@ from collections.abc import Hashable, Iterator
 from sqlglot import exp
 
 from thoth_pipeline.project.drivers import Driver
-from thoth_pipeline.sql.conditions import behind
+from thoth_pipeline.sql.conditions import behind, conjuncts, sides
+from thoth_pipeline.sql.dependencies import ROW, Variables
 from thoth_pipeline.sql.findings import Finding
-from thoth_pipeline.sql.functions import builtins, function_name
-from thoth_pipeline.sql.grain import ROW, Grains, Variables, window_of
+from thoth_pipeline.sql.functions import builtins, function_name, window_of
+from thoth_pipeline.sql.grain import Grains
 from thoth_pipeline.sql.lineage import Lineage
 from thoth_pipeline.sql.relations import Binding, Scope, Slot
 
@@ -25,6 +26,7 @@ _LISTS = ("string_agg", "group_concat", "list", "array_agg", "json_agg", "jsonb_
 def fan_outs(lineage: Lineage, driver: Driver) -> Iterator[Finding]:
     grains = Grains(lineage.meanings, builtins(driver))
     for scope in lineage.scopes:
+        grains.joined(scope)  # CTEs come first, so a long chain of them never recurses
         for call in _aggregates(scope, grains):
             if repeating := _repeating(call, scope, grains):
                 cause = f"the join to {repeating.label} can repeat the rows that it reads"
@@ -44,9 +46,9 @@ def _aggregates(scope: Scope, grains: Grains) -> Iterator[exp.Func]:
     grouped = grains.groups(scope) is not None
     for clause in filter(None, [*scope.node.expressions, *clauses]):
         for node in clause.walk(prune=lambda each: isinstance(each, exp.Query)):
-            if isinstance(node, exp.Func) and grains.is_aggregate(node):
-                if not (grouped and window_of(node)):
-                    yield node
+            merges = grains.functions.merges_rows(node) and not (grouped and window_of(node))
+            if merges and isinstance(node, exp.Func):
+                yield node
 
 
 def _repeating(call: exp.Func, scope: Scope, grains: Grains) -> Binding | None:
@@ -78,7 +80,9 @@ def _repeating(call: exp.Func, scope: Scope, grains: Grains) -> Binding | None:
 def _arguments(call: exp.Func, name: str) -> list[exp.Expr]:
     if isinstance(call.parent, exp.WithinGroup) and not name.startswith(_LISTS):
         return list(call.parent.expression.expressions)
-    arguments = [each for each in call.iter_expressions() if not isinstance(each, exp.Literal)]
+    arguments: list[exp.Expr] = [
+        each for each in call.iter_expressions() if not isinstance(each, exp.Literal)
+    ]
     return arguments[:1] if name.endswith("if") else arguments
 
 
@@ -92,8 +96,26 @@ def _fixed(call: exp.Func, scope: Scope, grains: Grains) -> list[Hashable]:
     window = window_of(call)
     keys = window.args.get("partition_by") or [] if window else grains.groups(scope) or []
     meant = (scope.outputs[each].meaning if isinstance(each, int) else each for each in keys)
-    targets = (behind(each, grains.meanings) for each in meant if isinstance(each, Slot | exp.Expr))
+    pinned = (
+        column
+        for condition in _own_conditions(call)
+        for column, value in sides(condition)
+        if not grains.read(value, scope)
+    )
+    columns = (each for each in (*meant, *pinned) if isinstance(each, Slot | exp.Expr))
+    targets = (behind(each, grains.meanings) for each in columns)
     return [each for each in targets if isinstance(each, Slot)]
+
+
+def _own_conditions(call: exp.Func) -> Iterator[exp.Expr]:
+    """Those of its FILTER, or of a `CASE WHEN ... THEN x ELSE 0 END` that is its argument."""
+    if isinstance(call.parent, exp.Filter):
+        yield from conjuncts(call.parent.expression)
+    case = next(call.iter_expressions(), None)
+    if isinstance(case, exp.Case) and not case.this and len(case.args["ifs"]) == 1:
+        otherwise = case.args.get("default")
+        if otherwise is None or otherwise in (exp.null(), exp.Literal.number(0)):
+            yield from conjuncts(case.args["ifs"][0].this)
 
 
 def _holds_only(call: exp.Func, binding: Binding, scope: Scope, grains: Grains) -> bool:

@@ -143,16 +143,13 @@ class FromClause:
 
     def _function(self, node: exp.Expr) -> Relation:
         """Any column of a table function may hold anything that is in its arguments."""
-        calls = [each.this for each in node.args.get("rows_from") or ()]
+        calls = [each.this or each for each in node.args.get("rows_from") or ()]
         calls += [node.this] if node.this else node.expressions
         value = merge(self.values.of(call, self.scope) for call in calls)
         fields = [wide_field(value)]
         if isinstance(position := node.args.get("offset"), exp.Identifier):
-            names = len(node.alias_column_names)
-            fields = fields * max(names, 1)
+            fields = [Field("", "", value)] * len(node.alias_column_names) or fields
             fields.append(Field(position.name, key(position, self.driver), CONSTANT))
-            if names:
-                fields[:names] = [Field("", "", value)] * names
         return Relation(fields, rows="any" if value.sources else "series")
 
 

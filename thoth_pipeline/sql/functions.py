@@ -35,9 +35,24 @@ class Builtins:
     def is_aggregate(self, name: str) -> bool:
         while self.combinators and name not in self.aggregate and name not in self.scalar:
             name, found = _COMBINATOR.subn("", name)
-            if not found:
-                break
+            if not found or not name:
+                return False
         return name in self.aggregate
+
+    def merges_rows(self, node: exp.Expr) -> bool:
+        """Whether the node is a call of an aggregate. SQLite's `max(a, b)` is none."""
+        if isinstance(node, exp.Anonymous):
+            return self.is_aggregate(function_name(node))
+        if isinstance(node, exp.Max | exp.Min):
+            return not node.expressions
+        return isinstance(node, exp.AggFunc)
+
+    def aggregates(self, node: object) -> bool:
+        """Whether an expression holds an aggregate, outside its windows and subqueries."""
+        if not isinstance(node, exp.Expr):
+            return False
+        inside = node.walk(prune=lambda each: isinstance(each, exp.Query))
+        return any(self.merges_rows(each) and not window_of(each) for each in inside)
 
     def only_reads(self, name: str, qualifier: str = "") -> bool:
         if qualifier and not self.namespaces & {qualifier, "*"}:
@@ -65,3 +80,10 @@ def builtins(driver: Driver) -> Builtins:
 def function_name(call: exp.Func) -> str:
     named = isinstance(call, exp.Anonymous | exp.AnonymousAggFunc | exp.ParameterizedAgg)
     return (call.name if named else call.sql_name()).lower()
+
+
+def window_of(call: exp.Expr) -> exp.Window | None:
+    wrappers = (exp.Filter, exp.IgnoreNulls, exp.WithinGroup, exp.Window)
+    while isinstance(call.parent, wrappers) and call.arg_key == "this":
+        call = call.parent
+    return call if isinstance(call, exp.Window) else None

@@ -1,59 +1,18 @@
-"""What identifies a row of each relation, as functional dependencies.
+"""The grain of each relation in a query, from keys, join conditions, grouping and limits."""
 
-A variable is a column or a row's identity. `orders JOIN items ON order_id` gives: an item's row
-determines its order_id, which is the order's key, which determines the order's row. Nothing leads
-back from the order's row to the item's, so the join repeats orders.
-"""
-
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from sqlglot import exp
 
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.sql.conditions import Meanings, behind, conditions, conjuncts, sides, slots
+from thoth_pipeline.sql.dependencies import ROW, Grain, Rule, Variables, rule
 from thoth_pipeline.sql.functions import Builtins, function_name
 from thoth_pipeline.sql.relations import Binding, Relation, Scope, Slot
 
-Variables = frozenset[Hashable]
-"""Of one relation: ROW, a column's position, or `(binding, variable)` for what lies below it."""
-ROW = "row"
-_NOWHERE = "an arm that repeats it"
+_ONE_MATCH = ("ASOF", "POSITIONAL")
 _MAX_RULES = 5_000
-
-
-class Rule(NamedTuple):
-    given: Variables
-    then: Variables
-
-
-def rule(given: Iterable[Hashable], then: Iterable[Hashable]) -> Rule:
-    return Rule(frozenset(given), frozenset(then))
-
-
-@dataclass
-class Grain:
-    rules: list[Rule]
-    owners: dict[int, list[Variables]]
-    """For a column that is not simply one value per ROW: the rows that each of its terms is of."""
-
-    def determined(self, given: Iterable[Hashable]) -> set[Hashable]:
-        waiting = defaultdict(list)
-        missing = [len(each.given) for each in self.rules]
-        for at, each in enumerate(self.rules):
-            for variable in each.given:
-                waiting[variable].append(at)
-        known: set[Hashable] = set()
-        stack = [*given, *(v for each in self.rules if not each.given for v in each.then)]
-        while stack:
-            if (variable := stack.pop()) not in known:
-                known.add(variable)
-                for at in waiting[variable]:
-                    missing[at] -= 1
-                    stack += () if missing[at] else self.rules[at].then
-        return known
+_MAX_DEPTH = 8
 
 
 class Grains:
@@ -69,20 +28,19 @@ class Grains:
 
     def _grain(self, relation: Relation) -> Grain:
         columns = range(len(relation.fields))
-        rules, owners = [rule([ROW], columns)], {}
+        rules = [rule([ROW], columns)]
+        if relation.scope:
+            grain = self._selected(relation.scope, rules)
+            large = grain.depth > _MAX_DEPTH or len(grain.rules) > _MAX_RULES
+            return grain.summary(columns) if large else grain
         if relation.table:
             rules += [rule(key, [ROW]) for key in _keys(relation.table)]
-        elif relation.scope:
-            rules, owners = self._selected(relation.scope, rules)
         elif relation.rows == "distinct":
             rules.append(rule(columns, [ROW]))
         elif relation.rows == "series":
             rules += [rule([at], [ROW]) for at in columns]
-        for arm in map(self.of, relation.arms):
-            for at, terms in arm.owners.items():
-                if any(ROW not in arm.determined(term) for term in terms):
-                    owners[at] = [frozenset([_NOWHERE])]
-        return Grain(rules, owners)
+        arms = (self.of(arm).repeated() for arm in relation.arms)
+        return Grain(rules, {at: terms for arm in arms for at, terms in arm.items()})
 
     def joined(self, scope: Scope) -> Grain:
         """The rows that FROM and WHERE give."""
@@ -137,12 +95,8 @@ class Grains:
             or any(slot in pair for pair in scope.equated)
         )
 
-    def _selected(
-        self, scope: Scope, rules: list[Rule]
-    ) -> tuple[list[Rule], dict[int, list[Variables]]]:
+    def _selected(self, scope: Scope, rules: list[Rule]) -> Grain:
         below = self.joined(scope)
-        if len(below.rules) > _MAX_RULES:  # too much to follow, so it is blamed for nothing
-            return [*rules, rule([], [ROW])], {}
         rules = [*rules, *below.rules, *(rule(key, [ROW]) for key in self._row_keys(scope))]
         merged = self.groups(scope) is not None or scope.node.args.get("distinct")
         if not merged:
@@ -152,15 +106,20 @@ class Grains:
             target = behind(meaning, self.meanings)
             if isinstance(target, Slot):
                 rules += [rule([at], [target]), rule([target], [at])]
-            elif _is_row_number(target):
-                rules.append(rule([at, *self._partition(target, scope)], [ROW]))
-            if meaning is not None and not self.aggregates(meaning):
-                rules.append(rule(self.read(meaning, scope), [at]))
-                owners[at] = self.terms(meaning, scope)
+            elif isinstance(target, exp.Window):
+                partition = self._partition(target, scope)
+                if _is_row_number(target):
+                    rules.append(rule([at, *partition], [ROW]))
+                elif not target.args.get("order") and not target.alias:
+                    rules.append(rule(partition, [at]))
+            elif target and not self.functions.aggregates(target) and not target.find(exp.Window):
+                rules.append(rule(self.read(target, scope), [at]))
+            owners[at] = self.terms(meaning, scope) if meaning else []
         if merged:  # a value stays its table's only if the merged row still tells which row
             kept = Grain(rules, {}).determined([ROW])
             owners = {at: [t for t in terms if t <= kept] for at, terms in owners.items()}
-        return rules, {at: terms for at, terms in owners.items() if terms}
+        depth = 1 + max((self.of(each.relation).depth for each in scope.bindings), default=0)
+        return Grain(rules, {at: terms for at, terms in owners.items() if terms}, depth)
 
     def _row_keys(self, scope: Scope) -> Iterator[Iterable[Hashable]]:
         node, groups = scope.node, self.groups(scope)
@@ -183,23 +142,18 @@ class Grains:
         group = scope.node.args.get("group")
         made = [each.meaning for each in scope.outputs]
         if not group:
-            return [] if any(map(self.aggregates, made)) else None
+            return [] if any(map(self.functions.aggregates, made)) else None
         if group.args.get("all"):
-            return [at for at, each in enumerate(made) if not self.aggregates(each)]
+            return [at for at, each in enumerate(made) if not self.functions.aggregates(each)]
         if group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
             return [ROW]  # subtotals repeat every key
         return self._keys_of(group.expressions, scope)
 
     def _keys_of(self, keys: list[exp.Expr], scope: Scope) -> list[Hashable]:
-        """Each key as a column, else as the output that repeats it, else as itself."""
+        """Each key as the position of the output that repeats it, or else as itself."""
         made = [behind(each.meaning, self.meanings) for each in scope.outputs]
-        found: list[Hashable] = []
-        for each in keys:
-            target = behind(each, self.meanings)
-            if each.is_int and 0 < int(each.name) <= len(made):
-                target = made[int(each.name) - 1]
-            found.append(made.index(target) if target in made else target)
-        return found
+        targets = (behind(each, self.meanings) for each in keys)
+        return [made.index(each) if each in made else each for each in targets]
 
     def _partition(self, window: Slot | exp.Expr | None, scope: Scope) -> set[Slot]:
         keys = window.args.get("partition_by") if isinstance(window, exp.Window) else None
@@ -207,22 +161,6 @@ class Grains:
 
     def read(self, node: Slot | exp.Expr, scope: Scope) -> set[Slot]:
         return slots(node, scope, self.meanings)
-
-    def is_aggregate(self, node: exp.Expr) -> bool:
-        if isinstance(node, exp.Anonymous):
-            return self.functions.is_aggregate(function_name(node))
-        return (
-            isinstance(node, exp.AggFunc)
-            and not node.args.get("expressions")
-            or isinstance(node, exp.AnonymousAggFunc | exp.ParameterizedAgg)
-        )
-
-    def aggregates(self, node: Slot | exp.Expr | None) -> bool:
-        """Whether an expression merges rows or, as a window does, looks across them."""
-        if not isinstance(node, exp.Expr):
-            return False
-        inside = node.walk(prune=lambda each: isinstance(each, exp.Query))
-        return any(self.is_aggregate(each) and not window_of(each) for each in inside)
 
     def terms(self, node: Slot | exp.Expr, scope: Scope, split: bool = True) -> list[Variables]:
         """For each term of a sum, the rows that it is a value of.
@@ -275,17 +213,6 @@ class Grains:
         return all(each is None or each.column.dimension_type == "number" for each in origins)
 
 
-_ONE_MATCH = ("ASOF", "POSITIONAL")
-
-
-def window_of(call: exp.Expr) -> exp.Window | None:
-    while isinstance(call.parent, exp.Filter | exp.IgnoreNulls | exp.WithinGroup | exp.Window):
-        if call.arg_key != "this":
-            break
-        call = call.parent
-    return call if isinstance(call, exp.Window) else None
-
-
 def _together(terms: list[Variables]) -> list[Variables]:
     return [frozenset().union(*terms)] if terms else []
 
@@ -300,7 +227,7 @@ def _is_row_number(node: Slot | exp.Expr | None) -> bool:
 
 def _first_only(condition: exp.Expr, meanings: Meanings) -> Slot | exp.Expr | None:
     """The `n` of `n = 1`, `n <= 1` or `n < 2`."""
-    bound = {exp.EQ: "1", exp.LTE: "1", exp.LT: "2"}.get(type(condition))
+    bound = {"eq": "1", "lte": "1", "lt": "2"}.get(condition.key)
     if bound and condition.expression.is_int and condition.expression.name == bound:
         first = behind(condition.this, meanings)
         return None if isinstance(first, Slot) and first.value.origin else first

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.sql.functions import builtins, function_name
@@ -18,6 +18,8 @@ from thoth_pipeline.sql.parsing import NotReadOnly as NotReadOnly
 from thoth_pipeline.sql.parsing import Statement, parse_statement
 
 _DUCKDB_QUERIES = (exp.Pivot, exp.Describe, exp.Summarize, exp.Show)
+_LEAVES = (exp.Identifier, exp.Column, exp.Literal, exp.TableAlias)
+_SOURCES = (exp.Table, exp.Lateral, exp.TableFromRows, exp.Summarize, exp.Describe)
 _WRITES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Set, exp.Pragma, exp.Use)
 _SIDE_EFFECTS: dict[type[exp.Expr], str] = {
     exp.Into: "SELECT INTO writes its result somewhere.",
@@ -37,7 +39,8 @@ _TSQL_STATEMENT = re.compile(
     r"|SETUSER|SHUTDOWN|TRUNCATE|UPDATE|UPDATETEXT|USE|WAITFOR|WHILE|WRITETEXT)\b",
     re.IGNORECASE,
 )
-_TSQL_HINTS = {("MERGE", "JOIN"), ("MERGE", "UNION"), ("USE", "HINT")}
+_TSQL_HINTS = {("MERGE", "JOIN"), ("MERGE", "UNION")}
+_SQLITE_COMMANDS = ("pragma_optimize", "pragma_wal_checkpoint", "pragma_incremental_vacuum")
 _QUOTED = {TokenType.IDENTIFIER, TokenType.STRING, TokenType.NATIONAL_STRING}
 _DUCKDB_FILE = re.compile(
     r"://|\.(csv|tsv|parquet|json|jsonl|ndjson|xlsx|avro|arrows?|db|ddb|duckdb|sqlite|shp|gpkg)"
@@ -68,6 +71,8 @@ def check_read_only(
     allowed = {name.lower() for name in allowed_functions}
     _check_tokens(statement.tokens, driver)
     for node in tree.walk():
+        if type(node) in _LEAVES:
+            continue
         if reason := _side_effect(node, driver) or _outside_source(node, driver, allowed):
             raise NotReadOnly(reason)
     _check_calls(statement, driver, allowed)
@@ -75,6 +80,8 @@ def check_read_only(
     for name in map(".".join, tables):
         if driver.name == "duckdb" and _DUCKDB_FILE.search(name):
             raise NotReadOnly(f"DuckDB would read {name!r} as a file.")
+        if driver.name == "sqlite" and name.lower() in _SQLITE_COMMANDS:
+            raise NotReadOnly(f"{name} has side effects.")
     return ReadOnlyQuery(statement.sql, tree, tuple(tables))
 
 
@@ -94,12 +101,16 @@ def _side_effect(node: exp.Expr, driver: Driver) -> str | None:
     if isinstance(node, exp.Apply) and not isinstance(node.expression, exp.Func | exp.Lambda):
         name = node.expression.name.lower()
         return None if builtins(driver).only_reads(name) else f"APPLY calls {name}()."
+    if isinstance(node, exp.Operator) and "." in node.text("operator").removeprefix("pg_catalog."):
+        return "An operator from another schema calls a user-defined function."
+    if isinstance(node, exp.Show) and not node.name.upper().endswith("TABLES"):
+        return "Of the SHOW statements, only SHOW TABLES can be run."
     return _SIDE_EFFECTS.get(type(node))
 
 
 def _outside_source(node: exp.Expr, driver: Driver, allowed: set[str]) -> str | None:
     """Something in FROM that is not a table of this warehouse."""
-    if not isinstance(node, exp.Table | exp.Lateral | exp.TableFromRows):
+    if not isinstance(node, _SOURCES):
         return None
     source = node.this.expression if isinstance(node.this, exp.Dot) else node.this
     if isinstance(source, exp.Var | exp.Literal | exp.Parameter | exp.Placeholder):
@@ -113,20 +124,26 @@ def _outside_source(node: exp.Expr, driver: Driver, allowed: set[str]) -> str | 
 
 def _check_tokens(tokens: list[Token], driver: Driver) -> None:
     """What the tree does not show."""
-    refused = builtins(driver).refused
     for at, (before, token) in enumerate(pairwise(tokens), start=1):
-        if before.token_type == TokenType.DOT and driver.name in ("postgres", "snowflake"):
-            # PostgreSQL reads (x).f as f(x), and Snowflake has sequence.NEXTVAL.
-            name = token.text.lower()
-            if name in refused and (driver.name == "postgres" or name == "nextval"):
-                raise NotReadOnly(f"{name} has side effects.")
-        elif before.token_type == TokenType.BYTE_STRING and token.token_type == TokenType.STRING:
+        if before.token_type == TokenType.DOT and _is_call_after_dot(token.text.lower(), driver):
+            raise NotReadOnly(f"{token.text} has side effects.")
+        if before.token_type == TokenType.BYTE_STRING and token.token_type == TokenType.STRING:
             raise NotReadOnly("Join an escape string to the next one with ||.")
-        elif driver.name == "sqlserver" and _starts_tsql_statement(tokens, at):
+        if (driver.name == "sqlserver" and _starts_tsql_statement(tokens, at)) or (
+            driver.name == "snowflake" and token.token_type == TokenType.DARROW
+        ):
             raise NotReadOnly(f"{token.text.upper()} starts a second statement.")
-        elif driver.name == "mysql" and token.text.lower() == "last_insert_id":
-            if [each.text for each in tokens[at + 1 : at + 3]] != ["(", ")"]:
+        if driver.name == "mysql" and before.text.lower() == "last_insert_id":
+            arguments = "".join(each.text for each in tokens[at : at + 2])
+            if arguments.startswith("(") and arguments != "()":
                 raise NotReadOnly("LAST_INSERT_ID with an argument changes the session.")
+
+
+def _is_call_after_dot(name: str, driver: Driver) -> bool:
+    """PostgreSQL reads `(x).f` as `f(x)`. Snowflake and MariaDB have `sequence.NEXTVAL`."""
+    if driver.name == "postgres":
+        return name in builtins(driver).refused
+    return name == "nextval" and driver.name in ("snowflake", "mysql")
 
 
 def _starts_tsql_statement(tokens: list[Token], at: int) -> bool:

@@ -9,7 +9,7 @@ from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.sql.conditions import behind, conditions, equated_columns
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.lineage import Lineage
-from thoth_pipeline.sql.relations import Origin, Slot, Source
+from thoth_pipeline.sql.relations import Binding, Origin, Slot, Source
 
 JoinPairs = list[tuple[Origin, Origin]]
 
@@ -19,11 +19,11 @@ def query_joins(lineage: Lineage) -> list[JoinPairs]:
 
     They come from ON, USING, WHERE and `IN (SELECT ...)`, through CTEs and aliases.
     """
-    tied = defaultdict(list)
+    tied: dict[tuple[Binding, Binding], JoinPairs] = defaultdict(list)
     for one, other in _equated(lineage):
+        if (other.binding, one.binding) in tied:
+            one, other = other, one
         if one.value.origin and other.value.origin:
-            if (other.binding, one.binding) in tied:
-                one, other = other, one
             tied[one.binding, other.binding].append((one.value.origin, other.value.origin))
     return list(tied.values())
 

@@ -68,8 +68,8 @@ def trace(tree: exp.Expr, schema: Schema) -> Lineage:
     tracer = Tracer(tree, schema)
     try:
         result = tracer.query(tree, None)
-    except (TooLarge, RecursionError):
-        result = Relation([wide_field(tracer.values.untraced("a query this large"))])
+    except (TooLarge, RecursionError, AttributeError, LookupError):  # the last two: an odd tree
+        result = Relation([wide_field(tracer.values.untraced("a query of this size or form"))])
         tracer.scopes.clear()
     row = result.row
     return Lineage(

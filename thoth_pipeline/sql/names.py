@@ -41,10 +41,10 @@ class Reference(NamedTuple):
 
 
 class _Visible(NamedTuple):
-    """The first `count` CTEs of one WITH, and those around it."""
+    """The `first` so many CTEs of one WITH, and those around it."""
 
     ctes: dict[str, tuple[int, exp.CTE]]
-    count: int  # type: ignore[assignment]
+    first: int
     outer: "_Visible | None"
 
 
@@ -53,10 +53,12 @@ def references(tree: exp.Expr, driver: Driver) -> Iterator[Reference]:
     stack: list[tuple[exp.Expr, _Visible | None]] = [(tree, None)]
     while stack:
         node, visible = stack.pop()
-        if isinstance(node, exp.Table | exp.Column) and _names_rows(node, driver):
+        if isinstance(node, (exp.Table, exp.Column)) and names_rows(node, driver):
             parts = tuple(spelling(part, driver) for part in node.parts)
             cte = _find(stored_key(parts[0], driver), visible) if len(parts) == 1 else None
             yield Reference(node, parts, cte)
+        if isinstance(node, (exp.Column, exp.Identifier, exp.Literal, exp.TableAlias)):
+            continue
         if clause := node.args.get("with_"):
             ctes = {
                 key(cte.args["alias"].this, driver): (at, cte)
@@ -69,23 +71,27 @@ def references(tree: exp.Expr, driver: Driver) -> Iterator[Reference]:
         stack += [(c, visible) for c in node.iter_expressions(reverse=True) if c is not clause]
 
 
-def _names_rows(node: exp.Table | exp.Column, driver: Driver) -> bool:
+def names_rows(node: exp.Table | exp.Column, driver: Driver) -> bool:
+    """A table in FROM, or the `t` of `x IN t`."""
     if isinstance(node, exp.Table):
         return isinstance(node.this, exp.Identifier | exp.Dot)
-    return node.arg_key == "field" and driver.name in ("sqlite", "clickhouse")  # x IN table
+    if not isinstance(node.parent, exp.In) or driver.name not in ("sqlite", "clickhouse"):
+        return False
+    bracketed = node.arg_key == "expressions" and len(node.parent.expressions) == 1
+    return node.arg_key == "field" or (bracketed and driver.name == "clickhouse")
 
 
 def _bodies(
     clause: exp.With, earlier: _Visible, driver: Driver
 ) -> list[tuple[exp.Expr, _Visible | None]]:
     """The parts of one CTE, each with the CTEs that it can see."""
-    body = clause.expressions[earlier.count].this
+    body = clause.expressions[earlier.first].this
     recursive = clause.args.get("recursive")
     if driver.name == "sqlite" or (recursive and driver.name in ("postgres", "bigquery")):
-        return [(body, earlier._replace(count=len(clause.expressions)))]
+        return [(body, earlier._replace(first=len(clause.expressions)))]
     union = body.unnest()
     if (recursive or driver.name in ("sqlserver", "snowflake")) and isinstance(union, exp.Union):
-        itself = earlier._replace(count=earlier.count + 1)
+        itself = earlier._replace(first=earlier.first + 1)
         if union.args.get("with_"):
             return [(body, itself)]
         parts: list[tuple[exp.Expr, _Visible | None]] = []
@@ -100,8 +106,8 @@ def _bodies(
 
 def _find(name: str, visible: _Visible | None) -> exp.CTE | None:
     while visible:
-        at, cte = visible.ctes.get(name, (visible.count, None))
-        if at < visible.count:
+        at, cte = visible.ctes.get(name, (visible.first, None))
+        if at < visible.first:
             return cte
         visible = visible.outer
     return None

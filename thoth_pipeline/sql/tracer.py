@@ -9,6 +9,7 @@ from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.project.errors import did_you_mean
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.from_clause import FromClause, renamed
+from thoth_pipeline.sql.functions import builtins
 from thoth_pipeline.sql.names import key, references, stored_key
 from thoth_pipeline.sql.outputs import expand, output_meant
 from thoth_pipeline.sql.pivots import pivoted
@@ -28,7 +29,7 @@ from thoth_pipeline.sql.relations import (
 from thoth_pipeline.sql.set_operations import combine
 from thoth_pipeline.sql.values import Values
 
-MAX_COLUMNS = 500_000
+MAX_COLUMNS = 200_000
 """Over all SELECTs of a query. Stars over self-joined CTEs double their number at each step."""
 
 _FILTERS = ("where", "prewhere", "having", "qualify", "connect", "limit", "offset")
@@ -77,14 +78,15 @@ class Tracer:
     def _with(self, node: exp.Expr, outer: Scope | None) -> Scope | None:
         ctes = node.args["with_"].expressions if node.args.get("with_") else []
         tables = [cte for cte in ctes if not cte.args.get("scalar")]
+        inner = outer
         if len(tables) < len(ctes):  # ClickHouse's WITH 50 AS big
-            outer = Scope(node, outer, aliases=self._scalar_ctes(node))
+            inner = Scope(node, outer, aliases=self._scalar_ctes(node))
         for cte in tables:
             self._ctes.pop(id(cte), None)
-            self._cte_scopes[id(cte)] = outer
+            self._cte_scopes[id(cte)] = inner
         for cte in tables:
             self._cte(cte)
-        return outer
+        return outer if isinstance(node, exp.Select) else inner  # a SELECT holds them itself
 
     def _scalar_ctes(self, node: exp.Expr) -> dict[str, exp.Expr]:
         ctes = node.args["with_"].expressions if node.args.get("with_") else []
@@ -176,7 +178,8 @@ class Tracer:
             name = f"col{at - 1}" if self.driver.name == "duckdb" else f"column{at}"
             value = merge(self.values.of(cell, scope) for cell in cells)
             fields.append(Field(name, key(exp.to_identifier(name), self.driver), value))
-        return Relation(fields, rows="series")
+        is_lookup = len({row[0] for row in rows}) == len(rows)
+        return Relation(fields, rows="series" if is_lookup else "distinct")
 
     def _select(self, node: exp.Select, outer: Scope | None) -> Relation:
         scope = self.scopes[id(node)] = Scope(node, outer, aliases=self._scalar_ctes(node))
@@ -209,10 +212,18 @@ class Tracer:
         keys = [ordered.this for ordered in order.expressions] if order else []
         for each in [*keys, *(on.expressions if on else ())]:
             name = each.this if isinstance(each, exp.Column) and not each.table else each
-            output = output_meant(name, scope, self.driver)
-            scope.use(output.field.value if output else self.values.of(each, scope))
+            self._key(each, name, scope)
         for each in group.iter_expressions() if group else ():
-            output = output_meant(each, scope, self.driver)
-            scope.use(output.field.value if output else self.values.of(each, scope))
-        if (distinct and not on) or (group and group.args.get("all")):
+            self._key(each, each, scope)
+        if distinct and not on:
             scope.use(merge(each.field.value for each in scope.outputs))
+        if group and group.args.get("all"):
+            aggregates = builtins(self.driver).aggregates
+            scope.use(merge(c.field.value for c in scope.outputs if not aggregates(c.meaning)))
+
+    def _key(self, node: exp.Expr, name: exp.Expr, scope: Scope) -> None:
+        """Something to order or group by, which may name or number one of the outputs."""
+        output = output_meant(name, scope, self.driver)
+        scope.use(output.field.value if output else self.values.of(node, scope))
+        if output and output.meaning is not None and output.meaning is not node:
+            self.values.meanings[id(node)] = output.meaning

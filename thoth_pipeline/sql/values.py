@@ -8,7 +8,7 @@ from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.errors import closest, did_you_mean
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.functions import builtins, function_name
-from thoth_pipeline.sql.names import key, stored_key
+from thoth_pipeline.sql.names import key, names_rows, stored_key
 from thoth_pipeline.sql.relations import (
     CONSTANT,
     UNTRACED,
@@ -44,6 +44,7 @@ _ROW_IDS = {
     "_partitiontime",
     "_table_suffix",
 }
+_PLAIN = {exp.And, exp.Or, exp.EQ, exp.Where, exp.Paren, exp.Add, exp.Mul}  # a short cut
 _HAS_DATE_PARTS = ("bigquery", "clickhouse", "mysql", "snowflake", "sqlserver")
 
 
@@ -70,12 +71,16 @@ class Values:
         found, stack = [], [node]
         while stack:
             each = stack.pop()
-            value = self._leaf(each, scope) or self._clause(each, scope) or self._call(each, scope)
+            value = None if type(each) in _PLAIN else self._special(each, scope)
             if value is None:
                 stack += each.iter_expressions()
             else:
                 found.append(value)
         return merge(found)
+
+    def _special(self, node: exp.Expr, scope: Scope) -> Value | None:
+        """None for a node whose value is simply that of its parts."""
+        return self._leaf(node, scope) or self._clause(node, scope) or self._call(node, scope)
 
     def _all(self, nodes: Iterator[exp.Expr] | Sequence[exp.Expr], scope: Scope) -> Value:
         return merge(self.of(node, scope) for node in nodes)
@@ -89,7 +94,7 @@ class Values:
             return self.pinned[id(node)]
         positional = isinstance(node, exp.Parameter) and self.driver.name == "snowflake"
         if positional or isinstance(node, exp.Star | exp.Columns | exp.PositionalColumn):
-            columns = [each.field.value for each in scope.star]
+            columns = [each.field.value for each in _reached(node, scope)]
             return merge([*columns, self._all(list(node.find_all(exp.Alias)), scope)])
         if isinstance(node, exp.Exists) and isinstance(node.this, exp.Query):
             return Value(uses=self.query(node.this, scope).uses)
@@ -163,7 +168,7 @@ class Values:
         return self.of(left, scope) if isinstance(right, exp.Star) else None
 
     def _column(self, node: exp.Column, scope: Scope) -> Value:
-        if node.arg_key == "field" and self.driver.name in ("sqlite", "clickhouse"):  # x IN table
+        if names_rows(node, self.driver):
             constant = self._lookup(node.parts, scope, rows=False)
             return constant.field.value if constant else self.query(node, scope).row
         if not isinstance(node.this, exp.Identifier):  # t.* or t.$1
@@ -212,7 +217,7 @@ class Values:
         name = key(parts[0], self.driver)
         for level in _levels(scope):
             certain = self._in_tables(parts, level, possible) or self._in_scope(name, level)
-            if not certain and (len(parts) == 1 or not possible):
+            if not certain and (len(parts) == 1 or not self._bindings(parts[:1], level)):
                 possible += [_nameless(v) for b in level.bindings for v in b.relation.unnamed]
             if (not certain or self.driver.name == "clickhouse") and name in level.aliases:
                 possible += self._alias(name, level)  # which on ClickHouse hides a column
@@ -267,6 +272,13 @@ def is_quoted_operand(node: exp.Expr) -> bool:
     """As in `status = "paid"`, which SQLite reads as text if no column has that name."""
     compared = isinstance(node.parent, exp.Predicate) and node.arg_key != "this"
     return compared and isinstance(node, exp.Column) and not node.table and node.this.quoted
+
+
+def _reached(node: exp.Expr, scope: Scope) -> list[Visible]:
+    """The one column that `#2` or `$2` means, and otherwise all of them."""
+    if node.name.isdecimal() and not any(each.field.wide for each in scope.star):
+        return scope.star[int(node.name) - 1 : int(node.name)] or scope.star
+    return scope.star
 
 
 def _collects(call: exp.Expr) -> bool:

@@ -1,0 +1,66 @@
+"""What identifies a row of each relation, as functional dependencies.
+
+A variable is a column or a row's identity. `orders JOIN items ON order_id` gives: an item's row
+determines its order_id, which is the order's key, which determines the order's row. Nothing leads
+back from the order's row to the item's, so the join repeats orders.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+Variables = frozenset[Hashable]
+"""Of one relation: ROW, a column's position, or `(binding, variable)` for what lies below it."""
+ROW = "row"
+_NOWHERE: Variables = frozenset(["the owner of a value that is repeated"])
+
+
+class Rule(NamedTuple):
+    given: Variables
+    then: Variables
+
+
+def rule(given: Iterable[Hashable], then: Iterable[Hashable]) -> Rule:
+    return Rule(frozenset(given), frozenset(then))
+
+
+@dataclass
+class Grain:
+    rules: list[Rule]
+    owners: dict[int, list[Variables]]
+    """For a column that is not simply one value per ROW: the rows that each of its terms is of."""
+    depth: int = 0
+    """How many SELECTs below this one its variables reach."""
+
+    @cached_property
+    def _waiting(self) -> dict[Hashable, list[Rule]]:
+        waiting = defaultdict(list)
+        for each in self.rules:
+            for variable in each.given or [None]:
+                waiting[variable].append(each)
+        return waiting
+
+    def determined(self, given: Iterable[Hashable]) -> set[Hashable]:
+        known: set[Hashable] = set()
+        stack = [None, *given]
+        while stack:
+            if (variable := stack.pop()) not in known:
+                known.add(variable)
+                ready = (each for each in self._waiting.get(variable, ()) if each.given <= known)
+                stack += [then for each in ready for then in each.then]
+        return known
+
+    def repeated(self) -> dict[int, list[Variables]]:
+        """Owners for the columns whose values are repeated already, whatever comes above."""
+        terms = {term for terms in self.owners.values() for term in terms}
+        repeated = {term for term in terms if ROW not in self.determined(term)}
+        return {at: [_NOWHERE] for at, own in self.owners.items() if repeated.intersection(own)}
+
+    def summary(self, columns: range) -> "Grain":
+        """Without what lies below, so that a long chain of CTEs costs no more than its length."""
+        own = {ROW, *columns}
+        rules = [each for each in self.rules if each.given | each.then <= own]
+        rules += [rule([at], [ROW]) for at in columns if ROW in self.determined([at])]
+        return Grain(rules, self.repeated())
