@@ -2,9 +2,11 @@
 
 import json
 import random
+import statistics
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import anyio
@@ -38,6 +40,9 @@ def main():
 def measure_tools(project, names):
     baseline = median_seconds(lambda: read_scan_files(project), repeats=3)
     report("Baseline: reading the scan's table files, once", baseline * 1000, "ms")
+    profile = latest_scan(project, CONNECTION).profile_path
+    more = seconds(lambda: json.loads(profile.read_bytes()))
+    report("Not in the baseline: reading the scan's profile, once", more * 1000, "ms")
     chance = random.Random(1)
     calls = {
         "entity_details": [{"targets": [{"display": name}]} for name in names],
@@ -86,8 +91,12 @@ async def time_calls(project, calls):
 
 def measure_command(project, table):
     command = (THT, "schema", "columns", table, "--json")
-    ours = median_seconds(lambda: run(*command, cwd=project.root), repeats=9)
-    dagster = median_seconds(lambda: run(sys.executable, "-c", "import dagster"), repeats=9)
+    programs = command, (sys.executable, "-c", "import dagster")
+    # In turns, so that a busy moment slows both.
+    rounds = [
+        [seconds(partial(run, *each, cwd=project.root)) for each in programs] for _ in range(9)
+    ]
+    ours, dagster = map(statistics.median, zip(*rounds, strict=True))
     report("tht schema columns", ours, "s")
     report("tht schema columns, as a share of importing Dagster", ours / dagster, at_most=0.5)
 

@@ -32,7 +32,7 @@ MAX_QUERY_WORDS = 32
 MAX_VARIANTS = 8
 _COLUMNS = "SELECT word, field, entities, shares FROM postings"
 
-Numbers = NDArray[np.int32]
+Numbers = NDArray[np.intp]
 Scores = NDArray[np.float32]
 
 
@@ -54,18 +54,37 @@ class Ranker:
     def __init__(self, indexes: Sequence[Index], table_numbers: Sequence[int], size: int) -> None:
         self._indexes = indexes
         self._size = size
-        self._tables = np.array(table_numbers, dtype=np.int32)
-        self._widths = np.diff(self._tables, append=size)
+        self._tables = np.array(table_numbers, dtype=np.intp)
+        widths = np.diff(self._tables, append=size)
+        self._table_of = np.repeat(np.arange(len(self._tables)), widths)
 
     def rank(self, query: str, limit: int) -> list[Ranked]:
-        own, inherited = (np.zeros(self._size, np.float32) for _ in range(2))
+        own, fit = np.zeros((2, self._size), np.float32)
+        inherited = np.zeros(len(self._tables), np.float32)
+        matched = np.zeros(self._size, np.bool_)
         matches: list[_Match] = []
         for word in _query_words(query):
-            if found := list(self._matches(word)):
-                matches += self._score(found, own, inherited)
-        numbers = np.flatnonzero(own > 0)
-        own[self._tables] *= TABLE_BOOST
-        scores = own[numbers] + inherited[numbers]
+            found = list(self._matches(word))
+            for match in found:
+                np.maximum.at(fit, match.entities, match.strengths)
+            # From here on only what the word touched, which is a small part of a large catalog.
+            touched = np.flatnonzero(fit > 0)
+            rarity = np.float32(np.log1p(self._size / max(len(touched), 1)))
+            from_table = fit[self._tables] * FROM_TABLE_NAME
+            inherited += from_table * rarity
+            beyond_table = np.maximum(fit[touched] - from_table[self._table_of[touched]], 0)
+            own[touched] += beyond_table * rarity
+            matched[touched], fit[touched] = True, 0
+            matches += [_Match(m.field, m.entities, m.strengths * rarity) for m in found]
+        own[self._tables] += (own[self._tables] + inherited) * (TABLE_BOOST - 1)
+        numbers = np.flatnonzero(matched)
+        return self._best(
+            numbers, own[numbers] + inherited[self._table_of[numbers]], matches, limit
+        )
+
+    def _best(
+        self, numbers: Numbers, scores: Scores, matches: list[_Match], limit: int
+    ) -> list[Ranked]:
         if len(numbers) > limit:
             least = np.partition(scores, -limit)[-limit]
             numbers, scores = numbers[scores >= least], scores[scores >= least]
@@ -76,18 +95,7 @@ class Ranker:
             for at, field in zip(best, fields, strict=True)
         ]
 
-    def _score(self, matches: list[_Match], own: Scores, inherited: Scores) -> list[_Match]:
-        """Add one word to the totals, and return its matches weighted by its rarity."""
-        fit = np.zeros(self._size, np.float32)
-        for match in matches:
-            np.maximum.at(fit, match.entities, match.strengths)
-        rarity = np.float32(np.log1p(self._size / np.count_nonzero(fit > 0)))
-        own += fit * rarity
-        from_table = np.repeat(fit[self._tables] * FROM_TABLE_NAME, self._widths)
-        inherited += np.maximum(from_table - fit, 0) * rarity
-        return [_Match(each.field, each.entities, each.strengths * rarity) for each in matches]
-
-    def _best_fields(self, numbers: NDArray[np.intp], matches: list[_Match]) -> list[Field]:
+    def _best_fields(self, numbers: Numbers, matches: list[_Match]) -> list[Field]:
         shown = np.zeros(self._size, np.bool_)
         shown[numbers] = True
         best: dict[int, tuple[float, Field]] = {}
@@ -146,6 +154,7 @@ def _query_words(query: str) -> list[str]:
 def _match(row: tuple[str, Field, bytes, bytes], quality: float) -> _Match:
     """A word that is the whole name counts twice as much as one that is lost in a long one."""
     _, field, entities, shares = row
-    share = np.frombuffer(shares, np.uint8).astype(np.float32) / 255
-    strengths = (1 + share) * np.float32(quality * FIELD_WEIGHTS[field] / 2)
-    return _Match(field, np.frombuffer(entities, np.int32), strengths.astype(np.float32))
+    strengths = np.frombuffer(shares, np.uint8).astype(np.float32)
+    strengths += 255
+    strengths *= quality * FIELD_WEIGHTS[field] / 510
+    return _Match(field, np.frombuffer(entities, np.int32).astype(np.intp), strengths)

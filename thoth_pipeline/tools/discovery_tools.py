@@ -160,10 +160,7 @@ def _inspect(project: Project, connections: list[str], name: str) -> ToolResult:
     if not found:
         known = {source.name for _, source in sources}
         raise UnknownName("semantic-layer source", name, closest(name, sorted(known)))
-    entries = [
-        {"connectionName": connection, **source.model_dump(mode="json", exclude_defaults=True)}
-        for connection, source in found
-    ]
+    entries = [{"connectionName": connection, **source.shown()} for connection, source in found]
     text = "---\n".join(map(dump_yaml, entries))
     markdown = paragraphs(
         "## Semantic-layer source\nNext, call `entity_details` for its table, or `sl_read_source`.",
