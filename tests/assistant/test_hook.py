@@ -35,6 +35,9 @@ def shell(command, root, cwd=None):
         "python -c \"open('sessions/s/question.md', 'w')\"",
         "cat >> thoth.yaml <<END\nit's off\nEND",
         "rm .claude/settings.json",
+        "cat .env",
+        "head -c 99 sessions/s/datamart/current/answer.parquet",
+        "tht up",
     ],
 )
 def test_the_shell_can_neither_decide_nor_edit(command, tmp_path):
@@ -54,6 +57,7 @@ def test_the_shell_can_neither_decide_nor_edit(command, tmp_path):
         "python -c 'print(2 * 3)'",
         "duckdb -c 'SELECT * FROM sessions'",
         "pytest tests/sessions",
+        "ls *",
     ],
 )
 def test_reading_and_other_work_go_ahead(command, tmp_path):
@@ -65,6 +69,9 @@ def test_a_path_is_judged_where_it_leads(tmp_path):
     (tmp_path / "shortcut").symlink_to("sessions/s")
     assert shell("touch question.md", tmp_path, cwd=tmp_path / "sessions" / "s")
     assert objection({"tool_input": {"file_path": "shortcut/question.md"}}, tmp_path)
+    for path, blocked in (("shortcut/question.md", False), (".env", True)):
+        read = {"tool_name": "Read", "tool_input": {"file_path": path}}
+        assert bool(objection(read, tmp_path)) == blocked
     assert not objection({"tool_input": {"file_path": "wiki/global/a.md"}}, tmp_path)
 
 

@@ -136,6 +136,14 @@ def test_other_engines_errors_lose_their_values(message):
     assert "Ada" not in without_values(message, "SELECT 1")
 
 
+def test_a_pivot_keeps_only_the_headers_that_are_not_values(scanned):
+    project = scanned(engine="duckdb")
+    sql = "PIVOT payments ON method IN ('card') USING sum(amount) GROUP BY order_id"
+    assert run_probe(project, "db", sql).headers == ["order_id", "card"]
+    sql = "PIVOT customers ON name IN ('Ada Quill') USING max(email) GROUP BY country"
+    assert run_probe(project, "db", sql).headers == ["country", MASK]
+
+
 def test_without_a_scan_only_what_reads_no_table_is_shown(make_project):
     project = make_project()
     result = run_probe(project, "db", "SELECT country FROM customers")

@@ -83,6 +83,16 @@ def test_a_short_name_is_judged_as_the_engine_reads_it(scanned, engine):
             run_probe(project, "db", f"SELECT n FROM {name}")
 
 
+def test_a_partition_does_not_lead_into_an_excluded_table(scanned):
+    script = """CREATE TABLE shown (n INT); CREATE TABLE pay (n INT) PARTITION BY RANGE (n);
+        CREATE TABLE part PARTITION OF pay DEFAULT"""
+    project = scanned(script, "postgres", exclude=["pay"], probe={"mask_personal": False})
+    assert run_probe(project, "db", "SELECT count(*) FROM shown, pg_class").rows == [[0]]
+    for name in ("public.part", "pg_catalog.pg_stats"):
+        with pytest.raises(Refused, match=r"^table_excluded"):
+            run_probe(project, "db", f"SELECT * FROM {name}")
+
+
 def test_every_probe_is_audited_without_its_literals(scanned):
     project = scanned()
     for sql in (

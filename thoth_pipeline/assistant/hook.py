@@ -8,29 +8,26 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+# Credentials, and answers that are not masked.
+UNREADABLE = (".env", ".thoth", "sessions/*/datamart")
 # Decisions and their trail, the rules that they follow, and the hook itself.
-PROTECTED = (
-    "sessions",
-    "annotations",
-    "audit",
-    "memory",
-    "thoth.yaml",
-    "workflow.yaml",
-    ".thoth",
-    ".mcp.json",
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    ".gemini/settings.json",
+UNWRITABLE = (
+    *UNREADABLE,
+    *("annotations", "audit", "sessions", "thoth.yaml", "workflow.yaml"),
+    *(".claude/settings.json", ".claude/settings.local.json", ".gemini/settings.json", ".mcp.json"),
 )
+READING_TOOLS = ("Read", "read_file")
 # Of the commands that can decide, the subcommands that do not.
 HARMLESS_SUBCOMMANDS = {
     "assistant": (),
+    "cte": ("list", "next", "test"),
     "decision": ("list",),
     "joins": ("list",),
     "memory": ("list",),
     "privacy": ("list",),
     "review": (),
     "session": ("check", "list", "new", "show"),
+    "up": (),  # prints the page's token
 }
 READERS = {"cat", "cd", "diff", "echo", "grep", "head", "jq", "ls", "rg", "tail", "tht", "wc"}
 GIT_READERS = {"add", "blame", "commit", "diff", "log", "show", "status"}
@@ -47,7 +44,8 @@ def objection(request: Mapping[str, Any], root: Path) -> str | None:
     if command := given.get("command"):
         return _shell_objection(command, cwd, root)
     path = given.get("file_path") or given.get("notebook_path")
-    return _edit_objection(path) if path and _is_protected(cwd / path, root) else None
+    closed = UNREADABLE if request.get("tool_name") in READING_TOOLS else UNWRITABLE
+    return _path_objection(path) if path and _is_among(closed, cwd / path, root) else None
 
 
 def _shell_objection(command: str, cwd: Path, root: Path) -> str | None:
@@ -59,9 +57,10 @@ def _shell_objection(command: str, cwd: Path, root: Path) -> str | None:
         return "Use Thoth through its tools, which cannot record a decision, not through Python."
     folders = [cwd]
     for words in _simple_commands(command):
-        for word in _written_by(words):
-            if any(_is_protected(folder / word, root) for folder in folders):
-                return _edit_objection(word)
+        for closed, paths in ((UNREADABLE, words), (UNWRITABLE, _written_by(words))):
+            for path in paths:
+                if any(_is_among(closed, folder / path, root) for folder in folders):
+                    return _path_objection(path)
         if words[0] == "cd":
             folders += [folders[-1] / word for word in words[1:]]
     return None
@@ -98,16 +97,21 @@ def _written_by(words: list[str]) -> list[str]:
     ]
 
 
-def _is_protected(path: Path, root: Path) -> bool:
+def _is_among(patterns: tuple[str, ...], path: Path, root: Path) -> bool:
     resolved = path.resolve()
     if not resolved.is_relative_to(root):
         return False
     parts = [part.casefold() for part in resolved.relative_to(root).parts]
     return any(
-        len(parts) >= len(names) and all(map(fnmatchcase, names, parts))  # a part may be a glob
-        for names in (protected.split("/") for protected in PROTECTED)
+        len(parts) >= len(names) and all(map(_may_name, parts, names))
+        for names in (pattern.split("/") for pattern in patterns)
     )
 
 
-def _edit_objection(path: str) -> str:
-    return f"{path} belongs to the reviewer. Change a session only through Thoth's tools."
+def _may_name(part: str, name: str) -> bool:
+    """`part` may be a shell's glob, which skips hidden files."""
+    return name == "*" or (fnmatchcase(name, part) and name.startswith(".") == part.startswith("."))
+
+
+def _path_objection(path: str) -> str:
+    return f"{path} belongs to the reviewer. Use Thoth's tools instead."

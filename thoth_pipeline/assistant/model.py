@@ -14,7 +14,6 @@ from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.tools.registry import Tool
 
-MAX_REPLY_TOKENS = 8192
 NO_KEY = "no-key"  # the clients insist on one, and would otherwise take the provider's
 
 
@@ -38,9 +37,7 @@ class ConfiguredModel:
             key = NO_KEY if base_url else f"${{{provider.upper()}_API_KEY}}"
         self._key = expand(key, project.root).strip() or NO_KEY
         self._model = _connect(provider, name, base_url, self._key)
-        self.settings = ModelSettings(
-            max_tokens=MAX_REPLY_TOKENS, timeout=settings.timeout, cache=not base_url
-        )
+        self._settings = ModelSettings(timeout=settings.timeout, cache=not base_url)
 
     async def reply(
         self, instructions: str, messages: Sequence[ModelMessage], tools: Iterable[Tool]
@@ -62,7 +59,7 @@ class ConfiguredModel:
                 return await model_request(
                     self._model,
                     messages,
-                    model_settings=self.settings,
+                    model_settings=self._settings,
                     model_request_parameters=parameters,
                 )
         except (AgentRunError, UserError) as error:

@@ -38,14 +38,14 @@ CLIENTS = {
         ".claude/settings.json",
         ".claude/skills",
         "PreToolUse",
-        "Bash|Edit|MultiEdit|NotebookEdit|Write",
+        "Bash|Edit|MultiEdit|NotebookEdit|Read|Write",
     ),
     "gemini": Client(
         ".gemini/settings.json",
         ".gemini/settings.json",
         ".gemini/skills",
         "BeforeTool",
-        "run_shell_command|replace|write_file",
+        "read_file|replace|run_shell_command|write_file",
     ),
 }
 

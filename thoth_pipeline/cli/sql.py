@@ -67,8 +67,10 @@ def _print_csv(result: "ProbeResult") -> None:
     def as_text(cell: str) -> str:
         return printable(defuse(cell)) if sys.stdout.isatty() else defuse(cell)
 
-    for row in (result.headers, *result.rows):
-        csv.writer(sys.stdout).writerow(as_text(c) if isinstance(c, str) else c for c in row)
+    writer = csv.writer(sys.stdout)
+    writer.writerow(map(as_text, result.headers))
+    for row in result.rows:
+        writer.writerow(as_text(c) if isinstance(c, str) else c for c in row)
 
 
 @command.command()

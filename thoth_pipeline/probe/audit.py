@@ -72,7 +72,8 @@ def without_literals(sql: str, dialect: str, names: Collection[str]) -> str:
     tokenizer = Dialect.get_or_raise(dialect).tokenizer()
     with suppress(TokenError):  # the tokens before an unclosed quote still say what was tried
         tokenizer.tokenize(sql)
-    parts, end = [], -1
+    parts: list[str] = []
+    end = -1
     for token in tokenizer.tokens:
         kind = token.token_type
         hidden = (

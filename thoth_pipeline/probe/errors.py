@@ -19,7 +19,7 @@ _BEFORE_ANY_ROW = re.compile(
     re.VERBOSE,
 )
 _NAMED_BY_A_VALUE = re.compile(r'(?:relation|function|operator|type|schema) "(.*)" does not exist')
-_OPENING_WORDS = re.compile(r"""[A-Za-z ]+(?=[:"']|\Z)""")
+_OPENING_WORDS = re.compile(r"""[A-Za-z ]+(?:\.?\Z|(?=[:"'\n]))""")
 WITHHELD = "[the rest is masked: it may quote a personal value]"
 
 

@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 
 from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.probe.system_tables import describes_structure, holds_samples
 from thoth_pipeline.project.errors import Refused, did_you_mean
 from thoth_pipeline.sql.guard import ReadOnlyQuery
 from thoth_pipeline.warehouse.base import Warehouse
 
-# These hold values sampled from every table, or its very pages.
-STATISTICS = (
-    *("pg_statistic", "pg_stats", "sqlite_dbpage", "sqlite_stat3", "sqlite_stat4"),
-    *("column_statistics", "column_stats"),
-)
+CURRENT_CATALOG = {"bigquery": "@@project_id", "sqlserver": "db_name()"}
 CURRENT_SCHEMA = {
     "bigquery": "@@dataset_id",
     "clickhouse": "currentDatabase()",
@@ -20,33 +17,28 @@ CURRENT_SCHEMA = {
 }
 
 
-class TableExcluded(Refused):
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"table_excluded: {reason}")
-
-
 def refuse_excluded(query: ReadOnlyQuery, warehouse: Warehouse, catalog: Catalog | None) -> None:
     connection = warehouse.connection
     settings = connection.settings
     if not (settings.schemas or settings.include or settings.exclude):
         return
     for written in query.tables:
-        name = ".".join(written)
-        if written[-1].casefold().startswith(STATISTICS):
-            raise TableExcluded(f"{name} shows values of tables that thoth.yaml leaves out.")
+        if describes_structure(written, warehouse.driver):
+            continue
         parts = _completed(written, warehouse)
-        database, schema, table = (None, None, *parts)[-3:]
-        if not connection.selects(database, schema, table or ""):
-            raise TableExcluded(
-                f"thoth.yaml leaves {'.'.join(parts)} out of connection {connection.name!r}."
-                + _full_name_hint(name, catalog)
+        database, schema, _ = (None, None, *parts)[-3:]
+        if not connection.selects(database, schema, parts[-1]):
+            reason = f"thoth.yaml leaves {'.'.join(parts)} out of connection {connection.name!r}."
+        elif (catalog.find_table(parts) is None) if catalog else holds_samples(parts):
+            # A partition of an excluded table, say, or one further along the search path.
+            reason = (
+                f"The scan has no table {'.'.join(parts)}, and thoth.yaml limits connection "
+                f"{connection.name!r} to scanned ones."
             )
-        # If the table is not where we looked, the engine looks further along its search path.
-        if len(parts) > len(written) and catalog and not catalog.find_table(parts):
-            raise TableExcluded(
-                f"The scan has no {'.'.join(parts)}, so {name} may mean a table that thoth.yaml "
-                f"leaves out. Write it with its schema.{_full_name_hint(name, catalog)}"
-            )
+        else:
+            continue
+        closest = catalog.closest_tables(".".join(written))[:3] if catalog else []
+        raise Refused(f"table_excluded: {reason}{did_you_mean(closest)}")
 
 
 def _completed(written: Sequence[str], warehouse: Warehouse) -> list[str]:
@@ -58,8 +50,7 @@ def _completed(written: Sequence[str], warehouse: Warehouse) -> list[str]:
         current = CURRENT_SCHEMA.get(driver.name, "current_schema()")
         parts = [_ask(warehouse, current), parts[-1]]
     if len(parts) < driver.name_parts:
-        current = {"bigquery": "@@project_id", "sqlserver": "db_name()"}
-        parts.insert(0, _ask(warehouse, current.get(driver.name, "current_database()")))
+        parts.insert(0, _ask(warehouse, CURRENT_CATALOG.get(driver.name, "current_database()")))
     return parts[-driver.name_parts :]
 
 
@@ -73,10 +64,4 @@ def _names_the_duckdb_file(parts: list[str], warehouse: Warehouse) -> bool:
 
 
 def _ask(warehouse: Warehouse, expression: str) -> str:
-    timeout = warehouse.connection.settings.probe.timeout
-    with warehouse.query(f"SELECT {expression}", timeout=timeout) as result:
-        return result.fetch(1)[0][0] or ""
-
-
-def _full_name_hint(name: str, catalog: Catalog | None) -> str:
-    return did_you_mean(catalog.closest_tables(name)[:3]) if catalog else ""
+    return warehouse.first_row(f"SELECT {expression}")[0] or ""

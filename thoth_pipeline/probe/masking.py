@@ -12,6 +12,7 @@ from sqlglot import exp
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.probe.system_tables import STRUCTURE_FUNCTIONS, describes_structure
 from thoth_pipeline.probe.views import view_query
 from thoth_pipeline.profile.overrides import load_overrides
 from thoth_pipeline.profile.privacy import Overrides
@@ -21,16 +22,6 @@ from thoth_pipeline.sql.lineage import Lineage, OutputColumn, trace
 from thoth_pipeline.warehouse.base import Warehouse
 
 VIEWS = ("view", "materialized_view")
-# They describe structure. Others beside them hold sampled values, or the text of running queries.
-STRUCTURE = {
-    "information_schema": {
-        *("columns", "constraint_column_usage", "key_column_usage", "referential_constraints"),
-        *("schemata", "table_constraints", "tables"),
-    },
-    "pg_catalog": {"pg_attribute", "pg_class", "pg_namespace", "pg_tables", "pg_type"},
-    "": {"sqlite_master", "sqlite_schema"},
-}
-STRUCTURE_FUNCTIONS = {"pragma_foreign_key_list", "pragma_table_info", "pragma_table_xinfo"}
 
 
 @dataclass(frozen=True)
@@ -93,7 +84,7 @@ class Masking:
         sources = [each.this for each in query.tree.find_all(exp.Table, exp.Lateral)]
         functions = [each.name.lower() for each in sources if isinstance(each, exp.Func)]
         return (
-            all(self._is_structure(parts) for parts in query.tables)
+            all(describes_structure(parts, connection.driver) for parts in query.tables)
             and STRUCTURE_FUNCTIONS.issuperset(functions)
             and not self._calls_own_function(query.tree)
         )
@@ -103,13 +94,6 @@ class Masking:
         allowed = self._warehouse.connection.settings.probe.allowed_functions
         names = {name.rpartition(".")[2].lower() for name in allowed}
         return any(call.name.lower() in names for call in tree.find_all(exp.Anonymous))
-
-    def _is_structure(self, parts: Sequence[str]) -> bool:
-        if self._catalog and self._catalog.find_table(parts):
-            return False
-        implicit = "pg_catalog" if self._warehouse.driver.name == "postgres" else ""
-        schema, name = (implicit, *parts)[-2:]
-        return name.lower() in STRUCTURE.get(schema.lower(), ())
 
     @cached_property
     def _lineage(self) -> Lineage | None:

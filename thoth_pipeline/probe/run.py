@@ -13,7 +13,7 @@ from thoth_pipeline.probe.audit import Entry, audited
 from thoth_pipeline.probe.cells import MASK, Cell, read_page
 from thoth_pipeline.probe.errors import without_values
 from thoth_pipeline.probe.exclusions import refuse_excluded
-from thoth_pipeline.probe.masking import Masking
+from thoth_pipeline.probe.masking import Masking, Rule
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import NoScan
@@ -68,7 +68,7 @@ def run_probe(
             rules = probe.masking.rules(result.headers)
             page = read_page(result, rules, row_limit, caps)
         probe.entry.rows = len(page.rows)
-        headers = probe.shown_headers(result.headers)
+        headers = probe.shown_headers(result.headers, rules)
         masked = [
             MaskedColumn(position=at, header=headers[at], reason=rule.masked_because)
             for at, rule in enumerate(rules)
@@ -105,12 +105,14 @@ class _Probe:
     masking: Masking
     entry: Entry
 
-    def shown_headers(self, headers: Sequence[str]) -> list[str]:
+    def shown_headers(self, headers: Sequence[str], rules: Sequence[Rule]) -> list[str]:
         """PIVOT makes headers out of values."""
-        if not (self.query.tree.find(exp.Pivot) and self.masking.touches_personal):
+        if not self.query.tree.find(exp.Pivot):
             return list(headers)
-        typed, known = self.query.sql.casefold(), self.entry.names
-        return [h if h.casefold() in known or h.casefold() in typed else MASK for h in headers]
+        return [
+            MASK if rule.masked_because and header.casefold() not in self.entry.names else header
+            for header, rule in zip(headers, rules, strict=True)
+        ]
 
 
 @contextmanager

@@ -90,7 +90,7 @@ def _shown(session: Session) -> ToolResult:
         f"Question: {escape(state.question.text)}",
         f"Phase: {phase.title}. {escape(phase.goal)}".strip(),
         f"It accepts: {', '.join(phase.emits)}." if phase.emits else None,
-        gate and f"Gate {code(gate.id)} waits for the reviewer: {escape(gate.request.title)}",
+        f"Gate {code(gate.id)} is pending: {escape(gate.request.title)}" if gate else None,
         section("The warehouse has changed", map(escape, summary.stale)),
         section("Memories", (f"{code(m.id)} ({m.score}): {escape(m.summary)}" for m in memories)),
         findings_markdown(findings),

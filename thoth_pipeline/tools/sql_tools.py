@@ -23,9 +23,9 @@ REASONS_SHOWN = 10
 def list_connections(context: Context, _: Arguments) -> ToolResult:
     """List the connections that you may use, each with its SQL dialect and its last scan."""
     listed = [_connection(context, name) for name in context.connections]
-    keys = ("name", "driver", "tableCount", "scannedAt", "problem")
-    rows = [[each.get(key) for key in keys] for each in listed]
-    markdown = table(["Connection", "Dialect", "Tables", "Scanned", "Problem"], rows)
+    keys = ("name", "driver", "tableCount")
+    rows = [[*map(each.get, keys), each.get("scannedAt") or each["problem"]] for each in listed]
+    markdown = table(["Connection", "Dialect", "Tables", "Last scan"], rows)
     return ToolResult(markdown if listed else "You have no connections.", {"connections": listed})
 
 
