@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.catalog.scans import column, scanned_project, table, write
@@ -55,6 +57,15 @@ def test_best_hit(catalog, query, first, matched_on):
 @pytest.mark.parametrize("query", ["", "zebra", '"* NEAR(%', "\ud800", "q" * 100_000])
 def test_nothing_matches(catalog, query):
     assert catalog.search(query, 5) == []
+
+
+def test_a_much_queried_table_wins_a_tie(tmp_path):
+    project = scanned_project(tmp_path, [table("sales_copy"), table("sales_main")])
+    assert open_catalog(project).search("sales")[0].display == "sales_copy"
+    used = {"table": {"catalog": None, "db": None, "name": "sales_main"}, "queries": 40}
+    history = {"formatVersion": 1, "origin": "history", "importedFrom": "log", "tables": [used]}
+    write(project, "annotations/db/imports/history.json", json.dumps(history))
+    assert open_catalog(project).search("sales")[0].display == "sales_main"
 
 
 def test_a_limit_keeps_the_head_of_the_ranking(catalog):

@@ -152,6 +152,15 @@ def test_discovery_hides_the_source_of_an_excluded_table(tmp_path):
     assert call_tool("discover_data", {"sourceName": "customers"}, Context(project)).exit_code
 
 
+def test_discovery_labels_what_an_assistant_wrote(tmp_path):
+    project = scanned_project(tmp_path, SHOP)
+    write(
+        project, "semantic-layer/db/customers.yaml", "name: customers\ndescriptions: {ai: Buyers}"
+    )
+    text = call_tool("discover_data", {"query": "buyers"}, Context(project)).markdown
+    assert text.count("(written by an assistant) Buyers") == text.count("Buyers") == 2
+
+
 def test_a_scan_without_tables_has_nothing_to_find(tmp_path):
     context = Context(scanned_project(tmp_path, []))
     assert call_tool("discover_data", {"query": "orders"}, context).structured["raw"] is None

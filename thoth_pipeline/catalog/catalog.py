@@ -212,7 +212,9 @@ class Catalog:
         from thoth_pipeline.catalog.ranking import Ranker  # numpy, which only a search needs
 
         size = self.table_count + self.column_count
-        return Ranker((self._scanned, self._indexes["descriptions"]), self._numbers, size)
+        queries = dict(self._indexes["joins"].rows("SELECT number, queries FROM popularity"))
+        tables = {number: queries.get(number, 0) for number in self._numbers}
+        return Ranker((self._scanned, self._indexes["descriptions"]), tables, size)
 
 
 _opened: dict[tuple[Path, str], Catalog] = {}

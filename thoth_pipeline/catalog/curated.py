@@ -11,12 +11,14 @@ from thoth_pipeline.catalog.postings import Postings
 from thoth_pipeline.joins.graph import effective_joins, effective_keys
 from thoth_pipeline.knowledge.descriptions import described_tables, load_descriptions
 from thoth_pipeline.knowledge.entry import DATABASE
+from thoth_pipeline.knowledge.hints import load_hints
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.scan.store import Scan, content_version
 
 JOINS_SCHEMA = """
 CREATE TABLE keys (number INTEGER PRIMARY KEY, columns BLOB);
+CREATE TABLE popularity (number INTEGER PRIMARY KEY, queries INTEGER);
 CREATE TABLE joins (child INTEGER, parent INTEGER, status TEXT, content TEXT);
 CREATE INDEX joins_by_child ON joins (child);
 CREATE INDEX joins_by_parent ON joins (parent);
@@ -75,7 +77,10 @@ def write_joins(
         (numbers[join.child], numbers[join.parent], join.status, join.model_dump_json())
         for join in effective_joins(*sources)
     ]
+    popularity = load_hints(inputs.project, inputs.connection.name).popularity
+    queried = [(numbers[ref], count) for ref, count in popularity.items() if ref in numbers]
     db.executescript(JOINS_SCHEMA)
+    db.executemany("INSERT INTO popularity VALUES (?, ?)", queried)
     db.executemany("INSERT INTO keys VALUES (?, ?)", keys)
     db.executemany("INSERT INTO joins VALUES (?, ?, ?, ?)", joins)
     return {"version": content_version([keys, joins])}

@@ -5,7 +5,7 @@ rarer it is. A column that matches also gains from the words that its table's na
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,6 +27,7 @@ FIELD_WEIGHTS: dict[Field, float] = {
 }
 SAME_WORD, SAME_STEM, MISSPELLED, PREFIX = 1.0, 0.92, 0.7, 0.55
 TABLE_BOOST = 1.2
+MOST_QUERIED_BONUS = 0.15
 FROM_TABLE_NAME = 0.5
 MAX_QUERY_WORDS = 32
 MAX_VARIANTS = 8
@@ -51,10 +52,13 @@ class _Match:
 
 
 class Ranker:
-    def __init__(self, indexes: Sequence[Index], table_numbers: Sequence[int], size: int) -> None:
+    def __init__(self, indexes: Sequence[Index], tables: Mapping[int, int], size: int) -> None:
+        """`tables` has each table's number, in order, with how many past queries read it."""
         self._indexes = indexes
         self._size = size
-        self._tables = np.array(table_numbers, dtype=np.intp)
+        self._tables = np.array(list(tables), dtype=np.intp)
+        use = np.log1p(np.array(list(tables.values()), dtype=np.float32))
+        self._popularity = 1 + MOST_QUERIED_BONUS * use / use.max(initial=1)
         widths = np.diff(self._tables, append=size)
         self._table_of = np.repeat(np.arange(len(self._tables)), widths)
 
@@ -78,9 +82,9 @@ class Ranker:
             matches += [_Match(m.field, m.entities, m.strengths * rarity) for m in found]
         own[self._tables] += (own[self._tables] + inherited) * (TABLE_BOOST - 1)
         numbers = np.flatnonzero(matched)
-        return self._best(
-            numbers, own[numbers] + inherited[self._table_of[numbers]], matches, limit
-        )
+        tables = self._table_of[numbers]
+        scores = (own[numbers] + inherited[tables]) * self._popularity[tables]
+        return self._best(numbers, scores, matches, limit)
 
     def _best(
         self, numbers: Numbers, scores: Scores, matches: list[_Match], limit: int

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.knowledge.entry import byline
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.names import display_part
@@ -49,8 +50,12 @@ def size(table: TableDetails, column_count: int | None = None) -> str:
 
 
 def description(described: TableDetails | ColumnDetails) -> str:
-    by_assistant = described.description_origin in ("ai", "ktx")
-    return ("(written by an assistant) " if by_assistant else "") + (described.description or "")
+    return attributed(described.description or "", described.description_origin)
+
+
+def attributed(text: str, origin: str | None) -> str:
+    """The label comes first, where shortening the text cannot remove it."""
+    return f"{byline(origin)} {text}".strip() if text else ""
 
 
 def table_facts(table: TableDetails) -> Iterator[str]:

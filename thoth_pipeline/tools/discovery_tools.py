@@ -109,7 +109,12 @@ def _cell(value: str | list[str] | None) -> str | None:
 
 
 def _page(hit: PageHit) -> Entry:
-    return {"key": hit.page.key, "summary": shorten(hit.page.summary, MAX_SUMMARY)}
+    page = hit.page
+    return {"key": page.key, "origin": page.origin, "summary": _summary(page.summary, page.origin)}
+
+
+def _summary(text: str, origin: str | None) -> str:
+    return shorten(wording.attributed(text, origin), MAX_SUMMARY)
 
 
 def _source(hit: SourceHit) -> Entry:
@@ -118,7 +123,8 @@ def _source(hit: SourceHit) -> Entry:
         "connectionName": hit.connection,
         "name": hit.source.name,
         "measures": [measure.name for measure in hit.source.measures],
-        "description": shorten(described.text, MAX_SUMMARY) if described else None,
+        "origin": hit.source.origin,
+        "description": _summary(described.text, described.origin) if described else None,
     }
 
 
