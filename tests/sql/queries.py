@@ -70,7 +70,7 @@ SELECT to_tsvector('english', note) @@ to_tsquery('door'), '{}'::jsonb @? '$.a',
 SELECT xmlelement(name a, xmlattributes(1 AS b), 'x'), xmlforest(1 AS a)
 WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n FROM t) CYCLE n SET seen USING path SELECT n FROM t
 VALUES (2), (1) ORDER BY 1 LIMIT ALL
-SELECT order_id FROM ONLY orders OFFSET 1 ROW
+SELECT order_id FROM ONLY orders ORDER BY total USING > OFFSET 1 ROW
 SELECT FROM orders
 TABLE orders UNION ALL TABLE orders
 SELECT 'a' ^@ 'a', point(1, 2) <-> point(0, 0), int4range(1, 3) && int4range(2, 4)

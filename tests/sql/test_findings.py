@@ -61,6 +61,7 @@ orders o, LATERAL (SELECT * FROM payments p WHERE p.order_id = o.order_id) p
 orders o, unnest(string_split(o.note, ' ')) w(word)
 orders o JOIN (VALUES ('paid', 1), ('shipped', 2)) v(status, n) USING (status)
 orders o JOIN (VALUES ('paid', 1), ('paid', 2)) v(status, n) USING (status)
+range(200) r LEFT JOIN orders o ON o.order_id = r.range
 orders o JOIN range(200) r(n) ON r.n = o.order_id
 (SELECT o.*, line_no FROM orders o JOIN order_items USING (order_id)) o WHERE line_no = 1
 (SELECT order_id, total, method FROM orders JOIN payments USING (order_id) GROUP BY ALL) o

@@ -43,6 +43,7 @@ postgres | SELECT to_json(j -> 'a') FROM (SELECT json_build_object('a', email) j
 postgres | SELECT count(*) FROM orders GROUP BY ROLLUP (status, note) | | o.status o.note
 postgres | SELECT xmlforest(email AS a), xmlelement(name b, tax_code) FROM customers | c.email c.tax_code |
 postgres | WITH RECURSIVE t AS (SELECT customer_id, name FROM customers UNION ALL SELECT c.customer_id, c.email::varchar(80) FROM customers c JOIN t ON c.referred_by = t.customer_id) SELECT name FROM t | c.name c.email | c.customer_id c.referred_by
+postgres | WITH RECURSIVE t(e) AS (SELECT email FROM customers UNION ALL SELECT e FROM t WHERE false) SEARCH DEPTH FIRST BY e SET path SELECT path FROM t | c.email |
 postgres | TABLE customers | c.* |
 duckdb | SELECT email.lower(), c.tax_code.upper().trim() FROM customers c | c.email c.tax_code |
 duckdb | SELECT y FROM (SELECT email AS x, upper(x) AS y FROM customers) | c.email |
@@ -62,6 +63,7 @@ duckdb | FROM customers c, (SELECT c.email AS x) SELECT x | c.email |
 mysql | SELECT GROUP_CONCAT(`Email` ORDER BY name), TIMESTAMPDIFF(DAY, created_at, NOW()) FROM customers | c.email c.created_at | c.name
 sqlserver | SELECT TOP 1 e = x.v, DATEPART(yy, created_at) FROM customers CROSS APPLY (SELECT [EMAIL] AS v) x | c.email c.created_at |
 sqlserver | SELECT (SELECT name, email FROM customers FOR JSON PATH) | c.email c.name |
+sqlserver | SELECT p.GB FROM (SELECT country, email FROM customers) s PIVOT (MAX(email) FOR country IN ([GB], [DE])) p | c.email | c.country
 snowflake | SELECT f.value:a FROM customers, LATERAL FLATTEN(input => SPLIT(email, '@')) f | c.email |
 snowflake | SELECT OBJECT_CONSTRUCT(*) FROM customers | c.* |
 snowflake | SELECT LISTAGG(email) WITHIN GROUP (ORDER BY name) FROM customers | c.email | c.name
@@ -179,7 +181,8 @@ def test_only_the_tables_that_a_query_names_are_looked_up_and_once():
     assert schema.asked == ["orders"]
 
 
-def test_stars_that_double_at_every_step_are_given_up_on():
+def test_stars_that_double_at_every_step_are_given_up_on(monkeypatch):
+    monkeypatch.setattr("thoth_pipeline.sql.tracer.MAX_COLUMNS", 5_000)
     steps = "".join(f", t{n + 1} AS (SELECT * FROM t{n} a, t{n} b)" for n in range(40))
     (column,) = lineage(f"WITH t0 AS (SELECT * FROM orders){steps} SELECT 1 FROM t40").columns
     assert not column.traced

@@ -4,21 +4,19 @@ import logging
 import re
 import sys
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
-from typing import Any
 
-from sqlglot import Dialect, Parser, exp
+from sqlglot import Dialect, exp
 from sqlglot.errors import ParseError
 from sqlglot.tokenizer_core import Token, TokenType
 
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.sql.grammar import parser_class
 
 MAX_CHARACTERS = 250_000
 MAX_NESTING = 64
 _FRAMES = 5_000  # sqlglot descends about 40 Python frames for each level of nesting
-_REREADS_PER_TOKEN = 30
 
 _QUERY_STARTS = {
     *("SELECT", "WITH", "VALUES", "TABLE", "FROM", "("),
@@ -31,11 +29,6 @@ _NOT_SPACE = re.compile(r"[^ \t\r\n]")
 _MYSQL_LIVE_COMMENT = re.compile(
     r"/\*M?!|/\*\+[^*]*(SET_VAR|MAX_EXECUTION_TIME|RESOURCE_GROUP)", re.IGNORECASE
 )
-# sqlglot rewrites the calls that it knows, rejecting or dropping arguments that it does not
-# expect. All but these stay as they were typed, as `exp.Anonymous`.
-_TYPED_FUNCTIONS = {
-    *("ARRAY", "COLUMNS", "COUNT", "FLATTEN", "IDENTIFIER", "MAX", "MIN", "STRUCT", "TABLE"),
-}
 
 logging.getLogger("sqlglot").setLevel(logging.ERROR)  # its warnings quote the user's SQL
 
@@ -72,7 +65,7 @@ def parse_statement(sql: str, driver: Driver) -> Statement:
             _refuse_live_comments(sql, every_token)
         tokens = _one_statement(every_token)
         _limit_nesting(tokens)
-        parser = _parser_class(driver)(dialect=dialect)
+        parser = parser_class(driver)(dialect=dialect)
         (tree,) = parser.parse(tokens, sql)
     except NotReadOnly:
         raise
@@ -135,54 +128,3 @@ def _spelled(sql: str, tokens: list[Token], driver: Driver) -> str:
             pieces += [sql[copied:gap], _NOT_SPACE.sub(" ", sql[gap : token.start])]
             copied = token.start
     return "".join([*pieces, sql[copied : tokens[-1].end + 1]])
-
-
-@cache
-def _parser_class(driver: Driver) -> Any:
-    base: type[Parser] = Dialect.get_or_raise(driver.dialect).parser_class
-
-    class RecordingParser(base):  # type: ignore[valid-type, misc]
-        """Notes every call, and gives up on text that makes it backtrack without end."""
-
-        FUNCTIONS = {n: f for n, f in base.FUNCTIONS.items() if n in _TYPED_FUNCTIONS}  # noqa: RUF012
-        FUNCTION_PARSERS = {  # noqa: RUF012
-            name: parse
-            for name, parse in base.FUNCTION_PARSERS.items()
-            if "FUNCTIONS" not in parse.__code__.co_names  # those build on one left out above
-        }
-
-        def __init__(self, dialect: Dialect) -> None:
-            super().__init__(dialect=dialect)
-            self.calls: set[int] = set()
-            self.reread = 0
-            self.joins: dict[int, tuple[exp.Join | None, int]] = {}
-
-        def _parse_function_call(self, *args: Any, **options: Any) -> Any:
-            at, opens = self._index, self._next.token_type == TokenType.L_PAREN
-            call = super()._parse_function_call(*args, **options)
-            if call is not None and opens:
-                self.calls.add(at)
-            return call
-
-        def _parse_join(self, *args: Any, **options: Any) -> exp.Join | None:
-            """Once for each place, or every JOIN without ON would double the time."""
-            if (at := self._index) not in self.joins:
-                join = super()._parse_join(*args, **options)
-                if join and driver.name == "sqlite" and self._match(TokenType.ON, advance=False):
-                    self._comma_join_condition(join, at)
-                self.joins[at] = (join, self._index)
-            join, end = self.joins[at]
-            self._advance(end - self._index)
-            return join
-
-        def _comma_join_condition(self, join: exp.Join, at: int) -> None:
-            if self._tokens[at].token_type == TokenType.COMMA and self._match(TokenType.ON):
-                join.set("on", self._parse_disjunction())
-
-        def _retreat(self, index: int) -> None:
-            self.reread += self._index - index
-            if self.reread > _REREADS_PER_TOKEN * (self._tokens_size + 1_000):
-                raise NotReadOnly("The SQL is nested too deeply.")
-            super()._retreat(index)
-
-    return RecordingParser

@@ -42,7 +42,7 @@ def _pivot(pivot: exp.Expr, scope: Scope, values: Values) -> list[Field]:
     measures = pivot.args.get("using") or [] if is_statement else pivot.expressions
     spread = pivot.expressions if is_statement else pivot.args["fields"]
     aggregates = [values.of(each, scope) for each in measures]
-    headers = merge(values.of(each, scope) for each in spread)
+    headers = merge(values.of(e.this if isinstance(e, exp.In) else e, scope) for e in spread)
     scope.use(headers)
     listed = all(isinstance(each, exp.In) and each.expressions for each in spread)
     if not listed or any(each.find(exp.PivotAny, exp.Query) for each in spread):

@@ -102,8 +102,9 @@ class Relation:
         return dict(positions)
 
     @cached_property
-    def unnamed(self) -> list[Value]:
-        return [each.value for each in self.fields if each.wide]
+    def unnamed(self) -> list[int]:
+        """The positions of its wide fields."""
+        return [at for at, each in enumerate(self.fields) if each.wide]
 
     @property
     def row(self) -> Value:

@@ -106,6 +106,8 @@ class Tracer:
             if id(cte) not in self._recursed:
                 break
             relation = Relation(relation.fields, relation.uses, rows="series")
+        if cte.parent and cte.parent.args.get("search"):  # SEARCH and CYCLE add columns of paths
+            relation = replace(relation, fields=[*relation.fields, wide_field(relation.row)])
         self._ctes[id(cte)] = relation
         return relation
 

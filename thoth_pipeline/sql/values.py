@@ -218,7 +218,7 @@ class Values:
         for level in _levels(scope):
             certain = self._in_tables(parts, level, possible) or self._in_scope(name, level)
             if not certain and (len(parts) == 1 or not self._bindings(parts[:1], level)):
-                possible += [_nameless(v) for b in level.bindings for v in b.relation.unnamed]
+                possible += [column for each in level.bindings for column in _unnamed(each)]
             if (not certain or self.driver.name == "clickhouse") and name in level.aliases:
                 possible += self._alias(name, level)  # which on ClickHouse hides a column
             if certain:
@@ -237,7 +237,7 @@ class Values:
             for binding in self._bindings(parts[:at], scope):
                 named = _named(binding, key(parts[at], self.driver))
                 found += named
-                possible += [] if named else map(_nameless, binding.relation.unnamed)
+                possible += [] if named else _unnamed(binding)
         return found
 
     def _in_scope(self, name: str, scope: Scope) -> list[Visible]:
@@ -295,6 +295,11 @@ def _levels(scope: Scope | None) -> Iterator[Scope]:
 def _named(binding: Binding, name: str) -> list[Visible]:
     relation = binding.relation
     return [Visible(relation.fields[i], Slot(binding, i)) for i in relation.positions.get(name, ())]
+
+
+def _unnamed(binding: Binding) -> list[Visible]:
+    relation = binding.relation
+    return [Visible(relation.fields[at], Slot(binding, at)) for at in relation.unnamed]
 
 
 def _nameless(value: Value) -> Visible:
