@@ -8,17 +8,19 @@ the weights hold where there are no rows, no keys, no model, or another language
 import argparse
 import json
 import random
+import re
 import tempfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import sqlglot
 from sqlglot import exp
 
 from benchmarks.linking_data import UNION, catalog_parts, plain, read_questions, scanned_project
-from benchmarks.linking_training import train
+from benchmarks.linking_training import average, gather, train
 from thoth_pipeline.linking.embedder import open_embedder
 from thoth_pipeline.linking.indexing import build_index
 from thoth_pipeline.linking.network import WEIGHTS
@@ -29,15 +31,25 @@ from thoth_pipeline.linking.vocabulary import Likeness, Vocabulary, is_embeddabl
 from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.model.structure import Column
 
-ROUNDS = 2
+ROUNDS, FOLDS = 2, 3
 HANDICAPS = {None: 50, "no rows": 25, "translated": 12, "no model": 8, "no joins": 5}
 HINTED = 0.7
 """The share of questions without rows that spell out some of their columns, as experts do."""
+TERSE = 0.4
+"""The share that ask for "the products" where the original asks for "the names of the products"."""
+SAYS_NAME = re.compile(
+    r"\b(?:the )?(?:(?:first|full)(?: names?)?(?: and last)? )?(?:name|title)s? (?:of|for) ", re.I
+)
 OUTPUTS = ("needed", "shown", "filters")
+STEPS = (
+    ("tables", Ranking.table_inputs, Ranking.revise_tables),
+    ("columns", Ranking.column_inputs, Ranking.revise_columns),
+)
 
 
 @dataclass
 class Example:
+    fold: int
     ranking: Ranking
     tables: np.ndarray
     columns: np.ndarray
@@ -64,10 +76,12 @@ class Examples:
     def example(self, line, connection, handicap):
         index, vocabulary, names = self.searchable(connection, handicap)
         hinted = handicap == "no rows" and self.chance.random() < HINTED
-        question = Question(f"{line['question']} {self.hints(line) if hinted else ''}")
+        text = line["question"]
+        text = SAYS_NAME.sub("", text) if self.chance.random() < TERSE else text
+        question = Question(f"{text} {self.hints(line) if hinted else ''}")
         if not question.terms:
             return None
-        likeness = vocabulary.likeness(question.terms)
+        likeness = vocabulary.likeness(question)
         if handicap == "translated":
             likeness = self.translate(question, likeness)
         ranking = Ranking(index, question, likeness, match_values(index, question))
@@ -76,6 +90,7 @@ class Examples:
         tables = {prefix + name for name in line["tables"]}
         matches = ranking.matches
         return Example(
+            crc32(line["db"].encode()) % FOLDS,
             ranking,
             np.array([[plain(index.tables[t]) in tables] for t in matches.tables], np.float32),
             np.array([roles.get(names[c], (0, np.nan, np.nan)) for c in matches.columns], "f4"),
@@ -140,16 +155,18 @@ def _column_roles(sql, needed):
 
 
 def fit(examples, rounds=ROUNDS):
-    """Each network learns from what the earlier ones made of the same examples."""
+    """Each network learns from what the earlier ones made of databases that they had not seen."""
+    folds = [[e for e in examples if e.fold == fold] for fold in range(FOLDS)]
     fitted = []
     for _ in range(rounds):
-        tables = train((e.ranking.table_inputs(), e.tables) for e in examples)
-        for example in examples:
-            example.ranking.revise_tables(tables)
-        columns = train((e.ranking.column_inputs(), e.columns) for e in examples)
-        for example in examples:
-            example.ranking.revise_columns(columns)
-        fitted.append({"tables": tables, "columns": columns})
+        networks = {}
+        for name, inputs, revise in STEPS:
+            rows = [gather((inputs(e.ranking), getattr(e, name)) for e in fold) for fold in folds]
+            members = [train(rows[:left_out] + rows[left_out + 1 :]) for left_out in range(FOLDS)]
+            for example in examples:
+                revise(example.ranking, members[example.fold])
+            networks[name] = average(members)
+        fitted.append(networks)
     return fitted
 
 

@@ -4,16 +4,17 @@ import numpy as np
 
 from thoth_pipeline.linking.network import Network
 
-HIDDEN, NOISE = 40, 0.3
-STEPS, BATCH, RATE, DECAY = 6_000, 512, 0.01, 0.06
+HIDDEN, NOISE = 16, 0.35
+STEPS, BATCH, RATE, DECAY = 2_500, 512, 0.01, 0.25
 EASY, EASY_KEPT = 0.003, 0.15
 """Most rows are plainly not needed. Only a share of those is kept, and weighted to make up."""
 
 
-def train(examples):
-    """`examples` are pairs of features and labels. A label of NaN teaches nothing."""
+def train(parts):
+    """`parts` come from `gather`."""
     chance = np.random.default_rng(0)
-    inputs, x, y, weights = gather(examples, chance)
+    (inputs, *_), *arrays = zip(*parts, strict=True)
+    x, y, weights = map(np.concatenate, arrays)
     mean, spread = x.mean(0), np.maximum(x.std(0), 0.15)
     x = np.c_[(x - mean) / spread, np.ones(len(x), np.float32)]
     weights, y = ~np.isnan(y) * weights[:, None], np.nan_to_num(y)
@@ -38,7 +39,16 @@ def train(examples):
     return Network(inputs, hidden, outputs)
 
 
-def gather(examples, chance):
+def average(networks):
+    """One network whose log odds are the mean of theirs."""
+    hidden = np.concatenate([each.hidden for each in networks], axis=1)
+    outputs = [each.outputs[:-1] for each in networks] + [sum(e.outputs[-1:] for e in networks)]
+    return Network(networks[0].inputs, hidden, np.concatenate(outputs) / len(networks))
+
+
+def gather(examples):
+    """`examples` are pairs of features and labels. A label of NaN teaches nothing."""
+    chance = np.random.default_rng(0)
     rows, labels, weights = [], [], []
     for features, truth in examples:
         easy = (features.get("table", features["before"]) < EASY) & (truth[:, 0] == 0)

@@ -8,31 +8,19 @@ import numpy as np
 
 from thoth_pipeline.linking.arrays import Floats
 from thoth_pipeline.linking.features import Features, squash
-from thoth_pipeline.linking.matching import Matches
-
-FAR = 99
+from thoth_pipeline.linking.matching import FAR, Matches
 
 
 class Context:
     def __init__(self, matches: Matches) -> None:
         self._matches = matches
         index, count = matches.index, len(matches.tables)
-        children, parents = matches.join_ends.T
-        self._trust = np.minimum(1.5 / index.join_costs[matches.joins], 1)
-        self._child_of = np.zeros((count, count), np.float32)
-        np.maximum.at(self._child_of, (children, parents), self._trust * (children != parents))
-        self._adjacent = np.maximum(self._child_of, self._child_of.T)
-        hops = np.where(self._adjacent > 0, 1, FAR)
-        np.fill_diagonal(hops, 0)
-        for via in range(count):
-            hops = np.minimum(hops, hops[:, via, None] + hops[via])
-        self._hops = hops
+        hops = matches.hops
         self._others = 1 - np.eye(count, dtype=np.float32)
         legs = np.where(hops > 0, hops, FAR)
         self._between = (legs[:, :, None] + legs[:, None, :] == hops) & (hops < FAR)
         """[t, a, b]: whether t lies on a shortest path from a to b."""
-        areas = index.areas[matches.tables]
-        self._same_area = (areas[:, None] == areas) * self._others
+        self._same_area = matches.same_area * self._others
         self._not_key = 1 - np.maximum(*(self._trait(name) for name in ("foreign", "referenced")))
         _, self._namesakes = np.unique(index.column_keys[matches.columns], return_inverse=True)
         self._has_name = np.zeros((self._namesakes.max(initial=0) + 1, count), np.float32)
@@ -41,13 +29,24 @@ class Context:
     def of_tables(self, tables: Floats, columns: Floats) -> Features:
         matches, members, weights = self._matches, self._matches.members, self._weights
         names = matches.table_names.strength
-        holds = np.maximum(names, members.max(matches.column_strength))
+        holds = matches.table_strength
         unclaimed = _left_by_others(holds * tables)
         pairs = tables[:, None] * tables
-        beside = self._adjacent * tables
+        beside = matches.adjacent * tables
         shares_key = self._has_name[self._namesakes[self._trait("identifier") > 0]]
+        # Nearness to the other likely tables settles which of two rivals a term means.
+        nearness = ((0.5**matches.hops) * self._others * tables).max(1)
+        claims = holds**4 * (tables + 0.1 * nearness)
+        share = weights[:, None] * holds * claims / (claims.sum(1, keepdims=True) + 1e-3)
+        left = 1 - (holds[:, None, :] * (self._same_area * tables)).max(2)
+        area_belief = (matches.same_area * tables).max(1)
         return {
             "before": tables,
+            "share": share.max(0),
+            "shares": squash(share.sum(0), 1),
+            "nearness": nearness,
+            "adds_to_area": (weights[:, None] * holds * left).max(0) * area_belief,
+            "area_against_best": area_belief / max(tables.max(), 1e-6),
             "odds_before": _log_odds(tables),
             "against_best": tables / max(tables.max(), 1e-6),
             "rivals": squash(tables.sum() - tables, 1),
@@ -58,11 +57,11 @@ class Context:
             "likeliest_column": members.max(columns * self._not_key),
             "likely_columns": squash(members.sum(columns * self._not_key), 1),
             "likeliest_key": members.max(columns * (1 - self._not_key)),
-            "likeliest_parent": (self._child_of * tables).max(1),
-            "likeliest_child": (self._child_of.T * tables).max(1),
+            "likeliest_parent": (matches.child_of * tables).max(1),
+            "likeliest_child": (matches.child_of.T * tables).max(1),
             "second_neighbour": np.sort(beside, 1)[:, -2:].min(1),
-            "two_hops": ((self._hops == 2) * tables).max(1),
-            "unconnected": ((self._hops >= FAR) * tables).max(1),
+            "two_hops": ((matches.hops == 2) * tables).max(1),
+            "unconnected": ((matches.hops >= FAR) * tables).max(1),
             "shares_key": (((shares_key.T @ shares_key) > 0) * self._others * tables).max(1),
             "same_area": (self._same_area * tables).max(1),
             "other_area": ((self._others - self._same_area) * tables).max(1),
@@ -83,7 +82,7 @@ class Context:
         marks = matches.question.marks
         namesakes = (self._has_name * tables)[self._namesakes]
         namesakes[np.arange(len(owners)), owners] = 0
-        unjoined = namesakes * (self._adjacent[owners] == 0)
+        unjoined = namesakes * (matches.adjacent[owners] == 0)
         others = matches.members.sum(columns * self._not_key)[owners] - columns * self._not_key
         labels = columns * self._trait("label")
         return {
@@ -98,9 +97,10 @@ class Context:
             "share_beyond_tables": (weights * share * (1 - by_tables)).max(0),
             "siblings": squash(others, 1),
             "sibling_label": squash(matches.members.sum(labels)[owners] - labels, 1),
+            "table_share": (tables / (tables.sum() + 1e-3))[owners],
             "namesake": namesakes.max(1),
             "unjoined_namesake": unjoined.max(1) * own,
-            "literal_left": own * (np.maximum(marks["quoted"], marks["capital"]) * stray).max(),
+            "literal_left": own * (marks["literal"] * stray).max(),
             "term_left": own * (self._weights * stray).max(),
             **self._of_join_columns(tables),
         }
@@ -108,9 +108,9 @@ class Context:
     def _of_join_columns(self, tables: Floats) -> Features:
         matches = self._matches
         children, parents = matches.join_ends.T
-        both = tables[children] * tables[parents] * self._trust
+        both = tables[children] * tables[parents] * matches.join_trust
         loops = children == parents
-        detour = (self._adjacent[children] * self._adjacent[parents] * tables).max(1)
+        detour = (matches.adjacent[children] * matches.adjacent[parents] * tables).max(1)
         pair = np.minimum(children, parents) * len(tables) + np.maximum(children, parents)
         named = matches.question.importance[:, None] * matches.table_names.strength
         by_join = {
@@ -128,7 +128,7 @@ class Context:
 
     @property
     def _bridge_counts(self) -> Floats:
-        counts: Floats = np.maximum(self._between.sum(0) / np.maximum(self._hops - 1, 1), 1)
+        counts: Floats = np.maximum(self._between.sum(0) / np.maximum(self._matches.hops - 1, 1), 1)
         return counts
 
     @property

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 from typing import Literal
 
 from thoth_pipeline.catalog.catalog import Catalog
@@ -62,12 +61,16 @@ class Definition:
 
 
 def list_definitions(project: Project, connection_name: str) -> list[Definition]:
-    return _definitions(read_wiki(project), read_layer(project, connection_name), connection_name)
+    """From the pages that the caller may see."""
+    layer = read_layer(project, connection_name)
+    return _definitions(read_wiki(project), layer, frozenset(project.connections), connection_name)
 
 
 @lru_cache(maxsize=16)
-def _definitions(wiki: Contents[WikiPage], layer: Layer, connection: str) -> list[Definition]:
-    pages = [page for page in wiki.items.values() if page.visible_to([connection])]
+def _definitions(
+    wiki: Contents[WikiPage], layer: Layer, allowed: frozenset[str], connection: str
+) -> list[Definition]:
+    pages = [page for page in wiki.items.values() if page.shown(allowed, [connection])]
     return [
         *(definition for page in pages for definition in _in_page(page, layer)),
         *(_in_source(s, each) for s in layer.by_name.values() for each in s.measures + s.segments),
@@ -79,10 +82,10 @@ def _in_page(page: WikiPage, layer: Layer) -> Iterator[Definition]:
     tables = (*page.tables, *(s.table_name for s in sources if s and s.table_name))
     gloss = " ".join((page.summary, *page.tags))
     yield Definition("wiki", page.key, page.key, page.summary, gloss, tables, page.content)
-    for start, end in pairwise([*_TERM.finditer(page.content), None]):
-        assert start
-        section = page.content[start.start() : end.start() if end else None]
-        term = "".join(start.groups(""))
+    starts = list(_TERM.finditer(page.content))
+    ends = [*(match.start() for match in starts), None][1:]
+    for start, end in zip(starts, ends, strict=True):
+        term, section = "".join(start.groups("")), page.content[start.start() : end]
         yield Definition("wiki", page.key, term, page.summary, "", tables, section)
 
 

@@ -70,11 +70,11 @@ def open_searchable(
     store = folder / "vectors.npz"
     inputs = catalog, model, read_imports(project, catalog.connection)
     known, searchable = _opened.get(store, (None, None))
-    if searchable is None or limit is None or known != (inputs, _modified(store)):
+    if searchable is None or limit is None or known != (inputs, modified(store)):
         with locked(project.lock_path(f"linking-{catalog.connection}")):
             index = _open_index(project, catalog, folder / "index.npz")
             searchable = Searchable(catalog, index, *_open_vocabulary(index, model, store, limit))
-            _opened[store] = (inputs, _modified(store)), searchable
+            _opened[store] = (inputs, modified(store)), searchable
     return searchable
 
 
@@ -109,7 +109,7 @@ def _open_vocabulary(
     return Vocabulary(index.words, model, vectors), embedding
 
 
-def _modified(path: Path) -> int | None:
+def modified(path: Path) -> int | None:
     try:
         return path.stat().st_mtime_ns
     except FileNotFoundError:

@@ -1,13 +1,14 @@
 """What people wrote or approved that bears on a question, and what it points to."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 
-from thoth_pipeline.knowledge.precedents import list_precedents
+from thoth_pipeline.knowledge.precedents import Precedent, list_precedents, precedents_dir
 from thoth_pipeline.linking.arrays import Floats
 from thoth_pipeline.linking.definitions import Definition, list_definitions
-from thoth_pipeline.linking.embeddings import Searchable
+from thoth_pipeline.linking.embeddings import Searchable, modified
 from thoth_pipeline.linking.index import Index
 from thoth_pipeline.linking.question import Question, phrase_key
 from thoth_pipeline.linking.ranking import Pointer
@@ -26,6 +27,8 @@ BACKGROUND = 0.1
 """A page about a whole table says little about what one question needs of it."""
 
 Found = tuple[Evidence, Pointer]
+
+_precedents: dict[Path, tuple[int | None, list[Precedent]]] = {}
 
 
 def find_evidence(
@@ -91,7 +94,7 @@ def _from_precedents(
     project: Project, searchable: Searchable, question: Question
 ) -> Iterator[Found]:
     connection, index = searchable.catalog.connection, searchable.index
-    precedents = [each for each in list_precedents(project, connection) if not each.retired]
+    precedents = _current_precedents(project, connection)
     texts = [text for each in precedents for text in (each.asked, each.question)]
     scores = np.reshape(similarities(project, question.text, texts), (-1, 2)).max(1)
     # The newest of equals: it was approved knowing the others.
@@ -111,6 +114,14 @@ def _from_precedents(
         numbers = tuple(index.table_numbers[name] for name in tables)
         shown = _columns(index, tables, precedent.outputs)
         yield evidence, Pointer(0.95 * score**3 / (1 + rank), numbers, columns, (), shown)
+
+
+def _current_precedents(project: Project, connection: str) -> list[Precedent]:
+    folder = precedents_dir(project, connection)
+    changed = modified(folder)
+    if folder not in _precedents or _precedents[folder][0] != changed:
+        _precedents[folder] = changed, list_precedents(project, connection)
+    return [each for each in _precedents[folder][1] if not each.retired]
 
 
 def _columns(index: Index, tables: list[str], names: Iterable[str]) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from thoth_pipeline.linking.arrays import Floats
 from thoth_pipeline.linking.index import TRAITS
+from thoth_pipeline.linking.language import EVERYTHING
 from thoth_pipeline.linking.matching import Matches, NameMatch
 from thoth_pipeline.linking.retrieval import Retrieval
 
@@ -20,13 +21,18 @@ QUESTION_CUES = ("counted", "grouped", "ranked", "negated", "compared", "aggrega
 def table_features(matches: Matches, retrieval: Retrieval) -> Features:
     index, question, tables = matches.index, matches.question, matches.tables
     names, members = matches.table_names, matches.members
-    holds = np.maximum(names.strength, members.max(matches.column_strength))
+    holds = matches.table_strength
+    literal = question.marks["literal"]
     foreign = members.sum(index.trait("foreign", matches.columns))
     features = {
         **_name_features(names, matches, TABLE_MARKS),
         "explains": retrieval.weights @ holds,
         "explains_best": retrieval.weights @ (holds * (holds >= holds.max(1, keepdims=True))),
         "holds_value": members.max(_strongest(matches.whole_values, matches)),
+        "holds_literal": members.max((matches.whole_values * literal[:, None]).max(0)),
+        "holds_number": members.max(_holds_a_number(matches) * matches.column_names.coverage),
+        "whole_names": squash(members.sum(_strongest(matches.column_names.whole, matches)), 1),
+        "has_rows": members.max(index.trait("has_values", matches.columns)),
         "best_column": members.max(matches.column_names.coverage),
         "width": squash(members.lengths, 10),
         "links_tables": np.minimum(foreign / 2, 1),
@@ -38,7 +44,26 @@ def table_features(matches: Matches, retrieval: Retrieval) -> Features:
     for name in ("own", "near", "area", "score"):
         share = getattr(retrieval, name)[tables]
         features |= {name: share, f"{name}_gap": np.minimum(3 * (share.max() - share), 1.5)}
+    reaches = {
+        "alone": np.eye(len(tables), dtype=np.float32),
+        "joined": np.maximum(0.9**matches.hops - 0.1 * (matches.hops > 2), 0),
+        "in_area": matches.same_area,
+    }
+    for name, reach in reaches.items():
+        features |= _shortfalls(name, (holds[:, None, :] * reach).max(2), retrieval.weights)
     return features
+
+
+def _shortfalls(name: str, holds: Floats, weights: Floats) -> Features:
+    """How much of the question a table, with those in its reach, leaves to better matches."""
+    missed = holds.max(1, keepdims=True) ** 2 - holds**2
+    relative = weights / max(weights.max(), 1e-6)
+    total = relative @ missed
+    return {
+        f"{name}_misses_most": (relative[:, None] * missed).max(0),
+        f"{name}_misses": squash(total, 1),
+        f"{name}_gap": squash(total - total.min(), 0.3),
+    }
 
 
 def column_features(matches: Matches) -> Features:
@@ -47,7 +72,7 @@ def column_features(matches: Matches) -> Features:
     strength = matches.column_strength
     table_strength = matches.table_names.strength[:, owners]
     in_table = matches.members.max(strength)[:, owners]
-    literal = np.maximum(marks["quoted"], marks["capital"])
+    literal = marks["literal"]
     unexplained = 1 - np.maximum(strength.max(1, initial=0), matches.table_names.strength.max(1))
     beside_table = np.zeros_like(strength)
     for gap in (1, 2):
@@ -58,6 +83,7 @@ def column_features(matches: Matches) -> Features:
         "stray_literal": (literal * unexplained).max(),
         "stray_quotation": (marks["quoted"] * unexplained).max(),
         "stray_terms": squash(question.weights @ unexplained, 2),
+        "asks_everything": float(not EVERYTHING.isdisjoint(question.terms)),
         "has_number": marks["numeric"].max(),
         "terms": squash(len(question.terms), 10),
         "writes_names": (marks["glued"] * strength.max(1, initial=0)).max(),
@@ -82,6 +108,7 @@ def column_features(matches: Matches) -> Features:
         "best_in_table": _strongest(strength * (strength >= in_table), matches),
         "beyond_table_name": _strongest(names.by_term * (1 - table_strength), matches),
         "beside_table_name": (strength * beside_table).max(0),
+        "named_as_table": (names.strength * table_strength).max(0) * names.weakest,
         "table_named": _strongest(table_strength, matches),
     }
 

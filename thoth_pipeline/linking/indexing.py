@@ -12,13 +12,13 @@ import numpy as np
 
 from thoth_pipeline.linking.arrays import Ragged
 from thoth_pipeline.linking.index import TRAITS, Index
-from thoth_pipeline.linking.language import IDENTIFIERS, LABELS, content_words
+from thoth_pipeline.linking.language import CONNECTORS, IDENTIFIERS, LABELS, language_of
 from thoth_pipeline.linking.question import LONGEST_PHRASE, phrase_key
 from thoth_pipeline.linking.vocabulary import is_embeddable
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.names import TableRef, display_part
-from thoth_pipeline.model.words import words
+from thoth_pipeline.model.words import stems, words
 from thoth_pipeline.project.drivers import Driver
 
 DESCRIPTION_WORDS = 40
@@ -165,19 +165,21 @@ def _cost(join: Join) -> float:
 
 def _name(name: str) -> tuple[int, Words]:
     parts = words(name)
-    # In `a11` or `t_bil`, what looks like a stop word is part of a code.
-    return phrase_key(parts), tuple(parts if len(parts) < 3 else content_words(parts))
+    inner = [word for word in parts[1:-1] if word not in CONNECTORS]
+    return phrase_key(parts), (*parts[:1], *inner, *parts[1:][-1:])
 
 
 def _text(text: str | None) -> Words:
-    return tuple(dict.fromkeys(content_words(words(text or ""))))[:DESCRIPTION_WORDS]
+    parts = words(text or "")
+    stop = language_of(parts).stop
+    return tuple(word for word in dict.fromkeys(parts) if word not in stop)[:DESCRIPTION_WORDS]
 
 
 def _value(value: str) -> tuple[int, Words] | None:
     parts = words(value)
     if not 0 < len(parts) <= LONGEST_PHRASE:
         return None
-    return phrase_key(parts), tuple(filter(is_embeddable, content_words(parts)))
+    return phrase_key(parts), tuple(w for w in parts if is_embeddable(w) and w not in CONNECTORS)
 
 
 def _number(text: str | None) -> float:
@@ -190,12 +192,18 @@ def _is_category(column: ColumnDetails) -> bool:
     return few and column.dimension_type == "string" and not (column.personal or column.free_text)
 
 
+def _subject(table_name: str) -> str:
+    """The stem of its last word: a text column called the same names the rows."""
+    return stems("".join(words(table_name)[-1:]))[0]
+
+
 def _traits(table: TableDetails, names: list[Words]) -> list[list[bool]]:
     key = table.primary_key or next(iter(table.keys), ())
-    rows, labelled = [], False
+    rows, labelled, subject = [], False, _subject(table.name)
     for column, name in zip(table.columns, names, strict=True):
         kind = column.dimension_type
         label = not LABELS.isdisjoint(name) or "".join(name).endswith("name")
+        label |= kind == "string" and len(name) == 1 and stems(name[0])[0] == subject
         has = {
             kind: True,
             "key": key == (column.name,),

@@ -62,6 +62,7 @@ importo ammontare: amount
 imposta tassa: tax
 incasso: receipt payment
 indirizzo: address
+via strada: street
 inizio: start
 iscrizione iscritto: enrollment registration signup
 iva: vat
@@ -97,6 +98,7 @@ prodotto: product
 provincia: province
 punteggio: score points
 quando: when
+quanto: amount
 recensione: review
 recente ultimo: latest
 reclamo: complaint

@@ -1,6 +1,8 @@
-"""The word lists in language.yaml and italian.yaml."""
+"""English and Italian: the word lists in language.yaml and italian.yaml, and their use."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,7 @@ import yaml
 
 from thoth_pipeline.model.words import stems
 
-TRANSLATED, IMPLIED = 0.9, 0.6
+TRANSLATED, SYNONYM, IMPLIED = 0.9, 0.75, 0.6
 
 
 def _read(name: str) -> Any:
@@ -27,9 +29,9 @@ def _grouped(pairs: list[tuple[str, str]]) -> dict[str, list[str]]:
 
 
 _LISTS = _read("language.yaml")
-STOP, WEAK, INTRODUCING, LABELS, IDENTIFIERS = (
+CONNECTORS, INTRODUCING, EVERYTHING, LABELS, IDENTIFIERS = (
     frozenset(_LISTS[name].split())
-    for name in ("stop", "weak", "introducing", "labels", "identifiers")
+    for name in ("connectors", "introducing", "everything", "labels", "identifiers")
 )
 WEAK_PHRASES = frozenset(tuple(phrase.split()) for phrase in _LISTS["weak_phrases"])
 CUES = {name: frozenset(cue_words) for name, cue_words in _LISTS["cues"].items()}
@@ -39,22 +41,53 @@ _IMPLIED = _grouped(_pairs(_LISTS["implied"]))
 _TO_ENGLISH = _grouped([(stems(italian)[1], english) for italian, english in _GLOSSARY])
 _TO_ITALIAN = _grouped([(stems(english)[0], italian) for italian, english in _GLOSSARY])
 
-
-def related_words(word: str) -> dict[str, float]:
-    """Its translations, and what it implies ("youngest" is about an age), each with a strength."""
-    english = _TO_ENGLISH.get(stems(word)[1], [])
-    implied = [each for source in (word, *english) for each in _IMPLIED.get(source, ())]
-    if len(word) == 4 and word.isdigit() and word.startswith(("18", "19", "20")):
-        implied += ["year", "date"]
-    implied += [italian for each in implied for italian in _to_italian(each)]
-    translated = english + _to_italian(word)
-    return dict.fromkeys(implied, IMPLIED) | dict.fromkeys(translated, TRANSLATED)
+Stem = tuple[str, str]
+"""A language's name, and a stem in it."""
 
 
-def _to_italian(word: str) -> list[str]:
-    return _TO_ITALIAN.get(stems(word)[0], [])
+@dataclass(frozen=True, eq=False)
+class Language:
+    """It matters which: `due`, `media` and `state` are words of both, with other meanings."""
+
+    names: tuple[str, ...]
+    stop: frozenset[str]
+    weak: frozenset[str]
+
+    def stems(self, word: str) -> list[Stem]:
+        """Another form of the word shares one of these."""
+        english, italian = stems(word)
+        found = [("english", english)] + [("italian", italian)] * word.endswith(tuple("aeiou"))
+        # An Italian question may still use English words, where the reverse is rare.
+        return found if "italian" in self.names else found[:1]
+
+    def related(self, word: str) -> dict[Stem, float]:
+        """Its translations, and what it implies ("youngest" is about an age), with strengths."""
+        translated = _TO_ENGLISH.get(stems(word)[1], []) if "italian" in self.names else []
+        implied = [each for source in (word, *translated) for each in _IMPLIED.get(source, ())]
+        if len(word) == 4 and word.isdigit() and word.startswith(("18", "19", "20")):
+            implied += ["year", "date"]
+        related = {stem: IMPLIED for each in implied for stem in _in_both(each)}
+        # By way of English, an Italian word also reaches its synonyms.
+        related |= {stem: SYNONYM for each in translated for stem in _in_both(each)}
+        direct = [_in_both(each)[0] for each in translated] + _in_both(word)[1:]
+        return related | dict.fromkeys(direct, TRANSLATED)
 
 
-def content_words(all_words: list[str]) -> list[str]:
-    """Without stop words, unless nothing else is there."""
-    return [word for word in all_words if word not in STOP] or all_words
+def _language(*names: str) -> Language:
+    lists = (" ".join(_LISTS[kind][name] for name in names) for kind in ("stop", "weak"))
+    return Language(names, *(frozenset(each.split()) for each in lists))
+
+
+ENGLISH, ITALIAN = _language("english"), _language("italian")
+EITHER = Language(("english", "italian"), CONNECTORS | {"a"}, ENGLISH.weak)
+"""For keywords, which have no small words to tell their language by."""
+
+
+def language_of(text_words: Sequence[str]) -> Language:
+    lead = sum((word in ENGLISH.stop) - (word in ITALIAN.stop) for word in text_words)
+    return ENGLISH if lead > 0 else ITALIAN if lead < 0 else EITHER
+
+
+def _in_both(english: str) -> list[Stem]:
+    stem = stems(english)[0]
+    return [("english", stem), *(("italian", stems(each)[1]) for each in _TO_ITALIAN.get(stem, ()))]

@@ -10,7 +10,7 @@ from thoth_pipeline.linking.embeddings import Searchable, open_searchable
 from thoth_pipeline.linking.evidence import find_evidence
 from thoth_pipeline.linking.index import Index
 from thoth_pipeline.linking.network import fitted_rounds
-from thoth_pipeline.linking.probing import Probed, Span, probe, stray_literals
+from thoth_pipeline.linking.probing import Search, Span, search, stray_literals
 from thoth_pipeline.linking.proposal import Proposer
 from thoth_pipeline.linking.question import Question, check_question
 from thoth_pipeline.linking.ranking import Ranking
@@ -42,7 +42,7 @@ def link(project: Project, connection_name: str | None, question: str) -> Linkin
 
 def _link(project: Project, searchable: Searchable, question: Question) -> Linking:
     catalog, index = searchable.catalog, searchable.index
-    likeness = searchable.vocabulary.likeness(question.terms)
+    likeness = searchable.vocabulary.likeness(question)
     evidence = find_evidence(project, searchable, question, _unknown_terms(question, likeness))
 
     def rank(values: ValueMatches) -> Ranking:
@@ -52,18 +52,17 @@ def _link(project: Project, searchable: Searchable, question: Question) -> Linki
 
     values = match_values(index, question)
     ranking = rank(values)
-    literals, probed = stray_literals(ranking), Probed()
-    if literals and project.config.linking.probe_values:
-        probed = probe(project, catalog, ranking, literals)
-    if probed.held:
-        ranking = rank(_with_probed(values, question, probed.held))
+    literals = stray_literals(ranking)
+    found = search(project, catalog, ranking, literals) if literals else Search()
+    if found.held:
+        ranking = rank(_with_found(values, question, found.held))
 
     tables, columns = _ranked(index, ranking)
     if not (_fits(ranking) or any(pointer.tables for _, pointer in evidence)):
         return _nothing_fits(tables, columns)
-    held = ground(catalog, ranking, probed.held)
+    held = ground(catalog, ranking, found.held)
     proposer = Proposer(catalog, ranking, evidence, held)
-    notes = (*proposer.notes(), *_value_notes(question, literals, held, probed))
+    notes = (*proposer.notes(), *_value_notes(question, literals, held, found))
     return Linking(tables=tables, columns=columns, proposal=proposer.propose(), notes=notes)
 
 
@@ -83,17 +82,16 @@ def _fits(ranking: Ranking) -> bool:
     strengths = np.maximum(
         matches.column_strength.max(1, initial=0), matches.table_names.strength.max(1)
     )
-    weights = question.weights * (1 - question.marks["capital"] * (1 - strengths))
+    weights = question.weights * (1 - question.marks["literal"] * (1 - strengths))
     share = weights @ strengths / max(weights.sum(), 1e-6)
     return bool(strengths.max() >= FITTING_TERM and share >= FITTING_SHARE)
 
 
-def _with_probed(values: ValueMatches, question: Question, found: list[Held]) -> ValueMatches:
-    spans = [(phrase.first, phrase.last) for phrase in question.phrases]
-    return ValueMatches(
-        np.append(values.phrases, [spans.index((held.first, held.last)) for held in found]),
-        np.append(values.columns, [held.column for held in found]),
-    )
+def _with_found(values: ValueMatches, question: Question, found: list[Held]) -> ValueMatches:
+    spans = {(phrase.first, phrase.last): at for at, phrase in enumerate(question.phrases)}
+    pairs = [(spans[h.first, h.last], h.column) for h in found if (h.first, h.last) in spans]
+    phrases, columns = np.array(pairs, np.intp).reshape(-1, 2).T
+    return ValueMatches(np.append(values.phrases, phrases), np.append(values.columns, columns))
 
 
 def _ranked(index: Index, ranking: Ranking) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -107,10 +105,10 @@ def _ranked(index: Index, ranking: Ranking) -> tuple[tuple[str, ...], tuple[str,
 
 
 def _value_notes(
-    question: Question, literals: list[Span], held: list[Held], probed: Probed
+    question: Question, literals: list[Span], held: list[Held], found: Search
 ) -> Iterator[str]:
-    if probed.failure:
-        yield f"The warehouse could not be probed for the question's literals: {probed.failure}"
+    if found.failure:
+        yield f"The warehouse could not be probed for the question's literals: {found.failure}"
     for first, last in literals:
         is_found = any(each.first <= last and first <= each.last for each in held)
         if not is_found and question.words[first].literal:

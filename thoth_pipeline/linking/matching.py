@@ -20,6 +20,7 @@ DESCRIBED = 0.85
 TELLING_WORDS = 2.5
 """A description is matched in full once this much of it is."""
 VALUE_WORD = 0.75
+FAR = 99
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,43 @@ class Matches:
     def column_strength(self) -> Floats:
         values = np.maximum(self.whole_values * 0.95, self.value_words * VALUE_WORD)
         return np.maximum(self.column_names.strength, values)
+
+    @cached_property
+    def table_strength(self) -> Floats:
+        """By term: how well the table accounts for it, by its name or by a column."""
+        # A foreign key is named after another table, and mostly speaks for that one.
+        own = 1 - 0.25 * self.index.trait("foreign", self.columns)
+        return np.maximum(self.table_names.strength, self.members.max(self.column_strength * own))
+
+    @cached_property
+    def child_of(self) -> Floats:
+        """[a, b]: how far a join from table a to its parent b is trusted."""
+        children, parents = self.join_ends.T
+        child_of = np.zeros((len(self.tables),) * 2, np.float32)
+        np.maximum.at(child_of, (children, parents), self.join_trust * (children != parents))
+        return child_of
+
+    @cached_property
+    def adjacent(self) -> Floats:
+        return np.maximum(self.child_of, self.child_of.T)
+
+    @cached_property
+    def hops(self) -> Ints:
+        """[a, b]: the fewest joins from one table to another, or FAR."""
+        hops = np.where(self.adjacent > 0, 1, FAR)
+        np.fill_diagonal(hops, 0)
+        for via in range(len(hops)):
+            hops = np.minimum(hops, hops[:, via, None] + hops[via])
+        return hops
+
+    @cached_property
+    def same_area(self) -> Floats:
+        areas = self.index.areas[self.tables]
+        return np.equal.outer(areas, areas).astype(np.float32)
+
+    @cached_property
+    def join_trust(self) -> Floats:
+        return np.minimum(1.5 / self.index.join_costs[self.joins], 1)
 
     @cached_property
     def joins(self) -> Ints:

@@ -1,33 +1,39 @@
-"""Asking the warehouse for literals that no sample value holds."""
+"""Looking for literals that are no whole sample value: within the samples, then by a probe."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
 from thoth_pipeline.catalog.catalog import Catalog
-from thoth_pipeline.linking.question import LONGEST_PHRASE
+from thoth_pipeline.linking.question import LONGEST_PHRASE, Question
 from thoth_pipeline.linking.ranking import Ranking
-from thoth_pipeline.linking.values import Held
+from thoth_pipeline.linking.values import MAX_SPELLINGS, Held
 from thoth_pipeline.model.details import ColumnDetails
+from thoth_pipeline.model.words import fold
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
 
-MAX_LITERALS, MAX_TABLES, MAX_COLUMNS = 3, 3, 8
-PLAUSIBLE_TABLE = 0.01
+MAX_LITERALS, MAX_COLUMNS = 6, 8
+SAMPLED_TABLES, PROBED_TABLES = 10, 4
+PLAUSIBLE_TABLE = 0.003
 EXPLAINED = 0.8
 
 Span = tuple[int, int]
+"""The first and the last word."""
+Columns = dict[int, ColumnDetails]
 
 
 @dataclass
-class Probed:
+class Search:
     held: list[Held] = field(default_factory=list)
     failure: str | None = None
 
 
 def stray_literals(ranking: Ranking) -> list[Span]:
-    """The first and last word of each literal that is neither a name nor a known value."""
+    """Those that are neither a name nor a known value."""
     matches = ranking.matches
     question = matches.question
     plausible = ranking.tables >= PLAUSIBLE_TABLE
@@ -44,56 +50,70 @@ def stray_literals(ranking: Ranking) -> list[Span]:
     ][:MAX_LITERALS]
 
 
-def probe(project: Project, catalog: Catalog, ranking: Ranking, literals: list[Span]) -> Probed:
-    """One bounded query for each of the few likeliest tables, until every literal is found."""
-    probed = Probed()
+def search(project: Project, catalog: Catalog, ranking: Ranking, literals: list[Span]) -> Search:
     question = ranking.matches.question
-    waiting = {question.written(*span): span for span in literals}
-    for display, columns in _candidates(catalog, ranking, list(waiting)):
-        from thoth_pipeline.linking.lookup import look_up  # sqlglot, which few questions need
-
-        try:
-            found = look_up(project, catalog, display, list(columns.values()), list(waiting))
-        except ThothError as error:
-            probed.failure = str(error)
-            break
-        numbers = {column.name: number for number, column in columns.items()}
-        for match in found:
-            first, last = waiting[match.literal]
-            held = Held(first, last, numbers[match.column], match.spellings, True, match.whole)
-            probed.held.append(held)
-        for match in found:
-            waiting.pop(match.literal if match.whole else "", None)
-        if not waiting:
-            break
-    return probed
+    tables = dict(islice(_plausible_tables(catalog, ranking), SAMPLED_TABLES))
+    result = Search([h for each in tables.values() for h in _in_samples(question, literals, each)])
+    probes = PROBED_TABLES * project.config.linking.probe_values
+    candidates = ((name, _may_hold_more(columns)) for name, columns in tables.items())
+    for name, columns in islice((each for each in candidates if each[1]), probes):
+        found = {at for h in result.held if h.whole for at in range(h.first, h.last + 1)}
+        if waiting := [(a, b) for a, b in literals if not found.issuperset(range(a, b + 1))]:
+            try:
+                result.held += _probe(project, catalog, name, columns, _texts(question, waiting))
+            except ThothError as error:
+                result.failure = str(error)
+                break
+    return result
 
 
-def _candidates(
-    catalog: Catalog, ranking: Ranking, literals: list[str]
-) -> Iterator[tuple[str, dict[int, ColumnDetails]]]:
+def _plausible_tables(catalog: Catalog, ranking: Ranking) -> Iterator[tuple[str, Columns]]:
+    """The likeliest first, each with its text columns in the same order."""
     matches = ranking.matches
-    shortest, tables = min(map(len, literals)), 0
     for local in np.argsort(-ranking.tables, kind="stable"):
-        if ranking.tables[local] < PLAUSIBLE_TABLE or tables == MAX_TABLES:
-            return
-        table = catalog.table(matches.index.tables[matches.tables[local]])
-        members = slice(*matches.members.bounds[local : local + 2])
-        columns = [
-            (int(matches.columns[members][at]), table.columns[at])
-            for at in np.argsort(-ranking.columns[members], kind="stable")
-            if _may_hold_more(table.columns[at], shortest)
-        ]
-        if columns:
-            tables += 1
-            yield table.display, dict(columns[:MAX_COLUMNS])
+        if ranking.tables[local] >= PLAUSIBLE_TABLE:
+            table = catalog.table(matches.index.tables[matches.tables[local]])
+            members = slice(*matches.members.bounds[local : local + 2])
+            order = np.argsort(-ranking.columns[members], kind="stable")
+            texts = (at for at in order if table.columns[at].dimension_type == "string")
+            yield (
+                table.display,
+                {int(matches.columns[members][at]): table.columns[at] for at in texts},
+            )
 
 
-def _may_hold_more(column: ColumnDetails, length: int) -> bool:
+def _in_samples(question: Question, literals: list[Span], columns: Columns) -> Iterator[Held]:
+    for first, last in literals:
+        within = re.compile(rf"(?<!\w){re.escape(fold(question.written(first, last)))}(?!\w)")
+        for number, column in columns.items():
+            if spellings := [value for value in column.sample_values if within.search(fold(value))]:
+                yield Held(first, last, number, tuple(spellings[:MAX_SPELLINGS]), whole=False)
+
+
+def _may_hold_more(columns: Columns) -> Columns:
     """A column that was never profiled is left alone: it may be an expensive view's."""
-    return (
-        column.dimension_type == "string"
-        and bool(column.distinct_count)
-        and not (column.values_complete or column.free_text)
-        and (column.values_exactness != "exact" or (column.max_text_length or length) >= length)
+    open_ended = (
+        (number, column)
+        for number, column in columns.items()
+        if column.distinct_count and not (column.values_complete or column.free_text)
     )
+    return dict(islice(open_ended, MAX_COLUMNS))
+
+
+def _texts(question: Question, literals: list[Span]) -> dict[str, Span]:
+    """A name of two words may be stored in two columns."""
+    pairs = [span for span in literals if span[1] - span[0] == 1]
+    halves = [(at, at) for span in pairs for at in span if not question.words[at].glued]
+    return {question.written(*span): span for span in (literals + halves)[:MAX_LITERALS]}
+
+
+def _probe(
+    project: Project, catalog: Catalog, table: str, columns: Columns, texts: dict[str, Span]
+) -> list[Held]:
+    from thoth_pipeline.linking.lookup import look_up  # sqlglot, which few questions need
+
+    numbers = {column.name: number for number, column in columns.items()}
+    return [
+        Held(*texts[match.literal], numbers[match.column], match.spellings, True, match.whole)
+        for match in look_up(project, catalog, table, list(columns.values()), list(texts))
+    ]

@@ -20,7 +20,7 @@ from thoth_pipeline.linking.result import (
 from thoth_pipeline.linking.values import Held, column_details, describe
 
 LIKELY = 0.4
-SPARE = 0.012
+SPARE = 0.008
 """A missing column costs a reviewer far more than one too many."""
 MAX_SPARES, MAX_LIKELY_TABLES = 24, 12
 
@@ -35,13 +35,16 @@ class Proposer:
         self._tables = _best_first(matches.tables.tolist(), ranking.tables.tolist())
         self._columns = _best_first(matches.columns.tolist(), ranking.columns.tolist())
         likely = [t for i, (t, p) in enumerate(self._tables.items()) if p >= LIKELY or not i]
-        likely = likely[:MAX_LIKELY_TABLES]
+        # A literal that was found is a filter, whatever the odds were.
+        self._holders = [each.column for each in held]
+        holding = index.column_tables[self._holders].tolist()
+        likely = list(dict.fromkeys(likely + holding))[:MAX_LIKELY_TABLES]
         self._routes = connect(ranking, likely)
         self._joins = [join for route in self._routes for path in route.paths[:1] for join in path]
         passed = index.join_tables[self._joins].ravel().tolist()
         self._likely_tables = list(dict.fromkeys(likely + passed))
-        self._keys = {c: join for join in self._joins for c in index.join_columns[join].tolist()}
-        self._reasons = Reasons(ranking, evidence, held, self._keys)
+        self._keys = [c for join in self._joins for c in index.join_columns[join].tolist()]
+        self._reasons = Reasons(ranking, evidence, held, self._joins)
 
     def propose(self) -> Proposal:
         index = self._index
@@ -74,23 +77,25 @@ class Proposer:
         spares = [c for c, p in self._columns.items() if p >= SPARE and not self._is_likely(c)]
         rivals = [join for route in self._routes for path in route.paths[1:] for join in path]
         rival_keys = self._index.join_columns.take(np.array(rivals, np.intp)).items.tolist()
-        holders = [held.column for held in self._held]
-        return list(
-            dict.fromkeys([*likely, *self._keys, *holders, *rival_keys, *spares[:MAX_SPARES]])
-        )
+        return list(dict.fromkeys([*likely, *self._keys, *rival_keys, *spares[:MAX_SPARES]]))
 
     def _is_likely(self, column: int) -> bool:
-        if column in self._keys:
+        if column in self._keys or column in self._holders:
             return True
+        if self._columns.get(column, 0) < LIKELY:
+            return False
         in_likely_table = self._index.column_tables[column] in self._likely_tables
-        return in_likely_table and self._columns.get(column, 0) >= LIKELY
+        return in_likely_table and self._role(column) != "join"
 
     def _table(self, table: int, columns: list[int]) -> ProposedTable:
+        likely = table in self._likely_tables
         return ProposedTable(
             display=self._index.tables[table],
             probability=round(self._tables.get(table, 0), 3),
-            likely=table in self._likely_tables,
-            reason=self._reasons.of_table(table, columns),
+            likely=likely,
+            reason=self._reasons.of_table(
+                table, [c for c in columns if self._is_likely(c) or not likely]
+            ),
             columns=tuple(map(self._column, columns)),
         )
 
@@ -113,9 +118,8 @@ class Proposer:
         if ranking.shown[local] >= 0.5:
             return "output"
         is_key = any(self._index.trait(name, columns) for name in ("foreign", "referenced"))
-        holds_literal = any(held.column == column for held in self._held)
         joins = column in self._keys or (is_key and ranking.filters[local] < 0.5)
-        return "join" if joins and not holds_literal else "filter"
+        return "join" if joins and column not in self._holders else "filter"
 
     def _join(self, number: int) -> ProposedJoin:
         join, driver = self._index.join(number), self._catalog.driver

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from thoth_pipeline.linking.arrays import Floats
-from thoth_pipeline.linking.language import CUES, INTRODUCING, STOP, WEAK, WEAK_PHRASES
+from thoth_pipeline.linking.language import CUES, INTRODUCING, WEAK_PHRASES, language_of
 from thoth_pipeline.model.words import words
 from thoth_pipeline.project.errors import Refused
 
@@ -64,8 +64,11 @@ class Question:
     def __init__(self, text: str) -> None:
         self.text = text
         self.words = list(_words(text))
+        self.language = language_of([w.text for w in self.words if not (w.quoted or w.glued)])
         self.positions = [
-            i for i, w in enumerate(self.words) if w.text not in STOP or w.quoted or w.glued
+            i
+            for i, word in enumerate(self.words)
+            if word.text not in self.language.stop or word.quoted or word.glued
         ]
         """Where the terms stand among the words."""
         self.terms = [self.words[i].text for i in self.positions]
@@ -76,7 +79,9 @@ class Question:
         texts = [word.text for word in self.words]
         paired = {i + j for i, p in enumerate(pairwise(texts)) if p in WEAK_PHRASES for j in (0, 1)}
         plain = [not (word.glued or word.quoted) for word in self.words]
-        weak = [plain[i] and (i in paired or texts[i] in WEAK) for i in self.positions]
+        weak = [
+            plain[i] and (i in paired or texts[i] in self.language.weak) for i in self.positions
+        ]
         return np.array(weak, np.float32)
 
     @cached_property
@@ -100,7 +105,7 @@ class Question:
         qualified = [i for i, w in enumerate(all_words) if i and w.text in CUES["qualifying"]]
         marks = {name: [bool(near & cue) for near in before] for name, cue in CUES.items()} | {
             "quoted": [all_words[i].quoted for i in at],
-            "capital": [all_words[i].capital for i in at],
+            "literal": [all_words[i].literal for i in at],
             "glued": [all_words[i].glued for i in at],
             "numeric": [all_words[i].text.isdigit() for i in at],
             "before_number": [any(w.text.isdigit() for w in near) for near in after],

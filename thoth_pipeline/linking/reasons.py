@@ -35,16 +35,14 @@ def join_reason(join: Join) -> str:
 
 class Reasons:
     def __init__(
-        self, ranking: Ranking, evidence: list[Found], held: list[Held], keys: dict[int, int]
+        self, ranking: Ranking, evidence: list[Found], held: list[Held], joins: list[int]
     ) -> None:
-        """`keys` has the join that each column on a proposed path belongs to."""
-        self._matches, self._evidence, self._held, self._keys = (
-            ranking.matches,
-            evidence,
-            held,
-            keys,
-        )
-        self._index = ranking.matches.index
+        """`joins` are the proposed ones."""
+        self._matches, self._index = ranking.matches, ranking.matches.index
+        self._evidence, self._held, self._joins = evidence, held, joins
+        self._keys = {
+            column for join in joins for column in self._index.join_columns[join].tolist()
+        }
 
     def of_table(self, table: int, columns: list[int]) -> str:
         matches = self._matches
@@ -56,7 +54,8 @@ class Reasons:
             return " ".join(reasons)
         if wanted := [self._index.columns[c] for c in columns if c not in self._keys]:
             return f"It has {', '.join(wanted[:3])}."
-        others = dict.fromkeys(self._other_end(self._keys[c], table) for c in columns)
+        joins = (join for join in self._joins if table in self._index.join_tables[join])
+        others = dict.fromkeys(self._other_end(join, table) for join in joins)
         return f"It connects {' and '.join(others)}." if others else "The closest to the question."
 
     def of_column(self, column: int, role: Role) -> str:
@@ -91,7 +90,7 @@ class Reasons:
     def _joining(self, column: int) -> list[str]:
         index = self._index
         table = index.column_tables[column]
-        joins = [self._keys[column]] if column in self._keys else self._matches.joins.tolist()
+        joins = self._joins if column in self._keys else self._matches.joins.tolist()
         others = (self._other_end(j, table) for j in joins if column in index.join_columns[j])
         verb = "joins" if column in self._keys else "could join"
         names = list(dict.fromkeys(others))[:3]

@@ -42,7 +42,7 @@ def overlap(project: Project, question: Question, texts: tuple[str, ...]) -> Ove
         embedder = None
     vocabulary, words, weights = _prepare(texts, embedder, linking_dir(project) / "texts.npz")
     # Squared, so that many words that are only vaguely related do not add up to a match.
-    alike = vocabulary.likeness(question.terms).best[:, words.items] ** 2
+    alike = vocabulary.likeness(question).best[:, words.items] ** 2
     said = words.sum(alike.max(0) * weights) / np.maximum(words.sum(weights), 1e-9)
     return Overlap(words.max(alike), said)
 

@@ -14,8 +14,8 @@ from thoth_pipeline.model.words import fold, words
 
 SAME_MEANING = 0.75
 MAX_SPELLINGS = 5
-UNLIKELY = 0.25
-"""A plain word is taken for a value only where the column is at least this likely."""
+UNLIKELY, FAINT = 0.15, 0.005
+"""How likely a column must be for a plain word, and for a literal, to be taken for its value."""
 
 
 @dataclass(frozen=True)
@@ -32,22 +32,22 @@ class Held:
     """Otherwise the spellings are only like the words."""
 
 
-def ground(catalog: Catalog, ranking: Ranking, probed: list[Held]) -> list[Held]:
+def ground(catalog: Catalog, ranking: Ranking, searched: list[Held]) -> list[Held]:
     """For each literal its likeliest column, and any other likely one. No two literals overlap."""
     matches = ranking.matches
     question = matches.question
-    found = [*probed, *_sampled(catalog, ranking), *_alike(catalog, ranking)]
+    found = [*searched, *_sampled(catalog, ranking), *_alike(catalog, ranking)]
     local = matches.local_columns(np.array([held.column for held in found], np.intp))
     chances = {h: ranking.columns[at] for h, at in zip(found, local, strict=True) if at >= 0}
     kept: list[Held] = []
-    for held in sorted(chances, key=lambda h: (not h.whole, h.first - h.last, -chances[h])):
+    for held in sorted(chances, key=lambda h: (h.first - h.last, not h.whole, -chances[h])):
         rivals = [k for k in kept if k.first <= held.last and held.first <= k.last]
         if rivals:
             same = all((k.first, k.last) == (held.first, held.last) for k in rivals)
             wanted = same and chances[held] >= 0.5 and all(k.column != held.column for k in rivals)
         else:
-            literal = held.whole and question.words[held.first].literal
-            wanted = chances[held] >= (UNLIKELY / 10 if literal else UNLIKELY)
+            literal = question.words[held.first].literal or held.probed
+            wanted = chances[held] >= (FAINT if literal else UNLIKELY)
         kept += [held] * bool(wanted)
     return kept
 
@@ -75,7 +75,7 @@ def _sampled(catalog: Catalog, ranking: Ranking) -> Iterator[Held]:
     matches = ranking.matches
     question, values = matches.question, matches.values
     local = matches.local_columns(values.columns)
-    plausible = (local >= 0) & (ranking.columns[local] >= UNLIKELY / 10)
+    plausible = (local >= 0) & (ranking.columns[local] >= FAINT)
     for number, column in zip(values.phrases[plausible], values.columns[plausible], strict=True):
         phrase = question.phrases[number]
         samples = column_details(catalog, ranking, column).sample_values

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from rapidfuzz import process
@@ -11,7 +11,8 @@ from rapidfuzz.distance import OSA, LCSseq
 
 from thoth_pipeline.linking.arrays import Floats, Ints
 from thoth_pipeline.linking.embedder import Embedder
-from thoth_pipeline.linking.language import related_words
+from thoth_pipeline.linking.language import EITHER, Language, Stem
+from thoth_pipeline.linking.question import Question
 from thoth_pipeline.model.words import stems
 
 UNRELATED, SYNONYM = 0.3, 0.92
@@ -24,7 +25,7 @@ Sparse = tuple[Ints, Floats]
 
 @dataclass(frozen=True)
 class Likeness:
-    """From 0 to 1. A row for each word asked about, a column for each word of the vocabulary."""
+    """From 0 to 1. A row for each term of a question, a column for each word of the vocabulary."""
 
     spelling: Floats
     meaning: Floats
@@ -45,36 +46,33 @@ class Vocabulary:
         self._embedded = np.array([i for i, word in enumerate(words) if word in vectors], np.intp)
         self._vectors = np.array([vectors[words[i]] for i in self._embedded])
         self._lengths = np.array([len(word) for word in words])
-        self._by_stem: dict[tuple[int, str], list[int]] = defaultdict(list)
+        self._by_stem: dict[Stem, list[int]] = defaultdict(list)
         for i, word in enumerate(words):
-            for stem in enumerate(stems(word)):
+            for stem in EITHER.stems(word):
                 self._by_stem[stem].append(i)
-        self._spelled: dict[str, Sparse] = {}
+        self._spelled_alike = lru_cache(REMEMBERED_TERMS)(self._spell)
         self._meant: dict[str, Sparse] = {}
 
-    def likeness(self, terms: Sequence[str], *, run_model: bool = True) -> Likeness:
+    def likeness(self, question: Question, *, run_model: bool = True) -> Likeness:
         """Without `run_model`, only terms whose vectors are stored are compared by the model."""
-        if len(self._spelled) > REMEMBERED_TERMS:
-            self._spelled, self._meant = {}, {}
-        spelled, meant = self._spelled, self._meant
-        spelled.update({t: self._spelled_alike(t) for t in terms if t not in spelled})
+        terms, language = question.terms, question.language
+        if len(self._meant) > REMEMBERED_TERMS:
+            self._meant = {}
+        meant = self._meant
         meant.update(self._meant_alike([t for t in terms if t not in meant], run_model))
         spelling, meaning = np.zeros((2, len(terms), len(self.words)), np.float32)
         for row, term in enumerate(terms):
-            np.put(spelling[row], *spelled[term])
+            np.put(spelling[row], *self._spelled_alike(term, language))
             if term in meant:
                 np.put(meaning[row], *meant[term])
-            for word, strength in related_words(term).items():
-                forms = self._forms(word)
-                meaning[row, forms] = np.maximum(meaning[row, forms], strength)
+            for stem, strength in language.related(term).items():
+                if forms := self._by_stem.get(stem):
+                    meaning[row, forms] = np.maximum(meaning[row, forms], strength)
         return Likeness(spelling, meaning)
 
-    def _forms(self, word: str) -> list[int]:
-        return [i for stem in enumerate(stems(word)) for i in self._by_stem.get(stem, ())]
-
-    def _spelled_alike(self, term: str) -> Sparse:
+    def _spell(self, term: str, language: Language) -> Sparse:
         found = dict(self._partly_alike(term)) if is_embeddable(term) else {}
-        for i in self._forms(term):
+        for i in (i for stem in language.stems(term) for i in self._by_stem.get(stem, ())):
             gap = abs(len(term) - len(self.words[i]))
             found[i] = 1.0 if self.words[i] == term else 0.95 if gap <= 2 else 0.85
         return np.array(list(found), np.intp), np.array(list(found.values()), np.float32)
