@@ -73,6 +73,7 @@ def test_a_page_called_after_a_dropped_table_does_not_hide_it(project, put):
         ("wiki/global/p.md", "---\nconections: [hr]\n---\nText", "Did you mean connections"),
         ("wiki/global/p.md", "---\nconnections: [shp]\n---\nText", "Did you mean shop"),
         ("wiki/global/p.md", "---\nformat_version: 2\n---\nText", "newer than this release"),
+        ("wiki/global/p.md", "# Pay\n---\ntags: a\nconnections: [hr]\n---\nText", "come first"),
         ("wiki/global/p.md", b"Citt\xe0", "not UTF-8"),
         ("semantic-layer/shop/s.yaml", "- a list", "mapping"),
         ("semantic-layer/shop/s.yaml", "name: orders\nmesures: []", "Did you mean measures"),

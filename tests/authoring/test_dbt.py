@@ -48,7 +48,7 @@ def test_descriptions_reach_the_catalog_with_their_origin(bakery):
 def test_tests_become_keys_and_joins_unless_they_cover_only_some_rows(bakery):
     keys = {(key.table.name, *key.columns) for key in load_hints(bakery, "db").keys}
     assert keys == {("shops", "shop_no"), ("fct_sales", "sale_id")}
-    (join,) = open_catalog(bakery, "db").table("fct_sales").joins
+    (join,) = (j for j in open_catalog(bakery, "db").joins() if j.origin == "declared")
     assert (join.child_columns, join.parent.name) == (("sold_by",), "shops")
     assert "dbt" in " ".join(join.evidence)
 

@@ -171,3 +171,19 @@ def test_markdown_imports_repeat_and_spare_what_people_wrote(project, put, expor
     assert report.counts == {"skipped": 1, "removed": 1}
     assert set(project.wiki_dir.iterdir()) == {mine, edited}
     assert (mine.read_text(), edited.read_text()[-13:]) == ("A person's page.", "A correction.")
+
+
+def test_a_join_that_people_use_is_evidence_at_the_next_scan(make_project):
+    script = """
+    CREATE TABLE depots (no INTEGER PRIMARY KEY); CREATE TABLE vans (home INTEGER);
+    INSERT INTO depots VALUES (1), (2), (3), (4); INSERT INTO vans VALUES (1), (1), (2), (4), (4);
+    """
+    project = make_project(script)
+    scan_connection(project, project.connection())
+    (project.root / "log").mkdir()
+    (project.root / "log/q.sql").write_text("SELECT 1 FROM vans JOIN depots ON no = home;" * 5)
+    import_history(project, "db", project.root / "log")
+    scan_connection(project, project.connection())
+    (join,) = open_catalog(project, "db").joins()
+    assert (join.child.name, join.parent.name) == ("vans", "depots")
+    assert "quer" in " ".join(join.evidence)

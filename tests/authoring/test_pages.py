@@ -10,6 +10,7 @@ from thoth_pipeline.project.errors import Refused
 ACCEPTED = [
     "Sum `orders.total` where status is `paid`, or `on_hold`.",
     '`ORDERS.Total`, `"orders"."total"`, `orders.*`, `o.total` and `shipping_fee`',
+    "`o.*`, `Select one`",
     "`status = 'paid'`, `sum(orders.total) / 100.0`, `WHERE deleted_at IS NULL`",
     "Prose such as e.g. this.or_that, net_margin and orders.They is not checked.",
     "`orders.csv`, `net_revenue.sql`, `models/fct_orders.sql`, `C:\\data\\my_file`, `.env`",
@@ -26,6 +27,7 @@ ACCEPTED = [
 REFUSED = {
     "`orders.totl`": "orders.total",
     "`ordrs.total`": "orders.total",
+    "`invoices.*`": "invoices",
     "`invoices.amount`": "invoices.amount",
     "`shiping_fee`": "shipping_fee",
     "the `invoices` table": "invoices",

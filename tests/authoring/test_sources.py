@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import yaml
 
 from tests.support.projects import ENGINES, tht
 from thoth_pipeline.authoring.sources import add_to_source, validate_source
@@ -54,6 +55,8 @@ def test_a_source_is_tried_on_each_engine(make_project, engine):
     scan_connection(project, project.connection())
     assert add_to_source(project, "db", "paid", PAID, caller="test").warnings == []
     assert validate_source(project, "db", "paid") == []
+    mixed = {"sql": 'SELECT order_id AS Id, total AS "Net" FROM orders', "grain": ["id", "Net"]}
+    assert add_to_source(project, "db", "mixed", mixed, caller="test").warnings == []
     with pytest.raises(Refused, match=r"\(customer_id\) is not unique"):
         add_to_source(project, "db", "orders", {"grain": "customer_id"}, caller="test")
 
@@ -67,6 +70,7 @@ def test_a_source_is_tried_on_each_engine(make_project, engine):
         ({"sql": "DELETE FROM orders"}, "not_read_only|Only a query"),
         ({"sql": "SELECT round(total, 1, 2) AS r FROM orders"}, "wrong number of arguments"),
         ({"sql": "SELECT total FROM orders", "grain": ["order_id"]}, "grain: Unknown column"),
+        ({"columns": [{"name": "total", "expr": "total * 2"}]}, "hide the stored column"),
         ({"columns": [{"name": "totl"}]}, "Did you mean total"),
         ({"columns": [{"name": "a", "expr": "b"}, {"name": "b", "expr": "a"}]}, "by itself"),
         ({"measures": [{"name": "m", "expr": "sum(totl)"}]}, "measures.m: Unknown column"),
@@ -151,12 +155,25 @@ def test_an_assistant_changes_its_own_work_until_a_person_edits_it(project, call
     assert "revision" in write("paid", change)["error"]
     assert write("paid", change, remove=["large"], revision=revision)["written"]
     assert "changed after" in write("paid", change, revision=revision)["error"]
-    assert read_source(project, "shop", "paid").segments == ()
+    source = read_source(project, "shop", "paid")
+    assert (source.segments, source.measures[0].filter) == ((), None)
 
     path = project.semantic_layer_dir("shop") / "paid.yaml"
     path.write_text(path.read_text().replace("sum(total)", "max(total)"))
     revision = call("sl_read_source", connectionName="shop", sourceName="paid")["revision"]
-    assert "never replaces" in write("paid", change, revision=revision)["error"]
+    for refused in (change, {"sql": "SELECT * FROM orders"}):
+        assert "never replaces" in write("paid", refused, revision=revision)["error"]
+
+
+def test_a_source_over_ktxs_scan_stays_readable_as_yaml_1_1(project, put, write):
+    schema = "tables:\n  orders:\n    table: orders\n    columns: [{name: order_id, pk: true}]\n"
+    scanned = put("semantic-layer/shop/_schema/public.yaml", schema)
+    join = joined("customers", "orders.customer_id = customers.customer_id")
+    assert write("orders", {"table": "orders", **join})["written"]
+    stored = yaml.safe_load((project.semantic_layer_dir("shop") / "orders.yaml").read_text())
+    assert stored.keys() == {"name", "joins"}
+    assert stored["joins"][0]["on"] == join["joins"][0]["on"]
+    assert scanned.read_text() == schema
 
 
 def test_a_name_cannot_leave_its_folder_and_scope_holds(call, write):

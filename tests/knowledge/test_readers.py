@@ -8,7 +8,7 @@ from thoth_pipeline.knowledge.descriptions import load_descriptions
 from thoth_pipeline.knowledge.entry import Description, best_description
 from thoth_pipeline.knowledge.files import knowledge_files
 from thoth_pipeline.knowledge.search import search_knowledge
-from thoth_pipeline.knowledge.semantic_layer import read_source
+from thoth_pipeline.knowledge.semantic_layer import list_sources, read_source
 from thoth_pipeline.knowledge.wiki import list_pages, read_page
 from thoth_pipeline.model.structure import Column, Table
 
@@ -47,6 +47,7 @@ def save(project, name, text):
     "text",
     [
         "---\nsummary: Churn\ntags: [sales, 2026]\n---\n\nText\n",
+        "---\rsummary: Churn\rtags: [sales, 2026]\r---\rText",
         "\ufeff\r\n--- \r\nSUMMARY: Churn\r\nTag: sales, 2026\r\nrefs:\r\n---\r\nText",
     ],
 )
@@ -83,6 +84,17 @@ def test_a_source_adds_to_what_ktx_scanned(project):
         (trips.ref, None): Description("One row per delivery round.", "user"),
         (trips.ref, "km"): Description("Distance driven.", "dbt"),
     }
+
+
+@pytest.mark.parametrize(
+    ("settings", "shown"),
+    [({"exclude": "trips"}, 0), ({"schemas": "sales"}, 0), ({"include": "fleet.*"}, 1)],
+)
+def test_a_source_goes_when_its_table_is_left_out(project, settings, shown):
+    save(project, "semantic-layer/a/_schema/fleet.yaml", KTX_SCHEMA)
+    assert len(list_sources(project, "a")) == 1
+    changed = write_project(project.root, {"a": {"url": "sqlite:///a", **settings}})
+    assert len(list_sources(changed, "a")) == shown
 
 
 def test_any_persons_text_comes_before_an_assistants():

@@ -55,6 +55,8 @@ def _unreadable(project: Project, name: str) -> Located:
     }
     for folder, by_file in errors.items():
         yield from ((folder / file, [_error(message)]) for file, message in by_file.items())
+        for path in filter(Path.is_symlink, folder.glob("*")):
+            yield path, [_warning("It is a link, so it is not read.")]
     for path in project.wiki_dir.glob("[!.]*/**/*.md"):
         yield path, [_warning("It is not read. Pages go directly in wiki/global/.")]
 

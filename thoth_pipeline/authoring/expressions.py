@@ -40,4 +40,5 @@ def statements(script: str, driver: Driver) -> Iterator[str]:
 
 def own_columns(tree: exp.Expr) -> list[exp.Column]:
     """The columns outside its subqueries, which have tables of their own."""
-    return [column for column in tree.find_all(exp.Column) if not column.find_ancestor(exp.Select)]
+    nodes = tree.walk(prune=lambda node: isinstance(node, exp.Select))
+    return [node for node in nodes if isinstance(node, exp.Column)]

@@ -45,7 +45,7 @@ def update(fields: Fields, model: type[Entry], changes: Mapping[str, Any]) -> No
         if value is None:
             fields.pop(typed, None)
         elif fields.get(typed) != value:
-            fields[typed] = quoted(value)
+            fields[typed if typed in fields else quoted(typed)] = quoted(value)
 
 
 def set_text(fields: Fields, key: Any, origin: str, text: str) -> None:

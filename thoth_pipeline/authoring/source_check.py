@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from thoth_pipeline.authoring.expressions import own_columns, parse_expression
 from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.knowledge.entry import ASSISTANT
 from thoth_pipeline.knowledge.mentions import unmarked
 from thoth_pipeline.knowledge.source import Source, SourceJoin
 from thoth_pipeline.model.names import split_name
@@ -61,6 +62,14 @@ class SourceChecker:
                 self._require(sql, relation)
             except ThothError as error:
                 findings.append(_finding(place, error, note))
+        for column in own.columns:
+            if (
+                column.expr
+                and column.origin == ASSISTANT
+                and column.name.casefold() in relation.stored
+            ):
+                hides = ThothError("it would hide the stored column. Give it another name.")
+                findings.append(_finding(f"columns.{column.name}", hides, ""))
         for join in own.joins:
             try:
                 self._require_join(join, relation)
@@ -80,7 +89,8 @@ class SourceChecker:
             else:
                 query = check_read_only(source.sql or "", self.catalog.driver, self._allowed)
                 lineage = check_sql(query.sql, self.catalog, self._allowed).lineage
-                sql, columns = f"(\n{query.sql}\n)", [column.name for column in lineage.columns]
+                # `key` is how the engine spells it: PostgreSQL makes `AS Total` into `total`.
+                sql, columns = f"(\n{query.sql}\n)", [f.key or f.name for f in lineage.fields]
             stored = {column.casefold(): column for column in columns}
             folded = frozenset(map(str.casefold, aliases))
             self._relations[name.casefold()] = Relation(source, sql, stored, folded)

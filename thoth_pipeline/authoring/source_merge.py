@@ -57,6 +57,9 @@ class Merge:
                 update(self._fields, Source, {"grain": list(head.grain)})
                 return
             self._claim(current, "The table, sql or grain")
+            for part in PARTS:
+                for item in getattr(current, part):
+                    self._claim(item, f"{part}.{_label(item)}, whose meaning this would change,")
         fields = {"name": head.name, "table": head.table, "sql": head.sql}
         update(self._fields, Source, fields | {"grain": list(head.grain) or None} | _label_of(head))
 
@@ -64,11 +67,11 @@ class Merge:
         model = type(item)
         fields = {key_for(model, key): value for key, value in sent.items()}
         fields = {key: value for key, value in fields.items() if key not in _NOT_CONTENT}
-        stored = self._stored(part, item)
-        said = item.model_dump(exclude_unset=True, exclude=_NOT_CONTENT)
+        stored, said = self._stored(part, item), _said(item)
         changes = known is None or any(getattr(known, key) != said[key] for key in said)
         if changes and known:
             self._claim(known, f"{part}.{_label(item)}")
+            fields = dict.fromkeys(said) | fields
             item = known.model_copy(update=dict(said, descriptions=_texts(item)))
         describes = isinstance(item, SourceColumn) and _new_text(item, known)
         if stored is None and (changes or describes):
@@ -103,6 +106,12 @@ class Merge:
         """The item's mapping in the file, if it is there."""
         stored = self._fields.get(typed_key(self._fields, Source, part)) or ()
         return next((f for f in stored if identity(item.model_validate(f)) == identity(item)), None)
+
+
+def _said(item: Item) -> dict[str, Any]:
+    """A formula is given whole: a measure that comes without its filter no longer has one."""
+    whole = item.model_dump(include={"filter", "relationship"})
+    return whole | item.model_dump(exclude_unset=True, exclude=_NOT_CONTENT)
 
 
 def _texts(described: Source | Item | None) -> dict[str, str]:

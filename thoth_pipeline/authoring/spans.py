@@ -23,11 +23,11 @@ from thoth_pipeline.sql.check import check_sql
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.functions import Builtins, builtins, function_name
 
-_PART = r'(?:[^\W\d][\w$]*|"[^"\n]+"|`[^`\n]+`|\[[^\]\n]+\])'
-_NAME = re.compile(rf"{_PART}(?:\.{_PART})*")
-_DOTTED = re.compile(rf"(?<![\w./@:'-]){_PART}(?:\.{_PART})+(?![\w/@(-])")
+_PART = r'(?:[^\W\d][\w$]{0,255}|"[^"\n]{1,256}"|`[^`\n]{1,256}`|\[[^\]\[\n]{1,256}\])'
+_NAME = re.compile(rf"{_PART}(?:\.{_PART}){{0,7}}")
+_DOTTED = re.compile(rf"(?<![\w./@:'-]){_PART}(?:\.{_PART}){{1,7}}(?![\w/@(-])")
 _CLAUSE = re.compile(r"\A(?:where|and|or|on|having)\s+", re.I)
-_NOT_SQL = re.compile(r"://|\{\{|\A[^\s(]*[/\\@:-]\S*\Z")
+_NOT_SQL = re.compile(r"://|\{\{|\A[^\s(/\\@:-]*[/\\@:-]\S*\Z")
 _FILE_ENDINGS = frozenset(
     {"csv", "tsv", "xls", "xlsx", "ods", "parquet", "json", "jsonl", "xml", "yaml", "yml", "toml"}
     | {"md", "txt", "pdf", "doc", "docx", "pptx", "html", "png", "jpg", "svg", "zip", "gz", "log"}
@@ -42,7 +42,7 @@ _HOST_ENDINGS = frozenset(
 
 @dataclass(frozen=True)
 class _Mention:
-    parts: Sequence[str]
+    parts: tuple[str, ...]
     certain: bool = False
     """It can only be meant as a table or a column."""
 
@@ -86,26 +86,33 @@ class SpanChecker:
                 findings.append(Finding("unknown_name", "error", str(error)))
         return findings
 
-    def _mentions(self, span: Span) -> Iterator[_Mention]:
-        text = span.text.removesuffix(".*")
+    def _mentions(self, span: Span) -> list[_Mention]:
+        return list(dict.fromkeys(self._each_mention(span)))
+
+    def _each_mention(self, span: Span) -> Iterator[_Mention]:
+        text = span.text
         if _NAME.fullmatch(text):
-            yield _Mention(split_name(text), span.called_a_name or text != span.text)
+            yield _Mention(tuple(split_name(text)), span.called_a_name)
         elif span.block or not _NOT_SQL.search(text):
             try:
                 tree = parse_expression(_CLAUSE.sub("", text), self._catalog.driver)
             except Refused:
                 # A fragment, a template or a command: only a known table's column is safe to judge.
                 dotted = map(split_name, _DOTTED.findall(text))
-                yield from (_Mention(parts) for parts in dotted if self._names.table_in(parts))
+                yield from (
+                    _Mention(tuple(parts)) for parts in dotted if self._names.table_in(parts)
+                )
             else:
                 for column in own_columns(tree):
                     certain = _is_data(column, self._builtins)
-                    yield _Mention([part.name for part in column.parts], certain)
+                    yield _Mention(tuple(part.name for part in column.parts), certain)
 
     def _require(self, mention: _Mention) -> None:
         *qualifier, last = mention.parts
+        aliased = len(qualifier) == 1 and len(qualifier[0]) <= 2  # as in `o.total`
         if last == "*":
-            self._names.require(qualifier)
+            if qualifier and not aliased:
+                self._names.require(qualifier)
         elif not qualifier:
             self._require_word(last, mention.certain)
         elif self._names.table_in(qualifier):
@@ -113,7 +120,7 @@ class SpanChecker:
                 self._names.require(mention.parts)
         elif last.casefold() in _FILE_ENDINGS | _HOST_ENDINGS and not mention.certain:
             return
-        elif len(qualifier) == 1 and len(qualifier[0]) <= 2:  # an alias, as in `o.total`
+        elif aliased:
             self._require_word(last, mention.certain)
         else:
             self._names.require(mention.parts)

@@ -38,10 +38,12 @@ class Vocabulary:
             if table and table.find_column(parts[end]):
                 return
         name = ".".join(display_part(part, catalog.driver) for part in parts)
-        source = self.sources.get(parts[0].casefold())
-        if source and len(parts) == 2 and not catalog.find_table(parts[:1]):
-            candidates = closest(parts[1], _members(source))
-            raise UnknownName("column", name, [f"{source.name}.{each}" for each in candidates])
+        owner, table = name.rpartition(".")[0], catalog.find_table(parts[:-1])
+        source = self.sources.get(owner.casefold())
+        if table or (source and source.sql):
+            known = [column.name for column in table.columns] if table else []
+            near = closest(parts[-1], known + (_members(source) if source else []))
+            raise UnknownName("column", name, [f"{owner}.{each}" for each in near])
         catalog.resolve(name)
 
     def knows(self, word: str) -> bool:

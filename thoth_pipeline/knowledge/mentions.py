@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 UNVERIFIED = re.compile(r"\[unverified\s*[-\u2013:]\s*from\s+[^\s\]<][^\]\n]{0,500}\]", re.I)
-QUERY = re.compile(r"[\s(]*(select|with)\s", re.I)
+QUERY = re.compile(r"[\s(]*(select|with)\s.*\bfrom\b", re.I | re.S)
 _NOUN = r"(?:tables?|views?|columns?|tabell[ae]|colonn[ae])"
 _NOUN_BEFORE = re.compile(rf"\b{_NOUN}:?\s*\Z", re.I)
 _NOUN_AFTER = re.compile(rf"\s+{_NOUN}\b", re.I)

@@ -1,6 +1,6 @@
 """A connection's sources: its own files, over what ktx's scan and the imports brought."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,8 @@ from thoth_pipeline.knowledge.entry import DATABASE, Entry, fingerprint
 from thoth_pipeline.knowledge.files import YAML, Contents, ktx_schema_dir, read_folder
 from thoth_pipeline.knowledge.imports import Import, read_imports
 from thoth_pipeline.knowledge.source import Source
+from thoth_pipeline.model.names import split_name
+from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.documents import parse_yaml, validate
 from thoth_pipeline.project.errors import Refused, UnknownName, closest
 from thoth_pipeline.project.files import read_text
@@ -23,6 +25,8 @@ class Layer:
 
     by_name: dict[str, Source]
     """By name in lower case."""
+    selections: dict[object, "Layer"] = field(default_factory=dict)
+    """What is left of it, for each choice of tables that thoth.yaml has made."""
 
 
 class _KtxSchema(Entry):
@@ -58,11 +62,28 @@ def read_ktx_schemas(project: Project, connection_name: str) -> Contents[list[So
 
 
 def read_layer(project: Project, connection_name: str) -> Layer:
-    return _layer(
+    """Without the sources of tables that thoth.yaml leaves out: ktx writes one for every table."""
+    layer = _layer(
         read_ktx_schemas(project, connection_name),
         read_imports(project, connection_name),
         read_own_sources(project, connection_name),
     )
+    connection = project.connection(connection_name)
+    key = connection.settings.schemas, connection.settings.include, connection.settings.exclude
+    if key not in layer.selections:
+        kept = {name: s for name, s in layer.by_name.items() if _selected(s, connection)}
+        layer.selections[key] = Layer(kept)
+    return layer.selections[key]
+
+
+def _selected(source: Source, connection: Connection) -> bool:
+    if source.table_name is None:
+        return True
+    parts = split_name(source.table_name)
+    catalog, db, name = ["", "", *parts][-3:]
+    # A name without its schema misses a pattern that its table may well match.
+    too_short = any(pattern.count(".") >= len(parts) for pattern in connection.settings.include)
+    return too_short or connection.selects(catalog, db, name)
 
 
 def layer_with(project: Project, connection_name: str, source: Source) -> Layer:

@@ -15,6 +15,7 @@ from thoth_pipeline.project.folder import Project
 
 MAX_PAGE_BYTES = 1 << 20
 _OPENING = re.compile(r"\s*---[ \t]*\n")
+_MISPLACED = re.compile(r"(?:\A|^---[ \t]*\n)(?:[\w ]+:.*\n)*?(?:summary|connections?):", re.M)
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 
 
@@ -59,8 +60,12 @@ def page_checksum(summary: str, content: str) -> str:
 
 def split_page(text: str, origin: str) -> tuple[str, str]:
     """A page's header, as YAML, and its body."""
+    text = text.replace("\r", "\n")
     opening = _OPENING.match(text)
     if not opening:
+        # Read as prose, its `connections` would be lost and every caller would see the page.
+        if _MISPLACED.search(text, 0, 2000):
+            raise Refused(f"{origin}: the header must come first, between two --- lines.")
         return "", text
     closing = _CLOSING.search(text, opening.end())
     if not closing:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AliasPath, BaseModel, ConfigDict, Field, ValidationError
 
 from thoth_pipeline.project.documents import explain
 from thoth_pipeline.project.errors import Refused
@@ -33,7 +33,7 @@ class Dependencies(_Part):
 
 class Generic(_Part):
     name: str
-    arguments: dict[str, Any] = Field(alias="kwargs")
+    arguments: dict[str, Any] = Field(validation_alias=AliasPath("kwargs"))
 
 
 class Node(_Part):
