@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import dagster as dg
 
@@ -12,7 +13,7 @@ Result = dg.MaterializeResult[None]
 Row = Mapping[str, str | int | float | bool | None]
 
 
-def preview(rows: Sequence[Row]) -> dg.MetadataValue:  # type: ignore[type-arg]
+def preview(rows: Sequence[Row]) -> dg.MetadataValue[Any]:
     if not rows:
         return dg.MetadataValue.text("None.")
     return dg.MetadataValue.table([dg.TableRecord(row) for row in rows[:PREVIEW_ROWS]])

@@ -18,8 +18,6 @@ from thoth_pipeline.review.session import Session, open_session
 from thoth_pipeline.review.staleness import stale_causes
 from thoth_pipeline.scan.store import content_version
 
-BY_SESSION: dict[str, Any] = {"partitions_def": sessions, "group_name": "review"}
-
 
 def _session(context: dg.AssetExecutionContext, thoth: ThothProject) -> Session:
     return open_session(thoth.load(), context.partition_key)
@@ -30,7 +28,8 @@ def _session(context: dg.AssetExecutionContext, thoth: ThothProject) -> Session:
 @dg.asset(
     deps=[dg.AssetDep("catalog", partition_mapping=dg.AllPartitionMapping())],
     kinds={"json"},
-    **BY_SESSION,
+    partitions_def=sessions,
+    group_name="review",
 )
 def review_decisions(context: dg.AssetExecutionContext, thoth: ThothProject) -> Result:
     """A session's ledger: who decided what, and when."""
@@ -65,10 +64,11 @@ def review_decisions(context: dg.AssetExecutionContext, thoth: ThothProject) -> 
             "not_stale",
             asset="schema_linking",
             partitions_def=sessions,
-            description="No column that the session uses was dropped or retyped, and its keys hold.",
+            description="Nothing that the session uses was dropped or retyped, and its keys hold.",
         )
     ],
-    **BY_SESSION,
+    partitions_def=sessions,
+    group_name="review",
 )
 def schema_linking(context: dg.AssetExecutionContext, thoth: ThothProject) -> Iterator[Result]:
     """The tables and output columns that the reviewer chose, projected from the ledger."""
@@ -87,7 +87,13 @@ def schema_linking(context: dg.AssetExecutionContext, thoth: ThothProject) -> It
     )
 
 
-@dg.asset(deps=[schema_linking], kinds={"sql"}, output_required=False, **BY_SESSION)
+@dg.asset(
+    deps=[schema_linking],
+    kinds={"sql"},
+    output_required=False,
+    partitions_def=sessions,
+    group_name="review",
+)
 def cte_results(context: dg.AssetExecutionContext, thoth: ThothProject) -> Iterator[Result]:
     """Each approved CTE, with what its test measured."""
     with explained():
@@ -111,7 +117,13 @@ def cte_results(context: dg.AssetExecutionContext, thoth: ThothProject) -> Itera
     )
 
 
-@dg.asset(deps=[cte_results], kinds={"sql"}, output_required=False, **BY_SESSION)
+@dg.asset(
+    deps=[cte_results],
+    kinds={"sql"},
+    output_required=False,
+    partitions_def=sessions,
+    group_name="review",
+)
 def final_sql(context: dg.AssetExecutionContext, thoth: ThothProject) -> Iterator[Result]:
     """The approved SQL, with the base columns that each output is made from."""
     with explained():
@@ -127,7 +139,9 @@ def final_sql(context: dg.AssetExecutionContext, thoth: ThothProject) -> Iterato
     )
 
 
-@dg.asset(deps=[final_sql], kinds={"parquet", "duckdb"}, **BY_SESSION)
+@dg.asset(
+    deps=[final_sql], kinds={"parquet", "duckdb"}, partitions_def=sessions, group_name="review"
+)
 def datamart(context: dg.AssetExecutionContext, thoth: ThothProject) -> Result:
     """The whole answer, in Parquet and DuckDB. Unapproved or stale SQL never refreshes it."""
     started = time.perf_counter()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from thoth_pipeline.assets.metadata import Result, check_result, preview, seconds_since
+from thoth_pipeline.assets.metadata import Result, Row, check_result, preview, seconds_since
 from thoth_pipeline.assets.partitions import connections
 from thoth_pipeline.assets.project import ThothProject, explained, reuses
 from thoth_pipeline.scan.drift import changes_in
@@ -49,7 +49,7 @@ def scan(context: dg.AssetExecutionContext, thoth: ThothProject) -> Iterator[Res
         changes = changes_in(project, stored)
 
     tables, driver = stored.tables, stored.driver
-    listed = [
+    listed: list[Row] = [
         {
             "table": table.ref.display(driver),
             "kind": table.kind,

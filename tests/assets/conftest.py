@@ -30,8 +30,8 @@ class Deployment:
         definitions = self.definitions
         sensor = definitions.resolve_sensor_def(sensor_name)
         with dg.build_sensor_context(
-            self.instance,
-            self.cursors.get(sensor_name),
+            instance_ref=self.instance.get_ref(),
+            cursor=self.cursors.get(sensor_name),
             definitions=definitions,
             resources={"thoth": ThothProject(config_path=str(self.project.config_path))},
         ) as context:

@@ -1,5 +1,6 @@
 """The entry point. Only the command that was asked for is imported, so `tht` starts quickly."""
 
+import os
 import sys
 from collections.abc import Collection
 from importlib import import_module
@@ -7,6 +8,7 @@ from importlib import import_module
 import typer
 
 from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.project.files import decode
 
 # The module of each name holds `command`: a function, or a Typer with subcommands.
 COMMANDS = {
@@ -87,6 +89,7 @@ def build_app(loaded: Collection[str]) -> typer.Typer:
 
 def main() -> None:
     try:
+        decode(os.fsencode(" ".join(sys.argv)), "The command")  # refused unless it is UTF-8
         build_app(sys.argv[1:2])()
     except ThothError as error:
         print(f"error: {error}", file=sys.stderr)

@@ -1,12 +1,12 @@
 """YAML and JSON into validated models, with errors that name the file, the key and the fix."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import from_json
 
 from thoth_pipeline.project.errors import Refused, closest, did_you_mean
 from thoth_pipeline.project.files import read_text, write_atomically
@@ -115,11 +115,9 @@ def parse_yaml(text: str, origin: str) -> Any:
 
 def parse_json(text: str, origin: str) -> Any:
     try:
-        return json.loads(text)
+        return from_json(text, allow_inf_nan=False)  # which also limits nesting, to 200 levels
     except ValueError as error:
         raise Refused(f"{origin}: invalid JSON: {error}.") from None
-    except RecursionError:
-        raise Refused(f"{origin}: invalid JSON: it nests too deeply.") from None
 
 
 def explain(error: ValidationError, origin: str) -> Refused:
