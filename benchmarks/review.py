@@ -101,7 +101,8 @@ def large_datamart(folder, url):
     assert pq.read_metadata(current_datamart(session).parquet).num_rows == ROWS
     report(f"peak memory of a {ROWS:,}-row datamart from PostgreSQL", peak, "MB", at_most=1024)
     report(
-        "its time / COPY of the same rows to nowhere", took / seconds(lambda: copy_to_nowhere(url))
+        "its time / psycopg's COPY of the rows to nowhere",
+        took / seconds(lambda: copy_to_nowhere(url)),
     )
     _, peak = measured(project, "datamart", "export", "--session", session.id, "--csv", "a.csv")
     report("peak memory of its export as CSV", peak, "MB", at_most=1024)

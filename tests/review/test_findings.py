@@ -51,6 +51,7 @@ def test_curation_binds_outputs_and_leaves_joins_and_filters_free(session, sql, 
     [
         (f"WITH {SHIPPED}, {BY_COUNTRY} {FINAL_SQL}", []),
         (f"with {SHIPPED.lower()},\n\n{BY_COUNTRY.upper()} {FINAL_SQL}", []),
+        (f";WITH {BY_COUNTRY} {FINAL_SQL}; -- the end", []),
         (f"-- mine\nWITH {BY_COUNTRY} {FINAL_SQL}", []),
         (f"WITH top AS ({FINAL_SQL} LIMIT 2) SELECT * FROM top", []),
         (f"WITH {SHIPPED[:-1]} OR 1 = 1), {BY_COUNTRY} {FINAL_SQL}", ["cte_changed"]),

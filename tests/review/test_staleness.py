@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.projects import alter
 from tests.support.sessions import decide, drive, rescan, shop_session
+from thoth_pipeline.joins.verdicts import record_verdict
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.datamart import stored_datamart, write_datamart
 from thoth_pipeline.review.decisions import go_back
@@ -66,3 +67,12 @@ def test_a_dropped_column_can_still_be_excluded(scanned):
     go_back(session, "F4", "ada")
     decide(session, "column_excluded", "orders.total")
     assert stale_causes(session) == []
+
+
+def test_rejecting_a_join_flags_the_sessions_that_use_it(scanned):
+    project = scanned()
+    session, untouched = shop_session(project), shop_session(project, **TITLES)
+    for join in session.catalog().joins():
+        record_verdict(project, "db", join, "rejected", "bo")
+    cause = "The join orders.customer_id = customers.customer_id has been rejected."
+    assert (stale_causes(session), stale_causes(untouched)) == ([cause], [])

@@ -8,7 +8,6 @@ from thoth_pipeline.cli.output import print_table, printable, say
 from thoth_pipeline.project.errors import Refused, closest, did_you_mean
 from thoth_pipeline.review.gate_tables import gate_table
 from thoth_pipeline.review.session import Session
-from thoth_pipeline.review.summary import in_words
 from thoth_pipeline.review.widgets import (
     AddedTable,
     ControlResponse,
@@ -32,7 +31,9 @@ MAX_COLUMNS_LISTED = 40
 
 def ask(gate_id: str, keys: Mapping[str, str]) -> tuple[str, str] | ControlResponse:
     """The first word typed and the rest, unless it is one of the answers that any gate takes."""
-    say("\n" + " | ".join(f"{key}: {meaning}" for key, meaning in {**keys, **CONTROLS}.items()))
+    say()
+    for line in (keys, CONTROLS):
+        say(" | ".join(f"{key}: {meaning}" for key, meaning in line.items()))
     word, _, rest = input("> ").strip().partition(" ")
     match word.lower():
         case "t":
@@ -48,7 +49,7 @@ def numbers_in(text: str, count: int) -> list[int]:
     """Positions from 0, for numbers typed from 1."""
     words = text.replace(",", " ").split()
     if not words or not all(word in map(str, range(1, count + 1)) for word in words):
-        raise Refused(f"Type a key from the line above, or a number from 1 to {count}.")
+        raise Refused(f"Type a key from above, or a number from 1 to {count}.")
     return [int(word) - 1 for word in words]
 
 
@@ -89,7 +90,7 @@ def _show_options(options: Sequence[Option], checked: Collection[int | None]) ->
     for at, option in enumerate(options):
         say(f"{at + 1:>3} [{'x' if at in checked else ' '}] {option.label}")
         lines = [option.description]
-        lines += [f"Records {choice.type} {in_words(choice)}" for choice in option.decisions]
+        lines += [f"Records {choice.type} {choice.words}" for choice in option.decisions]
         lines += [f"If not, records {choice.type} {choice.subject}" for choice in option.otherwise]
         say(indent("\n".join(filter(None, lines)), " " * 8))
 

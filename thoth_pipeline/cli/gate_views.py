@@ -60,7 +60,8 @@ def show_confirmation(request: ConfirmRequest) -> None:
         before, now = (request.last_approved or "").splitlines(), request.text.splitlines()
         changes = unified_diff(before, now, "last approved", "now", lineterm="")
         _show_code("\n".join(changes), "diff")
-    say()
+    if request.result or request.findings:
+        say()
     if request.result:
         show_result(request.result)
     show_findings(request.findings)

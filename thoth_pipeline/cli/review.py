@@ -85,8 +85,8 @@ def _find_or_start(project: Project, what: str | None, connection: str | None, w
 
 def _answer(session: Session, gate: Gate, who: str) -> bool:
     """Put one gate to the reviewer. False once they want to leave."""
-    title = session.workflow.phase(gate.request.phase).title
-    say(f"\n{f'── {title} ':─<72}\n{gate.request.title}")
+    phase = session.workflow.phase(gate.request.phase)
+    say(f"\n{f'── {phase.title} ':─<72}\n{phase.goal}\n\n{gate.request.title}")
     if gate.opened_by != GUIDE:
         say(f"Asked by {gate.opened_by}.")
     leaving = False
@@ -128,13 +128,7 @@ def _ask_confirm(session: Session, request: ConfirmRequest) -> Response | None:
         show_answer(datamart)
     keys = {} if request.blocked else {"Enter": "approve"}
     if request.text is not None:
-        keys["e"] = (
-            "edit"
-            if request.text
-            else "write the plan"
-            if request.kind == "cte_plan"
-            else "write it"
-        )
+        keys["e"] = "edit" if request.text else "write"
     if request.result:
         keys["r"] = "test again"
     typed = ask(request.id, keys | {"n": "reject"})
@@ -151,7 +145,7 @@ def _ask_confirm(session: Session, request: ConfirmRequest) -> Response | None:
         case "r" if "r" in keys:
             run_cte_test(session, request.cte)
         case _:
-            raise Refused("Type one of the keys in the line above.")
+            raise Refused("Type one of the keys above.")
     return None
 
 

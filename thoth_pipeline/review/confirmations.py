@@ -20,7 +20,7 @@ from thoth_pipeline.review.findings import check_cte, check_final_sql
 from thoth_pipeline.review.gates import Gate, open_gate
 from thoth_pipeline.review.ledger import Choice
 from thoth_pipeline.review.session import Session
-from thoth_pipeline.review.starter import starter_sql
+from thoth_pipeline.review.starter import starter_cte, starter_sql
 from thoth_pipeline.review.state import State
 from thoth_pipeline.review.summary import summarize
 from thoth_pipeline.review.widgets import ConfirmKind, ConfirmRequest
@@ -117,9 +117,10 @@ def _cte(session: Session, state: State, wanted: str | None) -> ConfirmRequest:
         title=f"Approve the CTE {name} ({plan.index(name) + 1} of {len(plan)})",
         kind="cte_result",
         cte=name,
+        sections=() if body else summarize(session, state),
         text=body,
         last_approved=state.history.last_approved("cte_approved", name),
-        starter=None if body else starter_sql(session, state, plan[: plan.index(name)]),
+        starter=None if body else starter_cte(session, state, plan[: plan.index(name)]),
         result=result,
         findings=findings,
         decisions=(Choice(type="cte_approved", subject=name),),
@@ -135,7 +136,7 @@ def _sql(session: Session, state: State) -> ConfirmRequest:
         sections=summarize(session, state),
         text=sql,
         last_approved=state.history.last_approved("sql_approved", subject_of("F7")),
-        starter=None if sql else starter_sql(session, state, state.drafts.plan),
+        starter=None if sql else starter_sql(session, state),
         findings=_findings(lambda: check_final_sql(session, state).findings),
         decisions=(_approval("sql_approved", state), _approval("phase_approved", state)),
     )

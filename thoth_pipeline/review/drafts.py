@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from thoth_pipeline.project.documents import Document, parse_json, validate
 from thoth_pipeline.project.errors import Refused
@@ -87,7 +87,7 @@ class Named(Document):
 
 
 class Candidate(Named):
-    evidence: Any = None
+    evidence: JsonValue = None
     decision: Literal["promoted", "excluded", "pending"] | None = None
 
 
@@ -102,8 +102,8 @@ class SchemaLinking(Document):
     candidates: tuple[Candidate, ...] = ()
     joins: tuple[LinkedJoin, ...] = ()
     excluded: tuple[Named, ...] = ()
-    open_questions: tuple[Any, ...] = ()
-    concept_formulas: tuple[Any, ...] = ()
+    open_questions: tuple[JsonValue, ...] = ()
+    concept_formulas: tuple[JsonValue, ...] = ()
 
 
 class Drafts:

@@ -23,19 +23,19 @@ from thoth_pipeline.review.memory import applied_memories, recall
 from thoth_pipeline.review.proposals import schema_linking_request
 from thoth_pipeline.review.session import Session
 from thoth_pipeline.review.state import State
-from thoth_pipeline.review.summary import in_words
 from thoth_pipeline.review.widgets import (
     ConfirmKind,
     ControlResponse,
     DecideRequest,
     Option,
     Request,
+    Section,
     SelectRequest,
 )
 from thoth_pipeline.review.workflow import DONE
 
 if TYPE_CHECKING:
-    from thoth_pipeline.linking.result import Proposal
+    from thoth_pipeline.linking.result import Linking
 
 GUIDE = "thoth"
 """Who opened a gate that no assistant did."""
@@ -89,6 +89,9 @@ class _Guide:
         elif self.state.phase == "F3":
             on_text = Choice(type="question_rewritten", subject="question")
         request = confirm_request(self.session, self.state, self._confirm_kind())
+        if self.state.phase == "F1" and self._linking.notes:
+            notes = Section(title="Worth knowing", items=self._linking.notes)
+            request = request.model_copy(update={"sections": (*request.sections, notes)})
         return request, on_text if on_text and self._emits(on_text.type) else None
 
     def drafted_question(self) -> bool:
@@ -96,9 +99,9 @@ class _Guide:
         state, history = self.state, self.state.history
         if self._recent or state.edited:
             return False
-        settled = [in_words(choice) for choice in history.standing("concept_clarified")]
+        settled = [choice.words for choice in history.standing("concept_clarified")]
         settled += [m.summary for m in applied_memories(state) if m.kind == "clarification"]
-        ever = {in_words(each) for each in history.decisions if each.type == "concept_clarified"}
+        ever = {each.words for each in history.decisions if each.type == "concept_clarified"}
         ever |= {each.detail for each in history.decisions if each.type == "memory_applied"}
         with suppress(Refused):  # the gate says why the file cannot be read
             question = state.question
@@ -112,7 +115,7 @@ class _Guide:
     def _clarifications(self) -> Iterator[Step]:
         if not self._emits("concept_clarified"):
             return
-        for choice in self._proposal.choices:
+        for choice in self._linking.proposal.choices:
             if choice.question not in self._settled:
                 request = SelectRequest(
                     title=choice.question, options=suggestions.path_options(choice)
@@ -121,11 +124,13 @@ class _Guide:
 
     def _schema_linking(self) -> Iterator[Step]:
         if CHOOSE_TABLES not in self._settled or not self.state.curation.tables:
-            tables = suggestions.table_proposals(self.session.catalog(), self.state, self._proposal)
+            tables = suggestions.table_proposals(
+                self.session.catalog(), self.state, self._linking.proposal
+            )
             yield schema_linking_request(self.session, CHOOSE_TABLES, tables), None
         if CHOOSE_MEANINGS not in self._settled:
             options = suggestions.meaning_options(
-                self.session.catalog(), self.state, self._proposal
+                self.session.catalog(), self.state, self._linking.proposal
             )
             yield from self._decide(CHOOSE_MEANINGS, options)
 
@@ -156,11 +161,11 @@ class _Guide:
         return kind in self.session.workflow.phase(self.state.phase).accepted
 
     @cached_property
-    def _proposal(self) -> "Proposal":
+    def _linking(self) -> "Linking":
         from thoth_pipeline.linking.link import link  # loads numpy and the embedding model
 
         question = self.state.question.text if self.state.reached("F4") else self.state.asked
-        return link(self.session.project, self.session.connection, question).proposal
+        return link(self.session.project, self.session.connection, question)
 
     @cached_property
     def _recent(self) -> list[Gate]:

@@ -42,6 +42,12 @@ class Choice(Stored):
     detail: str = ""
     rationale: str = ""
 
+    @property
+    def words(self) -> str:
+        """Its subject and detail in one line."""
+        redundant = not self.detail or self.subject.endswith(f" = {self.detail}")
+        return self.subject if redundant else f"{self.subject}: {self.detail}"
+
 
 class Reliance(Stored):
     """What the catalog said when a decision was made, by display name."""
@@ -50,6 +56,8 @@ class Reliance(Stored):
     """For each table, the columns used and their types."""
     keys: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Each table that is joined on a key, with that key."""
+    joins: tuple[str, ...] = ()
+    """The accepted joins that are used."""
 
 
 class Decision(Choice):

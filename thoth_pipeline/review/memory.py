@@ -7,7 +7,7 @@ from typing import Literal
 from thoth_pipeline.knowledge.precedents import list_precedents
 from thoth_pipeline.project.errors import Refused, ThothError, closest, did_you_mean
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.ledger import Decision, Stored
+from thoth_pipeline.review.ledger import Choice, Decision, Stored
 from thoth_pipeline.review.names import resolve
 from thoth_pipeline.review.precedents import memory_id, retired_memories
 from thoth_pipeline.review.session import Session, open_session
@@ -36,7 +36,7 @@ class Memory(Stored):
     def summary(self) -> str:
         if self.kind == "sql":
             return f"The approved SQL of: {self.question}"
-        return ": ".join(filter(None, [self.subject, self.detail]))
+        return Choice(type=self.kind, subject=self.subject, detail=self.detail).words
 
 
 def list_memories(project: Project, connection_name: str) -> list[Memory]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
+from thoth_pipeline.model.joins import Join
+from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.errors import Refused, UnknownName
 from thoth_pipeline.review.ledger import Reliance
 
@@ -53,3 +55,10 @@ def parse_join(text: str) -> list[tuple[str, str]]:
 
 def write_join(pairs: Iterable[tuple[str, str]]) -> str:
     return " AND ".join(f"{left} = {right}" for left, right in pairs)
+
+
+def join_text(join: Join, driver: Driver) -> str:
+    pairs = zip(join.child_columns, join.parent_columns, strict=True)
+    return write_join(
+        (join.child.display(driver, a), join.parent.display(driver, b)) for a, b in pairs
+    )

@@ -1,7 +1,9 @@
 """A session at a glance, for listings."""
 
+from contextlib import suppress
 from datetime import datetime
 
+from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.gates import pending_gate
@@ -38,11 +40,11 @@ class Unreadable(Stored):
     error: str
 
 
-def overview(session: Session) -> Overview:
+def overview(session: Session, catalog: Catalog | None = None) -> Overview:
     state, manifest = session.state(), session.manifest
     gate = pending_gate(session, state)
     try:
-        stale = stale_causes(session, state)
+        stale = stale_causes(session, state, catalog)
     except ThothError as error:
         stale = [f"It cannot be held against the catalog: {error}"]
     return Overview(
@@ -67,10 +69,14 @@ def overview(session: Session) -> Overview:
 
 def overviews(project: Project) -> list[Overview | Unreadable]:
     """One damaged session is reported, and does not hide the others."""
+    catalogs: dict[str, Catalog] = {}
+    for name in project.connections:
+        with suppress(ThothError):  # each session that needs it says so
+            catalogs[name] = open_catalog(project, name)
     listed: list[Overview | Unreadable] = []
     for session in list_sessions(project):
         try:
-            listed.append(overview(session))
+            listed.append(overview(session, catalogs.get(session.connection)))
         except ThothError as error:
             listed.append(Unreadable(id=session.id, error=str(error)))
     return listed

@@ -1,21 +1,26 @@
 """What a query takes from the catalog. Its approval keeps this, to tell when it has gone stale."""
 
-from collections.abc import Collection, Iterator
-
-from sqlglot import exp
+from collections.abc import Collection
 
 from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.review.ledger import Reliance
+from thoth_pipeline.review.names import join_text
+from thoth_pipeline.sql.joins import query_joins
 from thoth_pipeline.sql.lineage import Lineage, Source
-from thoth_pipeline.sql.relations import Slot
 
 
 def reliance_of(lineage: Lineage, catalog: Catalog, grain: Collection[str] = ()) -> Reliance:
     """A key counts if the query joins on it, or states it as its grain."""
     read = lineage.outputs | lineage.uses
     stated = {name.casefold() for name in grain}
-    keyed = {source for slot in _joined(lineage) for source in slot.value.sources}
+    joined = (side for pairs in query_joins(lineage) for pair in pairs for side in pair)
+    keyed = {Source(side.table.ref, side.column.name) for side in joined}
     keyed.update(*(each.sources for each in lineage.columns if each.name.casefold() in stated))
+
+    def all_keyed(table: TableRef, columns: Collection[str]) -> bool:
+        return all(Source(table, column) in keyed for column in columns)
+
     tables = sorted(map(catalog.details, lineage.tables), key=lambda table: table.display)
     return Reliance(
         columns={
@@ -30,22 +35,14 @@ def reliance_of(lineage: Lineage, catalog: Catalog, grain: Collection[str] = ())
             (table.display, key)
             for table in tables
             for key in table.keys
-            if all(Source(table.ref, column) in keyed for column in key)
+            if all_keyed(table.ref, key)
+        ),
+        joins=tuple(
+            join_text(join, catalog.driver)
+            for table in tables
+            for join in table.joins
+            if join.child == table.ref
+            and all_keyed(join.child, join.child_columns)
+            and all_keyed(join.parent, join.parent_columns)
         ),
     )
-
-
-def _joined(lineage: Lineage) -> Iterator[Slot]:
-    for scope in lineage.scopes:
-        yield from (slot for pair in scope.equated for slot in pair)
-        for equality in scope.node.find_all(exp.EQ, exp.NullSafeEQ):
-            left, right = (
-                [
-                    slot
-                    for column in side.find_all(exp.Column)
-                    if isinstance(slot := lineage.meanings.get(id(column)), Slot)
-                ]
-                for side in (equality.left, equality.right)
-            )
-            if left and right and left[0].binding is not right[0].binding:
-                yield from (*left, *right)

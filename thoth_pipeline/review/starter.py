@@ -1,24 +1,30 @@
 """A first draft of SQL for a reviewer who has no assistant. It is never approved unwritten."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.memory import applied_memories
-from thoth_pipeline.review.names import resolve, write_join
+from thoth_pipeline.review.names import join_text, resolve, write_join
 from thoth_pipeline.review.session import Session
 from thoth_pipeline.review.state import State
 
 
-def starter_sql(session: Session, state: State, earlier: Sequence[str]) -> str:
-    """Something to edit: the last CTE, a remembered query, or the promoted columns, joined."""
+def starter_cte(session: Session, state: State, earlier: Sequence[str]) -> str:
+    return f"-- grain:\n{_first_draft(session, state, earlier)}"
+
+
+def starter_sql(session: Session, state: State) -> str:
+    remembered = [memory.detail for memory in applied_memories(state) if memory.kind == "sql"]
+    plan = state.drafts.plan
+    return remembered[0] if remembered and not plan else _first_draft(session, state, plan)
+
+
+def _first_draft(session: Session, state: State, earlier: Sequence[str]) -> str:
     if earlier:
         return f"SELECT *\nFROM {earlier[-1]}"
-    for memory in applied_memories(state):
-        if memory.kind == "sql":
-            return memory.detail
     with suppress(Refused):
         return _promoted_columns_joined(session, state)
     return ""
@@ -33,9 +39,9 @@ def _promoted_columns_joined(session: Session, state: State) -> str:
     def column(table: TableRef, name: str) -> str:
         return f"{driver.quote(table.name)}.{driver.quote(name)}"
 
-    def pairs(join: Join, write: Callable[[TableRef, str], str]) -> str:
-        columns = zip(join.child_columns, join.parent_columns, strict=True)
-        return write_join((write(join.child, a), write(join.parent, b)) for a, b in columns)
+    def condition(join: Join) -> str:
+        pairs = zip(join.child_columns, join.parent_columns, strict=True)
+        return write_join((column(join.child, a), column(join.parent, b)) for a, b in pairs)
 
     outputs = (resolve(catalog, name, "column") for name in state.curation.columns)
     listed = ",\n  ".join(column(n.table.ref, n.column.name) for n in outputs if n.column)
@@ -47,10 +53,8 @@ def _promoted_columns_joined(session: Session, state: State) -> str:
         for join in table.joins
         if join.child in joined or join.parent in joined
     ]:
-        table, join = max(
-            links, key=lambda link: pairs(link[1], lambda t, c: t.display(driver, c)) in chosen
-        )
+        table, join = max(links, key=lambda link: join_text(link[1], driver) in chosen)
         waiting.remove(table)
         joined.append(table.ref)
-        lines.append(f"JOIN {table.ref.sql(driver)} ON {pairs(join, column)}")
+        lines.append(f"JOIN {table.ref.sql(driver)} ON {condition(join)}")
     return "\n".join(lines)

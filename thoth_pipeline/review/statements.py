@@ -29,15 +29,11 @@ class Cte:
         return bare_names(self.query)
 
     @property
-    def text(self) -> str:
-        """As written, unless a semicolon may end it: the guard's text has none."""
-        return self.query.sql if ";" in self.body else self.body
-
-    @property
     def grain(self) -> list[str]:
         """The columns of its `-- grain: a, b` line."""
         stated = GRAIN.search(self.body)
-        return [name.strip(' \t"`[]') for name in stated[1].split(",")] if stated else []
+        names = (name.strip(' \t"`[]') for name in (stated[1] if stated else "").split(","))
+        return list(filter(None, names))
 
 
 def bare_names(query: ReadOnlyQuery) -> set[str]:
@@ -99,12 +95,12 @@ class Composer:
                     "Repeat all of the CTEs that it reads, or none."
                 )
             return sql
-        return self.prefixed(missing, sql)
+        return self.prefixed(missing, _nestable(sql, query))
 
     def prefixed(self, ctes: Sequence[Cte], sql: str) -> str:
         if not ctes:
             return sql
-        listed = ",\n".join(f"{cte.name} AS (\n{cte.text}\n)" for cte in ctes)
+        listed = ",\n".join(f"{cte.name} AS (\n{_nestable(cte.body, cte.query)}\n)" for cte in ctes)
         recursive = self.driver.name != "sqlserver" and any(map(self._is_recursive, ctes))
         first, second, *_ = Dialect.get_or_raise(self.driver.dialect).tokenize(sql) * 2
         if first.token_type != TokenType.WITH:
@@ -116,6 +112,11 @@ class Composer:
 
     def _is_recursive(self, cte: Cte) -> bool:
         return cte.name.casefold() in cte.reads and not self.catalog.find_table([cte.name])
+
+
+def _nestable(sql: str, query: ReadOnlyQuery) -> str:
+    """As written, unless a semicolon may open or end it: the guard's text has neither."""
+    return query.sql if ";" in sql else sql
 
 
 def outer_ctes(tree: exp.Expr) -> list[exp.CTE]:

@@ -61,7 +61,7 @@ class Phase(Document):
 
     @property
     def title(self) -> str:
-        return f"{self.id} {self.name}".strip()
+        return f"{self.id} {self.name.replace('_', ' ')}".strip()
 
 
 class Workflow(Document):
