@@ -11,6 +11,8 @@ import json
 import lzma
 import statistics
 import tempfile
+import time
+import timeit
 from collections import Counter
 from functools import cache, partial
 from pathlib import Path
@@ -18,7 +20,7 @@ from pathlib import Path
 import sqlglot
 from sqlglot.lineage import lineage as sqlglot_lineage
 
-from benchmarks.harness import median_seconds, p95, report
+from benchmarks.harness import p95, report
 from tests.sql.schemas import Tables, cases, read_tables, shop
 from thoth_pipeline.sql.check import check_sql
 from thoth_pipeline.sql.guard import check_read_only
@@ -31,7 +33,12 @@ def speed():
     queries = [case["sql"] for case in cases("fanout")]
 
     def each(action):
-        return [1000 * median_seconds(partial(action, sql), 9) for sql in queries]
+        """Milliseconds of CPU time for each query, since other load distorts times this short."""
+        runs = (
+            timeit.repeat(partial(action, sql), timer=time.process_time, number=3)
+            for sql in queries
+        )
+        return [1000 * statistics.median(run) / 3 for run in runs]
 
     parsing = each(lambda sql: sqlglot.parse_one(sql, "postgres"))
     peer = each(lambda sql: sqlglot_lineage(None, sql, types, dialect="postgres"))

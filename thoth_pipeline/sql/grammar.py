@@ -47,16 +47,13 @@ def parser_class(driver: Driver) -> Any:
             """Once for each place, or every JOIN without ON would double the time."""
             if (at := self._index) not in self.joins:
                 join = super()._parse_join(*args, **options)
-                if join and driver.name == "sqlite" and self._match(TokenType.ON, advance=False):
-                    self._comma_join_condition(join, at)
+                after_comma = self._tokens[at].token_type == TokenType.COMMA if join else False
+                if after_comma and driver.name == "sqlite" and self._match(TokenType.ON):
+                    join.set("on", self._parse_disjunction())
                 self.joins[at] = (join, self._index)
             join, end = self.joins[at]
             self._advance(end - self._index)
             return join
-
-        def _comma_join_condition(self, join: exp.Join, at: int) -> None:
-            if self._tokens[at].token_type == TokenType.COMMA and self._match(TokenType.ON):
-                join.set("on", self._parse_disjunction())
 
         def _parse_ordered(self, *args: Any, **options: Any) -> Any:
             ordered = super()._parse_ordered(*args, **options)

@@ -18,7 +18,10 @@ from thoth_pipeline.sql.parsing import NotReadOnly as NotReadOnly
 from thoth_pipeline.sql.parsing import Statement, parse_statement
 
 _DUCKDB_QUERIES = (exp.Pivot, exp.Describe, exp.Summarize, exp.Show)
-_LEAVES = (exp.Identifier, exp.Column, exp.Literal, exp.TableAlias)
+_HARMLESS = {  # in themselves, and most of any tree
+    *(exp.Identifier, exp.Column, exp.Literal, exp.TableAlias, exp.Alias, exp.From, exp.Join),
+    *(exp.Where, exp.Group, exp.And, exp.Anonymous),
+}
 _SOURCES = (exp.Table, exp.Lateral, exp.TableFromRows, exp.Summarize, exp.Describe)
 _WRITES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Set, exp.Pragma, exp.Use)
 _SIDE_EFFECTS: dict[type[exp.Expr], str] = {
@@ -71,7 +74,7 @@ def check_read_only(
     allowed = {name.lower() for name in allowed_functions}
     _check_tokens(statement.tokens, driver)
     for node in tree.walk():
-        if type(node) in _LEAVES:
+        if type(node) in _HARMLESS:
             continue
         if reason := _side_effect(node, driver) or _outside_source(node, driver, allowed):
             raise NotReadOnly(reason)

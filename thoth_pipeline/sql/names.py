@@ -11,18 +11,22 @@ from thoth_pipeline.project.drivers import Driver
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
+def _ascii_lower(name: str) -> str:
+    return name.lower() if name.isascii() else name.translate(_ASCII_LOWER)
+
+
 def stored_key(name: str, driver: Driver) -> str:
     """A stored name, in a form that is equal for the names that the engine takes as equal."""
     if driver.name in ("postgres", "snowflake", "clickhouse"):
         return name
-    return name.translate(_ASCII_LOWER) if driver.name in ("sqlite", "duckdb") else name.lower()
+    return _ascii_lower(name) if driver.name in ("sqlite", "duckdb") else name.lower()
 
 
 def spelling(identifier: exp.Expr, driver: Driver) -> str:
     """A name in a query, as the engine would store it."""
     if not identifier.args.get("quoted"):
         if driver.name == "postgres":
-            return identifier.name.translate(_ASCII_LOWER)
+            return _ascii_lower(identifier.name)
         if driver.name == "snowflake":
             return identifier.name.upper()
     return identifier.name

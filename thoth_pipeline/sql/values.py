@@ -248,7 +248,8 @@ class Values:
         return kept or found
 
     def _bindings(self, parts: Sequence[exp.Expr], scope: Scope) -> list[Binding]:
-        found = [each for each in scope.bindings if each.key == key(parts[-1], self.driver)]
+        name = key(parts[-1], self.driver)
+        found = [each for each in scope.bindings if each.key == name]
         if len(parts) == 1:
             return found
         schemas = ("", parts[-2].name.lower())
