@@ -74,4 +74,7 @@ def test_extremes_that_python_cannot_hold_and_views_left_alone(urls, tmp_path):
     assert extremes["kinds.numbers.c_huge"][1].endswith("67890.0000000002")
     assert extremes["kinds.numbers.c_bigint"] == ("0", str(2**63 - 1))
     assert profile.columns["kinds.texts.c_text"].max_text_length == 1_000_000
+    assert all(
+        profile.columns[f"kinds.types.c_{c}"].free_text for c in ("xml", "texts", "composite")
+    )
     assert "sales.big_orders.id" not in profile.columns

@@ -12,8 +12,10 @@ from tests.support.projects import ENGINES, SHOP, alter, tht
 from thoth_pipeline.ingest import batches, cache
 from thoth_pipeline.ingest.batches import plan_batches, profile_batch
 from thoth_pipeline.ingest.pipeline import enrich_latest, measure, scan_connection
+from thoth_pipeline.model.profile import Profile
 from thoth_pipeline.model.structure import Table
-from thoth_pipeline.scan.store import Enrichment, Scan, list_scans, profile_version, write_scan
+from thoth_pipeline.project.documents import read_json
+from thoth_pipeline.scan.store import Enrichment, list_scans, profile_version, write_scan
 from thoth_pipeline.warehouse.base import Disconnected
 from thoth_pipeline.warehouse.registry import open_warehouse
 
@@ -34,8 +36,8 @@ def scan(project, **options):
 
 
 def version(scanned):
-    stored = Scan(scanned.folder)
-    return profile_version(Enrichment(stored.profile, stored.relationships))
+    profile = read_json(scanned.profile_path, Profile)  # not the copy in memory
+    return profile_version(Enrichment(profile, scanned.relationships))
 
 
 def structure(project):

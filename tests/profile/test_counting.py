@@ -8,13 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from thoth_pipeline.profile import streaming
+from thoth_pipeline.profile import tally as tallying
 from thoth_pipeline.profile.tally import count_values, tally_counted
 from thoth_pipeline.profile.values import as_text, comparable, text_lengths
 
 COLUMNS = {
     pa.int64(): st.integers(0, 40) | st.integers(-(2**63), 2**63 - 1),
     pa.string(): st.text("ab é", max_size=3) | st.integers(250, 260).map("x".__mul__),
-    pa.float64(): st.floats(allow_nan=False, width=16),
+    pa.float64(): st.floats(allow_nan=False, width=16) | st.just(float("nan")),
     pa.decimal128(6, 2): st.decimals(0, 1, places=2),
     pa.date32(): st.dates(),
     pa.bool_(): st.booleans(),
@@ -29,6 +30,7 @@ COLUMNS = {
 def test_a_stream_counts_as_the_whole_column_does(monkeypatch, kind, memory, data):
     monkeypatch.setattr(streaming, "MEMORY_BYTES", memory)
     monkeypatch.setattr(streaming, "TELLING_ROWS", 5)
+    monkeypatch.setattr(tallying, "WORTH_SORTING", 2)
     batches = data.draw(st.lists(st.lists(st.none() | COLUMNS[kind], max_size=40), max_size=4))
     cells = [cell for batch in batches for cell in batch]
     (tally,) = streaming.count_stream(([comparable(pa.array(b, kind))] for b in batches), 1)
@@ -36,6 +38,7 @@ def test_a_stream_counts_as_the_whole_column_does(monkeypatch, kind, memory, dat
     truth = Counter(cell for cell in cells if cell is not None)
     assert (tally.rows, tally.nulls, tally.distinct) == (len(cells), cells.count(None), len(truth))
     assert tally.counts == sorted(truth.values(), reverse=True)[: len(tally.counts)]
+    monkeypatch.setattr(tallying, "WORTH_SORTING", 1000)
     whole = count_values(comparable(pa.array(cells, kind)))
     assert tally == tally_counted(*whole, tally.rows, tally.nulls, tally.distinct)
 

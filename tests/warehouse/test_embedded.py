@@ -15,6 +15,16 @@ def test_a_mistyped_path_creates_nothing(tmp_path, driver):
     assert not (tmp_path / "typo.db").exists()
 
 
+def test_a_duckdb_column_that_fails_late_costs_only_itself(make_project):
+    script = """CREATE TABLE t AS SELECT n, if(n = 999999, 'Ada', '1') AS s
+        FROM range(1e6::INT) r(n);
+        CREATE VIEW v AS SELECT n, s::INT AS parsed FROM t"""
+    with open_warehouse(make_project(script, "duckdb").connection()) as warehouse:
+        result, _ = profile_table(warehouse, warehouse.introspect()[1], {}, exact=False)
+    assert [column.row_count for column in result.columns] == [10**6]
+    assert [(w.column, "Ada" in w.message) for w in result.warnings] == [("parsed", False)]
+
+
 def test_a_file_written_just_now_proves_nothing(make_project):
     with open_warehouse(make_project().connection()) as warehouse:
         assert warehouse.change_tokens(warehouse.introspect()) == {}

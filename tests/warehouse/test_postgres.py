@@ -4,7 +4,7 @@ import pytest
 from thoth_pipeline.profile.sample import read_sample
 from thoth_pipeline.profile.table import profile_table
 from thoth_pipeline.warehouse.arrow import to_batches
-from thoth_pipeline.warehouse.base import WarehouseError
+from thoth_pipeline.warehouse.base import Disconnected, WarehouseError
 from thoth_pipeline.warehouse.registry import open_warehouse
 
 
@@ -54,6 +54,14 @@ def test_an_error_after_many_rows_is_raised(warehouse):
     sql = "SELECT 1 / (n - 900000), repeat('x', 20) FROM generate_series(1, 900000) n"
     with pytest.raises(WarehouseError, match="division by zero"):
         list(warehouse.batches(sql, timeout=30))
+
+
+def test_a_connection_lost_between_rows_is_no_short_result(warehouse):
+    sql = """SELECT CASE WHEN n = 50000 THEN pg_terminate_backend(pg_backend_pid()) END
+        FROM generate_series(1, 99999) n"""
+    with pytest.raises(Disconnected):
+        list(warehouse.batches(sql, timeout=30))
+    assert warehouse.count_rows("digits") == 10
 
 
 def test_a_locked_table_is_one_warning(make_project):

@@ -83,6 +83,7 @@ def run_batch(
         return result
 
     results = []
+    warehouse.begin_scan()
     with (
         open_cache(project, warehouse, tables, exact=exact) as cache,
         ThreadPoolExecutor(warehouse.connection.settings.profile.concurrency) as pool,

@@ -59,10 +59,11 @@ def profile_column(
         min_text_length=tally.shortest if is_text else None,
         max_text_length=tally.longest if is_text else None,
         sample_values=tuple(value for value, _ in listed),
-        top_values=tuple(ValueCount(value=v, count=n) for v, n in listed[:TOP_VALUES]),
+        top_values=tuple(ValueCount(*pair) for pair in listed[:TOP_VALUES]),
         values_exactness="exact" if exact else "sampled",
         values_complete=exact and len(listed) == tally.distinct,
     )
+    profile.model_fields_set.clear()  # nothing uses it, and it is half of a profile's memory
     if overrides.get((table.ref, column.name)) is False:
         return profile
     judged = tally.values if len(tally.values) == tally.distinct else tally.values + _spread(seen)

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.profile.values import comparable, unify
-from thoth_pipeline.warehouse.base import Warehouse
+from thoth_pipeline.warehouse.base import Warehouse, WarehouseError
 
 MAX_CELLS = 10_000_000
 """A table of very many columns gets fewer rows."""
@@ -61,10 +61,12 @@ def read_batches(
     """Comparable columns, batch by batch. `source` is what follows FROM."""
     sql = f"SELECT {', '.join(expressions)} FROM {source}"
     timeout = warehouse.connection.settings.profile.statement_timeout
-    for batch in warehouse.batches(
-        warehouse.limited(sql, limit) if limit else sql, timeout=timeout
-    ):
-        yield list(map(comparable, batch.columns))
+    batches = warehouse.batches(warehouse.limited(sql, limit) if limit else sql, timeout=timeout)
+    try:
+        for batch in batches:
+            yield list(map(comparable, batch.columns))
+    except (pa.ArrowException, ValueError, OverflowError) as error:  # its text may be a value
+        raise WarehouseError(f"A value could not be converted ({type(error).__name__}).") from None
 
 
 def concatenate(batches: Iterable[list[pa.Array]]) -> list[pa.Array]:

@@ -13,16 +13,15 @@ from typing import IO, TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from thoth_pipeline.profile.tally import (
     FEW_REPEATED_TEXTS,
     Tally,
     count_values,
-    most_frequent,
+    notable,
     tally_counted,
 )
-from thoth_pipeline.profile.values import TEXT, text_lengths, unify
+from thoth_pipeline.profile.values import INTEGER, TEXT, text_lengths, unify
 
 if TYPE_CHECKING:
     import duckdb
@@ -34,7 +33,6 @@ MERGE_BYTES = 16 << 20
 OBJECT_BYTES = 1000
 BUCKETS = 64
 TELLING_ROWS = 10_000
-INTEGER = pa.int64()
 
 Counted = tuple[pa.Array, np.ndarray]
 """Values, and how often each occurred."""
@@ -99,12 +97,12 @@ class _Counter:
             return tally_counted(values, counts, self._rows, self._nulls, len(values))
         if self._held:
             self.shrink()
-        distinct, notable = 0, []
+        distinct, kept = 0, []
         for bucket in self._spilled:
             values, counts = _merge(list(self._read(bucket)))
             distinct += len(values)
-            notable.append(_notable(values, counts))
-        return tally_counted(*_concatenate(notable), self._rows, self._nulls, distinct)
+            kept.append(_representatives(values, counts))
+        return tally_counted(*_concatenate(kept), self._rows, self._nulls, distinct)
 
     def _hold(self, counted: Counted) -> None:
         self._held.append(counted)
@@ -165,12 +163,11 @@ def _buckets(values: pa.Array) -> np.ndarray:
         return np.asarray(hashed.fetchnumpy()["b"])
 
 
-def _notable(values: pa.Array, counts: np.ndarray) -> Counted:
+def _representatives(values: pa.Array, counts: np.ndarray) -> Counted:
     """Those of a bucket that may show in the tally of the whole."""
-    positions = most_frequent(values, counts, FEW_REPEATED_TEXTS).tolist()
-    positions += [pc.index(values, extreme).as_py() for extreme in pc.min_max(values).values()]
+    positions = notable(values, counts, FEW_REPEATED_TEXTS).tolist()
     if values.type == TEXT:
         lengths = text_lengths(values)
         positions += [int(lengths.argmin()), int(lengths.argmax())]
-    kept = sorted(set(positions) - {-1})  # NaN is never found
+    kept = sorted(set(positions))
     return values.take(kept), counts[kept]

@@ -1,11 +1,9 @@
-"""The profile of one table. What cannot be read costs only itself, and leaves a warning."""
+"""The profile of one table: read a sample, count exactly where asked, and keep what may be kept."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from threading import Lock
-from typing import TypeVar
 
 import pyarrow as pa
 
@@ -13,19 +11,18 @@ from thoth_pipeline.model.profile import ColumnProfile, TableProfile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Column, ScanWarning, Table
 from thoth_pipeline.profile.column import profile_column, sampled_column, withholds
+from thoth_pipeline.profile.failures import Attempts
 from thoth_pipeline.profile.privacy import Overrides
 from thoth_pipeline.profile.pushdown import count_remotely
 from thoth_pipeline.profile.sample import Sample, read_batches, read_sample
 from thoth_pipeline.profile.streaming import count_stream
 from thoth_pipeline.profile.tally import Tally
 from thoth_pipeline.profile.values import BINARY, TEXT
-from thoth_pipeline.warehouse.base import Disconnected, OverLimit, Warehouse, WarehouseError
+from thoth_pipeline.warehouse.base import Warehouse
 
-T = TypeVar("T")
 SMALL_ROWS = 5_000
 _TAKING_TURNS = Lock()
 """Small columns take many tiny Arrow calls, and threads would fight over the GIL after each."""
-POSSIBLE_VALUE = r"""["`].*|(?<!\w)'.*|(?<!\w)\d\S{3,}"""
 
 
 class TableResult(Record):
@@ -40,137 +37,68 @@ def profile_table(
     warehouse: Warehouse, table: Table, overrides: Overrides, *, exact: bool
 ) -> tuple[TableResult, Sample | None]:
     """The sample is None if no row could be read. Only a lost connection raises."""
-    reading = _Reading(warehouse, table, overrides)
-    sample = reading.around_failures(
+    attempts = Attempts(warehouse, table)
+    sample = attempts.read(
         table.columns, lambda columns: read_sample(warehouse, table, [c.name for c in columns])
     )
     if sample is None:
         unknown = TableProfile(table=table.ref)
-        return TableResult(profile=unknown, warnings=tuple(reading.warnings)), None
+        return TableResult(profile=unknown, warnings=tuple(attempts.warnings)), None
 
-    arrays = dict(zip(sample.rows.column_names, _arrays(sample), strict=True))
-    readable = [column for column in table.columns if column.name in arrays]
-    tallies = (
-        reading.count_exactly(readable, arrays, sample.complete) if exact or sample.complete else {}
-    )
-    if counted := next(iter(tallies.values()), None):
-        sample = replace(sample, row_count=sample.row_count if sample.complete else counted.rows)
+    named = dict(zip(sample.rows.column_names, sample.rows.columns, strict=True))
+    arrays = {c: named[c.name].chunk(0) for c in table.columns if c.name in named}
+    tallies: dict[str, Tally] = {}
+    if exact or sample.complete:
+        tallies = _count_exactly(warehouse, table, sample, arrays, overrides, attempts)
+    if tallies and not sample.complete:
+        sample = replace(sample, row_count=next(iter(tallies.values())).rows)
     with _TAKING_TURNS if sample.rows.num_rows < SMALL_ROWS else nullcontext():
         columns = tuple(
-            profile_column(table, column, tallies[column.name], arrays[column.name], overrides)
+            profile_column(table, column, tallies[column.name], array, overrides)
             if column.name in tallies
-            else sampled_column(table, column, arrays[column.name], sample, overrides)
-            for column in readable
+            else sampled_column(table, column, array, sample, overrides)
+            for column, array in arrays.items()
         )
     profile = TableProfile(
         table=table.ref,
         row_count=sample.row_count,
         exactness="exact" if sample.complete or tallies else "estimated",
     )
-    return TableResult(profile=profile, columns=columns, warnings=tuple(reading.warnings)), sample
+    return TableResult(profile=profile, columns=columns, warnings=tuple(attempts.warnings)), sample
 
 
-def _arrays(sample: Sample) -> list[pa.Array]:
-    return [
-        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-        for column in sample.rows.columns
-    ]
+def _count_exactly(
+    warehouse: Warehouse,
+    table: Table,
+    sample: Sample,
+    arrays: dict[Column, pa.Array],
+    overrides: Overrides,
+    attempts: Attempts,
+) -> dict[str, Tally]:
+    """The columns that the sample does not count exactly: here, or else by the warehouse."""
 
-
-class _Reading:
-    def __init__(self, warehouse: Warehouse, table: Table, overrides: Overrides) -> None:
-        self._warehouse, self._table, self._overrides = warehouse, table, overrides
-        self._source = table.ref.sql(warehouse.driver)
-        self.warnings: list[ScanWarning] = []
-
-    def count_exactly(
-        self, columns: Sequence[Column], arrays: dict[str, pa.Array], complete: bool
-    ) -> dict[str, Tally]:
-        """The columns that the sample, in `arrays`, does not already count exactly."""
-        warehouse, tallies = self._warehouse, {}
-        remote = [
-            column
-            for column in columns
-            if (warehouse.columnar and not complete)
-            or (
-                arrays[column.name].type in (TEXT, BINARY)
-                and warehouse.compares_differently(self._table, column)
-            )
-        ]
-        if not complete and (local := [column for column in columns if column not in remote]):
-            for column, tally in self.around_failures(local, self._stream) or ():
-                if tally:
-                    tallies[column.name] = tally
-                else:
-                    remote.append(column)
-        if not remote:
-            return tallies
-        withheld = {
-            c.name for c in remote if withholds(self._table, c, arrays[c.name], self._overrides)
-        }
-
-        def push_down(some: Sequence[Column]) -> dict[str, Tally]:
-            kinds = {column: arrays[column.name].type for column in some}
-            return count_remotely(warehouse, self._table, kinds, withheld)
-
-        return tallies | (self.around_failures(remote, push_down) or {})
-
-    def _stream(self, columns: Sequence[Column]) -> list[tuple[Column, Tally | None]]:
-        expressions = map(self._warehouse.column_sql, columns)
-        batches = read_batches(self._warehouse, expressions, self._source)
-        return list(zip(columns, count_stream(batches, len(columns)), strict=True))
-
-    def around_failures(
-        self, columns: Sequence[Column], read: Callable[[Sequence[Column]], T]
-    ) -> T | None:
-        """Read all the columns or, if that fails, all but those that make it fail."""
-        try:
-            try:
-                return read(columns)
-            except (Disconnected, OverLimit):
-                raise
-            except WarehouseError as error:
-                # If not even this works, no column is to blame.
-                self._warehouse.first_row(
-                    self._warehouse.limited(f"SELECT 1 FROM {self._source}", 1)
-                )
-                return read(self._readable(columns, read, error))
-        except Disconnected:
-            raise
-        except WarehouseError as error:
-            self._warehouse.first_row("SELECT 1")  # raises if the warehouse itself is gone
-            self._warn(error)
-            return None
-
-    def _readable(
-        self,
-        columns: Sequence[Column],
-        read: Callable[[Sequence[Column]], object],
-        error: WarehouseError,
-    ) -> list[Column]:
-        """Of columns that fail together, found by halving."""
-        if len(columns) <= 1:
-            self._warn(error, *(column.name for column in columns))
-            return []
-        readable: list[Column] = []
-        for half in (columns[: len(columns) // 2], columns[len(columns) // 2 :]):
-            try:
-                read(half)
-                readable += half
-            except (Disconnected, OverLimit):
-                raise
-            except WarehouseError as failure:
-                readable += self._readable(half, read, failure)
-        return readable
-
-    def _warn(self, error: WarehouseError, column: str | None = None) -> None:
-        """An engine may quote the value that it choked on, so only known names stay quoted."""
-        parts = self._table.ref.parts(self._warehouse.driver)
-        names = (".".join(parts), *parts, *(each.name for each in self._table.columns))
-        known = "|".join(map(re.escape, names))
-        message = re.sub(
-            rf"""(?P<name>(["'`])(?:{known})\2)|{POSSIBLE_VALUE}""",
-            lambda match: match["name"] or "...",
-            str(error).partition("\n")[0],
+    def stream(columns: Sequence[Column]) -> dict[Column, Tally | None]:
+        source = table.ref.sql(warehouse.driver)
+        batches = read_batches(warehouse, map(warehouse.column_sql, columns), source)
+        return dict(
+            zip(columns, count_stream(batches if columns else (), len(columns)), strict=True)
         )
-        self.warnings.append(ScanWarning(table=self._table.ref, column=column, message=message))
+
+    def push_down(columns: Sequence[Column]) -> dict[str, Tally]:
+        withheld = {c.name for c in columns if withholds(table, c, arrays[c], overrides)}
+        return count_remotely(warehouse, table, {c: arrays[c].type for c in columns}, withheld)
+
+    remote = [
+        column
+        for column, array in arrays.items()
+        if array.type in (TEXT, BINARY) and warehouse.compares_differently(table, column)
+    ]
+    streamed: dict[Column, Tally | None] = {}
+    fits = sample.row_count * len(arrays) <= warehouse.max_pushdown_cells
+    if not sample.complete and warehouse.columnar and fits:
+        remote = list(arrays)
+    elif not sample.complete:
+        streamed = attempts.read([each for each in arrays if each not in remote], stream) or {}
+        remote += [column for column, tally in streamed.items() if tally is None]
+    tallies = {column.name: tally for column, tally in streamed.items() if tally}
+    return tallies | (attempts.read(remote, push_down) or {})

@@ -13,6 +13,7 @@ FEW_TEXTS = 120
 FEW_REPEATED_TEXTS = 500
 TOP_VALUES = 5
 TOP_TEXTS = 20
+WORTH_SORTING = 2_000
 
 
 @dataclass
@@ -45,14 +46,21 @@ def count_values(array: pa.Array) -> tuple[pa.Array, np.ndarray]:
     return values, counts.to_numpy()
 
 
-def most_frequent(values: pa.Array, counts: np.ndarray, limit: int) -> np.ndarray:
-    """Their positions. Ties go by value, so that the order of the rows changes nothing."""
-    if len(values) <= 4 * FEW_REPEATED_TEXTS:
-        by_value = pc.array_sort_indices(values).to_numpy()
-        return np.asarray(by_value[np.argsort(-counts[by_value], kind="stable")[:limit]])
-    table = pa.table({"count": counts, "value": values})
-    order = [("count", "descending"), ("value", "ascending")]
-    return np.asarray(pc.select_k_unstable(table, limit, order))
+def notable(values: pa.Array, counts: np.ndarray, limit: int) -> np.ndarray:
+    """The positions of the least, the greatest, and then the most frequent of distinct values.
+
+    Ties go by value, so that the order of the rows changes nothing. NaN is the greatest number.
+    """
+    if len(values) > WORTH_SORTING:
+        table = pa.table({"count": counts, "value": values})
+        top = pc.select_k_unstable(table, limit, [("count", "descending"), ("value", "ascending")])
+        least, greatest = (pc.index(values, end).as_py() for end in pc.min_max(values).values())
+        if pa.types.is_floating(values.type) and pc.any(nans := pc.is_nan(values)).as_py():
+            greatest = pc.index(nans, True).as_py()
+        return np.array([least, greatest, *top.to_pylist()])
+    by_value = pc.array_sort_indices(values).to_numpy()
+    ranked = (-counts[by_value]).argsort(kind="stable")
+    return np.asarray(by_value[[0, -1, *ranked[:limit].tolist()]])
 
 
 def tally_counted(
@@ -60,14 +68,12 @@ def tally_counted(
 ) -> Tally:
     """`values` holds at least the most frequent, the extreme, the shortest and the longest."""
     tally = Tally(rows, nulls, distinct)
-    if not distinct or values.type == BINARY:
+    if not distinct or (kind := values.type) == BINARY:
         return tally
-    top = most_frequent(values, counts, values_to_list(values.type, rows - nulls, distinct))
-    extremes = pa.array(pc.min_max(values).values(), values.type)
-    texts = as_text(pa.concat_arrays([extremes, values.take(top)]))
-    tally.minimum, tally.maximum, *tally.values = texts
-    tally.counts = counts[top].tolist()
-    if values.type == TEXT:
+    shown = notable(values, counts, values_to_list(kind, rows - nulls, distinct))
+    tally.minimum, tally.maximum, *tally.values = as_text(values.take(shown))
+    tally.counts = counts[shown[2:]].tolist()
+    if kind == TEXT:
         lengths = text_lengths(values)
         tally.shortest, tally.longest = int(lengths.min()), int(lengths.max())
     return tally

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 LONG = 256
 """A longer value is replaced by its beginning, a hash and its length, which count the same."""
 LENGTH_DIGITS = 10
-TEXT, BINARY = pa.string(), pa.binary()
-UNCHANGED = {pa.int64(), pa.date32(), pa.bool_(), pa.null()}
+TEXT, BINARY, INTEGER = pa.string(), pa.binary(), pa.int64()
+UNCHANGED = (INTEGER, pa.date32(), pa.bool_(), pa.null())
 _TRAILING_ZEROS = re.compile(r"(?<=:\d\d)(?:\.0+|(\.\d*[1-9])0*)(?=Z|$)")
 
 
@@ -30,7 +30,7 @@ def comparable(array: pa.Array) -> pa.Array:
         return array.cast(pa.timestamp(kind.unit, "UTC")) if kind.tz else array
     if pa.types.is_time(kind) or pa.types.is_date(kind):
         return array
-    for plainer in (pa.int64(), pa.decimal128(20)) if pa.types.is_integer(kind) else (TEXT, BINARY):
+    for plainer in (INTEGER, pa.decimal128(20)) if pa.types.is_integer(kind) else (TEXT, BINARY):
         with suppress(pa.ArrowException):
             return comparable(array.cast(plainer))
     return comparable(pa.array([v if v is None else str(v) for v in array.to_pylist()], TEXT))
@@ -74,7 +74,7 @@ def unify(arrays: Sequence[pa.Array]) -> pa.Array:
 
 def as_text(values: pa.Array) -> list[str]:
     """As a person would type each value in a query."""
-    texts: list[str] = values.cast(TEXT).to_pylist()
+    texts: list[str] = (values if values.type == TEXT else values.cast(TEXT)).to_pylist()
     if not pa.types.is_temporal(values.type):
         return texts
     return [_time_as_text(text) for text in texts]

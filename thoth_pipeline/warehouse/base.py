@@ -4,6 +4,7 @@ An engine must list its objects and run a query. All the rest has a portable def
 engine overrides where it is different, or can be faster.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -64,6 +65,8 @@ class Warehouse(ABC):
     driver_errors: ClassVar[tuple[type[Exception], ...]]
     columnar: ClassVar[bool] = False
     """Exact counting is then sent to the warehouse as SQL. From a row store, rows are pulled."""
+    max_pushdown_cells: ClassVar[float] = math.inf
+    """A larger table is pulled even from a columnar warehouse."""
     count_function: ClassVar[str] = "COUNT"
     length_function: ClassVar[str] = "LENGTH"
     """Of text, in characters."""
@@ -92,6 +95,9 @@ class Warehouse(ABC):
     def translate_error(self, error: Exception) -> WarehouseError:
         """One of `driver_errors` in words, as `OverLimit` or `Disconnected` where it is one."""
         return WarehouseError(str(error).strip())
+
+    def begin_scan(self) -> None:  # noqa: B027 (most engines scan as they probe)
+        """Called before a scan reads rows, for limits that hold for scans alone."""
 
     def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
         """About `rows` rows of a table that seems larger, the same ones for the same data.

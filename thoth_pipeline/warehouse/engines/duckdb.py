@@ -36,6 +36,7 @@ SANDBOX: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
+    "allowed_configs": ["memory_limit"],
     "lock_configuration": True,
 }
 # Other types come as DuckDB prints them: its client turns an infinite date into the year 9999.
@@ -48,6 +49,7 @@ READ_AS_TEXT = ("array", "bit", "interval", "list", "map", "struct", "timetz", "
 class Engine(Warehouse):
     driver_errors = (duckdb.Error,)
     columnar = True
+    max_pushdown_cells = 5_000_000  # with more it may spill values to files, which a kill leaves
     _kept_open: duckdb.DuckDBPyConnection | None = None
 
     def __enter__(self) -> Self:
@@ -58,6 +60,10 @@ class Engine(Warehouse):
     def close(self) -> None:
         if self._kept_open:
             self._kept_open.close()
+
+    def begin_scan(self) -> None:
+        if self._kept_open:  # else its cache would grow to the size of the file
+            self._kept_open.execute("SET memory_limit = '1GB'")
 
     def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
         """By a hash, because USING SAMPLE repeats itself only on a single thread."""
@@ -105,7 +111,10 @@ class Engine(Warehouse):
             casts = [ARROW_CASTS.get(kind.id) for kind in relation.types]
             reader = _cast(relation, casts).to_arrow_reader(BATCH_ROWS)
             yield pa.RecordBatch.from_pylist([], reader.schema).rename_columns(relation.columns)
-            yield from (batch.rename_columns(relation.columns) for batch in reader)
+            try:
+                yield from (batch.rename_columns(relation.columns) for batch in reader)
+            except (OSError, pa.ArrowException) as error:  # as DuckDB's own come through Arrow
+                raise duckdb.Error(str(error)) from None
 
     def _list_objects(self) -> Listing:
         listing = Listing()

@@ -44,7 +44,8 @@ WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f')
 COLUMNS = """
 SELECT a.attrelid, a.attnum, a.attname, format_type(a.atttypid, a.atttypmod), NOT a.attnotnull,
        d.description,
-       CASE t.typtype WHEN 'd' THEN format_type(t.typbasetype, t.typtypmod) WHEN 'e' THEN 'enum' END
+       CASE t.typtype WHEN 'd' THEN format_type(t.typbasetype, t.typtypmod)
+                      WHEN 'e' THEN 'enum' WHEN 'c' THEN 'struct' END
 FROM pg_attribute a
 JOIN pg_type t ON t.oid = a.atttypid
 LEFT JOIN pg_description d
@@ -91,7 +92,7 @@ SET LOCAL synchronize_seqscans = off;
 SET LOCAL bytea_output = hex;
 SET LOCAL datestyle = ISO
 """
-DEFAULT_PARAMETERS = {"application_name": "thoth", "connect_timeout": 10, "client_encoding": "utf8"}
+DEFAULT_PARAMETERS = {"application_name": "thoth", "connect_timeout": 10}
 PYTHON_TYPES = {"bool", "bytea", "float4", "float8", "int2", "int4", "int8", "numeric"}
 ARROW_TYPES = {
     "bool": "bool",
@@ -174,6 +175,7 @@ class Engine(Warehouse):
         url = self.connection.url
         address = url.translate_connect_args(username="user", database="dbname")
         parameters: dict[str, Any] = {**DEFAULT_PARAMETERS, **address, **url.query}
+        parameters["client_encoding"] = "utf8"  # which Arrow needs, whatever the URL asks for
         return psycopg.connect(autocommit=True, prepare_threshold=None, **parameters)
 
     @contextmanager

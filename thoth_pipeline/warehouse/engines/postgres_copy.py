@@ -103,7 +103,7 @@ def _finish(server: pq.abc.PGconn) -> None:
 
 
 def _parse(chunk: bytearray, types: list[pa.DataType]) -> list[pa.Array]:
-    if chunk == PADDING:
+    if chunk == PADDING or not types:
         return [pa.array([], pa.null() if kind == ANY_NUMERIC else kind) for kind in types]
     direct = [pa.string() if kind in (ANY_NUMERIC, pa.binary()) else kind for kind in types]
     try:
