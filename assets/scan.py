@@ -8,10 +8,9 @@ import dagster as dg
 from thoth_pipeline.assets.metadata import Result, Row, check_result, preview, seconds_since
 from thoth_pipeline.assets.partitions import connections
 from thoth_pipeline.assets.project import ThothProject, explained, reuses
+from thoth_pipeline.ingest.pipeline import introspect_connection
 from thoth_pipeline.scan.drift import changes_in
-from thoth_pipeline.scan.store import latest_scan, structure_version, write_scan
-from thoth_pipeline.scan.structure import read_structure
-from thoth_pipeline.warehouse.registry import open_warehouse
+from thoth_pipeline.scan.store import latest_scan, structure_version
 
 SCAN_ID = "scan_id"
 
@@ -44,8 +43,7 @@ def scan(context: dg.AssetExecutionContext, thoth: ThothProject) -> Iterator[Res
         if reuses(context):
             stored = latest_scan(project, connection.name)
         else:
-            with open_warehouse(connection) as warehouse:
-                stored = write_scan(project, connection, read_structure(project, warehouse))
+            stored = introspect_connection(project, connection)
         changes = changes_in(project, stored)
 
     tables, driver = stored.tables, stored.driver

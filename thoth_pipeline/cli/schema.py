@@ -9,7 +9,6 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
 from thoth_pipeline.cli.output import note, print_json, say
 from thoth_pipeline.project.errors import UnknownName
-from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import NoScan, Scan, list_scans
 
@@ -27,16 +26,11 @@ def introspect(
 ) -> None:
     """Scan structure alone, reading no rows. Statistics stay those of the last full scan."""
     from thoth_pipeline.catalog.wording import counted
-    from thoth_pipeline.scan.store import write_scan
-    from thoth_pipeline.scan.structure import read_structure
-    from thoth_pipeline.warehouse.registry import open_warehouse
+    from thoth_pipeline.ingest.pipeline import introspect_connection
 
     project = Project.load(config)
     chosen = project.connection(connection)
-    # After any scan that is under way, whose older structure would otherwise become the latest.
-    with locked(project.lock_path(f"scan-{chosen.name}")), open_warehouse(chosen) as warehouse:
-        tables = read_structure(project, warehouse)
-        write_scan(project, chosen, tables)
+    tables = introspect_connection(project, chosen).tables
     catalog = open_catalog(project, chosen.name)
     warnings = [f"{t.ref.display(catalog.driver)}: {t.error}" for t in tables if t.error]
     for warning in warnings:

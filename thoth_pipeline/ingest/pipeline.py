@@ -50,6 +50,12 @@ def scan_connection(
     return scan
 
 
+def introspect_connection(project: Project, connection: Connection) -> Scan:
+    """Structure alone, reading no rows."""
+    with _one_at_a_time(project, connection), open_warehouse(connection) as warehouse:
+        return write_scan(project, connection, read_structure(project, warehouse))
+
+
 def enrich_latest(
     project: Project,
     connection: Connection,
@@ -64,21 +70,6 @@ def enrich_latest(
             measured = _measure(project, warehouse, scan.tables, exact, progress or _ignore)
         with _storing(project, connection, scan.tables, measured) as enrichment:
             return enrich_scan(project, connection, scan, enrichment)
-
-
-def measure(
-    project: Project,
-    connection: Connection,
-    tables: Sequence[Table],
-    *,
-    exact: bool = False,
-    progress: Progress | None = None,
-) -> Enrichment:
-    """The profile and the joins of these tables, not stored."""
-    with _one_at_a_time(project, connection), open_warehouse(connection) as warehouse:
-        measured = _measure(project, warehouse, tables, exact, progress or _ignore)
-        with _storing(project, connection, tables, measured) as enrichment:
-            return enrichment
 
 
 def _ignore(*_: object) -> None:
