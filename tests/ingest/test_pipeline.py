@@ -11,13 +11,10 @@ import pytest
 from tests.support.projects import ENGINES, SHOP, alter, tht
 from thoth_pipeline.ingest import batches, cache
 from thoth_pipeline.ingest.batches import plan_batches, profile_batch
-from thoth_pipeline.ingest.pipeline import enrich_latest, measure, scan_connection
-from thoth_pipeline.model.profile import Profile
+from thoth_pipeline.ingest.pipeline import enrich_latest, introspect_connection, scan_connection
 from thoth_pipeline.model.structure import Table
-from thoth_pipeline.project.documents import read_json
-from thoth_pipeline.scan.store import Enrichment, list_scans, profile_version, write_scan
-from thoth_pipeline.warehouse.base import Disconnected
-from thoth_pipeline.warehouse.registry import open_warehouse
+from thoth_pipeline.scan.store import Scan, list_scans, profile_version
+from thoth_pipeline.warehouse.base import Disconnected, OverLimit
 
 KILLED_SCAN = """
 import os
@@ -36,13 +33,8 @@ def scan(project, **options):
 
 
 def version(scanned):
-    profile = read_json(scanned.profile_path, Profile)  # not the copy in memory
-    return profile_version(Enrichment(profile, scanned.relationships))
-
-
-def structure(project):
-    with open_warehouse(project.connection()) as warehouse:
-        return warehouse.introspect()
+    scanned.profile_path.touch()  # so that it is read back, as another process would
+    return profile_version(Scan(scanned.folder))
 
 
 @pytest.fixture
@@ -108,14 +100,13 @@ def test_a_killed_scan_stores_nothing_and_resumes(make_project, reads, monkeypat
 
 def test_batches_add_up_to_one_scan(make_project, reads):
     project = make_project()
-    connection, tables = project.connection(), structure(project)
-    whole = profile_version(measure(project, connection, tables))
-    write_scan(project, connection, tables)
+    connection, whole = project.connection(), version(scan(project))
+    tables = introspect_connection(project, connection).tables
     for batch in plan_batches(connection, tables, 2):
         profile_batch(project, connection, batch)
     reads.clear()
     assert version(enrich_latest(project, connection)) == whole
-    assert (reads, len(list_scans(project, "db"))) == ([], 1)
+    assert (reads, len(list_scans(project, "db"))) == ([], 2)
 
 
 def test_batches_are_balanced_and_leave_views_out(make_project):
@@ -163,3 +154,14 @@ def test_a_lost_connection_fails_the_scan(make_project, reads, postgres):
     with pytest.raises(Disconnected):
         scan(project)
     assert list_scans(project, "db") == []
+
+
+def test_a_table_too_slow_to_count_keeps_its_sample(make_project, monkeypatch):
+    def too_slow(*_):
+        raise OverLimit("canceling statement due to statement timeout")
+
+    monkeypatch.setattr("thoth_pipeline.profile.table.count_stream", too_slow)
+    profile = scan(make_project(include="orders", profile={"sample_rows": 8}), exact=True).profile
+    assert [each.exactness for each in profile.tables] == ["estimated"]
+    assert profile.columns["orders.status"].counts_exactness == "estimated"
+    assert ["timeout" in warning.message for warning in profile.warnings] == [True]

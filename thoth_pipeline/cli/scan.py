@@ -61,7 +61,7 @@ def _progress_bar() -> Iterator[Progress | None]:
         return
     from rich import console, progress
 
-    columns = *progress.Progress.get_default_columns()[:3], progress.TimeElapsedColumn()
+    columns = *progress.Progress.get_default_columns()[:2], progress.TimeElapsedColumn()
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Waiting for another scan", total=None)
         yield lambda stage, done, total: bar.update(

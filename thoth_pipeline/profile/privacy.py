@@ -1,6 +1,7 @@
 """Which of a column's values may be stored and shown. Every path to disk goes through here."""
 
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 from typing import Any, NamedTuple, TypeVar
 
 from thoth_pipeline.model.profile import MARKED, NO_VALUES, ColumnStatistics
@@ -80,7 +81,9 @@ def screen(verdict: Verdict, statistics: ColumnStatistics) -> dict[str, Any]:
 
 def _by_name(table: Table, column: Column, textual: bool) -> str | None:
     """A name counts only with a type that fits it: `email_sent` may be a flag or a time."""
-    kind = personal_by_name(table.name, column.name)
+    parents = (key for key in table.foreign_keys if key.from_column == column.name)
+    names = [(table.name, column.name), *((key.to_table, key.to_column or "") for key in parents)]
+    kind = next(filter(None, starmap(personal_by_name, names)), None)
     if column.dimension_type == "boolean" or (not textual and kind in NOT_NUMBERS):
         return None
     return None if column.dimension_type == "time" and kind != "birth_date" else kind

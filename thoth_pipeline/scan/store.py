@@ -136,10 +136,10 @@ def structure_version(tables: Sequence[Table]) -> str:
     return content_version(table.model_dump_json(exclude={"estimated_rows"}) for table in tables)
 
 
-def profile_version(measured: Enrichment | Scan) -> str:
+def profile_version(scan: Scan) -> str:
     # A rescan that skips tables sends fewer queries, and finds the same.
-    profile = measured.profile and measured.profile.model_copy(update={"query_count": 0})
-    return content_version([profile, measured.relationships])
+    profile = scan.profile and scan.profile.model_copy(update={"query_count": 0})
+    return content_version([profile, scan.relationships])
 
 
 def write_scan(
