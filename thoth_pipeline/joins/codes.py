@@ -16,30 +16,24 @@ Codes = NDArray[np.int64]
 
 NULL = -(1 << 63)
 OPAQUE = 1 << 62
-MAX_DIGITS = 18
+INTEGER = r"^-?[0-9]{1,18}$"
+TEXT_TYPES = pa.string(), pa.binary()
 HASHED_BYTES = 160
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 
-def encode(columns: Sequence[pa.ChunkedArray]) -> list[Codes | None]:
+def encode(columns: Sequence[pa.Array]) -> list[Codes | None]:
     """Columns of one length. None for one that cannot be a key, such as fractions."""
-    texts = [at for at, column in enumerate(columns) if is_text(column.type)]
+    texts = [at for at, column in enumerate(columns) if column.type in TEXT_TYPES]
     encoded = [None if at in texts else _numbers(column) for at, column in enumerate(columns)]
     if texts:  # together, since on a small table the calls cost more than the rows
-        chunks = [c.cast(pa.large_binary()) for at in texts for c in columns[at].chunks]
         # Bytes pass for text, since only ASCII functions will read them.
-        joined = (
-            pa.chunked_array(chunks, pa.large_binary()).combine_chunks().view(pa.large_string())
-        )
-        for at, codes in zip(texts, np.split(_texts(joined), len(texts)), strict=True):
+        joined = pa.concat_arrays([columns[at].view(TEXT_TYPES[0]) for at in texts])
+        for at, codes in zip(texts, _texts(joined).reshape(len(texts), -1), strict=True):
             encoded[at] = codes
     return encoded
-
-
-def is_text(kind: pa.DataType) -> bool:
-    return kind in (pa.string(), pa.binary())
 
 
 def combine(columns: Sequence[Codes]) -> Codes:
@@ -75,40 +69,39 @@ def spread(codes: Codes, count: int) -> Codes:
     return codes[np.arange(count) * (len(codes) - 1) // (count - 1)]
 
 
-def _numbers(column: pa.ChunkedArray) -> Codes | None:
+def _numbers(column: pa.Array) -> Codes | None:
     kind = column.type
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        codes: Codes = column.to_numpy(zero_copy_only=False).astype("M8[us]").view(np.int64)
+        return codes  # "not a time" has the bits of NULL
+    if pa.types.is_boolean(kind):
+        return None
     try:
-        if pa.types.is_date(kind):
-            column = column.cast(pa.timestamp("us"))
-        elif pa.types.is_timestamp(kind):
-            column = column.cast(pa.timestamp("us", kind.tz))
-        elif pa.types.is_boolean(kind):
-            return None
-        if kind != pa.int64():
-            column = column.cast(pa.int64())
+        column = column if pa.types.is_int64(kind) else column.cast(pa.int64())
     except pa.ArrowException:
         return None
-    codes: Codes = (column.fill_null(NULL) if column.null_count else column).to_numpy()
+    codes = (column.fill_null(NULL) if column.null_count else column).to_numpy()
     return codes
 
 
-def _texts(array: pa.LargeStringArray) -> Codes:
-    array = pc.ascii_rtrim(array.fill_null(""), " ")  # CHAR(n) pads
+def _texts(array: pa.StringArray) -> Codes:
+    array = pc.ascii_rtrim(array.fill_null("") if array.null_count else array, " ")  # CHAR(n) pads
     _, offsets, data = array.buffers()
-    starts = np.frombuffer(offsets, np.int64, len(array) + 1, array.offset * 8)
-    lengths = np.diff(starts)
-    codes = _opaque(_hashes(data.to_pybytes() if data else b"", starts[:-1], lengths))
-    digits = pc.ascii_is_decimal(pc.ascii_ltrim(array, "-")).to_numpy(zero_copy_only=False)
-    if (whole := digits & (lengths <= MAX_DIGITS)).any():
-        numbers = pc.replace_substring_regex(array.filter(whole), "^-+", "-")
-        codes[whole] = numbers.cast(pa.int64()).to_numpy()
+    edges = np.frombuffer(offsets, np.int32, len(array) + 1, array.offset * 4).astype(np.int64)
+    starts, lengths = edges[:-1], edges[1:] - edges[:-1]
+    content = b"".join([data or b"", bytes(8)])
+    codes = _opaque(_hashes(content, starts, lengths))
+    firsts = np.frombuffer(content, np.uint8)[starts]
+    if ((firsts >= ord("-")) & (firsts <= ord("9"))).any():
+        whole = pc.match_substring_regex(array.view(pa.binary()), INTEGER)
+        codes[whole.to_numpy(zero_copy_only=False)] = array.filter(whole).cast(pa.int64())
     codes[lengths == 0] = NULL  # what a CSV load leaves for a missing reference
     return codes
 
 
-def _hashes(data: bytes, starts: Codes, lengths: Codes) -> NDArray[np.uint64]:
+def _hashes(padded: bytes, starts: Codes, lengths: Codes) -> NDArray[np.uint64]:
     """Eight bytes of every text at a time."""
-    eights = np.ndarray(len(data) + 1, "<u8", data + bytes(8), strides=1)
+    eights = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)
     hashes = lengths.astype(np.uint64)
     longer = np.arange(len(starts))
     for done in range(0, HASHED_BYTES, 8):

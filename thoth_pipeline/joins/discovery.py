@@ -7,18 +7,16 @@ what samples cannot (measure.py), and the graph is chosen as a whole (choice.py)
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import version
 
 from thoth_pipeline.joins import report
 from thoth_pipeline.joins.candidate import Candidate
 from thoth_pipeline.joins.choice import choose
-from thoth_pipeline.joins.codes import distinct
 from thoth_pipeline.joins.graph import decided_joins, declared_joins, effective_keys, join_order
 from thoth_pipeline.joins.keys import find_keys, key_sketch
-from thoth_pipeline.joins.measure import measure
+from thoth_pipeline.joins.measure import measure, read_each
+from thoth_pipeline.joins.memo import Memo
 from thoth_pipeline.joins.naming import table_readings
-from thoth_pipeline.joins.proposal import Uses, propose
+from thoth_pipeline.joins.proposal import propose
 from thoth_pipeline.joins.sketch import (
     Budget,
     ColumnSketch,
@@ -26,7 +24,6 @@ from thoth_pipeline.joins.sketch import (
     TableSketch,
     sketch_table,
     trim,
-    tuples,
 )
 from thoth_pipeline.joins.value_clues import weigh_values
 from thoth_pipeline.knowledge.hints import load_hints
@@ -37,8 +34,7 @@ from thoth_pipeline.model.profile import ColumnProfile
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.profile.sample import Sample, read_sample
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import content_version, latest_profiled_scan
-from thoth_pipeline.warehouse.base import Disconnected, Warehouse, WarehouseError
+from thoth_pipeline.warehouse.base import Warehouse
 
 WORTH_READING = -2.0
 """A candidate that scores less even if the parent holds all its values costs no query."""
@@ -62,6 +58,8 @@ class Discovery:
         self._sketches: dict[TableRef, TableSketch] = {}
         self._skipped: list[tuple[Table, Sequence[ColumnProfile]]] = []
         self._settled = True
+        statements = self._hints.keys, self._hints.joins, self._hints.used_joins, self._accepted
+        self._memo = Memo(project, warehouse, tables, statements)
 
     def add(self, table: Table, sample: Sample | None, profiles: Sequence[ColumnProfile]) -> None:
         """Once for each readable table, from any thread. The sample is not kept."""
@@ -74,43 +72,53 @@ class Discovery:
         self._sketches[table.ref] = sketch
 
     def finish(self) -> Relationships:
+        skipped = {table.ref for table, _ in self._skipped}
+        if not self._sketches and (unchanged := self._memo.recall(skipped)):
+            return unchanged
         self._read_skipped()
+        relationships = self._discover()
+        if self._settled:
+            self._memo.keep(self._sketches.keys(), relationships)
+        return relationships
+
+    def _discover(self) -> Relationships:
         sketches = [self._sketches[t.ref] for t in self._tables if t.ref in self._sketches]
         declared = self._as_candidates(self._declared)
         accepted = self._as_candidates(self._accepted)
         candidates = _worth_keeping(propose(sketches, dict(self._uses())))
         unread = [candidate for candidate in candidates if candidate.overlap is None]
-        self._measure([*unread, *declared.values(), *accepted.values()])
+        self._settled &= measure(self._warehouse, [*unread, *declared.values(), *accepted.values()])
         for candidate in unread:
             weigh_values(candidate)
         choices = choose(candidates, list(declared.values()))
         chosen = [choice.candidate for choice in choices]
-        self._measure(chosen, [key for candidate in chosen if (key := report.own_key(candidate))])
+        self._settled &= measure(self._warehouse, chosen, filter(None, map(report.own_key, chosen)))
         stated = accepted | declared
         joins = {join.link: report.measured(join, each) for join, each in stated.items()}
+        joins |= {
+            j.link: report.without_parents(j) for j in self._declared if self._lacks_parents(j)
+        }
         joins |= {join.link: join for join in map(report.inferred, choices)}
         return Relationships(
             keys=tuple(report.keys(sketches, choices)),
             joins=tuple(sorted(joins.values(), key=join_order)),
         )
 
-    def _measure(self, candidates: Sequence[Candidate], keys: Sequence[KeySketch] = ()) -> None:
-        self._settled &= measure(self._warehouse, candidates, keys)
-
     def _read_skipped(self) -> None:
         """Nothing of a table's values is stored, so one that the profiler skipped is read now."""
 
-        def read(table: Table, profiles: Sequence[ColumnProfile]) -> None:
+        def read(skipped: tuple[Table, Sequence[ColumnProfile]]) -> None:
+            table, profiles = skipped
             columns = [profile.column for profile in profiles if profile.distinct_count]
-            try:
-                self.add(table, read_sample(self._warehouse, table, columns), profiles)
-            except Disconnected:
-                raise
-            except WarehouseError:
-                self._settled = False
+            self.add(table, read_sample(self._warehouse, table, columns), profiles)
 
-        with ThreadPoolExecutor(self._warehouse.connection.settings.profile.concurrency) as pool:
-            list(pool.map(lambda skipped: read(*skipped), self._skipped))
+        self._settled &= read_each(self._warehouse, read, self._skipped, len(self._tables) + 1)
+
+    def _lacks_parents(self, join: Join) -> bool:
+        parent = self._sketches.get(join.parent)
+        return bool(
+            parent and not parent.row_count and self._columns(join.child, join.child_columns)
+        )
 
     def _columns(self, table: TableRef, names: Sequence[str]) -> tuple[ColumnSketch, ...]:
         """Empty unless each has values that can be compared."""

@@ -136,7 +136,9 @@ def _with_facts(join: Join, measured: Join | None, keys: Keys) -> Join:
 
     cardinality: Cardinality = "many_to_one"
     if not is_key(join.parent, join.parent_columns) and (
-        measured.cardinality == "many_to_many" if measured else join.origin == "manual"
+        measured.cardinality == "many_to_many"
+        if measured and measured.orphan_rate is not None
+        else join.origin == "manual"
     ):
         cardinality = "many_to_many"
     elif is_key(join.child, join.child_columns):

@@ -120,5 +120,5 @@ def _partner_in_key(candidate: Candidate) -> ColumnSketch | None:
 
 def _numbers_rows_within(column: ColumnSketch, group: ColumnSketch) -> bool:
     """Every group then has a row with the first number."""
-    firsts = np.mean(column.rows == column.probes[0]) * column.filled
+    firsts = np.mean(column.rows == column.low) * column.filled
     return column.kind == "integer" and bool(firsts >= 0.9 * group.distinct)

@@ -32,13 +32,15 @@ def find_keys(
     for columns in (*declared, *_found(table, search_composites=not declared)):
         listed.setdefault(frozenset(columns), columns)
     keys = [key_sketch(table, columns) for columns in listed.values()]
-    counted = {(p.column,): p for p in profiles if p.counts_exactness == "exact"}
+    counted = {
+        (p.column,): p for p in profiles if p.counts_exactness == "exact" and p.distinct_count
+    }
     for key in keys:
         key.primary = key is keys[0]
-        if key.unique is None and (profile := counted.get(key.names)):
-            key.unique = (profile.distinct_count or 0) + (
+        if key.unique is not False and (profile := counted.get(key.names)):
+            key.unique = profile.row_count == (profile.distinct_count or 0) + (
                 profile.null_count or 0
-            ) == profile.row_count
+            )
     return keys
 
 

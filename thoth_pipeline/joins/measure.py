@@ -1,8 +1,9 @@
 """Testing candidates against every row of their parent, which a sample of it cannot stand for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -10,9 +11,9 @@ from sqlglot import exp
 
 from thoth_pipeline.joins.candidate import MAX_PROBES, Candidate, orphans, overlap
 from thoth_pipeline.joins.codes import NULL, Codes, combine, distinct, encode, spread
-from thoth_pipeline.joins.sketch import ColumnSketch, KeySketch, TableSketch, tuples
+from thoth_pipeline.joins.sketch import KeySketch, tuples
 from thoth_pipeline.model.structure import Column
-from thoth_pipeline.profile.sample import read_batches
+from thoth_pipeline.profile.sample import OVERDRAW, read_batches
 from thoth_pipeline.warehouse.base import Disconnected, Warehouse, WarehouseError
 
 MAX_PULLED_ROWS = 20_000_000
@@ -20,9 +21,11 @@ MAX_PULLED_ROWS = 20_000_000
 MAX_READERS = 2
 """Each may hold a key of that many rows."""
 
+T = TypeVar("T")
+
 
 def measure(
-    warehouse: Warehouse, candidates: Iterable[Candidate], keys: Iterable[KeySketch]
+    warehouse: Warehouse, candidates: Iterable[Candidate], keys: Iterable[KeySketch] = ()
 ) -> bool:
     """Settle each candidate's overlap and orphans, and whether each key is unique.
 
@@ -30,31 +33,43 @@ def measure(
     """
     waiting: dict[KeySketch, list[Candidate]] = defaultdict(list)
     waiting |= {key: [] for key in keys if key.unique is None}
-    for candidate in candidates:
-        if candidate.orphans:
-            continue
+    for candidate in (each for each in candidates if not each.orphans):
         if candidate.key.whole:
             _compare(candidate, candidate.key.values)
-        else:
+        if not candidate.key.whole or _engine_may_differ(warehouse, candidate):
             waiting[candidate.key].append(candidate)
 
-    def settle(key: KeySketch) -> bool:
-        table = key.table
+    def settle(key: KeySketch) -> None:
+        most = key.table.sampled if warehouse.columnar else MAX_PULLED_ROWS
+        if not key.whole and key.table.row_count <= most:
+            _pull(warehouse, key, waiting[key])
+        if key.unique is None:
+            key.unique = not _has_repeats(warehouse, key)
+        for candidate in waiting[key]:
+            if not candidate.orphans or _engine_may_differ(warehouse, candidate):
+                _push_down(warehouse, candidate)
+
+    return read_each(warehouse, settle, sorted(waiting, key=lambda key: -key.size), MAX_READERS)
+
+
+def read_each(
+    warehouse: Warehouse, read: Callable[[T], None], things: Iterable[T], readers: int
+) -> bool:
+    """Whether all could be read. One that cannot costs only itself."""
+
+    def attempt(thing: T) -> bool:
         try:
-            if table.row_count > (table.sampled if warehouse.columnar else MAX_PULLED_ROWS):
-                _push_down(warehouse, key, waiting[key])
-            else:
-                _pull(warehouse, key, waiting[key])
+            read(thing)
         except Disconnected:
             raise
         except WarehouseError:  # its text may quote a value, so it goes nowhere
             return False
         return True
 
-    readers = min(MAX_READERS, warehouse.connection.settings.profile.concurrency)
-    with ThreadPoolExecutor(readers) as pool:
+    allowed = warehouse.connection.settings.profile.concurrency
+    with ThreadPoolExecutor(min(readers, allowed)) as pool:
         try:
-            return all(list(pool.map(settle, sorted(waiting, key=lambda key: -key.size))))
+            return False not in list(pool.map(attempt, things))
         except BaseException:
             warehouse.cancel()
             pool.shutdown(cancel_futures=True)
@@ -66,59 +81,69 @@ def _compare(candidate: Candidate, parent: Codes) -> None:
     candidate.orphans = orphans(tuples(candidate.columns), parent)
 
 
+def _engine_may_differ(warehouse: Warehouse, candidate: Candidate) -> bool:
+    """Under a collation that ignores case, what looks like an orphan here may be none."""
+    return bool(candidate.orphans and candidate.orphans.missing) and any(
+        column.kind == "text"
+        and warehouse.compares_differently(candidate.parent.table, column.declared)
+        for column in candidate.key.columns
+    )
+
+
 def _pull(warehouse: Warehouse, key: KeySketch, candidates: Sequence[Candidate]) -> None:
-    expressions = map(warehouse.column_sql, _declared(key.table, key.columns))
+    expressions = (warehouse.column_sql(column.declared) for column in key.columns)
     batches = read_batches(warehouse, expressions, key.table.table.ref.sql(warehouse.driver))
     values = np.concatenate([_codes(batch) for batch in batches])
     values.sort()
     values = values[values.searchsorted(NULL, "right") :]
-    key.unique = not (values[1:] == values[:-1]).any()
+    key.unique = key.unique is not False and not (values[1:] == values[:-1]).any()
     for candidate in candidates:
         _compare(candidate, values)
 
 
-def _push_down(warehouse: Warehouse, key: KeySketch, candidates: Sequence[Candidate]) -> None:
-    """No value goes into the SQL, since warehouses keep their queries' text."""
-    if key.unique is None:
-        columns = list(map(warehouse.column_sql, _declared(key.table, key.columns)))
-        filled = " AND ".join(f"{column} IS NOT NULL" for column in columns)
-        repeated = (
-            f"SELECT 1 AS repeated FROM {key.table.table.ref.sql(warehouse.driver)} WHERE {filled} "
-            f"GROUP BY {', '.join(columns)} HAVING {warehouse.count_function}(*) > 1"
-        )
-        key.unique = not warehouse.first_row(warehouse.limited(repeated, 1))
-    for candidate in candidates:
-        rows, found = _sample_with_parents(warehouse, candidate)
-        candidate.overlap = overlap(spread(distinct(rows), MAX_PROBES), found)
-        candidate.orphans = orphans(rows, found)
-
-
-def _sample_with_parents(warehouse: Warehouse, candidate: Candidate) -> tuple[Codes, Codes]:
-    """A sample of the child's rows, and those of its values that the parent has."""
-    settings, child = warehouse.connection.settings.profile, candidate.child
-    plan = not child.complete and warehouse.plan_sample(child.table, child.sampled, settings.seed)
-    source = plan.source if plan else child.table.ref.sql(warehouse.driver)
-    pairs = list(
-        zip(
-            _declared(child, candidate.columns),
-            _declared(candidate.parent, candidate.key.columns),
-            strict=True,
-        )
+def _has_repeats(warehouse: Warehouse, key: KeySketch) -> bool:
+    columns = [warehouse.column_sql(column.declared) for column in key.columns]
+    repeated = (
+        f"SELECT 1 AS repeated FROM {key.table.table.ref.sql(warehouse.driver)} "
+        f"WHERE {' AND '.join(f'{column} IS NOT NULL' for column in columns)} "
+        f"GROUP BY {', '.join(columns)} HAVING {warehouse.count_function}(*) > 1"
     )
-    own = ", ".join(f"{_comparable(warehouse, a, b)} AS k{at}" for at, (a, b) in enumerate(pairs))
-    keys = ", ".join(f"{_comparable(warehouse, b, a)} AS k{at}" for at, (a, b) in enumerate(pairs))
-    sample = warehouse.limited(f"SELECT {own} FROM {source}", 2 * settings.sample_rows)
+    return bool(warehouse.first_row(warehouse.limited(repeated, 1)))
+
+
+def _push_down(warehouse: Warehouse, candidate: Candidate) -> None:
+    """Have the warehouse say which rows of the child's sample have a parent."""
+    selected = [f"c.k{at}" for at in range(len(candidate.columns))]
+    batches = read_batches(warehouse, [*selected, "p.hit"], _sample_join(warehouse, candidate))
+    coded = [(_codes(batch[:-1]), _codes(batch[-1:])) for batch in batches]
+    rows, hits = (np.concatenate(part) for part in zip(*coded, strict=True))
+    found = distinct(rows[hits == 1])
+    candidate.overlap = overlap(spread(distinct(rows), MAX_PROBES), found)
+    candidate.orphans = orphans(rows, found)
+
+
+def _sample_join(warehouse: Warehouse, candidate: Candidate) -> str:
+    """What follows FROM. No value goes into it, since warehouses keep their queries' text."""
+
+    def listed(columns: Sequence[Column], others: Sequence[Column]) -> str:
+        expressions = map(_comparable, [warehouse] * len(columns), columns, others)
+        return ", ".join(f"{sql} AS k{at}" for at, sql in enumerate(expressions))
+
+    driver, seed = warehouse.driver, warehouse.connection.settings.profile.seed
+    child, key = candidate.child, candidate.key
+    own, targets = [c.declared for c in candidate.columns], [c.declared for c in key.columns]
+    plan = None if child.complete else warehouse.plan_sample(child.table, child.sampled, seed)
+    rows = (
+        f"SELECT {listed(own, targets)} FROM {plan.source if plan else child.table.ref.sql(driver)}"
+    )
     parents = (
-        f"SELECT {'' if candidate.key.unique else 'DISTINCT '}{keys} "
-        f"FROM {candidate.parent.table.ref.sql(warehouse.driver)}"
+        f"SELECT {'' if key.unique else 'DISTINCT '}{listed(targets, own)}, 1 AS hit "
+        f"FROM {key.table.table.ref.sql(driver)}"
     )
-    on = " AND ".join(f"c.k{at} = p.k{at}" for at in range(len(pairs)))
-    selected = [f"{side}.k{at} AS {side}{at}" for side in "cp" for at in range(len(pairs))]
-    batches = list(
-        read_batches(warehouse, selected, f"({sample}) c LEFT JOIN ({parents}) p ON {on}")
+    on = " AND ".join(f"p.k{at} = c.k{at}" for at in range(len(own)))
+    return (
+        f"({warehouse.limited(rows, OVERDRAW * child.sampled)}) c LEFT JOIN ({parents}) p ON {on}"
     )
-    rows = np.concatenate([_codes(batch[: len(pairs)]) for batch in batches])
-    return rows, distinct(np.concatenate([_codes(batch[len(pairs) :]) for batch in batches]))
 
 
 def _comparable(warehouse: Warehouse, column: Column, other: Column) -> str:
@@ -130,12 +155,8 @@ def _comparable(warehouse: Warehouse, column: Column, other: Column) -> str:
     return exp.cast(exp.var(sql), "text").sql(warehouse.driver.dialect)
 
 
-def _declared(table: TableSketch, columns: Sequence[ColumnSketch]) -> list[Column]:
-    return [table.table.columns[column.position] for column in columns]
-
-
 def _codes(arrays: Sequence[pa.Array]) -> Codes:
-    encoded = encode([pa.chunked_array([array]) for array in arrays])
-    if any(codes is None for codes in encoded):
+    encoded = [codes for codes in encode(arrays) if codes is not None]
+    if len(encoded) < len(arrays):
         raise WarehouseError("The column holds values that its sample did not, such as fractions.")
-    return combine([codes for codes in encoded if codes is not None])
+    return combine(encoded)

@@ -86,7 +86,7 @@ def _weight(met: Match, name: Name, own_table: Words, target: Words) -> float:
     if unsaid:
         weight = 4.0 - 0.5 * len(unsaid) + (unsaid[-1] != target[-1])
         weight -= 2 * is_one_of(unsaid, vocabulary.ASPECTS)
-    if met.extra:
+    if not vocabulary.TABLE_NOISE.issuperset(met.extra):
         aspect = name.measure or is_one_of(met.extra, vocabulary.ASPECTS)
         weight -= 5 if aspect else 1.75 if name.mark else 2.5
     return max(0.0, weight) * min(1, met.quality + 0.05)
@@ -94,14 +94,14 @@ def _weight(met: Match, name: Name, own_table: Words, target: Words) -> float:
 
 def _key_name_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue:
     target = key.columns[0]
-    telling = key.primary or target.words.mark
+
     if same_name(column, target):
         sentence = "The column and the key have the same name."
-        if target.words.stem and telling:
+        if target.words.stem and key.deliberate:
             return Clue(SAME_NAME, sentence)
-        extends = telling and is_named_after(child, key.table)
+        extends = key.deliberate and is_named_after(child, key.table)
         return Clue(3.5 if extends else 0.5, sentence)
-    if not telling:
+    if not key.deliberate:
         return NO_CLUE
     met = match(column.words.stem, target.words.stem)
     weight = _weight(met, column.words, child.readings[0], target.words.stem) * 0.75
@@ -158,7 +158,7 @@ def _child_clues(
         yield Clue(-8, "In most rows it only repeats the row's own key.")
     if by_table < 4.5 and _has_type_beside(child, column):
         yield Clue(-4, "A column beside it seems to say which table it refers to.")
-    if _stored_as_text(child, column) != _stored_as_text(key.table, key.columns[0]):
+    if column.kind == "integer" and _stored_as_text(column) != _stored_as_text(key.columns[0]):
         yield Clue(-0.7, "One side stores its numbers as text, so the join needs a cast.")
 
 
@@ -180,6 +180,6 @@ def _has_type_beside(table: TableSketch, column: ColumnSketch) -> bool:
     return any(other.words.stem in typed for other in table.columns.values())
 
 
-def _stored_as_text(table: TableSketch, column: ColumnSketch) -> bool:
-    declared = table.table.columns[column.position]
+def _stored_as_text(column: ColumnSketch) -> bool:
+    declared = column.declared
     return declared.dimension_type == "string" and declared.normalized_type != "unknown"

@@ -75,7 +75,9 @@ def column_names(names: Sequence[str]) -> list[Name]:
 
 def table_readings(names: Sequence[str]) -> list[tuple[Words, ...]]:
     """For each table its words, then the same without each module prefix, as in `shop_order`."""
-    split = [_table_words(name) for name in names]
+    full = [tuple(w for w in words(name) if w not in vocabulary.FILLERS) for name in names]
+    taken = set(full)
+    split = [each if (bare := _without_noise(each)) in taken else bare for each in full]
     whole = {tuple(map(skeleton, each)) for each in split}
     starts = Counter(each[:count] for each in set(split) for count in range(1, len(each)))
 
@@ -227,10 +229,8 @@ def _name(split: Words) -> Name:
         mark = max(mark, Mark.CODE)
     counts = mark == Mark.NUMBER and ("of" in split or _counts_things(split))
     last = [word for word in split if not _mark(word)][1:][-1:]
-    audit = (
-        not vocabulary.BY.isdisjoint(last)
-        or split[-1:] != ()
-        and _GLUED_BY.search(split[-1]) is not None
+    audit = not vocabulary.BY.isdisjoint(last) or (
+        split[-1:] != () and _GLUED_BY.search(split[-1]) is not None
     )
     return Name(
         stem,
@@ -254,7 +254,8 @@ def _counts_things(split: Words) -> bool:
     return plural and _mark(split[0]) == Mark.NUMBER
 
 
-def _table_words(name: str) -> Words:
-    split = tuple(word for word in words(name) if word not in vocabulary.FILLERS)
-    telling = tuple(word for word in split if word not in vocabulary.TABLE_NOISE)
-    return telling if any(map(str.isalpha, telling)) else split
+def _without_noise(name: Words) -> Words:
+    """`tbl_orders` and `order_header` hold orders."""
+    telling = [at for at, word in enumerate(name) if word not in vocabulary.TABLE_NOISE]
+    bare = name[telling[0] : telling[-1] + 1] if telling else ()
+    return bare if any(map(str.isalpha, bare)) else name

@@ -1,7 +1,8 @@
 """Every candidate that is worth weighing, table by table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from thoth_pipeline.joins.candidate import Candidate, Clue, overlap
 from thoth_pipeline.joins.composite import composites
@@ -13,23 +14,17 @@ from thoth_pipeline.joins.value_clues import MIN_SHARE, weigh_values
 PLAUSIBLE = -5.0
 """What the rest of the graph says cannot lift a lower score to a review."""
 
+CONVINCING = 4.0
+"""Past this, a table of the very name leaves only the child's own module worth a look."""
+MAX_COMPOSITE_KEYS = 30
+
 Uses = dict[tuple[ColumnSketch, ColumnSketch], int]
 """For two columns, in either order, how many past queries join them."""
 
 
 def propose(tables: Sequence[TableSketch], uses: Uses) -> list[Candidate]:
     search = _Search(tables, uses)
-    proposed = []
-    for table in tables:
-        for candidate in search.candidates(table):
-            pairs = zip(candidate.columns, candidate.key.columns, strict=True)
-            if queries := min(uses.get(pair, 0) for pair in pairs):
-                sentence = f"Past queries join these columns ({queries:,} seen)."
-                candidate.clues.append(Clue(5 if queries == 1 else 7, sentence))
-            weigh_values(candidate)
-            if candidate.score > PLAUSIBLE:
-                proposed.append(candidate)
-    return proposed
+    return [candidate for table in tables for candidate in search.candidates(table)]
 
 
 class _Search:
@@ -37,6 +32,8 @@ class _Search:
         self._count = len(tables)
         self._names = NameIndex(tables)
         self._values = ValueIndex(key for table in tables for key in table.keys)
+        self._uses = uses
+        self._composites = any(len(key.columns) > 1 for table in tables for key in table.keys)
         owners = {c: table for table in tables for key in table.keys for c in key.columns}
         self._used: dict[ColumnSketch, list[TableSketch]] = defaultdict(list)
         for column, other in uses:
@@ -46,24 +43,45 @@ class _Search:
     def candidates(self, table: TableSketch) -> Iterator[Candidate]:
         mentions: Counter[TableSketch] = Counter()
         for column in table.columns.values():
-            alike = self._names.tables_like(table, column) + self._used.get(column, [])
-            mentions.update(alike)
-            yield from self._singles(table, column, alike)
-        for parent in mentions:
-            for key in parent.keys:
-                for candidate in composites(table, key) if len(key.columns) > 1 else ():
-                    if key.whole:
-                        candidate.overlap = overlap(candidate.probes, key.values)
+            yield from self._singles(table, column, mentions)
+        keys = (key for parent, _ in mentions.most_common() for key in parent.keys)
+        for key in islice((key for key in keys if len(key.columns) > 1), MAX_COMPOSITE_KEYS):
+            for candidate in composites(table, key):
+                candidate.overlap = overlap(candidate.probes, key.values) if key.whole else None
+                if self._weighed(candidate) > PLAUSIBLE:
                     yield candidate
 
     def _singles(
-        self, table: TableSketch, column: ColumnSketch, alike: list[TableSketch]
+        self, table: TableSketch, column: ColumnSketch, mentions: Counter[TableSketch]
+    ) -> list[Candidate]:
+        """Also counts in `mentions` the tables that the column's name brings up."""
+        exact = self._names.exact(table, column) + self._used.get(column, [])
+        mentions.update(exact)
+        holders = self._values.keys_holding(column)
+        if holders is None:  # it may still be part of a composite key
+            mentions.update(
+                self._names.near(table, column) if column.words.mark and self._composites else ()
+            )
+            return []
+        clues = (
+            table_clue(column.words, table.readings[0], t.readings) for t in exact if t is not table
+        )
+        best_name = max((clue.weight for clue in clues), default=0)
+        first = dict.fromkeys(key for other in exact for key in other.keys)
+        candidates = list(self._among(table, column, first, best_name))
+        near = self._names.near(table, column)
+        mentions.update(near)
+        if any(each.overlap and each.score > CONVINCING for each in candidates):
+            near = [other for other in near if other.readings[0][:1] == table.readings[0][:1]][:3]
+        named = [key for other in near for key in other.keys if key.deliberate or not key.whole]
+        own = table.keys[:1] if column.words.hierarchy or column.words.mark else []
+        more = (key for key in dict.fromkeys([*named, *own, *holders]) if key not in first)
+        return candidates + list(self._among(table, column, more, best_name))
+
+    def _among(
+        self, table: TableSketch, column: ColumnSketch, keys: Iterable[KeySketch], best_name: float
     ) -> Iterator[Candidate]:
-        keys = [key for other in alike for key in other.keys]
-        if table.keys and (column.words.hierarchy or column.words.mark):
-            keys.append(table.keys[0])
-        best_name = None
-        for key in dict.fromkeys(keys + self._values.keys_holding(column)):
+        for key in keys:
             if not _comparable(column, key):
                 continue
             found = overlap(column.probes, key.values) if key.whole else None
@@ -71,26 +89,31 @@ class _Search:
                 continue
             candidate = single(table, column, key, self._count)
             candidate.overlap = found
-            if best_name is None:
-                clues = (
-                    table_clue(column.words, table.readings[0], t.readings)
-                    for t in alike
-                    if t is not table
-                )
-                best_name = max((clue.weight for clue in clues), default=0)
             if best_name > EXACT - 1 and candidate.naming < best_name - 1.5:
                 candidate.clues.append(Clue(-3, "The column is named after another table."))
-            yield candidate
+            if self._weighed(candidate) > PLAUSIBLE:
+                yield candidate
+
+    def _weighed(self, candidate: Candidate) -> float:
+        pairs = zip(candidate.columns, candidate.key.columns, strict=True)
+        if queries := min(self._uses.get(pair, 0) for pair in pairs):
+            sentence = f"Past queries join these columns ({queries:,} seen)."
+            candidate.clues.append(Clue(5 if queries == 1 else 7, sentence))
+        weigh_values(candidate)
+        return candidate.score
 
 
 def _comparable(column: ColumnSketch, key: KeySketch) -> bool:
+    """What can be ruled out without looking at arrays."""
     target = key.columns[0]
-    if len(key.columns) > 1 or target is column:
+    if (
+        len(key.columns) > 1
+        or target is column
+        or (column.kind == "time") != (target.kind == "time")
+    ):
         return False
-    if column.kind != target.kind and "time" in (column.kind, target.kind):
-        return False
-    if column.distinct > 2 * key.size:
-        return False
-    if column.kind == "text" and target.kind == "integer":
-        return bool(column.probes[len(column.probes) // 2] <= key.values[-1])
-    return True
+    slack = 0 if key.table.complete else (target.high - target.low) // 4
+    overlaps = target.low - slack <= column.middle <= target.high + slack or (
+        column.kind == target.kind == "text"
+    )
+    return overlaps and column.distinct <= 2 * key.size

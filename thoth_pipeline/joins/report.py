@@ -40,6 +40,10 @@ def measured(join: Join, candidate: Candidate, evidence: tuple[str, ...] = ()) -
     )
 
 
+def without_parents(join: Join) -> Join:
+    return join.model_copy(update={"orphan_rate": 1.0, "evidence": ("The parent table is empty.",)})
+
+
 def own_key(candidate: Candidate) -> KeySketch | None:
     """The child's key that the join's columns hold, which makes it one to one."""
     child = candidate.child
@@ -53,12 +57,11 @@ def own_key(candidate: Candidate) -> KeySketch | None:
 def keys(tables: Sequence[TableSketch], choices: Sequence[Choice]) -> Iterator[Key]:
     """Primary keys and those that a join relies on, where every row was seen to be distinct."""
     accepted = [choice.candidate for choice in choices if choice.accepted]
-    used = {key for join in accepted for key in (join.key, own_key(join))}
-    referring = {column for join in accepted for column in join.columns}
-    for table in tables:
-        for key in table.keys:
-            if key.unique and (key.primary or key in used):
-                yield Key(table=table.table.ref, columns=key.names, primary=key.primary)
+    primary = [key for table in tables for key in table.keys[:1]]
+    used = [key for join in accepted for key in (join.key, own_key(join)) if key]
+    listed = {(key.table, key.names): key for key in (*primary, *used) if key.unique}
+    for key in listed.values():
+        yield Key(table=key.table.table.ref, columns=key.names, primary=key in key.table.keys[:1])
 
 
 def _cardinality(candidate: Candidate) -> Cardinality:
@@ -70,8 +73,8 @@ def _cardinality(candidate: Candidate) -> Cardinality:
 
 def _facts(candidate: Candidate) -> Iterator[str]:
     counts = candidate.orphans
-    if counts is None:
-        yield "The parent could not be read, so the values were not compared."
+    if not (counts and counts.rows):
+        yield "The values could not be compared."
         return
     rows = f"{counts.rows:,} {'filled' if candidate.child.whole else 'sampled'} rows"
     if counts.missing:

@@ -10,20 +10,20 @@ import pyarrow as pa
 from thoth_pipeline.joins.codes import (
     NULL,
     OPAQUE,
+    TEXT_TYPES,
     Codes,
     combine,
     distinct,
     encode,
-    is_text,
     spread,
 )
 from thoth_pipeline.joins.naming import Name, Words, column_names
-from thoth_pipeline.model.structure import Table
+from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.profile.sample import Sample
 
 Kind = Literal["integer", "text", "time"]
 
-MAX_KEY_WIDTH = 100
+MAX_KEY_WIDTH = 70
 """A column whose texts are longer than this on average is prose."""
 
 
@@ -49,7 +49,7 @@ class Budget:
 class ColumnSketch:
     """Counts are of the sample."""
 
-    name: str
+    declared: Column
     words: Name
     position: int
     kind: Kind
@@ -57,17 +57,20 @@ class ColumnSketch:
     """The mean length of a text."""
     filled: int
     distinct: int
+    low: int
+    middle: int
+    high: int
     probes: Codes
     """Some of its distinct values, sorted, the least and the greatest among them."""
     rows: Codes
 
     @property
-    def unique(self) -> bool:
-        return self.distinct == self.filled
+    def name(self) -> str:
+        return self.declared.name
 
     @property
-    def span(self) -> int:
-        return int(self.probes[-1]) - int(self.probes[0]) + 1
+    def unique(self) -> bool:
+        return self.distinct == self.filled
 
 
 @dataclass(eq=False, slots=True)
@@ -78,14 +81,11 @@ class TableSketch:
     sampled: int
     complete: bool
     """The sample held every row."""
+    whole: bool
+    """And every row is kept."""
     columns: dict[str, ColumnSketch]
     """Those that hold values and could be part of a key."""
     keys: list["KeySketch"] = field(default_factory=list)
-
-    @property
-    def whole(self) -> bool:
-        """Every row was kept."""
-        return self.complete and all(len(c.rows) == self.sampled for c in self.columns.values())
 
 
 @dataclass(eq=False, slots=True)
@@ -105,6 +105,11 @@ class KeySketch:
         return tuple(column.name for column in self.columns)
 
     @property
+    def deliberate(self) -> bool:
+        """It looks meant as a key, unlike a description that happens to be unique."""
+        return self.primary or len(self.columns) > 1 or bool(self.columns[0].words.mark)
+
+    @property
     def size(self) -> int:
         return len(self.values) if self.whole else max(self.table.row_count, len(self.values))
 
@@ -119,9 +124,10 @@ def sketch_table(
 ) -> TableSketch:
     """With every sampled row, for finding keys. `trim` then brings it within the budget."""
     count = sample.rows.num_rows
-    arrays = dict(zip(sample.rows.column_names, sample.rows.columns, strict=True))
+    batches = sample.rows.combine_chunks().to_batches() if count else []
+    arrays = {name: batch[name] for batch in batches for name in batch.column_names}
     widths = {name: _width(array) for name, array in arrays.items()}
-    wanted = [name for name in arrays if count and widths[name] <= MAX_KEY_WIDTH]
+    wanted = [name for name in arrays if widths[name] <= MAX_KEY_WIDTH]
     encoded = dict(zip(wanted, encode([arrays[name] for name in wanted]), strict=True))
     names = column_names([column.name for column in table.columns])
     columns = {}
@@ -129,21 +135,24 @@ def sketch_table(
         codes = encoded.get(column.name)
         if codes is None or not len(values := distinct(codes)):
             continue
-        kind: Kind = "integer" if -OPAQUE < values[0] and values[-1] < OPAQUE else "text"
-        if pa.types.is_temporal(arrays[column.name].type) or column.dimension_type == "time":
-            kind = "time"
+        low, middle, high = values.item(0), values.item(len(values) // 2), values.item(-1)
+        kind: Kind = "integer" if low > -OPAQUE and high < OPAQUE else "text"
         columns[column.name] = ColumnSketch(
-            column.name,
+            column,
             words,
             position,
-            kind,
+            "time" if column.dimension_type == "time" else kind,
             widths[column.name],
             filled=int(np.count_nonzero(codes != NULL)),
             distinct=len(values),
+            low=low,
+            middle=middle,
+            high=high,
             probes=spread(values, budget.probes),
             rows=codes,
         )
-    return TableSketch(table, readings, sample.row_count, count, sample.complete, columns)
+    whole = sample.complete and count <= budget.rows
+    return TableSketch(table, readings, sample.row_count, count, sample.complete, whole, columns)
 
 
 def trim(sketch: TableSketch, budget: Budget) -> None:
@@ -157,7 +166,7 @@ def trim(sketch: TableSketch, budget: Budget) -> None:
         room -= len(kept)
 
 
-def _width(array: pa.ChunkedArray) -> float:
-    if not is_text(array.type):
+def _width(array: pa.Array) -> float:
+    if array.type not in TEXT_TYPES:
         return 8
     return float((array.nbytes - 4 * len(array)) / max(1, len(array) - array.null_count))

@@ -44,7 +44,7 @@ def _expected(candidate: Candidate) -> Overlap:
         near = (probes >= values[0] - slack) & (probes <= values[-1] + slack)
         return Overlap(len(probes), probes[near])
     due = len(probes) * len(values) / candidate.key.size
-    hopeless = due > 20 and not among(probes, values).any()
+    hopeless = (due > 20 or candidate.naming < 3) and not among(probes, values).any()
     return Overlap(len(probes), probes[:0] if hopeless else probes)
 
 
@@ -71,7 +71,7 @@ def _integer_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:
         yield Clue(
             _tempered(surprise, candidate), "Its values are not ones that would match by chance."
         )
-    if column.probes[0] == 0 != low and not column.words.mark and not candidate.names_table:
+    if column.low == 0 != low and not column.words.mark and not candidate.names_table:
         yield Clue(-2, "It starts at zero, as a count does, and the key does not.")
 
 
@@ -80,7 +80,7 @@ def _is_counter(column: ColumnSketch) -> bool:
     if not column.unique:
         return False
     step = int(np.gcd.reduce(np.diff(column.probes))) if column.distinct > 2 else 1
-    return column.distinct * step > 0.9 * column.span
+    return column.distinct * step > 0.9 * (column.high - column.low + 1)
 
 
 def _text_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:

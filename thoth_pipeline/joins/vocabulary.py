@@ -4,8 +4,10 @@ In English, Italian, Spanish, Portuguese, French, German and Dutch, without acce
 """
 
 import re
+from functools import lru_cache
 
 
+@lru_cache(maxsize=1 << 16)
 def without_vowels(word: str) -> str:
     """The commonest abbreviation: `customer` gives `cstmr`, and `order` gives `ordr`."""
     return word[:1] + re.sub("[aeiou]", "", word[1:])

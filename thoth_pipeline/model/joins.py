@@ -50,5 +50,3 @@ class Relationships(Record):
     keys: tuple[Key, ...] = ()
     joins: tuple[Join, ...] = ()
     """Before anyone's verdicts, which are applied when the joins are read."""
-    inputs: str | None = None
-    """A hash of all that discovery read besides rows. While both stand, so does the result."""
