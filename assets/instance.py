@@ -15,6 +15,7 @@ from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
 
 CONFIG_VARIABLE = "THOTH_CONFIG"
+BROKER_VARIABLE = "THOTH_CELERY_BROKER"
 LOOPBACK = "127.0.0.1"
 
 

@@ -1,23 +1,23 @@
 """What can be launched: a connection's assets, a session's assets, and a new session."""
 
 import os
+from typing import cast
 
 import dagster as dg
 
+from thoth_pipeline.assets.instance import BROKER_VARIABLE
 from thoth_pipeline.assets.partitions import sessions
 from thoth_pipeline.assets.project import ThothProject, explained
 from thoth_pipeline.project.serving import addresses
 from thoth_pipeline.review.session import create_session
 
-BROKER_VARIABLE = "THOTH_CELERY_BROKER"
-
 
 def _scan_executor() -> dg.ExecutorDefinition:
     if BROKER_VARIABLE not in os.environ:
         return dg.in_process_executor
-    from thoth_pipeline.assets.workers import celery_workers  # needs the `celery` extra
+    from thoth_pipeline.assets.workers import executor  # needs the `celery` extra
 
-    return celery_workers(BROKER_VARIABLE)
+    return cast(dg.ExecutorDefinition, executor)
 
 
 scan_connection = dg.define_asset_job(

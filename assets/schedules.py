@@ -13,7 +13,7 @@ from thoth_pipeline.review.overview import Overview, overviews
 
 def scan_schedule(connection: Connection) -> dg.ScheduleDefinition:
     @dg.schedule(
-        name=f"scan_{connection.name}",
+        name=f"scan_{connection.name.replace('-', '__')}",  # Dagster allows no hyphen
         description=f"Scans {connection.name}.",
         job=scan_connection,
         cron_schedule=connection.settings.schedule,

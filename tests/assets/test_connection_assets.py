@@ -85,7 +85,7 @@ def test_partitions_and_schedules_follow_the_config(deploy, make_database, tmp_p
     write_project(tmp_path, {"b-2": {"url": make_database(), "schedule": "30 6 * * 1"}})
     deployment.tick("connection_sensor")
     assert deployment.instance.get_dynamic_partitions("connections") == ["b-2"]
-    schedule = deployment.definitions.resolve_schedule_def("scan_b-2")
+    schedule = deployment.definitions.resolve_schedule_def("scan_b__2")
     assert (schedule.cron_schedule, schedule.default_status.value) == ("30 6 * * 1", "STOPPED")
 
 
