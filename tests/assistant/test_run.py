@@ -8,7 +8,7 @@ from threading import Event
 import pytest
 
 from tests.support.projects import THT, tht, write_project
-from tests.support.scripted_model import TOKENS_PER_REPLY, call, scripted_model
+from tests.support.scripted_model import TOKENS_PER_REPLY, TOO_LONG, call, scripted_model
 from tests.support.sessions import ANSWER, CTES, FINAL_SQL, QUESTION, shop_session
 from tests.support.tool_calls import OPTIONS, TABLES
 from thoth_pipeline.assistant.control import (
@@ -172,6 +172,16 @@ def test_it_resumes_after_a_providers_error_and_keeps_the_key_out(shop, monkeypa
     assert not any(
         "sk-seeded" in p.read_text() for p in assistant_dir(project, session.id).iterdir()
     )
+
+
+def test_a_conversation_that_outgrows_the_model_starts_over_from_the_session(shop):
+    with scripted_model(SHOW, TOO_LONG, "Again.", TOO_LONG, TOO_LONG) as model:
+        project = configured(shop, model.settings())
+        session = shop_session(project, "F1")
+        assert run_assistant(project, session.id).kind == "paused"
+        assert run_assistant(project, session.id, "Go on.").kind == "failed"
+    assert model.requests[2] == model.requests[0]
+    assert model.requests[4]["messages"][-1]["content"] == "Go on."
 
 
 def test_a_providers_key_is_not_sent_to_another_server(shop, monkeypatch):

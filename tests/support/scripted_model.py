@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 TOKENS_PER_REPLY = 100
+TOO_LONG = {"error": {"code": "context_length_exceeded", "message": "The prompt is too long."}}
 
 
 def call(tool, /, **arguments):
@@ -13,7 +14,7 @@ def call(tool, /, **arguments):
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """Each step of `script` is a text, a `call`, a list of calls, or an HTTP status to fail with.
+    """Each step of `script` is a text, a `call`, a list of calls, an HTTP status or `TOO_LONG`.
 
     A function stands for the step that it returns when its turn comes.
     """
@@ -47,6 +48,8 @@ class _Handler(BaseHTTPRequestHandler):
         server.keys.append(self.headers["Authorization"] or self.headers["X-Api-Key"])
         step = server.script.pop(0) if server.script else "The script has ended."
         step = step() if callable(step) else step
+        if step is TOO_LONG:
+            return self._send(400, TOO_LONG)
         if isinstance(step, int):
             return self._send(step, {"error": {"message": f"Refused for {server.keys[-1]}"}})
         text = step if isinstance(step, str) else None

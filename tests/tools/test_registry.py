@@ -47,7 +47,8 @@ def test_every_tool_has_a_call_and_a_description(calls):
 def test_scope_is_named_only_where_the_registry_checks_it():
     for tool in all_tools().values():
         schema = tool.input_schema
-        nested = [name for each in schema.get("$defs", {}).values() for name in each["properties"]]
+        parts = schema.get("$defs", {}).values()
+        nested = [name for each in parts for name in each.get("properties", ())]
         top = set(schema["properties"]) - {"connectionName", "session"}
         assert not re.search("connection|session", " ".join([*top, *nested]), re.I), tool.name
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from pydantic_ai.direct import model_request
-from pydantic_ai.exceptions import AgentRunError, UserError
+from pydantic_ai.exceptions import AgentRunError, ModelContextWindowExceededError, UserError
 from pydantic_ai.messages import InstructionPart, ModelMessage, ModelResponse
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
@@ -19,6 +19,10 @@ NO_KEY = "no-key"  # the clients insist on one, and would otherwise take the pro
 
 class ModelFailed(ThothError):
     """The provider's own words, without the key."""
+
+
+class TooLong(ModelFailed):
+    """The conversation no longer fits the model's context."""
 
 
 class ConfiguredModel:
@@ -63,7 +67,8 @@ class ConfiguredModel:
                     model_request_parameters=parameters,
                 )
         except (AgentRunError, UserError) as error:
-            raise ModelFailed(f"The model failed: {error}".replace(self._key, "***")) from None
+            kind = TooLong if isinstance(error, ModelContextWindowExceededError) else ModelFailed
+            raise kind(f"The model failed: {error}".replace(self._key, "***")) from None
 
 
 def _connect(provider: str, name: str, base_url: str | None, key: str) -> Model:

@@ -1,6 +1,7 @@
 """One run of the built-in assistant: ask the model, call its tools, and save each step."""
 
 import asyncio
+import logging
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import Any
 from pydantic_ai.messages import ToolCallPart, ToolReturnPart, UserPromptPart
 
 from thoth_pipeline.assistant.events import Ending, Event, EventLog, Kind, assistant_dir
-from thoth_pipeline.assistant.model import ConfiguredModel
+from thoth_pipeline.assistant.model import ConfiguredModel, TooLong
 from thoth_pipeline.assistant.transcript import read_transcript
 from thoth_pipeline.project.documents import write_json
 from thoth_pipeline.project.errors import ThothError, UnknownName, closest
@@ -64,11 +65,7 @@ class Run:
         if self._budget_is_spent():
             transcript.steps = transcript.tokens = 0
         if not (transcript.messages or transcript.unsent):
-            question = session.manifest.question
-            opening = OPENING.format(
-                id=session.id, connection=session.connection, question=question
-            )
-            transcript.unsent.append(UserPromptPart(opening))
+            transcript.unsent.append(self._opening())
         elif not (message or transcript.unsent or transcript.next_call):
             transcript.unsent.append(UserPromptPart(RESUMED.format(id=session.id)))
         if message:
@@ -77,6 +74,13 @@ class Run:
         self._emit("started", self._settings.model or "")
         if message:
             self._emit("user", message)
+
+    def _opening(self) -> UserPromptPart:
+        session = self._session
+        question = session.manifest.question
+        return UserPromptPart(
+            OPENING.format(id=session.id, connection=session.connection, question=question)
+        )
 
     async def drive(self, stop_file: Path) -> Event:
         """Until it ends or `stop_file` appears. The event says which."""
@@ -119,13 +123,17 @@ class Run:
         return transcript.steps >= settings.max_steps or transcript.tokens >= settings.max_tokens
 
     async def _ask_model(self) -> None:
-        request = self._transcript.next_request()
-        response = await self._model.reply(
-            load_skills()["thoth-review"].body,
-            [*self._transcript.messages, request],
-            self._tools.values(),
-        )
-        self._transcript.add_exchange(request, response)
+        transcript, skill = self._transcript, load_skills()["thoth-review"].body
+        request = transcript.next_request()
+        try:
+            messages = [*transcript.messages, request]
+            response = await self._model.reply(skill, messages, self._tools.values())
+        except TooLong:
+            if not transcript.messages:
+                raise
+            transcript.start_over(self._opening())
+            return
+        transcript.add_exchange(request, response)
         self._save()
         if text := (response.text or "").strip():
             self._emit("message", text)
@@ -166,7 +174,11 @@ class Run:
         project = always_masked(Project.load(self._session.project.config_path))
         context = replace(self._context, project=project, gate_wait=gate_wait)
         context = context.limited_to([self._session.connection])
-        return await asyncio.to_thread(call_tool, name, arguments, context)
+        try:
+            return await asyncio.to_thread(call_tool, name, arguments, context)
+        except Exception:  # or every resumed run would repeat the call and end on it
+            logging.getLogger(__name__).exception("The tool %s crashed", name)
+            return ToolResult.failure(ThothError(f"{name} failed unexpectedly. Try another way."))
 
     def _save(self) -> None:
         write_json(self._path, self._transcript)

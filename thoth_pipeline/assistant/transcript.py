@@ -40,6 +40,11 @@ class Transcript(BaseModel):
         """Providers want a call's result before anything else."""
         return ModelRequest(sorted(self.unsent, key=lambda p: not isinstance(p, ToolReturnPart)))
 
+    def start_over(self, opening: ModelRequestPart) -> None:
+        """All that was decided is in the session, which the model reads again."""
+        words = [part for part in self.unsent if not isinstance(part, ToolReturnPart)]
+        self.messages, self.unsent = [], [opening, *words]
+
     def add_exchange(self, request: ModelRequest, response: ModelResponse) -> None:
         self.messages += [request, response]
         self.unsent = []

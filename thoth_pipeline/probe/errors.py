@@ -2,7 +2,7 @@
 
 import re
 
-# Errors about the query's text or the connection, raised before any row is read.
+# Errors about the query's text, raised before any row is read.
 _BEFORE_ANY_ROW = re.compile(
     r"""
     no\ such\ |ambiguous\ column|misuse\ of\ |wrong\ number\ of\ |near\ ".*":\ syntax\ error
@@ -10,7 +10,6 @@ _BEFORE_ANY_ROW = re.compile(
     |(column|relation|function|operator|type|schema)\b.*\ does\ not\ exist
     |column\ .*\ (must\ appear\ in|is\ ambiguous)|syntax\ error|missing\ FROM-clause
     |invalid\ reference\ to|\w+\ types\ .*\ cannot\ be\ matched|permission\ denied
-    |connection\ |Cancelled\ after\ the\ timeout
     |(Binder|Catalog|Parser|IO)\ Error:
     |[^'"a-z]*(Unknown\ column|Table\ '.*'\ doesn't\ exist|You\ have\ an\ error\ in\ your\ SQL
       |SQL\ compilation\ error|Unrecognized\ name|Syntax\ error|Not\ found:)

@@ -18,7 +18,7 @@ from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import NoScan
 from thoth_pipeline.sql.guard import ReadOnlyQuery, check_read_only
-from thoth_pipeline.warehouse.base import Warehouse, WarehouseError
+from thoth_pipeline.warehouse.base import Disconnected, OverLimit, Warehouse, WarehouseError
 from thoth_pipeline.warehouse.registry import open_warehouse
 
 if TYPE_CHECKING:
@@ -126,7 +126,8 @@ def _admitted(project: Project, connection: Connection, sql: str, caller: str) -
         try:
             yield _Probe(warehouse, query, masking, entry)
         except WarehouseError as error:
-            message = without_values(str(error), sql) if masking.touches_personal else str(error)
+            safe = isinstance(error, Disconnected | OverLimit) or not masking.touches_personal
+            message = str(error) if safe else without_values(str(error), sql)
             raise ProbeFailed(message, query.sql) from None
 
 
