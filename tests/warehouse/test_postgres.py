@@ -84,7 +84,7 @@ def test_partitions_that_were_never_analyzed_are_sampled_by_page(make_project):
     project = make_project(script, "postgres", profile={"sample_rows": 10000})
     with open_warehouse(project.connection()) as warehouse:
         (table,) = warehouse.introspect()
-        assert read_sample(warehouse, table).block_rows > 100
+        assert read_sample(warehouse, table).block_rows > 50
         order_id, half = profile_table(warehouse, table, {}, exact=False)[0].columns
     assert order_id.distinct_count == pytest.approx(100000, rel=0.15)  # though each comes 4 times
     assert half.distinct_count == 2

@@ -50,7 +50,8 @@ def read_sample(warehouse: Warehouse, table: Table, columns: Sequence[str] | Non
     if plan := warehouse.plan_sample(table, size, settings.seed):
         rows, seen = draw(plan.source, size * OVERDRAW)
         if seen >= size / OVERDRAW:  # else it drew a few large blocks, and missed
-            return Sample(rows, False, max(seen, plan.row_count), plan.block_rows)
+            block_rows = max(1, plan.block_rows * rows.num_rows / seen)
+            return Sample(rows, False, max(seen, plan.row_count), block_rows)
     rows, seen = draw(whole, size)
     return Sample(rows, seen <= size, seen)
 

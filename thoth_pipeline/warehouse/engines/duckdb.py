@@ -63,7 +63,7 @@ class Engine(Warehouse):
 
     def begin_scan(self) -> None:
         if self._kept_open:  # else its cache would grow to the size of the file
-            self._kept_open.execute("SET memory_limit = '1GB'")
+            self._kept_open.execute("SET memory_limit = '750MB'")
 
     def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
         """By a hash, because USING SAMPLE repeats itself only on a single thread."""

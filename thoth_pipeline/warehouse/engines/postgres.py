@@ -73,6 +73,8 @@ SELECT sum(pg_relation_size(oid)) / current_setting('block_size')::int, bool_or(
 FROM family JOIN pg_class USING (oid)
 """
 PILOT_PAGES = 1000
+FEWEST_PAGES = 100
+"""However few rows are wanted, so that they still come from all over the table."""
 # The same snapshot means that no transaction has committed since, anywhere on the server. The
 # counters in pg_stat would be finer, but they lag and can be lost, so they prove nothing.
 # A foreign table changes elsewhere, and a row policy may depend on the time.
@@ -161,7 +163,8 @@ class Engine(Warehouse):
         total = round(self.count_rows(sampled(pilot)) / pilot)
         if total <= rows:
             return None
-        return SamplePlan(sampled(rows / total), total, max(1, total / float(pages)))
+        share = min(1, max(rows / total, FEWEST_PAGES / float(pages)))
+        return SamplePlan(sampled(share), total, max(1, total / float(pages)))
 
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
         snapshot, unprovable = self.first_row(UNCHANGED)
