@@ -17,6 +17,7 @@ def load(folder, content):
     [
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
         CLEAN.replace("url", "URL").replace("connections", "Connections"),
         CLEAN.replace("[sales]", "sales"),
         f"---\n# Our shop\n\n{CLEAN}    exclude:\n",

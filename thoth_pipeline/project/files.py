@@ -26,11 +26,11 @@ def safe_name(name: str, what: str) -> str:
 
 
 def decode(content: bytes, origin: str, limit: int = MAX_INPUT_BYTES) -> str:
-    """Text as an editor saved it: UTF-8, with or without a byte-order mark or CRLF."""
+    """Text as an editor saved it: UTF-8, with or without a byte-order mark, any line ending."""
     if len(content) > limit:
         raise Refused(f"{origin} is larger than the limit of {limit:,} bytes.")
     try:
-        return content.decode("utf-8-sig").replace("\r\n", "\n")
+        return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise Refused(f"{origin}, line {line}: not UTF-8. Save it as UTF-8.") from None
