@@ -41,9 +41,10 @@ SAYS_NAME = re.compile(
     r"\b(?:the )?(?:(?:first|full)(?: names?)?(?: and last)? )?(?:name|title)s? (?:of|for) ", re.I
 )
 OUTPUTS = ("needed", "shown", "filters")
+# The label to learn, the features, how a network is applied, and the noise to train with.
 STEPS = (
-    ("tables", Ranking.table_inputs, Ranking.revise_tables),
-    ("columns", Ranking.column_inputs, Ranking.revise_columns),
+    ("tables", Ranking.table_inputs, Ranking.revise_tables, 0.7),
+    ("columns", Ranking.column_inputs, Ranking.revise_columns, 0.4),
 )
 
 
@@ -160,9 +161,11 @@ def fit(examples, rounds=ROUNDS):
     fitted = []
     for _ in range(rounds):
         networks = {}
-        for name, inputs, revise in STEPS:
+        for name, inputs, revise, noise in STEPS:
             rows = [gather((inputs(e.ranking), getattr(e, name)) for e in fold) for fold in folds]
-            members = [train(rows[:left_out] + rows[left_out + 1 :]) for left_out in range(FOLDS)]
+            members = [
+                train(rows[:left_out] + rows[left_out + 1 :], noise) for left_out in range(FOLDS)
+            ]
             for example in examples:
                 revise(example.ranking, members[example.fold])
             networks[name] = average(members)

@@ -4,14 +4,14 @@ import numpy as np
 
 from thoth_pipeline.linking.network import Network
 
-HIDDEN, NOISE = 16, 0.35
+HIDDEN = 16
 STEPS, BATCH, RATE, DECAY = 2_500, 512, 0.01, 0.25
 EASY, EASY_KEPT = 0.003, 0.15
 """Most rows are plainly not needed. Only a share of those is kept, and weighted to make up."""
 
 
-def train(parts):
-    """`parts` come from `gather`."""
+def train(parts, noise_level):
+    """`parts` come from `gather`. Noise on the features keeps it from learning the databases."""
     chance = np.random.default_rng(0)
     (inputs, *_), *arrays = zip(*parts, strict=True)
     x, y, weights = map(np.concatenate, arrays)
@@ -20,7 +20,7 @@ def train(parts):
     weights, y = ~np.isnan(y) * weights[:, None], np.nan_to_num(y)
     shapes = (x.shape[1], HIDDEN), (HIDDEN + 1, y.shape[1])
     layers = [chance.normal(0, shape[0] ** -0.5, shape).astype(np.float32) for shape in shapes]
-    noise = NOISE * chance.standard_normal((8 * BATCH, x.shape[1]), np.float32)
+    noise = noise_level * chance.standard_normal((8 * BATCH, x.shape[1]), np.float32)
     noise[:, -1] = 0
     moments = [np.zeros((2, *shape), np.float32) for shape in shapes]
     for step in range(1, STEPS + 1):

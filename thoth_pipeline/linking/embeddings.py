@@ -65,17 +65,20 @@ def open_searchable(
         model: Embedder | str = open_embedder(project)
     except NoModel as error:
         model = str(error)
-    # Marking a column personal deletes this folder, with whatever was derived from its values.
-    folder = linking_dir(project) / catalog.connection
-    store = folder / "vectors.npz"
+    store = vectors_path(project, catalog.connection)
     inputs = catalog, model, read_imports(project, catalog.connection)
     known, searchable = _opened.get(store, (None, None))
     if searchable is None or limit is None or known != (inputs, modified(store)):
         with locked(project.lock_path(f"linking-{catalog.connection}")):
-            index = _open_index(project, catalog, folder / "index.npz")
+            index = _open_index(project, catalog, store.with_name("index.npz"))
             searchable = Searchable(catalog, index, *_open_vocabulary(index, model, store, limit))
             _opened[store] = (inputs, modified(store)), searchable
     return searchable
+
+
+def vectors_path(project: Project, connection_name: str) -> Path:
+    # Marking a column personal deletes this folder, with whatever was derived from its values.
+    return linking_dir(project) / connection_name / "vectors.npz"
 
 
 def _open_index(project: Project, catalog: Catalog, path: Path) -> Index:

@@ -23,7 +23,9 @@ def table_features(matches: Matches, retrieval: Retrieval) -> Features:
     names, members = matches.table_names, matches.members
     holds = matches.table_strength
     literal = question.marks["literal"]
-    foreign = members.sum(index.trait("foreign", matches.columns))
+    personal = members.max(index.trait("personal", matches.columns))
+    area_words = index.area_words.take(index.areas[tables])
+    area_named = area_words.max(matches.likeness.best[:, area_words.items])
     features = {
         **_name_features(names, matches, TABLE_MARKS),
         "explains": retrieval.weights @ holds,
@@ -32,12 +34,9 @@ def table_features(matches: Matches, retrieval: Retrieval) -> Features:
         "holds_literal": members.max((matches.whole_values * literal[:, None]).max(0)),
         "holds_number": members.max(_holds_a_number(matches) * matches.column_names.coverage),
         "whole_names": squash(members.sum(_strongest(matches.column_names.whole, matches)), 1),
-        "has_rows": members.max(index.trait("has_values", matches.columns)),
+        "may_hold_literal": personal * (literal * _unexplained(matches)).max(),
+        "area_named": _strongest(area_named, matches),
         "best_column": members.max(matches.column_names.coverage),
-        "width": squash(members.lengths, 10),
-        "links_tables": np.minimum(foreign / 2, 1),
-        "foreign_share": foreign / np.maximum(members.lengths, 1),
-        "degree": squash(index.neighbours.lengths[tables], 3),
         "competitors": np.full(len(tables), squash(len(index.tables), 10)),
         "terms": np.full(len(tables), squash(len(question.terms), 10)),
     }
@@ -73,7 +72,7 @@ def column_features(matches: Matches) -> Features:
     table_strength = matches.table_names.strength[:, owners]
     in_table = matches.members.max(strength)[:, owners]
     literal = marks["literal"]
-    unexplained = 1 - np.maximum(strength.max(1, initial=0), matches.table_names.strength.max(1))
+    unexplained = _unexplained(matches)
     beside_table = np.zeros_like(strength)
     for gap in (1, 2):
         beside_table[gap:] = np.maximum(beside_table[gap:], table_strength[:-gap] / gap)
@@ -128,7 +127,6 @@ def _name_features(names: NameMatch, matches: Matches, marks: tuple[str, ...]) -
         "name_coverage": names.coverage,
         "name_spelled": names.spelled,
         "name_weakest": names.weakest,
-        "name_head": names.head,
         "name_adjacent": names.adjacent,
         "name_whole": _strongest(names.whole, matches),
         "name_shortened": names.shortened.max(0),
@@ -136,6 +134,11 @@ def _name_features(names: NameMatch, matches: Matches, marks: tuple[str, ...]) -
         "name_against_best": _strongest(strength * (strength / rivals) ** 4, matches),
         **{f"name_{mark}": (strength**2 * question.marks[mark][:, None]).max(0) for mark in marks},
     }
+
+
+def _unexplained(matches: Matches) -> Floats:
+    unexplained: Floats = 1 - matches.table_strength.max(1)
+    return unexplained
 
 
 def _strongest(by_term: Floats, matches: Matches) -> Floats:

@@ -10,7 +10,6 @@ from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.project.folder import Project
 
-MAX_ROWS = 500_000
 TIMEOUT = 5
 
 
@@ -25,7 +24,12 @@ class Match:
 
 
 def look_up(
-    project: Project, catalog: Catalog, table: str, columns: list[ColumnDetails], texts: list[str]
+    project: Project,
+    catalog: Catalog,
+    table: str,
+    columns: list[ColumnDetails],
+    texts: list[str],
+    row_limit: int,
 ) -> list[Match]:
     pairs = list(product(texts, columns))
     parts = catalog.table(table).ref.parts(catalog.driver)
@@ -33,7 +37,7 @@ def look_up(
     rows = exp.select(*(exp.column(c.name, quoted=True) for c in columns)).from_(source)
     findings = [finding for text, column in pairs for finding in _findings(text, column)]
     query = exp.select(*(each.as_(f"m{i}") for i, each in enumerate(findings)))
-    sql = query.from_(rows.limit(MAX_ROWS).subquery("t")).sql(catalog.driver.dialect)
+    sql = query.from_(rows.limit(row_limit).subquery("t")).sql(catalog.driver.dialect)
     (row,) = run_probe(project, catalog.connection, sql, caller="link", timeout=TIMEOUT).rows
     matches = []
     for (text, column), whole, longer in zip(pairs, row[::2], row[1::2], strict=True):

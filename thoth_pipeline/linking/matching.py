@@ -36,8 +36,6 @@ class NameMatch:
     """The same, in the name's own spelling."""
     weakest: Floats
     """The match of its least matched word."""
-    head: Floats
-    """The match of its last word."""
     adjacent: Floats
     """Whether two neighbours in the name are neighbours in the question."""
     whole: Floats
@@ -170,7 +168,6 @@ class Matches:
         follows = np.zeros_like(said)
         follows[1:] = (alike[:-1, :-1] * alike[1:, 1:]).max(0, initial=0)
         follows[1:] *= names.owners[1:] == names.owners[:-1]
-        is_last = np.arange(len(said)) == names.bounds[1:][names.owners] - 1
         whole, shortened = self._match_phrases(keys)
         is_whole = whole.max(0)
         coverage = np.maximum(names.sum(said * weights) / total, is_whole)
@@ -181,7 +178,6 @@ class Matches:
             coverage=np.maximum(coverage, text_coverage),
             spelled=np.maximum(np.maximum(spelled, is_whole), text_coverage),
             weakest=np.maximum(np.maximum(1 - names.max(1 - said), is_whole), text_coverage**2),
-            head=np.maximum(np.maximum(names.max(said * is_last), is_whole), text_coverage),
             adjacent=names.max(follows),
             whole=whole,
             shortened=shortened,

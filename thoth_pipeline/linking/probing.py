@@ -16,14 +16,24 @@ from thoth_pipeline.model.words import fold
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
 
-MAX_LITERALS, MAX_COLUMNS = 6, 8
-SAMPLED_TABLES, PROBED_TABLES = 10, 4
-PLAUSIBLE_TABLE = 0.003
+MAX_LITERALS, MAX_TABLES, MAX_COLUMNS = 6, 12, 8
+MAX_ROWS = 1_000_000
+"""No probe is started once a question has had this many rows read. Each reads at most half."""
+PLAUSIBLE_TABLE, RIVAL_TABLE = 0.001, 0.03
 EXPLAINED = 0.8
 
 Span = tuple[int, int]
 """The first and the last word."""
 Columns = dict[int, ColumnDetails]
+
+
+@dataclass(frozen=True)
+class _Table:
+    name: str
+    probability: float
+    rows: int | None
+    columns: Columns
+    """Its text columns, the likeliest first."""
 
 
 @dataclass
@@ -52,23 +62,28 @@ def stray_literals(ranking: Ranking) -> list[Span]:
 
 def search(project: Project, catalog: Catalog, ranking: Ranking, literals: list[Span]) -> Search:
     question = ranking.matches.question
-    tables = dict(islice(_plausible_tables(catalog, ranking), SAMPLED_TABLES))
-    result = Search([h for each in tables.values() for h in _in_samples(question, literals, each)])
-    probes = PROBED_TABLES * project.config.linking.probe_values
-    candidates = ((name, _may_hold_more(columns)) for name, columns in tables.items())
-    for name, columns in islice((each for each in candidates if each[1]), probes):
-        found = {at for h in result.held if h.whole for at in range(h.first, h.last + 1)}
-        if waiting := [(a, b) for a, b in literals if not found.issuperset(range(a, b + 1))]:
-            try:
-                result.held += _probe(project, catalog, name, columns, _texts(question, waiting))
-            except ThothError as error:
-                result.failure = str(error)
-                break
+    tables = list(islice(_plausible_tables(catalog, ranking), MAX_TABLES))
+    result = Search([h for each in tables for h in _in_samples(question, literals, each.columns)])
+    rows_left = MAX_ROWS * project.config.linking.probe_values
+    for table in tables:
+        # Once a literal is found, only a table that is a real rival is still asked about it.
+        settled = [h for h in result.held if h.whole and table.probability < RIVAL_TABLE]
+        found = {at for held in settled for at in range(held.first, held.last + 1)}
+        waiting = [(a, b) for a, b in literals if not found.issuperset(range(a, b + 1))]
+        columns = _may_hold_more(table.columns)
+        if not (waiting and columns and rows_left > 0):
+            continue
+        try:
+            result.held += _probe(project, catalog, table.name, columns, _texts(question, waiting))
+        except ThothError as error:
+            result.failure = str(error)
+            break
+        rows_left -= min(table.rows or MAX_ROWS, MAX_ROWS // 2)
     return result
 
 
-def _plausible_tables(catalog: Catalog, ranking: Ranking) -> Iterator[tuple[str, Columns]]:
-    """The likeliest first, each with its text columns in the same order."""
+def _plausible_tables(catalog: Catalog, ranking: Ranking) -> Iterator[_Table]:
+    """The likeliest first."""
     matches = ranking.matches
     for local in np.argsort(-ranking.tables, kind="stable"):
         if ranking.tables[local] >= PLAUSIBLE_TABLE:
@@ -76,10 +91,8 @@ def _plausible_tables(catalog: Catalog, ranking: Ranking) -> Iterator[tuple[str,
             members = slice(*matches.members.bounds[local : local + 2])
             order = np.argsort(-ranking.columns[members], kind="stable")
             texts = (at for at in order if table.columns[at].dimension_type == "string")
-            yield (
-                table.display,
-                {int(matches.columns[members][at]): table.columns[at] for at in texts},
-            )
+            columns = {int(matches.columns[members][at]): table.columns[at] for at in texts}
+            yield _Table(table.display, ranking.tables[local], table.row_count, columns)
 
 
 def _in_samples(question: Question, literals: list[Span], columns: Columns) -> Iterator[Held]:
@@ -115,5 +128,7 @@ def _probe(
     numbers = {column.name: number for number, column in columns.items()}
     return [
         Held(*texts[match.literal], numbers[match.column], match.spellings, True, match.whole)
-        for match in look_up(project, catalog, table, list(columns.values()), list(texts))
+        for match in look_up(
+            project, catalog, table, list(columns.values()), list(texts), MAX_ROWS // 2
+        )
     ]

@@ -53,13 +53,12 @@ class Vocabulary:
         self._spelled_alike = lru_cache(REMEMBERED_TERMS)(self._spell)
         self._meant: dict[str, Sparse] = {}
 
-    def likeness(self, question: Question, *, run_model: bool = True) -> Likeness:
-        """Without `run_model`, only terms whose vectors are stored are compared by the model."""
+    def likeness(self, question: Question) -> Likeness:
         terms, language = question.terms, question.language
         if len(self._meant) > REMEMBERED_TERMS:
             self._meant = {}
         meant = self._meant
-        meant.update(self._meant_alike([t for t in terms if t not in meant], run_model))
+        meant.update(self._meant_alike([t for t in terms if t not in meant]))
         spelling, meaning = np.zeros((2, len(terms), len(self.words)), np.float32)
         for row, term in enumerate(terms):
             np.put(spelling[row], *self._spelled_alike(term, language))
@@ -85,11 +84,11 @@ class Vocabulary:
             if strength := _partial_likeness(term, stem, self.words[i], int(shared[i])):
                 yield i, strength
 
-    def _meant_alike(self, terms: list[str], run_model: bool) -> dict[str, Sparse]:
+    def _meant_alike(self, terms: list[str]) -> dict[str, Sparse]:
         if self._embedder is None:
             return {}
         vectors = {term: self._stored[term] for term in terms if term in self._stored}
-        if run_model and (new := [t for t in terms if t not in vectors and is_embeddable(t)]):
+        if new := [term for term in terms if term not in vectors and is_embeddable(term)]:
             vectors.update(zip(new, self._embedder.embed(new), strict=True))
         if not vectors:
             return {}

@@ -1,0 +1,82 @@
+"""Linking on 200,000 columns: the first question, and a warm server through a real MCP client."""
+
+import random
+import statistics
+import tempfile
+from pathlib import Path
+
+import anyio
+
+from benchmarks.catalog import read_scan_files, time_calls
+from benchmarks.harness import p95, report, seconds
+from benchmarks.large import (
+    ASPECTS,
+    CONNECTION,
+    NOUNS,
+    QUALIFIERS,
+    STATES,
+    THINGS,
+    build_large_project,
+)
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.linking.embeddings import embed_catalog
+from thoth_pipeline.linking.link import link
+from thoth_pipeline.project.folder import Project
+
+CALLS = 200
+TEMPLATES = (
+    "What is the {qualifier} {noun} of each {thing} {aspect} whose status is {state}, {filler}?",
+    "How many {thing}s had a {other} with a {noun} above 100 in 2024, {filler}?",
+    "List the {thing} and {other} with the highest {qualifier} {noun} for every {third}, {filler}.",
+    "Qual è il {noun} medio per {thing} e {other} con stato {state}, {filler}?",
+)
+SYNONYMS = ("wages", "clients", "vendors", "stipendi", "negozi", "automobiles", "contratti")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        config = build_large_project(Path(folder)).config_path
+        # No database stands behind this scan, so the time of a probe is not in these figures.
+        config.write_text(config.read_text() + "linking:\n  probe_values: false\n")
+        project = Project.load(folder)
+        report("The catalog's own build", seconds(lambda: open_catalog(project)), "s")
+        report(
+            "Baseline: reading the scan's table files",
+            seconds(lambda: read_scan_files(project)),
+            "s",
+        )
+        chance = random.Random(0)
+        first = seconds(lambda: link(project, CONNECTION, invent_question(chance)))
+        report("The first question, which indexes and embeds", first, "s")
+        report("Embedding again, with nothing new", seconds(lambda: embed_catalog(project)), "s")
+        calls = {
+            "link_question": [{"question": invent_question(chance)} for _ in range(CALLS)],
+            "discover_data": [
+                {"query": f"{chance.choice(SYNONYMS)} {chance.choice(THINGS)}"}
+                for _ in range(CALLS)
+            ],
+        }
+        timed = anyio.run(time_calls, project, calls)
+        for (tool, durations), limit in zip(timed.items(), (150, 20), strict=True):
+            report(f"{tool} over MCP, first call", durations[0] * 1000, "ms")
+            report(f"{tool} over MCP, median", statistics.median(durations) * 1000, "ms")
+            report(f"{tool} over MCP, p95", p95(durations) * 1000, "ms", at_most=limit)
+
+
+def invent_question(chance):
+    """Each has a word that was never seen, so that the model runs for every one."""
+    thing, other, third = chance.sample(THINGS, 3)
+    return chance.choice(TEMPLATES).format(
+        thing=thing,
+        other=other,
+        third=third,
+        aspect=chance.choice(ASPECTS),
+        qualifier=chance.choice(QUALIFIERS),
+        noun=chance.choice(NOUNS["numeric"]),
+        state=chance.choice(STATES),
+        filler="".join(chance.choices("aeioulmnrst", k=7)),
+    )
+
+
+if __name__ == "__main__":
+    main()

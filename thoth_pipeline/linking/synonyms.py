@@ -1,0 +1,40 @@
+"""A catalog's own words for those of a search that it does not have."""
+
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.linking.embedder import Embedder, NoModel, open_embedder
+from thoth_pipeline.linking.embeddings import modified, vectors_path
+from thoth_pipeline.linking.question import Question
+from thoth_pipeline.linking.vocabulary import Vocabulary
+from thoth_pipeline.project.folder import Project
+
+SYNONYM, MARGIN = 0.7, 0.03
+MAX_WORDS, PER_WORD = 4, 3
+
+
+def synonyms(project: Project, catalog: Catalog, unknown: list[str]) -> list[str]:
+    """It uses the vectors that are stored: a search never waits for a download or an index."""
+    store, embedder = vectors_path(project, catalog.connection), None
+    if changed := modified(store):
+        with suppress(NoModel):
+            embedder = open_embedder(project)
+    vocabulary = _vocabulary(catalog, embedder, store, changed)
+    question = Question(" ".join(unknown[:MAX_WORDS]))
+    found = []
+    for alike in vocabulary.likeness(question).best[question.importance == 1]:
+        near = np.flatnonzero(alike >= max(SYNONYM, alike.max(initial=0) - MARGIN))
+        found += [vocabulary.words[word] for word in near[np.argsort(-alike[near])[:PER_WORD]]]
+    return found
+
+
+@lru_cache(maxsize=8)
+def _vocabulary(
+    catalog: Catalog, embedder: Embedder | None, store: Path, _changed: int | None
+) -> Vocabulary:
+    vectors = embedder.read(store) if embedder else {}
+    return Vocabulary(list(dict.fromkeys([*catalog.words(), *vectors])), embedder, vectors)
