@@ -77,7 +77,7 @@ def candidate(name, decision):
     ("content", "message"),
     [
         (candidate("products", "promoted"), "has not promoted table products"),
-        (candidate("Payments", "promoted"), "excluded table payments"),
+        (candidate("Payments", "Promoted "), "excluded table payments"),
         (candidate("orders", "pending"), "promoted table orders"),
         (candidate("ordrs", "pending"), "Did you mean orders"),
         ({"excluded": [{"kind": "column", "name": "orders.total"}]}, "cannot be marked excluded"),

@@ -7,6 +7,7 @@ import json
 import shutil
 from contextlib import suppress
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
@@ -223,4 +224,16 @@ class Review(RuleBasedStateMachine):
 
 
 def test_no_sequence_reaches_done_unapproved_or_meets_a_dead_end(shop):
-    run_machine(lambda: Review(shop), settings=settings(max_examples=25, stateful_step_count=25))
+    run_machine(lambda: Review(shop), settings=settings(max_examples=20, stateful_step_count=25))
+
+
+@pytest.mark.parametrize("edit", [each for each in EDITS if each not in GOOD.items()])
+def test_each_edit_of_a_finished_session_followed_by_signing_blindly(shop, edit):
+    """The sequences that matter most are not left to chance."""
+    review = Review(shop)
+    review.start(phases=8)
+    review.edit_by_hand(edit)
+    review.all_that_lies_behind_was_approved_as_it_is_now()
+    review.try_to_sign_everything()
+    review.all_that_lies_behind_was_approved_as_it_is_now()
+    review.teardown()

@@ -46,14 +46,16 @@ def check_consistency(catalog: "Catalog", state: State) -> list[Finding]:
 
 
 def session_joins(catalog: "Catalog", state: State) -> list[list[tuple[Name, Name]]]:
-    """The joins that this session adds to the catalog's, each as its pairs of sides."""
+    """The joins that this session adds to the catalog's, each as pairs of two tables' names."""
     written = [parse_join(choice.subject) for choice in state.history.standing("join_modified")]
     written += [[(join.from_, join.to)] for join in state.linking_notes.joins]
-    joins = []
-    for pairs in written:
+    joins: dict[tuple[int, str, str], list[tuple[Name, Name]]] = {}
+    for at, pairs in enumerate(written):
         with suppress(Refused):  # one that no longer resolves joins nothing
-            joins.append([(resolve(catalog, a), resolve(catalog, b)) for a, b in pairs])
-    return joins
+            for a, b in [(resolve(catalog, a), resolve(catalog, b)) for a, b in pairs]:
+                a, b = sorted((a, b), key=lambda side: side.table.display)
+                joins.setdefault((at, a.table.display, b.table.display), []).append((a, b))
+    return list(joins.values())
 
 
 def _check_connected(catalog: "Catalog", state: State, tables: list[TableDetails]) -> list[Finding]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue
+from pydantic import BeforeValidator, Field, JsonValue
 
 from thoth_pipeline.project.documents import Document, parse_json, validate
 from thoth_pipeline.project.errors import Refused
@@ -81,14 +81,17 @@ class Question:
         return f"# Question\n\n{self.text}\n" + (f"\n## Assumptions\n\n{listed}" if listed else "")
 
 
+_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+
+
 class Named(Document):
-    kind: Literal["table", "column"]
+    kind: Annotated[Literal["table", "column"], _ANY_CASE]
     name: str
 
 
 class Candidate(Named):
     evidence: JsonValue = None
-    decision: Literal["promoted", "excluded", "pending"] | None = None
+    decision: Annotated[Literal["promoted", "excluded", "pending"] | None, _ANY_CASE] = None
 
 
 class LinkedJoin(Document):

@@ -1,23 +1,20 @@
 """A row of the F4 gate. Its columns come from the catalog, never from whoever proposed it."""
 
-from typing import TYPE_CHECKING
-
+from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.catalog.wording import description
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.names import resolve
 from thoth_pipeline.review.widgets import GateColumn, GateTable, TableProposal
 
-if TYPE_CHECKING:
-    from thoth_pipeline.catalog.catalog import Catalog
 
-
-def gate_table(catalog: "Catalog", proposal: TableProposal) -> GateTable:
+def gate_table(catalog: Catalog, proposal: TableProposal) -> GateTable:
     table = resolve(catalog, proposal.name, "table").table
     suggested = {_column_of(catalog, table, name).name for name in proposal.suggested_columns}
     columns = tuple(
         GateColumn(
             name=column.name,
-            description=column.description or "",
+            description=description(column),
             type=column.native_type,
             pk=column.primary_key,
             suggested=column.name in suggested,
@@ -29,13 +26,13 @@ def gate_table(catalog: "Catalog", proposal: TableProposal) -> GateTable:
         name=table.display,
         kind=proposal.kind,
         recommended=proposal.recommended,
-        description=table.description or "",
+        description=description(table),
         rationale=proposal.rationale,
         columns=columns,
     )
 
 
-def _column_of(catalog: "Catalog", table: TableDetails, name: str) -> ColumnDetails:
+def _column_of(catalog: Catalog, table: TableDetails, name: str) -> ColumnDetails:
     """By its own name, or by its display name."""
     if column := table.find_column(name):
         return column

@@ -1,8 +1,8 @@
 """From a response to the choices that it makes. They are then checked like any others."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
+from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.names import display_part, split_name
 from thoth_pipeline.project.errors import Refused, closest, did_you_mean
 from thoth_pipeline.review.approvals import refuse_errors
@@ -28,9 +28,6 @@ from thoth_pipeline.review.widgets import (
     TableProposal,
 )
 from thoth_pipeline.review.workflow import PHASES, subject_of
-
-if TYPE_CHECKING:
-    from thoth_pipeline.catalog.catalog import Catalog
 
 
 def choices_for(
@@ -108,7 +105,7 @@ def _curated(
 
 
 def _enact(
-    catalog: "Catalog", state: State, table: GateTable, selected: Iterable[str] | None
+    catalog: Catalog, state: State, table: GateTable, selected: Iterable[str] | None
 ) -> Iterator[Choice]:
     """A column that was suggested, or promoted before, and is not selected now is excluded."""
 

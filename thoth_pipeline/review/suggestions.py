@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.linking.result import Evidence, PathChoice, Proposal
 from thoth_pipeline.model.names import split_name
 from thoth_pipeline.project.errors import Refused
@@ -12,9 +12,6 @@ from thoth_pipeline.review.memory import Memory, applied_memories
 from thoth_pipeline.review.names import Name, parse_join, resolve, write_join
 from thoth_pipeline.review.state import State
 from thoth_pipeline.review.widgets import Option, TableProposal
-
-if TYPE_CHECKING:
-    from thoth_pipeline.catalog.catalog import Catalog
 
 THEN = "; "
 """Between the joins of a path."""
@@ -49,7 +46,7 @@ def memory_options(memories: list[Memory], state: State) -> list[Option]:
     ]
 
 
-def table_proposals(catalog: "Catalog", state: State, proposal: Proposal) -> list[TableProposal]:
+def table_proposals(catalog: Catalog, state: State, proposal: Proposal) -> list[TableProposal]:
     """What the reviewer decided before going back comes first, and outweighs any proposal."""
     curation = state.curation
     outputs = _resolving(catalog, curation.columns, "column")
@@ -73,7 +70,7 @@ def table_proposals(catalog: "Catalog", state: State, proposal: Proposal) -> lis
     return list(found.values())
 
 
-def meaning_options(catalog: "Catalog", state: State, proposal: Proposal) -> list[Option]:
+def meaning_options(catalog: Catalog, state: State, proposal: Proposal) -> list[Option]:
     """Each distinct join, value, piece of evidence and formula on the promoted tables."""
     found: dict[tuple[str, str], Option] = {}
     for option in (
@@ -99,14 +96,14 @@ def _option(label: str, why: str, choice: Choice, recommended: bool, opposite: s
     )
 
 
-def _gone(catalog: "Catalog", state: State) -> Iterator[Option]:
+def _gone(catalog: Catalog, state: State) -> Iterator[Option]:
     for kind, names in (("table", state.curation.tables), ("column", state.curation.columns)):
         for name in (name for name in names if not _resolving(catalog, [name], kind)):
             choice = Choice(type=f"{kind}_excluded", subject=name)
             yield _option(f"Exclude {name}", "It is no longer in the warehouse.", choice, True)
 
 
-def _joins(catalog: "Catalog", state: State, proposal: Proposal) -> Iterator[Option]:
+def _joins(catalog: Catalog, state: State, proposal: Proposal) -> Iterator[Option]:
     """Only those that the catalog does not settle: chosen in F1, or not accepted by anyone."""
     offered = [
         (write_join(zip(sides[::2], sides[1::2], strict=True)), "Chosen in F1.", True)
@@ -119,7 +116,7 @@ def _joins(catalog: "Catalog", state: State, proposal: Proposal) -> Iterator[Opt
             yield _option(f"Join {condition}", why, choice, recommended)
 
 
-def _values(catalog: "Catalog", state: State, proposal: Proposal) -> Iterator[Option]:
+def _values(catalog: Catalog, state: State, proposal: Proposal) -> Iterator[Option]:
     offered = [(v.column, f"{v.column} = {v.value}", v.literal, v.reason) for v in proposal.values]
     offered += [
         (memory.subject.partition(" = ")[0], memory.subject, memory.detail, "Applied in F2.")
@@ -139,7 +136,9 @@ def _remembered_formulas(state: State) -> Iterator[Option]:
 
 
 def _evidence(evidence: Evidence, state: State) -> Option:
-    accepted = state.history.latest("evidence_accepted", "concept_formula_approved")
+    standing = state.history.standing("evidence_accepted", "evidence_rejected")
+    standing += state.history.standing("concept_formula_approved", "concept_formula_rejected")
+    accepted = {choice.subject for choice in standing}
     if evidence.formula:
         return _formula(
             evidence.name, evidence.formula, evidence.summary, evidence.name in accepted
@@ -155,7 +154,7 @@ def _formula(name: str, formula: str, why: str, recommended: bool) -> Option:
     return _option(label, why, choice, recommended, "concept_formula_rejected")
 
 
-def _chosen_joins(catalog: "Catalog", state: State) -> Iterator[list[Name]]:
+def _chosen_joins(catalog: Catalog, state: State) -> Iterator[list[Name]]:
     """The columns of each join that a clarification names, pair after pair."""
     answers = [choice.detail for choice in state.history.standing("concept_clarified")]
     answers += [each.detail for each in applied_memories(state) if each.kind == "clarification"]
@@ -169,7 +168,7 @@ def _on_promoted(column: str, state: State) -> bool:
     return split_name(column)[:-1] in map(split_name, state.curation.tables)
 
 
-def _resolving(catalog: "Catalog", names: list[str], kind: str) -> list[Name]:
+def _resolving(catalog: Catalog, names: list[str], kind: str) -> list[Name]:
     found = []
     for name in names:
         with suppress(Refused):
