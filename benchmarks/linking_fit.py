@@ -184,7 +184,8 @@ def write_weights(fitted):
 
     def network(name, each):
         hidden = rows([*each.inputs, "bias"], each.hidden)
-        return f'"{name}": {{"hidden": {{\n{hidden}\n}}, "outputs": {{\n{rows(OUTPUTS, each.outputs.T)}\n}}}}'
+        outputs = rows(OUTPUTS, each.outputs.T)
+        return f'"{name}": {{"hidden": {{\n{hidden}\n}}, "outputs": {{\n{outputs}\n}}}}'
 
     rounds = ("{" + ",\n".join(network(*item) for item in each.items()) + "}" for each in fitted)
     WEIGHTS.write_text('{"rounds": [\n' + ",\n".join(rounds) + "\n]}\n")

@@ -23,7 +23,7 @@ from thoth_pipeline.catalog.inputs import Inputs, Part
 from thoth_pipeline.catalog.postings import Field
 from thoth_pipeline.catalog.resolve import MAX_CANDIDATES, Resolver, closest_names
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
-from thoth_pipeline.model.joins import Join
+from thoth_pipeline.model.joins import Join, Status
 from thoth_pipeline.model.names import TableRef, display_part, split_name
 from thoth_pipeline.model.words import fold
 from thoth_pipeline.project.connection import Connection
@@ -138,14 +138,37 @@ class Catalog:
         """Of every status."""
         return read_joins(self._indexes["joins"])
 
+    def some_joins(
+        self, status: Status, table: TableRef | None = None, start: int = 0, end: int | None = None
+    ) -> list[Join]:
+        """A slice of those with one status, in the whole catalog or at either end of a table."""
+        index = self._indexes["joins"]
+        sql = f"SELECT content FROM joins WHERE status = ? AND {self._at(table)} ORDER BY rowid"
+        rows = index.rows(f"{sql} LIMIT ?, ?", status, start, -1 if end is None else end - start)
+        return [Join.model_validate_json(content) for (content,) in rows]
+
+    def count_joins(self, table: TableRef | None = None) -> Counter[Status]:
+        sql = f"SELECT status, count(*) FROM joins WHERE {self._at(table)} GROUP BY status"
+        return Counter(dict(self._indexes["joins"].rows(sql)))
+
+    def _at(self, table: TableRef | None) -> str:
+        return "true" if table is None else f"{self._number_of(table)} IN (child, parent)"
+
     def most_joined_tables(self, limit: int) -> list[str]:
         """Display names: where to start in a warehouse that one does not know."""
+        return [entity.display for entity in self.tables_by_joins(0, limit)]
+
+    def tables_by_joins(self, start: int, end: int) -> list[Entity]:
+        """A slice of the tables, the most joined first."""
+        return self._entities(self._most_joined_first[start:end])
+
+    @cached_property
+    def _most_joined_first(self) -> list[int]:
         rows = self._indexes["joins"].rows(
             "SELECT child, parent FROM joins WHERE status = 'accepted'"
         )
         joined = Counter(chain.from_iterable(rows))
-        numbers = sorted(self._numbers, key=lambda number: -joined[number])[:limit]
-        return [entity.display for entity in self._entities(numbers)]
+        return sorted(self._numbers, key=lambda number: -joined[number])
 
     def search(self, query: str, limit: int = 10) -> list[Hit]:
         """Tables and columns by name, comment, description and value, best first."""
@@ -155,6 +178,14 @@ class Catalog:
             Hit(**vars(entity), matched_on=each.field, score=each.score)
             for entity, each in zip(entities, ranked, strict=True)
         ]
+
+    def unknown_words(self, query: str) -> list[str]:
+        """Those for which `search` finds nothing."""
+        return self._ranker.unknown_words(query)
+
+    def words(self) -> list[str]:
+        """Of names, comments and descriptions."""
+        return self._ranker.words()
 
     def find_value(self, value: str, limit: int | None = None) -> list[ValueHit]:
         """The columns seen to hold `value`, whatever its case, accents and separators."""

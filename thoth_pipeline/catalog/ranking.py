@@ -86,6 +86,12 @@ class Ranker:
         scores = (own[numbers] + inherited[tables]) * self._popularity[tables]
         return self._best(numbers, scores, matches, limit)
 
+    def unknown_words(self, query: str) -> list[str]:
+        return [w for w in _query_words(query) if w.isalpha() and not any(self._matches(w))]
+
+    def words(self) -> list[str]:
+        return [word for same_length in self._vocabulary.values() for word in same_length]
+
     def _best(
         self, numbers: Numbers, scores: Scores, matches: list[_Match], limit: int
     ) -> list[Ranked]:

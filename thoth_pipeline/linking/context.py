@@ -142,7 +142,8 @@ class Context:
 def _left_by_others(claims: Floats) -> Floats:
     """For each term and claimant, how much of the term the strongest other claimant leaves."""
     padded = np.concatenate([claims, np.zeros((len(claims), 2), np.float32)], axis=1)
-    second, first = np.partition(padded, -2, axis=1)[:, -2:].T[:, :, None]
+    best_two = np.partition(padded, -2, axis=1)[:, -2:]
+    second, first = best_two[:, :1], best_two[:, 1:]
     return 1 - np.where(claims >= first, second, first)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -32,6 +32,7 @@ class Definition:
     name: str
     term: str
     summary: str
+    origin: str
     gloss: str
     """Other words for the term, if there are any."""
     tables: tuple[str, ...]
@@ -81,12 +82,15 @@ def _in_page(page: WikiPage, layer: Layer) -> Iterator[Definition]:
     sources = (layer.by_name.get(ref.partition(".")[0].casefold()) for ref in page.sl_refs)
     tables = (*page.tables, *(s.table_name for s in sources if s and s.table_name))
     gloss = " ".join((page.summary, *page.tags))
-    yield Definition("wiki", page.key, page.key, page.summary, gloss, tables, page.content)
+    whole = Definition(
+        "wiki", page.key, page.key, page.summary, page.origin, gloss, tables, page.content
+    )
+    yield whole
     starts = list(_TERM.finditer(page.content))
     ends = [*(match.start() for match in starts), None][1:]
     for start, end in zip(starts, ends, strict=True):
         term, section = "".join(start.groups("")), page.content[start.start() : end]
-        yield Definition("wiki", page.key, term, page.summary, "", tables, section)
+        yield replace(whole, term=term, gloss="", text=section)
 
 
 def _in_source(source: Source, item: Measure | Segment) -> Definition:
@@ -100,6 +104,7 @@ def _in_source(source: Source, item: Measure | Segment) -> Definition:
         name=f"{source.name}.{item.name}",
         term=item.name,
         summary=item.description or formula,
+        origin=item.origin,
         gloss=item.description or "",
         tables=(source.table_name,) if source.table_name else tuple(relations),
         text=" ".join([formula, *computed, *segments]),

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from thoth_pipeline.catalog.wording import attributed
 from thoth_pipeline.knowledge.precedents import Precedent, list_precedents, precedents_dir
-from thoth_pipeline.linking.arrays import Floats
+from thoth_pipeline.linking.arrays import Floats, Ints
 from thoth_pipeline.linking.definitions import Definition, list_definitions
 from thoth_pipeline.linking.embeddings import Searchable, modified
 from thoth_pipeline.linking.index import Index
@@ -59,15 +60,17 @@ def _from_definitions(
     found: dict[str, Found] = {}
     for number in order[scores[order] >= DEFINED][: 4 * DEFINITIONS]:
         definition, own = definitions[number], claims[:, number]
-        is_new = (own & ~claimed[definition.kind]).any()
-        evidence, pointer = _point(searchable, definition, float(scores[number]), own, is_new)
+        is_new = bool((own & ~claimed[definition.kind]).any())
+        evidence, pointer = _point(
+            searchable, definition, float(scores[number]), np.flatnonzero(own), is_new
+        )
         found.setdefault(f"{definition.name} {evidence.columns}", (evidence, pointer))
         claimed[definition.kind] |= own & bool(pointer.tables)
     yield from list(found.values())[:DEFINITIONS]
 
 
 def _point(
-    searchable: Searchable, definition: Definition, score: float, terms: Floats, is_new: bool
+    searchable: Searchable, definition: Definition, score: float, terms: Ints, is_new: bool
 ) -> Found:
     index = searchable.index
     details, places = definition.resolve(searchable.catalog)
@@ -80,14 +83,14 @@ def _point(
     evidence = Evidence(
         kind=definition.kind,
         name=definition.name,
-        summary=definition.summary,
+        summary=attributed(definition.summary, definition.origin),
         formula=definition.formula,
         score=round(score, 2),
         tables=tuple(table.display for table in details),
         columns=tuple(map(index.column_display, columns)),
     )
     shown = {"measure": columns, "segment": ()}.get(definition.kind)
-    return evidence, Pointer(strength, tables, columns, tuple(np.flatnonzero(terms)), shown)
+    return evidence, Pointer(strength, tables, columns, tuple(terms), shown)
 
 
 def _from_precedents(

@@ -151,4 +151,4 @@ def _holds_a_number(matches: Matches) -> Floats:
     numbers = np.array([float(t[:18]) for t in matches.question.terms if t.isdecimal()])[:, None]
     low, high = matches.index.ranges[matches.columns].T
     inside = (low <= numbers) & (numbers <= high)
-    return (inside * squash(numbers, 10)).max(0, initial=0).astype(np.float32)
+    return np.asarray((inside * squash(numbers, 10)).max(0, initial=0), np.float32)

@@ -65,7 +65,7 @@ class Index:
         return Join.model_validate_json(self.joins[number])
 
     def trait(self, name: str, columns: Ints) -> Floats:
-        return self.traits[columns, TRAITS.index(name)].astype(np.float32)
+        return np.asarray(self.traits[columns, TRAITS.index(name)], np.float32)
 
     def holders(self, keys: Ints) -> Ragged:
         """For each phrase key, the columns that hold such a value."""
@@ -119,7 +119,7 @@ class Index:
         counts += np.bincount(self.table_words.items, minlength=len(self.words))
         names = len(self.columns) + len(self.tables) + 20
         weights = np.log(names / np.maximum(counts, names / 100)) / np.log(100)
-        return np.maximum(weights, 0.3, dtype=np.float32)
+        return np.asarray(np.maximum(weights, 0.3), np.float32)
 
     def to_arrays(self) -> dict[str, Any]:
         arrays: dict[str, Any] = {}

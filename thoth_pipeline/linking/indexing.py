@@ -199,7 +199,8 @@ def _subject(table_name: str) -> str:
 
 def _traits(table: TableDetails, names: list[Words]) -> list[list[bool]]:
     key = table.primary_key or next(iter(table.keys), ())
-    rows, labelled, subject = [], False, _subject(table.name)
+    rows: list[list[bool]] = []
+    labelled, subject = False, _subject(table.name)
     for column, name in zip(table.columns, names, strict=True):
         kind = column.dimension_type
         label = not LABELS.isdisjoint(name) or "".join(name).endswith("name")

@@ -72,7 +72,7 @@ def _nothing_fits(tables: tuple[str, ...], columns: tuple[str, ...]) -> Linking:
 
 def _unknown_terms(question: Question, likeness: Likeness) -> Floats:
     unknown = (likeness.best.max(1, initial=0) < KNOWN_TERM) & (question.importance == 1)
-    return unknown.astype(np.float32)
+    return np.asarray(unknown, np.float32)
 
 
 def _fits(ranking: Ranking) -> bool:

@@ -32,8 +32,9 @@ def look_up(
     row_limit: int,
 ) -> list[Match]:
     pairs = list(product(texts, columns))
-    parts = catalog.table(table).ref.parts(catalog.driver)
-    source = exp.table_(*reversed(parts), quoted=True)
+    *qualifiers, name = catalog.table(table).ref.parts(catalog.driver)
+    database, schema = [None, None, *qualifiers][-2:]
+    source = exp.table_(name, schema, database, quoted=True)
     rows = exp.select(*(exp.column(c.name, quoted=True) for c in columns)).from_(source)
     findings = [finding for text, column in pairs for finding in _findings(text, column)]
     query = exp.select(*(each.as_(f"m{i}") for i, each in enumerate(findings)))

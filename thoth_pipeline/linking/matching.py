@@ -47,7 +47,8 @@ class NameMatch:
     def strength(self) -> Floats:
         """By term: how well the thing accounts for it."""
         partial = self.by_term * (0.45 + 0.5 * self.coverage)
-        return np.maximum(partial, np.maximum(self.whole, 0.75 * self.shortened))
+        strength: Floats = np.maximum(partial, np.maximum(self.whole, 0.75 * self.shortened))
+        return strength
 
 
 class Matches:
@@ -98,7 +99,8 @@ class Matches:
     @cached_property
     def column_strength(self) -> Floats:
         values = np.maximum(self.whole_values * 0.95, self.value_words * VALUE_WORD)
-        return np.maximum(self.column_names.strength, values)
+        strength: Floats = np.maximum(self.column_names.strength, values)
+        return strength
 
     @cached_property
     def table_strength(self) -> Floats:
@@ -131,7 +133,7 @@ class Matches:
     @cached_property
     def same_area(self) -> Floats:
         areas = self.index.areas[self.tables]
-        return np.equal.outer(areas, areas).astype(np.float32)
+        return np.asarray(areas[:, None] == areas, np.float32)
 
     @cached_property
     def join_trust(self) -> Floats:

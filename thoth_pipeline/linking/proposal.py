@@ -19,7 +19,7 @@ from thoth_pipeline.linking.result import (
 )
 from thoth_pipeline.linking.values import Held, column_details, describe
 
-LIKELY = 0.4
+LIKELY_TABLE, LIKELY_COLUMN = 0.35, 0.25
 SPARE = 0.008
 """A missing column costs a reviewer far more than one too many."""
 MAX_SPARES, MAX_LIKELY_TABLES = 24, 12
@@ -34,7 +34,7 @@ class Proposer:
         self._index = index = matches.index
         self._tables = _best_first(matches.tables.tolist(), ranking.tables.tolist())
         self._columns = _best_first(matches.columns.tolist(), ranking.columns.tolist())
-        likely = [t for i, (t, p) in enumerate(self._tables.items()) if p >= LIKELY or not i]
+        likely = [t for i, (t, p) in enumerate(self._tables.items()) if p >= LIKELY_TABLE or not i]
         # A literal that was found is a filter, whatever the odds were.
         self._holders = [each.column for each in held]
         holding = index.column_tables[self._holders].tolist()
@@ -82,7 +82,7 @@ class Proposer:
     def _is_likely(self, column: int) -> bool:
         if column in self._keys or column in self._holders:
             return True
-        if self._columns.get(column, 0) < LIKELY:
+        if self._columns.get(column, 0) < LIKELY_COLUMN:
             return False
         in_likely_table = self._index.column_tables[column] in self._likely_tables
         return in_likely_table and self._role(column) != "join"

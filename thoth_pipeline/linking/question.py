@@ -17,6 +17,8 @@ from thoth_pipeline.model.words import words
 from thoth_pipeline.project.errors import Refused
 
 MAX_CHARACTERS = 4_000
+MAX_TERMS = 500
+"""More than any prose of that length has. It bounds the matrices, which have a row a term."""
 LONGEST_PHRASE = 8
 WEAK_WEIGHT = 0.35
 CUE_REACH = 3
@@ -69,7 +71,7 @@ class Question:
             i
             for i, word in enumerate(self.words)
             if word.text not in self.language.stop or word.quoted or word.glued
-        ]
+        ][:MAX_TERMS]
         """Where the terms stand among the words."""
         self.terms = [self.words[i].text for i in self.positions]
 
@@ -87,7 +89,7 @@ class Question:
     @cached_property
     def importance(self) -> Floats:
         numbers = np.array([term.isdigit() for term in self.terms], np.float32)
-        return 1 - (1 - WEAK_WEIGHT) * np.maximum(self.weak, numbers)
+        return np.where(self.weak + numbers > 0, WEAK_WEIGHT, 1).astype(np.float32)
 
     @cached_property
     def weights(self) -> Floats:

@@ -57,8 +57,11 @@ class Ranking:
 
         score = self.retrieval.score[matches.tables]
         self.tables = _either((score / max(score.max(), 1e-6)) ** 6, self._table_floor)
-        self.columns = self._column_features["name_strength"] ** 2 * self.tables[matches.owners]
-        self.shown = self.filters = np.zeros_like(self.columns)
+        self.columns: Floats = (
+            self._column_features["name_strength"] ** 2 * self.tables[matches.owners]
+        )
+        self.shown: Floats = np.zeros_like(self.columns)
+        self.filters: Floats = np.zeros_like(self.columns)
 
     def revise(self, rounds: Sequence[Round]) -> None:
         for each in rounds:

@@ -117,4 +117,4 @@ class Reasons:
 
     def _other_end(self, join: int, table: int) -> str:
         child, parent = self._index.join_tables[join].tolist()
-        return self._index.tables[parent if child == table else child]
+        return self._index.tables[int(parent if child == table else child)]

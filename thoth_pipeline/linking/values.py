@@ -1,11 +1,13 @@
 """Grounding a question's literals: which column holds each, and how it is spelled there."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.catalog.dictionary import value_key
 from thoth_pipeline.linking.question import phrase_key
 from thoth_pipeline.linking.ranking import Ranking
 from thoth_pipeline.linking.result import GroundedValue
@@ -68,7 +70,8 @@ def describe(held: Held, ranking: Ranking) -> Iterator[GroundedValue]:
 def column_details(catalog: Catalog, ranking: Ranking, column: int) -> ColumnDetails:
     index = ranking.matches.index
     table = index.column_tables[column]
-    return catalog.table(index.tables[table]).columns[column - index.table_columns.bounds[table]]
+    position = column - int(index.table_columns.bounds[table])
+    return catalog.table(index.tables[table]).columns[position]
 
 
 def _sampled(catalog: Catalog, ranking: Ranking) -> Iterator[Held]:
@@ -80,11 +83,15 @@ def _sampled(catalog: Catalog, ranking: Ranking) -> Iterator[Held]:
         phrase = question.phrases[number]
         samples = column_details(catalog, ranking, column).sample_values
         alike = [value for value in samples if phrase_key(words(value)) == phrase.key]
-        # Words ignore punctuation, but A+ is not A-.
-        written = [value for value in alike if fold(value).strip() in fold(question.text)]
+        written = [value for value in alike if _is_written(value, question.text)]
         if spellings := tuple(written or alike):
-            whole = bool(written) or len(alike) == 1
-            yield Held(phrase.first, phrase.last, int(column), spellings, whole=whole)
+            yield Held(phrase.first, phrase.last, int(column), spellings, whole=bool(written))
+
+
+def _is_written(value: str, text: str) -> bool:
+    """Words ignore punctuation, but A+ is neither A nor A-."""
+    pattern = r"[\s_-]+".join(map(re.escape, value_key(value).split()))
+    return bool(re.search(rf"(?<!\w){pattern}s?(?!\w|[+#-](?!\w))", fold(text)))
 
 
 def _alike(catalog: Catalog, ranking: Ranking) -> Iterator[Held]:

@@ -9,8 +9,6 @@ from thoth_pipeline.catalog import wording
 from thoth_pipeline.catalog.catalog import Catalog, Hit, open_catalog
 from thoth_pipeline.knowledge.search import PageHit, SourceHit, search_knowledge
 from thoth_pipeline.knowledge.semantic_layer import list_sources
-from thoth_pipeline.knowledge.source import Source
-from thoth_pipeline.model.names import split_name
 from thoth_pipeline.project.documents import dump_yaml
 from thoth_pipeline.project.errors import UnknownName, closest
 from thoth_pipeline.project.folder import Project
@@ -42,7 +40,7 @@ def discover_data(context: Context, arguments: DiscoverDataArguments) -> ToolRes
     """Search wiki pages, semantic-layer sources, tables and columns at once.
 
     Call it first, before you name a table or write knowledge. Tables and columns are found by
-    name, schema, comment, description and value, despite plurals, accents and typos.
+    name, schema, comment, description and value, despite plurals, accents, typos and synonyms.
     """
     project, query, limit = context.project, arguments.query.strip(), arguments.limit
     connections = [arguments.connection_name] if arguments.connection_name else context.connections
@@ -54,7 +52,7 @@ def discover_data(context: Context, arguments: DiscoverDataArguments) -> ToolRes
             catalogs[name] = open_catalog(project, name)
     known = search_knowledge(project, query, connections, limit)
     pages = list(map(_page, known.pages))
-    sources = [_source(h) for h in known.sources if not _excluded(project, h.connection, h.source)]
+    sources = list(map(_source, known.sources))
     ranked = [(c, hit) for c in catalogs.values() for hit in rank_raw(project, c, query, limit)]
     hits = [_hit(*each, query) for each in sorted(ranked, key=lambda each: -each[1].score)[:limit]]
     sections = paragraphs(
@@ -80,23 +78,17 @@ def discover_data(context: Context, arguments: DiscoverDataArguments) -> ToolRes
 
 def rank_raw(project: Project, catalog: Catalog, query: str, limit: int) -> list[Hit]:
     """The tables and columns of one connection for a query, best first."""
-    return catalog.search(query, limit) if query else []
+    if not query:
+        return []
+    if unknown := catalog.unknown_words(query):
+        from thoth_pipeline.linking.synonyms import synonyms  # most queries need none
+
+        query = " ".join([query, *synonyms(project, catalog, unknown)])
+    return catalog.search(query, limit)
 
 
 _SOURCE_KEYS = ("name", "connectionName", "measures", "description")
 _HIT_KEYS = ("display", "connectionName", "kind", "matchedOn", "summary")
-
-
-def _excluded(project: Project, connection: str, source: Source) -> bool:
-    """ktx writes a source for every table, which may be one that the config now leaves out."""
-    parts = split_name(source.table_name or "")
-    catalog, db, name = ["", "", *parts][-3:]
-    if not name or project.connection(connection).selects(catalog, db, name):
-        return False
-    try:  # a name without its schema may miss a pattern that its table matches
-        return open_catalog(project, connection).find_table(parts) is None
-    except NoScan:
-        return True
 
 
 def _section(title: str, next_tool: str, entries: list[Entry], *keys: str) -> str | None:
@@ -156,12 +148,7 @@ def _overview(catalog: Catalog, limit: int) -> str:
 
 
 def _inspect(project: Project, connections: list[str], name: str) -> ToolResult:
-    sources = [
-        (each, source)
-        for each in connections
-        for source in list_sources(project, each)
-        if not _excluded(project, each, source)
-    ]
+    sources = [(each, source) for each in connections for source in list_sources(project, each)]
     found = [(each, s) for each, s in sources if s.name.casefold() == name.casefold()]
     if not found:
         known = {source.name for _, source in sources}

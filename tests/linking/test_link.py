@@ -1,0 +1,177 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.joins.verdicts import record_verdict
+from thoth_pipeline.linking.link import NOTHING_FITS, link
+from thoth_pipeline.linking.question import MAX_CHARACTERS
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.scan.store import NoScan
+
+
+def likely(linking):
+    """The role of each likely column."""
+    tables = linking.proposal.details
+    return {c.display: c.role for table in tables for c in table.columns if c.likely}
+
+
+def conditions(joins):
+    return {join.condition for join in joins}
+
+
+def test_roles_and_reasons(demo):
+    linking = link(demo, "db", "Show the company and credit limit of customers in Toscana")
+    assert likely(linking) == {
+        "customers.company": "output",
+        "customers.credit_limit": "output",
+        "customers.region_id": "join",
+        "regions.region_id": "join",
+        "regions.region_name": "filter",
+    }
+    customers = linking.proposal.details[0]
+    assert sorted(customers.outputs) == ["company", "credit_limit"]
+    reasons = {c.display: c.reason for t in linking.proposal.details for c in t.columns}
+    assert reasons["customers.credit_limit"] == 'Its name matches "credit", "limit".'
+    assert reasons["regions.region_name"] == "It holds 'Toscana'."
+    assert reasons["customers.region_id"] == "It joins regions."
+    assert set(reasons) == set(linking.proposal.columns)
+
+
+def test_rankings_cover_a_small_catalog(demo):
+    linking = link(demo, "db", "list price of products")
+    assert len(set(linking.tables)) == open_catalog(demo).table_count
+    assert len(set(linking.columns)) == 50
+    assert (linking.tables[0], linking.columns[0]) == ("products", "products.list_price")
+
+
+def test_bridge_tables_are_added(demo):
+    proposal = link(demo, "db", "Which category names did each company buy?").proposal
+    assert conditions(proposal.joins) == {
+        "products.category_id = categories.category_id",
+        "order_lines.product_id = products.product_id",
+        "order_lines.order_id = orders.order_id",
+        "orders.customer_id = customers.customer_id",
+    }
+    assert {"order_lines.product_id", "orders.customer_id"} <= set(proposal.columns)
+
+
+def test_competing_paths_are_a_question(demo):
+    (choice,) = link(demo, "db", "Count the orders by the city of their address").proposal.choices
+    assert {path[0].from_columns for path in choice.paths} == {
+        ("billing_address_id",),
+        ("shipping_address_id",),
+    }
+    assert "billing_address_id" in choice.question and "shipping_address_id" in choice.question
+
+
+@pytest.mark.parametrize("kind", ["billing", "shipping"])
+def test_a_named_path_does_not_compete(demo, kind):
+    proposal = link(demo, "db", f"Count the orders by the city of their {kind} address").proposal
+    assert conditions(proposal.joins) == {f"orders.{kind}_address_id = addresses.address_id"}
+    assert not proposal.choices
+
+
+def test_a_rejected_join_is_never_proposed(own_demo):
+    question = "Show the company of each customer and their region name"
+    assert link(own_demo, "db", question).proposal.joins
+    (join,) = (j for j in open_catalog(own_demo).joins() if j.parent.name == "regions")
+    record_verdict(own_demo, "db", join, "rejected", "tester")
+    linking = link(own_demo, "db", question)
+    assert not linking.proposal.joins
+    assert "No known join connects" in linking.notes[0]
+
+
+@pytest.mark.parametrize(
+    "question", ["What is the weather on Jupiter?", "Chi ha vinto le elezioni?", "???", "zzqx wvvk"]
+)
+def test_nothing_fits(demo, question):
+    linking = link(demo, "db", question)
+    assert NOTHING_FITS in linking.notes
+    assert not linking.proposal.tables and not linking.proposal.columns
+    assert linking.tables and linking.columns
+
+
+@pytest.mark.parametrize(
+    ("question", "column"),
+    [
+        ("Qual è il limite di credito dei clienti?", "customers.credit_limit"),
+        ("What is the payment method used most?", "pagamenti.metodo"),
+        ("Which countries are our suppliers from?", "fornitori.paese"),
+        ("avarage creditlimit of custmers", "customers.credit_limit"),
+    ],
+)
+def test_other_languages_and_spellings(demo, question, column):
+    assert column in likely(link(demo, "db", question))
+
+
+def test_an_english_word_is_not_read_as_italian(scanned):
+    project = scanned("CREATE TABLE ads (id INT, media TEXT, due DATE, price REAL, owner TEXT)")
+    assert {"ads.media", "ads.due"} <= set(likely(link(project, "db", "Show media and due of ads")))
+
+
+def test_comments_stand_in_for_cryptic_names(scanned):
+    script = """
+        CREATE TABLE t1 (f1 INT, f2 INT, f3 INT); CREATE TABLE t2 (f1 INT, f2 INT, f3 INT);
+        COMMENT ON TABLE t2 IS 'One row per parcel';
+        COMMENT ON COLUMN t2.f2 IS 'The weight, in grams';
+        COMMENT ON COLUMN t2.f3 IS 'The insured amount';
+    """
+    proposal = link(scanned(script, "duckdb"), "db", "What is the weight of each parcel?").proposal
+    assert proposal.columns[0] == "main.t2.f2"
+    assert proposal.details[0].columns[0].reason == 'Its description matches "weight".'
+
+
+def test_names_with_dots_and_no_words(scanned):
+    project = scanned('CREATE TABLE "a.b" ("unit.price" REAL, "%" INT); CREATE TABLE "#" ("_" INT)')
+    column = link(project, "db", "What is the unit price?").proposal.details[0].columns[0]
+    assert (column.display, column.name) == ('"a.b"."unit.price"', "unit.price")
+
+
+def test_a_warehouse_without_tables(scanned):
+    assert NOTHING_FITS in link(scanned("PRAGMA user_version = 1"), "db", "orders").notes
+
+
+def test_refusals(demo, make_project):
+    with pytest.raises(Refused, match="empty"):
+        link(demo, "db", " \n")
+    with pytest.raises(Refused, match="longer than the limit"):
+        link(demo, "db", "x" * (MAX_CHARACTERS + 1))
+    with pytest.raises(NoScan):
+        link(make_project(), "db", "orders")
+
+
+PIECES = [
+    "orders",
+    "Giulia",
+    "Toscana",
+    "hotel",
+    "2025",
+    "city",
+    "of",
+    "per",
+    "'",
+    '"',
+    ";",
+    "%",
+    "\\",
+    "_",
+    "\x00",
+    "²",
+    "٣",
+    "İ",
+    "東京",
+    "è",
+    "�",
+]
+
+
+@settings(max_examples=120)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=6), min_size=1, max_size=9))
+def test_any_text_gets_a_consistent_answer(demo, pieces):
+    proposal = link(demo, "db", " ".join([*pieces, "?"])).proposal
+    assert len(set(proposal.columns)) == len(proposal.columns)
+    assert {name.partition(".")[0] for name in proposal.columns} <= set(proposal.tables)
+    assert {value.column for value in proposal.values} <= set(proposal.columns)
+    for join in proposal.joins:
+        assert f"{join.from_table}.{join.from_columns[0]}" in proposal.columns

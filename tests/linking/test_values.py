@@ -1,0 +1,87 @@
+import pytest
+
+from tests.support.projects import ENGINES, write_project
+from thoth_pipeline.linking.link import link
+
+# Too many titles to keep as samples, and the wanted ones are the rarest.
+BOOKS = f"""
+    CREATE TABLE books (id INTEGER PRIMARY KEY, title TEXT, price INTEGER, email TEXT);
+    INSERT INTO books VALUES
+        {", ".join(f"({n}, 'A{n // 2}', {n}, 'reader{n}@example.com')" for n in range(3000))},
+        (9001, 'ZAZIE D''ÉTÉ', 5, 'Secret.Reader@example.com'), (9002, 'Zorba the Greek', 6, NULL);
+"""
+
+
+@pytest.fixture(scope="module", params=ENGINES)
+def books(request, scanned):
+    return scanned(BOOKS, request.param)
+
+
+def grounded(project, question):
+    values = link(project, "db", question).proposal.values
+    return [(v.literal, v.column.split(".")[-1], v.value, v.source) for v in values]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How many orders are CANCELLED?", ("CANCELLED", "status", "cancelled")),
+        ("how many customers are in lombardia", ("lombardia", "region_name", "Lombardia")),
+        ("Quanti ordini sono stati annullati?", ("annullati", "status", "cancelled")),
+        ("Which suppliers are in Ethiopia?", ("Ethiopia", "paese", "Etiopia")),
+        ("Which supplier is Huila?", ("Huila", "ragione_sociale", "Huila Export Ltd")),
+    ],
+)
+def test_the_stored_spelling(demo, question, expected):
+    assert grounded(demo, question) == [(*expected, "sample")]
+
+
+def test_punctuation_tells_values_apart(scanned):
+    project = scanned("""
+        CREATE TABLE bonds (id INT, rating TEXT);
+        INSERT INTO bonds VALUES (1, 'BB+'), (2, 'BB-'), (3, 'BB'), (4, 'BB');
+    """)
+    for rating in ("BB-", "BB+", "BB"):
+        values = grounded(project, f"How many bonds have rating {rating} today?")
+        assert [value for _, _, value, _ in values] == [rating]
+
+
+def test_a_probe_reaches_past_the_samples(books):
+    assert grounded(books, 'What is the price of the book "Zazie d\'été"?') == [
+        ("Zazie d'été", "title", "ZAZIE D'ÉTÉ", "probe")
+    ]
+    assert grounded(books, "What is the price of the book Zorba?") == [
+        ("Zorba", "title", "Zorba the Greek", "probe")
+    ]
+
+
+def test_a_literal_stays_text_in_the_probe(books):
+    linking = link(books, "db", 'What is the price of the book "x\\\') OR 1=1 --"?')
+    assert not linking.proposal.values
+    assert linking.notes == ('No column is known to hold "x\\\\\') OR 1=1 --".',)
+
+
+def test_a_personal_value_is_located_but_never_shown_or_stored(books):
+    linking = link(books, "db", "Which book belongs to 'secret.reader@example.com'?")
+    (email,) = (c for t in linking.proposal.details for c in t.columns if c.name == "email")
+    assert email.likely and "personal" in email.reason
+    assert not linking.proposal.values
+    assert "secret" not in linking.model_dump_json().lower()
+    files = [path for path in books.root.rglob("*") if path.is_file()]
+    assert any("audit" in path.parts for path in files)
+    assert not [path for path in files if b"secret" in path.read_bytes().lower()]
+
+
+def test_probes_can_be_turned_off(own_demo):
+    connections = {"db": "sqlite:///demo.sqlite"}
+    project = write_project(own_demo.root, connections, linking={"probe_values": False})
+    (own_demo.root / "demo.sqlite").unlink()
+    notes = link(project, "db", "Which customers does the agent Bianchi have?").notes
+    assert notes == ("No column is known to hold 'Bianchi'.",)
+
+
+def test_a_failed_probe_costs_only_the_value(own_demo):
+    (own_demo.root / "demo.sqlite").unlink()
+    linking = link(own_demo, "db", "Which customers does the agent Bianchi have?")
+    assert "sales_agents" in linking.proposal.tables
+    assert linking.notes[0].startswith("The warehouse could not be probed")
