@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from thoth_pipeline.authoring.rewriting import Draft, quoted, set_text, slug, typed_key, update
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.knowledge.descriptions import TableNotes, read_notes
 from thoth_pipeline.knowledge.entry import USER, fingerprint
 from thoth_pipeline.knowledge.files import descriptions_dir
+from thoth_pipeline.knowledge.rewriting import Draft, quoted, set_text, slug, typed_key, update
 from thoth_pipeline.knowledge.tables import Tables
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.names import split_name

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from thoth_pipeline.authoring.page_check import PageChecker, errors_in
-from thoth_pipeline.authoring.rewriting import Draft, update
 from thoth_pipeline.knowledge.entry import ASSISTANT, USER
+from thoth_pipeline.knowledge.rewriting import Draft, update
 from thoth_pipeline.knowledge.wiki import (
     MAX_PAGE_BYTES,
     Header,

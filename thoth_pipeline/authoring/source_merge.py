@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from thoth_pipeline.authoring.rewriting import Draft, Fields, quoted, set_text, typed_key, update
 from thoth_pipeline.knowledge.entry import ASSISTANT, fingerprint, key_for
+from thoth_pipeline.knowledge.rewriting import Draft, Fields, quoted, set_text, typed_key, update
 from thoth_pipeline.knowledge.source import PARTS, Item, Source, SourceColumn, identity
 from thoth_pipeline.project.errors import Refused, UnknownName, closest
 

@@ -6,14 +6,13 @@ from typing import Any
 
 from thoth_pipeline.authoring.page_check import errors_in
 from thoth_pipeline.authoring.pages import Written, listed
-from thoth_pipeline.authoring.rewriting import Draft, typed_key
 from thoth_pipeline.authoring.source_check import SourceChecker
 from thoth_pipeline.authoring.source_merge import Merge
 from thoth_pipeline.authoring.source_trial import Trial
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.knowledge.entry import DATABASE, fingerprint
+from thoth_pipeline.knowledge.rewriting import Draft, typed_key
 from thoth_pipeline.knowledge.semantic_layer import (
-    layer_with,
     own_source,
     parse_source,
     read_layer,
@@ -114,7 +113,7 @@ def _own_file(project: Project, connection_name: str, name: str) -> tuple[Path, 
 
 def _store(project: Project, connection_name: str, path: Path, text: str, caller: str) -> Written:
     source = parse_source(text, path)
-    sources = layer_with(project, connection_name, source).by_name
+    sources = read_layer(project, connection_name, writing=source).by_name
     findings = _verify(project, connection_name, source, sources, caller)
     if errors := errors_in(findings):
         raise Refused(listed(f"The source {source.name!r} was not written.", errors))

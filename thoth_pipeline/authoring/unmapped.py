@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from thoth_pipeline.authoring.rewriting import slug
 from thoth_pipeline.knowledge.entry import fingerprint
 from thoth_pipeline.knowledge.files import YAML, Contents, read_folder
 from thoth_pipeline.knowledge.imports import Unmapped, read_imports
+from thoth_pipeline.knowledge.rewriting import slug
 from thoth_pipeline.project.documents import Version1, read_yaml, write_yaml
 from thoth_pipeline.project.folder import Project
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from thoth_pipeline.authoring.rewriting import slug
 from thoth_pipeline.knowledge.entry import fingerprint
 from thoth_pipeline.knowledge.files import imports_dir
 from thoth_pipeline.knowledge.imports import Import, ImportedJoin, ImportedTable, Unmapped
+from thoth_pipeline.knowledge.rewriting import slug
 from thoth_pipeline.knowledge.source import Source
 from thoth_pipeline.knowledge.tables import Tables, column_named
 from thoth_pipeline.model.names import TableRef

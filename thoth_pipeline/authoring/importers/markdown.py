@@ -13,10 +13,10 @@ from urllib.parse import unquote
 from thoth_pipeline.authoring.importers.collector import Report, cited_path, files_in
 from thoth_pipeline.authoring.page_check import PageChecker, errors_in
 from thoth_pipeline.authoring.pages import render_page, signed_page
-from thoth_pipeline.authoring.rewriting import Draft, slug, update
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.knowledge.entry import fingerprint
 from thoth_pipeline.knowledge.mentions import Span, unmarked
+from thoth_pipeline.knowledge.rewriting import Draft, slug, update
 from thoth_pipeline.knowledge.wiki import (
     MAX_PAGE_BYTES,
     Header,
