@@ -40,6 +40,7 @@ def command(
         scanned = project.connection(name or connection)
         summary = summarize(scan_connection(project, scanned, exact=exact, progress=progress))
     joins = Counter(join.status for join in open_catalog(project, scanned.name).joins())
+    gc.freeze()  # or Python walks through them all once more as it exits
     for warning in summary.warnings:
         note(f"warning: {warning}")
     if as_json:

@@ -26,7 +26,7 @@ def sampled_column(
     if sample.complete:
         return profile_column(table, column, seen, values, overrides)
     nulls = round(seen.nulls * sample.row_count / seen.rows)
-    distinct = min(estimate_distinct(array, sample), sample.row_count - nulls)
+    distinct = min(estimate_distinct(array, counts, sample), sample.row_count - nulls)
     projected = replace(seen, rows=sample.row_count, nulls=nulls, distinct=distinct)
     return profile_column(table, column, projected, values, overrides, exact=False)
 

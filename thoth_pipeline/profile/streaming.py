@@ -7,8 +7,10 @@ a file that has no name, so that nothing remains of it however the process ends.
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from tempfile import TemporaryFile
+from threading import Lock
 from typing import IO, TYPE_CHECKING
 
 import numpy as np
@@ -40,18 +42,42 @@ Counted = tuple[pa.Array, np.ndarray]
 
 def count_stream(batches: Iterable[Sequence[pa.Array]], width: int) -> list[Tally | None]:
     """A tally per column, or None where its type changed so that equal values may not meet."""
-    with TemporaryFile() as spill:
+    with TemporaryFile() as file, ThreadPoolExecutor(2) as pool:
+        spill = _Spill(file)
         counters = [_Counter(spill) for _ in range(width)]
-        for arrays in batches:
-            for counter, array in zip(counters, arrays, strict=True):
-                counter.add(array)
-            while sum(counter.size for counter in counters) > MEMORY_BYTES:
-                max(counters, key=lambda counter: counter.size).shrink()
-        return [counters.pop(0).tally() for _ in range(width)]
+        counting = pool.submit(_add, [], [])
+        for arrays in batches:  # the next one is read while the last is counted
+            counting.result()
+            counting = pool.submit(_add, counters, arrays)
+        counting.result()
+        return list(pool.map(_Counter.tally, counters))
+
+
+def _add(counters: list["_Counter"], arrays: Sequence[pa.Array]) -> None:
+    for counter, array in zip(counters, arrays, strict=True):
+        counter.add(array)
+    while sum(counter.size for counter in counters) > MEMORY_BYTES:
+        max(counters, key=lambda counter: counter.size).shrink()
+
+
+class _Spill:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._lock = file, Lock()
+
+    def write(self, batch: pa.RecordBatch) -> tuple[int, int]:
+        """Where it starts, and its length."""
+        content = batch.serialize()
+        with self._lock:
+            return self._file.seek(0, os.SEEK_END), self._file.write(content)
+
+    def read(self, start: int, length: int, schema: pa.Schema) -> pa.RecordBatch:
+        with self._lock:
+            self._file.seek(start)
+            return pa.ipc.read_record_batch(self._file.read(length), schema)
 
 
 class _Counter:
-    def __init__(self, spill: IO[bytes]) -> None:
+    def __init__(self, spill: _Spill) -> None:
         self.size = self._rows = self._nulls = 0
         self._kinds: set[pa.DataType] = set()
         self._repeats = True
@@ -111,17 +137,15 @@ class _Counter:
     def _write(self, values: pa.Array, counts: np.ndarray) -> None:
         buckets = _buckets(values)
         batch = pa.record_batch({"value": values, "count": counts})
+        schema = batch.schema
         ends = np.bincount(buckets, minlength=BUCKETS).cumsum()
         for bucket, positions in enumerate(np.split(buckets.argsort(kind="stable"), ends[:-1])):
             if len(positions):
-                content = batch.take(positions).serialize()
-                start = self._spill.seek(0, os.SEEK_END)
-                self._spilled[bucket].append((start, self._spill.write(content), batch.schema))
+                self._spilled[bucket].append((*self._spill.write(batch.take(positions)), schema))
 
     def _read(self, bucket: int) -> Iterator[Counted]:
-        for start, length, schema in self._spilled[bucket]:
-            self._spill.seek(start)
-            values, counts = pa.ipc.read_record_batch(self._spill.read(length), schema).columns
+        for part in self._spilled[bucket]:
+            values, counts = self._spill.read(*part).columns
             yield values, counts.to_numpy()
 
 
