@@ -175,3 +175,9 @@ def test_any_text_gets_a_consistent_answer(demo, pieces):
     assert {value.column for value in proposal.values} <= set(proposal.columns)
     for join in proposal.joins:
         assert f"{join.from_table}.{join.from_columns[0]}" in proposal.columns
+
+
+def test_a_very_long_question_is_cut_and_says_so(demo):
+    linking = link(demo, "db", "price of 'a1' products, " * (MAX_CHARACTERS // 25))
+    assert "products.list_price" in linking.proposal.columns
+    assert "Only the question's first 500 words were read." in linking.notes

@@ -2,9 +2,10 @@
 
 import math
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ VALUE_WORDS = 10_000
 DOUBTFUL_JOIN_COST = 4.0
 
 _LEADING_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d+)?")
+_NO_TRAITS = dict.fromkeys(TRAITS, False)
 
 Words = tuple[str, ...]
 
@@ -66,9 +68,8 @@ class _Builder:
         self._table_areas: list[int] = []
         self._table_rows: list[_Entry] = []
         self._column_rows: list[_Entry] = []
-        self._traits: list[list[bool]] = []
-        self._ranges: list[tuple[float, float]] = []
-        self._value_keys: list[list[int]] = []
+        self._traits = bytearray()
+        self._ranges, self._value_keys, self._holders = array("f"), array("q"), array("i")
 
     def add(self, table: TableDetails) -> None:
         # `source__table` is how dbt and loaders say where a table comes from.
@@ -88,9 +89,10 @@ class _Builder:
         values = []
         if column.dimension_type == "string":
             values = [value for text in column.sample_values if (value := self._value(text))]
-        self._value_keys.append([key for key, _ in values])
-        self._ranges.append((_number(column.minimum), _number(column.maximum)))
-        value_words = chain.from_iterable(each for _, each in values if _is_category(column))
+            self._value_keys.extend([key for key, _ in values])
+            self._holders.extend([len(self._column_rows)] * len(values))
+        self._ranges.extend((_number(column.minimum), _number(column.maximum)))
+        value_words = [word for _, each in values for word in each] if _is_category(column) else ()
         self._column_rows.append(
             _Entry(
                 display_part(column.name, self._driver),
@@ -118,8 +120,7 @@ class _Builder:
         traits = np.array(self._traits, np.uint8).reshape(-1, len(TRAITS))
         for child, parent in (each for join, each in sides.items() if join.status == "accepted"):
             traits[child, TRAITS.index("foreign")] = traits[parent, TRAITS.index("referenced")] = 1
-        value_keys = np.fromiter(chain.from_iterable(self._value_keys), np.int64)
-        holders = np.repeat(np.arange(len(columns)), list(map(len, self._value_keys)))
+        value_keys, holders = np.array(self._value_keys), np.array(self._holders)
         by_key = np.argsort(value_keys)
         queries = np.log1p([popularity.get(ref, 0) for ref in self._tables], dtype=np.float32)
         ends = [(self._tables[join.child], self._tables[join.parent]) for join in sides]
@@ -139,9 +140,9 @@ class _Builder:
             column_text=lists([column.text for column in columns]),
             column_values=lists([column.values for column in columns]),
             traits=traits,
-            ranges=np.array(self._ranges, np.float32).reshape(-1, 2),
+            ranges=np.array(self._ranges).reshape(-1, 2),
             value_keys=value_keys[by_key],
-            value_columns=holders[by_key].astype(np.int32),
+            value_columns=holders[by_key],
             joins=[join.model_dump_json(exclude={"evidence"}) for join in sides],
             join_tables=np.array(ends, np.int32).reshape(-1, 2),
             join_columns=Ragged.of([child + parent for child, parent in sides.values()]),
@@ -197,19 +198,18 @@ def _subject(table_name: str) -> str:
     return stems("".join(words(table_name)[-1:]))[0]
 
 
-def _traits(table: TableDetails, names: list[Words]) -> list[list[bool]]:
+def _traits(table: TableDetails, names: list[Words]) -> bytearray:
     key = table.primary_key or next(iter(table.keys), ())
-    rows: list[list[bool]] = []
-    labelled, subject = False, _subject(table.name)
+    rows, labelled, subject = bytearray(), False, _subject(table.name)
     for column, name in zip(table.columns, names, strict=True):
         kind = column.dimension_type
-        label = not LABELS.isdisjoint(name) or "".join(name).endswith("name")
+        identifier, label = _name_kinds(name)
         label |= kind == "string" and len(name) == 1 and stems(name[0])[0] == subject
-        has = {
+        has = _NO_TRAITS | {
             kind: True,
             "key": key == (column.name,),
             "key_part": len(key) > 1 and column.name in key,
-            "identifier": not IDENTIFIERS.isdisjoint(name) or "".join(name).endswith("id"),
+            "identifier": identifier,
             "label": label,
             "first_label": label and not labelled,
             "first": not rows,
@@ -218,9 +218,17 @@ def _traits(table: TableDetails, names: list[Words]) -> list[list[bool]]:
             "category": _is_category(column),
             "has_values": bool(column.sample_values),
         }
-        rows.append([has.get(trait, False) for trait in TRAITS])
+        rows.extend(has.values())
         labelled |= label
     return rows
+
+
+@lru_cache(maxsize=1 << 14)
+def _name_kinds(name: Words) -> tuple[bool, bool]:
+    """Whether it is that of an identifier, and whether that of a label."""
+    joined = "".join(name)
+    identifier = not IDENTIFIERS.isdisjoint(name) or joined.endswith("id")
+    return identifier, not LABELS.isdisjoint(name) or joined.endswith("name")
 
 
 def _commonest(texts: Sequence[Words]) -> list[str]:

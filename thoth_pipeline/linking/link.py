@@ -12,7 +12,7 @@ from thoth_pipeline.linking.index import Index
 from thoth_pipeline.linking.network import fitted_rounds
 from thoth_pipeline.linking.probing import Search, Span, search, stray_literals
 from thoth_pipeline.linking.proposal import Proposer
-from thoth_pipeline.linking.question import Question, check_question
+from thoth_pipeline.linking.question import MAX_WORDS, Question, check_question
 from thoth_pipeline.linking.ranking import Ranking
 from thoth_pipeline.linking.result import Linking, Proposal
 from thoth_pipeline.linking.retrieval import ValueMatches, match_values
@@ -36,8 +36,9 @@ def link(project: Project, connection_name: str | None, question: str) -> Linkin
     else:
         columns = map(index.column_display, range(min(len(index.columns), RANKED_COLUMNS)))
         linking = _nothing_fits(tuple(index.tables[:RANKED_TABLES]), tuple(columns))
-    warning = searchable.embedding.warning
-    return linking.model_copy(update={"notes": (*linking.notes, warning)}) if warning else linking
+    cut = f"Only the question's first {MAX_WORDS} words were read." if parsed.is_cut else None
+    notes = tuple(filter(None, [*linking.notes, cut, searchable.embedding.warning]))
+    return linking.model_copy(update={"notes": notes})
 
 
 def _link(project: Project, searchable: Searchable, question: Question) -> Linking:

@@ -133,7 +133,8 @@ class Matches:
     @cached_property
     def same_area(self) -> Floats:
         areas = self.index.areas[self.tables]
-        return np.asarray(areas[:, None] == areas, np.float32)
+        same: Floats = (areas[:, None] == areas).astype(np.float32)
+        return same
 
     @cached_property
     def join_trust(self) -> Floats:

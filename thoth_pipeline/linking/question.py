@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,9 @@ from thoth_pipeline.linking.language import CUES, INTRODUCING, WEAK_PHRASES, lan
 from thoth_pipeline.model.words import words
 from thoth_pipeline.project.errors import Refused
 
-MAX_CHARACTERS = 4_000
-MAX_TERMS = 500
-"""More than any prose of that length has. It bounds the matrices, which have a row a term."""
+MAX_CHARACTERS = 20_000
+MAX_WORDS = 500
+"""Later words are not read: the matrices have a row for each term."""
 LONGEST_PHRASE = 8
 WEAK_WEIGHT = 0.35
 CUE_REACH = 3
@@ -64,14 +64,15 @@ def phrase_key(phrase_words: list[str]) -> int:
 
 class Question:
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.words = list(_words(text))
+        self.words = list(islice(_words(text), MAX_WORDS))
+        self.is_cut = len(self.words) == MAX_WORDS
+        self.text = text[: self.words[-1].end] if self.is_cut else text
         self.language = language_of([w.text for w in self.words if not (w.quoted or w.glued)])
         self.positions = [
             i
             for i, word in enumerate(self.words)
             if word.text not in self.language.stop or word.quoted or word.glued
-        ][:MAX_TERMS]
+        ]
         """Where the terms stand among the words."""
         self.terms = [self.words[i].text for i in self.positions]
 
@@ -95,7 +96,7 @@ class Question:
     def weights(self) -> Floats:
         """`importance`, for sums: repeating a term adds nothing."""
         counts = Counter(self.terms)
-        return self.importance / np.array([counts[term] for term in self.terms], np.float32)
+        return np.asarray(self.importance / [counts[term] for term in self.terms], np.float32)
 
     @cached_property
     def marks(self) -> dict[str, Floats]:
