@@ -1,6 +1,7 @@
 """`tht up` as a user runs it, with Dagster's real daemon."""
 
 import json
+import re
 import signal
 import subprocess
 import time
@@ -27,6 +28,11 @@ class Up:
     dagster: str
     log: Path
     """What `tht up` printed."""
+    page: str
+
+    @property
+    def sign_in_link(self):
+        return re.search(r"Review page: (\S+)", self.log.read_text())[1]
 
     def graphql(self, query, **variables):
         body = json.dumps({"query": query, "variables": variables}).encode()
@@ -38,7 +44,8 @@ class Up:
 @contextmanager
 def tht_up(project, *options, command=THT):
     port, log = free_port(), project.root.with_name(f"{project.root.name}-up.log")
-    arguments = [command, "up", "--dagster-port", str(port), *options]
+    page_port = free_port()
+    arguments = [command, "up", "--port", str(page_port), "--dagster-port", str(port), *options]
     with (
         log.open("w") as output,
         subprocess.Popen(arguments, cwd=project.root, stdout=output, stderr=output) as process,
@@ -46,6 +53,6 @@ def tht_up(project, *options, command=THT):
         try:
             wait_for(lambda: "Ctrl+C" in log.read_text() or process.poll() is not None, "tht up")
             assert process.poll() is None, log.read_text()
-            yield Up(f"http://127.0.0.1:{port}", log)
+            yield Up(f"http://127.0.0.1:{port}", log, f"http://127.0.0.1:{page_port}")
         finally:
             process.send_signal(signal.SIGTERM)

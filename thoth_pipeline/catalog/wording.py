@@ -89,7 +89,7 @@ def join_line(join: Join, driver: Driver) -> str:
     if join.origin == "inferred":
         notes.append(f"confidence {join.confidence:.2f}")
     if join.orphan_rate:
-        notes.append(f"{_percent(join.orphan_rate)} without a parent")
+        notes.append(f"{percent(join.orphan_rate)} without a parent")
     return f"{join_condition(join, driver)} ({', '.join(notes)})"
 
 
@@ -120,11 +120,11 @@ def _statistics(column: ColumnDetails) -> str:
     if column.distinct_count is not None:
         counts.append(f"{column.distinct_count:,} distinct")
     if column.null_rate:
-        counts.append(f"{_percent(column.null_rate)} null")
+        counts.append(f"{percent(column.null_rate)} null")
     return f"{', '.join(counts)} ({column.counts_exactness})" if counts else ""
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     """Never rounded to none or to all."""
     if 0 < share < 0.01:
         return "under 1%"

@@ -1,0 +1,70 @@
+"""The review page in this process, and Chromium to look at it with."""
+
+import shutil
+import socket
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from playwright.sync_api import sync_playwright
+
+from tests.support.projects import require
+from thoth_pipeline.web.access import Access
+from thoth_pipeline.web.app import create_app, serving
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@dataclass
+class Served:
+    page: str
+    token: str | None
+
+    @property
+    def sign_in_link(self):
+        return f"{self.page}/sign-in#{self.token}"
+
+
+@contextmanager
+def served(project, dagster=None, who="ada"):
+    access = Access(project, "127.0.0.1", who)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        with serving(create_app(project, access, dagster), listener):
+            yield Served(address, access.token)
+
+
+@contextmanager
+def chromium():
+    program = require(shutil.which("chromium") or shutil.which("google-chrome"), "Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@contextmanager
+def signed_in(browser, server, name=None, credential=None, **options):
+    """A tab in a browser profile of its own. A script error or a blocked resource fails it."""
+    with browser.new_context(base_url=server.page, **options) as context:
+        tab, problems = context.new_page(), []
+        tab.set_default_timeout(30_000)
+        tab.on("pageerror", lambda error: problems.append(str(error)))
+        tab.on(
+            "console", lambda line: "Security Policy" in line.text and problems.append(line.text)
+        )
+        if name:
+            tab.goto("/")
+            tab.get_by_label("Name").fill(name)
+            tab.get_by_label("Credential").fill(credential)
+            tab.keyboard.press("Enter")
+        else:
+            tab.goto(server.sign_in_link)
+        tab.locator("#question").wait_for()
+        tab.wait_for_load_state()
+        yield tab
+        assert problems == []

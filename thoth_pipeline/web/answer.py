@@ -1,0 +1,87 @@
+"""A session's answer: what the page shows of it, and its downloads."""
+
+import io
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+from zipfile import ZipFile
+
+from fastapi import APIRouter, Response
+from fastapi.responses import FileResponse, StreamingResponse
+from starlette.background import BackgroundTask
+
+from thoth_pipeline.probe.cells import Cell
+from thoth_pipeline.review.datamart import (
+    PROVENANCE,
+    Datamart,
+    Provenance,
+    current_datamart,
+    require_datamart,
+)
+from thoth_pipeline.review.exports import dbt_model, export_csv, first_rows
+from thoth_pipeline.review.session import Session
+from thoth_pipeline.review.state import State
+from thoth_pipeline.web.chart import Chart, chart_of, is_numeric
+from thoth_pipeline.web.rendering import CurrentSession
+
+ROWS_SHOWN = 400
+CELLS_SHOWN = 4_000
+
+router = APIRouter()
+
+
+@dataclass(frozen=True)
+class Answer:
+    provenance: Provenance
+    rows: list[list[Cell]]
+    numeric: list[bool]
+    chart: Chart | None
+
+
+def answer_of(session: Session, state: State) -> Answer | None:
+    datamart = current_datamart(session, state)
+    if datamart is None:
+        return None
+    provenance = datamart.provenance
+    columns = provenance.columns
+    rows = first_rows(datamart, max(1, min(ROWS_SHOWN, CELLS_SHOWN // len(columns))))
+    whole = len(rows) == provenance.row_count  # a chart of some rows would pass for the answer
+    chart = chart_of(columns, rows) if whole else None
+    return Answer(provenance, rows, [is_numeric(column) for column in columns], chart)
+
+
+@router.get("/sessions/{session_id}/answer.{kind}")
+def download(
+    session: CurrentSession, kind: Literal["csv", "parquet", "duckdb", "sql", "json", "zip"]
+) -> Response:
+    datamart, name = require_datamart(session, session.state()), f"{session.id}.{kind}"
+    attachment = {"Content-Disposition": f'attachment; filename="{name}"'}
+    match kind:
+        case "csv":
+            return _csv(datamart, name)
+        case "sql":
+            return Response(datamart.provenance.sql + "\n", 200, attachment, "application/sql")
+        case "zip":
+            return Response(_zipped(dbt_model(datamart)), 200, attachment, "application/zip")
+        case "json":
+            return FileResponse(datamart.folder / PROVENANCE, filename=name)
+    return FileResponse(datamart.parquet if kind == "parquet" else datamart.duckdb, filename=name)
+
+
+def _csv(datamart: Datamart, name: str) -> Response:
+    """Through a file that has no name, so that a broken download leaves no answer behind."""
+    with tempfile.TemporaryDirectory() as folder:
+        export_csv(datamart, Path(folder, name))
+        file = Path(folder, name).open("rb")  # noqa: SIM115 (closed once it is sent)
+    attachment = {"Content-Disposition": f'attachment; filename="{name}"'}
+    chunks = iter(lambda: file.read(1 << 20), b"")
+    return StreamingResponse(chunks, 200, attachment, "text/csv", BackgroundTask(file.close))
+
+
+def _zipped(files: dict[str, str]) -> bytes:
+    content = io.BytesIO()
+    with ZipFile(content, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()

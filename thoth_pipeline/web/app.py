@@ -1,0 +1,86 @@
+"""The application, and serving it."""
+
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Thread
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from thoth_pipeline.assistant.control import resume_interrupted
+from thoth_pipeline.project.errors import NotFound, ThothError
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.review.gates import AlreadyAnswered, StaleGate
+from thoth_pipeline.web import (
+    answer,
+    board,
+    catalog_edits,
+    catalog_pages,
+    guard,
+    session_actions,
+    session_pages,
+)
+from thoth_pipeline.web.access import Access, Denied
+from thoth_pipeline.web.rendering import failure
+
+MAX_REQUEST_BYTES = 2 << 20
+STATUSES = {Denied: 403, NotFound: 404, AlreadyAnswered: 409, StaleGate: 409, OSError: 500}
+ROUTES = guard, board, session_pages, session_actions, answer, catalog_pages, catalog_edits
+
+
+def create_app(project: Project, access: Access, dagster: str | None = None) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.state.config_path = project.config_path
+    app.state.access = access
+    app.state.dagster = dagster
+    app.state.board = board.Board()
+    for module in ROUTES:
+        app.include_router(module.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
+    app.middleware("http")(guard.guard)
+    for kind in (ThothError, OSError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return failure(request, error.status_code, f"{error.detail}.")
+    if isinstance(error, RequestValidationError):
+        problems = (f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+        return failure(request, 422, " ".join(problems))
+    status = next((code for kind, code in STATUSES.items() if isinstance(error, kind)), 422)
+    return failure(request, status, str(error))
+
+
+@contextmanager
+def serving(app: FastAPI, listener: socket.socket) -> Iterator[None]:
+    """In the background. The socket already listens, so no early request is lost."""
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(
+        app, log_level="warning", server_header=False, ws="none", timeout_graceful_shutdown=5
+    )
+    server = uvicorn.Server(config)
+    thread = Thread(target=server.run, args=([listener],), name="page", daemon=True)
+    thread.start()
+    Thread(target=_prepare, args=(app,), name="page-start", daemon=True).start()
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+def _prepare(app: FastAPI) -> None:
+    """Restart interrupted assistants, and read the sessions before the first visitor asks."""
+    with suppress(ThothError):  # the page that needs it says why
+        project = Project.load(app.state.config_path)
+        resume_interrupted(project)
+        app.state.board.read(project)

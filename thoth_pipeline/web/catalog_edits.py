@@ -1,0 +1,59 @@
+"""What a reviewer changes in the catalog: descriptions, privacy flags and verdicts on joins."""
+
+from typing import Annotated, get_args
+
+from fastapi import APIRouter, Body
+
+from thoth_pipeline.authoring.descriptions import describe
+from thoth_pipeline.catalog.wording import join_condition
+from thoth_pipeline.joins.verdicts import record_verdict
+from thoth_pipeline.knowledge.entry import USER
+from thoth_pipeline.model.joins import Status
+from thoth_pipeline.profile.overrides import set_override
+from thoth_pipeline.project.errors import NotFound
+from thoth_pipeline.web.catalog_pages import CurrentCatalog
+from thoth_pipeline.web.rendering import CurrentProject, Text, Who
+from thoth_pipeline.web.session_actions import Outcome
+
+VERDICTS = {"accepted": "Accepted", "rejected": "Rejected", "review": "Verdict taken back"}
+
+router = APIRouter()
+
+
+@router.post("/catalog/description")
+def edit_description(
+    project: CurrentProject, catalog: CurrentCatalog, table: Text, text: Text, column: Text = ""
+) -> Outcome:
+    describe(project, catalog.connection, table, {column or None: text}, USER)
+    return {"notice": "Description saved."}
+
+
+@router.post("/catalog/privacy")
+def mark_column(
+    project: CurrentProject,
+    catalog: CurrentCatalog,
+    name: Text,
+    personal: Annotated[bool, Body(embed=True)],
+) -> Outcome:
+    table, column = catalog.column(name)
+    set_override(project, catalog.connection, table.ref, column.name, personal)
+    if personal:
+        return {"notice": "Marked personal. Its values are gone from every stored scan."}
+    return {"notice": "Marked not personal. The next scan stores its values."}
+
+
+@router.post("/joins/verdict")
+def judge_join(
+    project: CurrentProject,
+    catalog: CurrentCatalog,
+    who: Who,
+    table: Text,
+    condition: Text,
+    status: Annotated[Status, Body(embed=True)],
+) -> Outcome:
+    ref = catalog.table(table).ref
+    for join in (join for each in get_args(Status) for join in catalog.some_joins(each, ref)):
+        if join_condition(join, catalog.driver) == condition:
+            record_verdict(project, catalog.connection, join, status, who)
+            return {"notice": f"{VERDICTS[status]}: {condition}"}
+    raise NotFound(f"The catalog no longer lists the join {condition}.")

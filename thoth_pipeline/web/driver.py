@@ -1,0 +1,26 @@
+"""Who opens a session's next gate: the guide, the built-in assistant or an MCP client."""
+
+from thoth_pipeline.assistant.control import assistant_status
+from thoth_pipeline.review.gates import StaleGate, pending_gate, read_gate
+from thoth_pipeline.review.guide import GUIDE
+from thoth_pipeline.review.session import Session
+from thoth_pipeline.review.state import State
+
+BUILT_IN = "assistant"
+MCP = "mcp"
+RUNNING = ("working", "waiting")
+
+
+def driver_of(session: Session, state: State) -> str:
+    """Whoever asked last. A gate from the guide would get in the way of an assistant's next."""
+    status = assistant_status(session.project, session.id)
+    if status in RUNNING:
+        return BUILT_IN
+    if gate := pending_gate(session, state):
+        return gate.opened_by
+    try:
+        return read_gate(session, max(state.history.gates, default="")).opened_by
+    except StaleGate:  # none was answered yet
+        if status != "idle":
+            return BUILT_IN
+        return MCP if session.manifest.created_by == MCP else GUIDE

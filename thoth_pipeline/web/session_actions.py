@@ -1,0 +1,128 @@
+"""What a reviewer does in a session. Each answers with what the page's script should do next."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+
+from thoth_pipeline.assistant.control import (
+    assistant_status,
+    is_configured,
+    start_assistant,
+    stop_assistant,
+)
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.project.errors import Refused, ThothError
+from thoth_pipeline.review.confirmations import open_confirm
+from thoth_pipeline.review.cte_tests import run_cte_test
+from thoth_pipeline.review.datamart import write_datamart
+from thoth_pipeline.review.decisions import go_back
+from thoth_pipeline.review.edits import edit_shown
+from thoth_pipeline.review.gates import StaleGate, read_gate, respond
+from thoth_pipeline.review.guide import GUIDE, next_gate
+from thoth_pipeline.review.session import Session, create_session
+from thoth_pipeline.review.widgets import ConfirmRequest
+from thoth_pipeline.review.workflow import phase_named
+from thoth_pipeline.web.driver import RUNNING, driver_of
+from thoth_pipeline.web.rendering import CurrentProject, CurrentSession, Text, Who
+
+Outcome = dict[str, str]
+"""Any of `location` to go to, a `notice` that fades and a `warning` that stays."""
+
+router = APIRouter(prefix="/sessions")
+
+
+@router.post("")
+def ask(project: CurrentProject, who: Who, question: Text, connection: Text = "") -> Outcome:
+    open_catalog(project, connection or None)  # without a scan, say so before there is a session
+    session = create_session(project, question, connection or None, who)
+    if is_configured(project):
+        outcome = _then(lambda: start_assistant(project, session.id))
+    else:
+        outcome = _then(lambda: next_gate(session))
+    return outcome | {"location": f"/sessions/{session.id}"}
+
+
+@router.post("/{session_id}/respond")
+def answer_gate(
+    session: CurrentSession, who: Who, response: Annotated[dict[str, Any], Body()]
+) -> Outcome:
+    gate = respond(session, response, who)
+    return _go_on(session) if gate.opened_by == GUIDE else {}
+
+
+@router.post("/{session_id}/edit")
+def edit(session: CurrentSession, gate: Text, text: Text) -> Outcome:
+    request, opened_by = _pending_confirmation(session, gate)
+    edit_shown(session, request, text)
+    return _show_again(session, request, opened_by)
+
+
+@router.post("/{session_id}/check")
+def check_again(session: CurrentSession, gate: Text) -> Outcome:
+    request, opened_by = _pending_confirmation(session, gate)
+    if request.result:
+        run_cte_test(session, request.cte)
+    return {"notice": "Checked again."} | _show_again(session, request, opened_by)
+
+
+@router.post("/{session_id}/back")
+def reopen(session: CurrentSession, who: Who, phase: Text, rationale: Text = "") -> Outcome:
+    guided = driver_of(session, session.state()) == GUIDE
+    go_back(session, phase_named(phase), who, rationale)
+    return _go_on(session) if guided else {}
+
+
+@router.post("/{session_id}/next")
+def open_next_gate(session: CurrentSession) -> Outcome:
+    next_gate(session)
+    return {}
+
+
+@router.post("/{session_id}/refresh")
+def refresh_answer(session: CurrentSession) -> Outcome:
+    write_datamart(session)
+    return {"notice": "The answer is up to date."}
+
+
+@router.post("/{session_id}/assistant/start")
+def resume_assistant(session: CurrentSession, message: Text = "") -> Outcome:
+    start_assistant(session.project, session.id, message)
+    return {}
+
+
+@router.post("/{session_id}/assistant/stop")
+def halt_assistant(session: CurrentSession) -> Outcome:
+    stop_assistant(session.project, session.id)
+    return {}
+
+
+def _pending_confirmation(session: Session, gate_id: str) -> tuple[ConfirmRequest, str]:
+    gate = read_gate(session, gate_id)
+    if gate.status != "pending":
+        raise StaleGate("The session has changed since this gate was shown. Nothing was saved.")
+    if not isinstance(gate.request, ConfirmRequest):
+        raise Refused("This gate shows nothing that can be edited or checked.")
+    return gate.request, gate.opened_by
+
+
+def _show_again(session: Session, request: ConfirmRequest, opened_by: str) -> Outcome:
+    """An assistant that asks the same again is given this very gate."""
+    if opened_by == GUIDE:
+        return _then(lambda: next_gate(session))
+    return _then(lambda: open_confirm(session, request.kind, opened_by, request.cte))
+
+
+def _go_on(session: Session) -> Outcome:
+    if assistant_status(session.project, session.id) in RUNNING:
+        return {}
+    return _then(lambda: next_gate(session))
+
+
+def _then(step: Callable[[], object]) -> Outcome:
+    """What the reviewer did is saved by now, so a failure here must not read as its failure."""
+    try:
+        step()
+    except ThothError as error:
+        return {"warning": f"Saved, but the next step could not start. {error}"}
+    return {}

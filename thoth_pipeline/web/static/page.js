@@ -1,0 +1,73 @@
+// The entry point: editors, dialogs, search as you type, the keyboard and the sign-in link.
+
+import { all, on, one } from "./dom.js";
+import "./forms.js";
+import { refresh } from "./live.js";
+import { showCounts } from "./tables.js";
+
+/** Approving binds the saved text, so it must not be possible while another one is on show. */
+function guardApproval() {
+  const [editor, approve] = [one("#gate .editor textarea"), one("#approval [value=true]")];
+  if (!editor || !approve) return;
+  approve.dataset.blocked ??= approve.disabled ? "yes" : "";
+  const unsaved = editor.value !== editor.defaultValue;
+  approve.disabled = unsaved || !!approve.dataset.blocked;
+  one("#unsaved").hidden = !unsaved;
+}
+
+on("input", ".editor textarea", guardApproval);
+
+on("click", "[data-edit]", ({ form }) => {
+  form.classList.add("editing");
+  one("textarea", form).focus();
+});
+
+on("reset", "form.editing:has([type=reset])", (form) => {
+  form.classList.remove("editing");
+  one("[data-edit]", form).focus();
+  setTimeout(guardApproval); // the fields are reset after this event
+});
+
+on("click", "[data-close]", (button) => button.closest("dialog").close());
+
+on("click", "[data-back]", ({ dataset }) => {
+  one("#back [name=phase]").value = dataset.back;
+  one("#back [data-name]").textContent = dataset.name;
+  one("#back").showModal();
+});
+
+on("input", "form[data-instant]", (form) => {
+  history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}`);
+  refresh({ own: true });
+});
+
+on("keydown", "form[method=post] textarea", (field, event) => {
+  const plain = "enterSubmits" in field.dataset && !event.shiftKey;
+  if (event.key !== "Enter" || event.isComposing || !(plain || event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  field.form.requestSubmit(all("button", field.form).find((button) => button.type === "submit"));
+});
+
+on("keydown", "body", (_, event) => {
+  if (event.key !== "/" || event.target.matches("input, textarea, select") || !one("#search")) return;
+  event.preventDefault();
+  one("#search").focus();
+});
+
+function useSignInLink() {
+  const field = one("[data-link]");
+  if (!field || location.pathname !== "/sign-in" || !location.hash) return;
+  field.value = location.hash;
+  history.replaceState(null, "", location.pathname);
+  field.form.requestSubmit();
+}
+
+function prepare() {
+  showCounts();
+  guardApproval();
+}
+
+document.addEventListener("updated", prepare);
+addEventListener("hashchange", useSignInLink);
+prepare();
+useSignInLink();

@@ -1,0 +1,127 @@
+// The F4 gate. Each row holds its ticked columns; the dialog edits those of one row at a time.
+
+import { all, fragment, load, make, on, one, toast } from "./dom.js";
+
+const CHIPS_SHOWN = 12;
+
+const rows = () => all(".table-row");
+const choiceOf = (row) => one("input:checked", row).value;
+const tickedOf = (row) => JSON.parse(row.dataset.columns);
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const part = (name, query) => `${one("#curation").dataset.session}/${name}?${new URLSearchParams(query)}`;
+const promoted = () => rows().filter((row) => choiceOf(row) === "promote");
+
+let open = null; // the dialog's row, and its lines with the text that a search looks at
+
+/** The gate's response, as review/widgets.py defines it. */
+export function curation() {
+  const tables = [];
+  const added = [];
+  for (const row of rows()) {
+    const kind = choiceOf(row);
+    const chosen = kind === "skip" ? null : { kind, columns: kind === "promote" ? tickedOf(row) : [] };
+    if (!("added" in row.dataset)) tables.push({ id: row.dataset.id, enacted: !!chosen, ...chosen });
+    else if (chosen) added.push({ name: row.dataset.table, ...chosen });
+  }
+  return { tables, added };
+}
+
+export function showCounts() {
+  if (!one("#curation")) return;
+  for (const row of rows()) {
+    const ticked = tickedOf(row);
+    const shown = choiceOf(row) === "promote" ? ticked : [];
+    const chips = shown.slice(0, CHIPS_SHOWN).map((name) => make("code", {}, name));
+    if (shown.length > CHIPS_SHOWN) chips.push(make("span", { className: "meta" }, `and ${shown.length - CHIPS_SHOWN} more`));
+    one(".chips", row).replaceChildren(...chips);
+    one(".count-button", row).textContent = `Columns ${ticked.length}/${row.dataset.total}`;
+  }
+  const columns = promoted().flatMap(tickedOf).length;
+  const tally = `${counted(promoted().length, "table")}, ${counted(columns, "output column")}`;
+  if (one("#tally").textContent !== tally) one("#tally").textContent = tally;
+}
+
+function showJoins() {
+  showCounts();
+  load(one("#joins"), part("diagram", promoted().map((row) => ["table", row.dataset.table])));
+}
+
+function filter() {
+  if (!open) return;
+  const words = one("#columns [type=search]").value.toLowerCase().split(/\s+/);
+  const onlyTicked = one("#only-ticked").checked;
+  for (const { line, box, text } of open.lines) {
+    const hidden = (onlyTicked && !box.checked) || !words.every((word) => text.includes(word));
+    if (line.hidden !== hidden) line.hidden = hidden;
+  }
+  open.none.hidden = open.lines.some(({ line }) => !line.hidden);
+  showStatus();
+}
+
+function showStatus() {
+  const count = `${tickedOf(open.row).length} of ${open.lines.length.toLocaleString("en")} ticked`;
+  one("#columns footer [role=status]").textContent = count;
+}
+
+on("click", ".count-button", async (button) => {
+  const [row, dialog, list] = [button.closest(".table-row"), one("#columns"), one("#columns .list")];
+  open = null;
+  one("h2 code", dialog).textContent = row.dataset.table;
+  one("[type=search]", dialog).value = one("footer [role=status]", dialog).textContent = "";
+  one("#only-ticked").checked = false;
+  list.replaceChildren(make("p", {}, "Loading the columns…"));
+  dialog.showModal();
+  if (!(await load(list, part("columns", { table: row.dataset.table })))) return;
+  const ticked = new Set(tickedOf(row));
+  const lines = [...list.children].map((line) => {
+    const box = line.firstElementChild;
+    box.checked = ticked.has(box.value);
+    const text = [...line.children].map((cell) => cell.textContent).join(" ");
+    return { line, box, text: text.toLowerCase() };
+  });
+  open = { row, lines, none: list.appendChild(make("p", {}, "No column matches.")) };
+  filter();
+});
+
+on("input", "#columns header input", filter);
+
+on("change", "#columns .list input", (box) => {
+  const { row, lines } = open;
+  row.dataset.columns = JSON.stringify(lines.filter((l) => l.box.checked).map((l) => l.box.value));
+  showStatus();
+  if (!box.checked || choiceOf(row) === "promote") return showCounts();
+  one("[value=promote]", row).checked = true; // or the tick would count for nothing
+  showJoins();
+});
+
+on("keydown", "dialog:has(.list)", (dialog, event) => {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (event.key === "Escape") dialog.close(); // even from a search box, which would only empty
+  if (!step) return;
+  event.preventDefault();
+  const stops = all("[type=search], .list > :not([hidden]) input, .list button", dialog);
+  stops[stops.indexOf(document.activeElement) + step]?.focus();
+});
+
+on("change", ".segments", showJoins);
+
+on("click", "#add-table", () => {
+  one("#find-table").showModal();
+  one("#find-table input").select();
+});
+
+on("input", "#find-table input", (box) => load(one("#find-table .list"), part("tables", { q: box.value })));
+
+on("click", "[data-add]", async ({ dataset: { add: table } }) => {
+  one("#find-table").close();
+  const listed = () => rows().find((row) => row.dataset.table === table);
+  try {
+    const [row] = listed() ? [] : await fragment(part("table-row", { table }));
+    if (!listed()) one(".tables").append(row);
+  } catch (error) {
+    return toast(error.message);
+  }
+  one("[value=promote]", listed()).checked = true;
+  one(".count-button", listed()).focus();
+  showJoins();
+});
