@@ -34,7 +34,7 @@ def _keys(chance, kind, rows):
         return [str(uuid.UUID(int=chance.getrandbits(128))) for _ in range(rows)]
     if kind == "gaps":
         return list(accumulate(chance.choices([1, 2, 9], [8, 2, 1], k=rows)))
-    if kind and int(kind) < 10:
+    if kind and 0 < int(kind) < 10:
         return list(dict.fromkeys(_letters(chance, int(kind)) for _ in range(rows * 9)))[:rows]
     return list(range(int(kind or 1), int(kind or 1) + rows))
 

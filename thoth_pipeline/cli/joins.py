@@ -1,8 +1,6 @@
 """`tht joins`: the graph of joins, and lasting verdicts on it."""
 
-import getpass
 import re
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -10,6 +8,7 @@ import typer
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
 from thoth_pipeline.cli.output import note, print_json, print_table, say
+from thoth_pipeline.cli.reviewer import WhoOption, reviewer
 from thoth_pipeline.joins.verdicts import record_verdict
 from thoth_pipeline.model.joins import Join, Origin, Status
 from thoth_pipeline.model.names import TableRef, display_part, split_name
@@ -32,6 +31,7 @@ ListedParent = Annotated[
     str | None,
     typer.Argument(metavar="[TO]", help="May be left out when FROM has only one listed join."),
 ]
+NoteOption = Annotated[str, typer.Option("--note", help="Why. It is kept with the verdict.")]
 
 
 @command.command("list")
@@ -45,7 +45,7 @@ def list_joins(
     as_json: JsonOption = False,
 ) -> None:
     """List joins from child to parent. Those to review come last, with their evidence."""
-    _, _, catalog = _open(config, connection)
+    catalog = open_catalog(Project.load(config), connection)
     ref = catalog.table(table).ref if table else None
     joins = [
         join
@@ -66,43 +66,51 @@ def list_joins(
 def accept(
     child: Child,
     parent: ListedParent = None,
+    why: NoteOption = "",
+    who: WhoOption = None,
     connection: ConnectionOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Accept a listed join. No rescan changes this."""
-    project, name, catalog = _open(config, connection)
-    _decide(project, name, catalog, _listed(catalog, child, parent), "accepted")
+    project = Project.load(config)
+    catalog = open_catalog(project, connection)
+    _decide(project, catalog, _listed(catalog, child, parent), "accepted", who, why)
 
 
 @command.command()
 def reject(
     child: Child,
     parent: ListedParent = None,
+    why: NoteOption = "",
+    who: WhoOption = None,
     connection: ConnectionOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Reject a join, even a declared one. No rescan brings it back."""
-    project, name, catalog = _open(config, connection)
-    _decide(project, name, catalog, _listed(catalog, child, parent), "rejected")
+    project = Project.load(config)
+    catalog = open_catalog(project, connection)
+    _decide(project, catalog, _listed(catalog, child, parent), "rejected", who, why)
 
 
 @command.command()
 def add(
-    child: Child, parent: Parent, connection: ConnectionOption = None, config: ConfigOption = None
+    child: Child,
+    parent: Parent,
+    why: NoteOption = "",
+    who: WhoOption = None,
+    connection: ConnectionOption = None,
+    config: ConfigOption = None,
 ) -> None:
     """Add a join that was not found. The next scan measures its orphan rate."""
-    project, name, catalog = _open(config, connection)
-    _decide(project, name, catalog, _stated(catalog, child, parent), "accepted")
-
-
-def _open(config: Path | None, connection: str | None) -> tuple[Project, str, Catalog]:
     project = Project.load(config)
-    name = project.connection(connection).name
-    return project, name, open_catalog(project, name)
+    catalog = open_catalog(project, connection)
+    _decide(project, catalog, _stated(catalog, child, parent), "accepted", who, why)
 
 
-def _decide(project: Project, name: str, catalog: Catalog, join: Join, status: Status) -> None:
-    record_verdict(project, name, join, status, getpass.getuser())
+def _decide(
+    project: Project, catalog: Catalog, join: Join, status: Status, who: str | None, why: str
+) -> None:
+    record_verdict(project, catalog.connection, join, status, reviewer(who), why)
     say(f"{status.capitalize()}: {' -> '.join(_sides(join, catalog.driver))}")
 
 

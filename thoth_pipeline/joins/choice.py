@@ -16,7 +16,7 @@ from thoth_pipeline.joins.keys import names_own_table
 from thoth_pipeline.joins.sketch import ColumnSketch, TableSketch
 
 PLAIN = 0.85
-ACCEPT = 0.7
+ACCEPT = 0.6
 REVIEW = 0.25
 
 
@@ -28,16 +28,17 @@ class Choice(NamedTuple):
 
 def choose(candidates: Sequence[Candidate], declared: Sequence[Candidate]) -> list[Choice]:
     """The joins to accept or to review, besides the declared ones."""
-    mentions = Counter(c.parent for c in candidates if c.names_table and c.child is not c.parent)
+    best_named = (max(rivals, key=lambda c: c.naming) for rivals in _rivalries(candidates))
+    mentions = Counter(c.parent for c in best_named if c.names_table and c.child is not c.parent)
     taken = {column for join in declared for column in join.columns}
     upward = _pointing_upward(candidates, declared, mentions)
     rivalries = _rivalries(c for c in upward if not taken.issuperset(c.columns))
     surroundings = _first_round(rivalries, declared, mentions)
     choices = []
     for rivals in rivalries:
-        named = any(rival.names_table and rival.score > 0 for rival in rivals)
-        for rival in rivals:
-            rival.graph_clues = list(surroundings.clues(rival, named))
+        clues = [list(surroundings.clues(rival, rivals)) for rival in rivals]
+        for rival, own in zip(rivals, clues, strict=True):
+            rival.graph_clues = own
         choices += [
             Choice(widened(rival, surroundings.referring), confidence, confidence >= ACCEPT)
             for rival, confidence in _confidences(rivals)
@@ -63,13 +64,14 @@ def _confidences(rivals: list[Candidate]) -> list[tuple[Candidate, float]]:
 def _first_round(
     rivalries: list[list[Candidate]], declared: Sequence[Candidate], mentions: Counter[TableSketch]
 ) -> Surroundings:
-    plain, borrowed = list(declared), {frozenset(join.columns) for join in declared}
+    plain, borrowed = list(declared), {frozenset(join.columns): join.key for join in declared}
     for ranked in map(_confidences, rivalries):
         best, confidence = ranked[0]
         if confidence >= PLAIN:
             plain.append(best)
         if sum(chance for _, chance in ranked) >= ACCEPT:
-            borrowed.add(frozenset(best.columns))
+            likely = (rival.key for rival, chance in ranked if chance > confidence / 20)
+            borrowed[frozenset(best.columns)] = min(likely, key=lambda key: key.size)
     return Surroundings(plain, borrowed, mentions)
 
 
@@ -99,14 +101,15 @@ def _pointing_upward(
     def sides(join: Candidate) -> tuple[frozenset[ColumnSketch], frozenset[ColumnSketch]]:
         return frozenset(join.columns), frozenset(join.key.columns)
 
+    shares = {sides(each): each.overlap.share for each in candidates if each.overlap}
     settled = set(map(sides, declared))
-    contained = {sides(c) for c in candidates if c.overlap and c.overlap.share >= 0.9}
     for each in candidates:
-        reverse = sides(each)[::-1]
-        if reverse not in settled and (
-            reverse not in contained
-            or standing(each.child, each.columns) <= standing(each.parent, each.key.columns)
-        ):
+        share, back = shares.get(sides(each), 0), shares.get(sides(each)[::-1], 0)
+        if back < 0.9 or abs(share - back) > 0.08:
+            upward = share >= back
+        else:
+            upward = standing(each.child, each.columns) <= standing(each.parent, each.key.columns)
+        if upward and sides(each)[::-1] not in settled:
             yield each
 
 

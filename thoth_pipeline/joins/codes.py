@@ -51,7 +51,7 @@ def distinct(codes: Codes) -> Codes:
     ordered = np.sort(codes)
     fresh = ordered != NULL
     fresh[1:] &= ordered[1:] != ordered[:-1]
-    return ordered[fresh]
+    return ordered.compress(fresh)
 
 
 def among(codes: Codes, ordered: Codes) -> NDArray[np.bool_]:
@@ -72,16 +72,16 @@ def spread(codes: Codes, count: int) -> Codes:
 def _numbers(column: pa.Array) -> Codes | None:
     kind = column.type
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        codes: Codes = column.to_numpy(zero_copy_only=False).astype("M8[us]").view(np.int64)
-        return codes  # "not a time" has the bits of NULL
+        return (
+            np.asarray(column).astype("M8[us]").view(np.int64)
+        )  # "not a time" has the bits of NULL
     if pa.types.is_boolean(kind):
         return None
     try:
         column = column if pa.types.is_int64(kind) else column.cast(pa.int64())
     except pa.ArrowException:
         return None
-    codes = (column.fill_null(NULL) if column.null_count else column).to_numpy()
-    return codes
+    return np.asarray(column.fill_null(NULL) if column.null_count else column)
 
 
 def _texts(array: pa.StringArray) -> Codes:

@@ -48,7 +48,8 @@ def widened(candidate: Candidate, referring: set[ColumnSketch]) -> Candidate:
     if not target or target.filled < parent.sampled:
         return candidate
     leads = target.position < key.columns[-1].position
-    if not (leads or (key.primary and (len(key.columns) > 1 or target in referring))):
+    owned = target in referring and not key.columns[0].words.mark
+    if not (leads or (key.primary and (len(key.columns) > 1 or owned))):
         return candidate
     for weight, column in _partners(candidate.child, target, parent):
         if weight < SAME_NAME or column in candidate.columns:

@@ -43,7 +43,7 @@ OUTCLASSED = 6.0
 
 class Discovery:
     def __init__(self, project: Project, warehouse: Warehouse, tables: Sequence[Table]) -> None:
-        self._project = project
+
         self._warehouse = warehouse
         self._tables = tables
         name, known = warehouse.connection.name, Tables(tables)

@@ -20,13 +20,13 @@ class Surroundings:
     def __init__(
         self,
         plain: Sequence[Candidate],
-        borrowed: set[frozenset[ColumnSketch]],
+        borrowed: dict[frozenset[ColumnSketch], KeySketch],
         mentions: Counter[TableSketch],
     ) -> None:
-        """`borrowed` columns refer to some table; `mentions` counts columns named after each."""
+        """`borrowed` columns refer to some key; `mentions` counts columns named after each."""
         self._borrowed = borrowed
         self._mentions = mentions
-        self.referring = {column for columns in borrowed if len(columns) == 1 for column in columns}
+        self.referring = {column for columns in borrowed for column in columns}
         self._plain = {join.columns: join for join in plain}
         self._children = Counter(join.parent for join in plain if join.child is not join.parent)
         self._parents = Counter(join.child for join in plain)
@@ -40,9 +40,11 @@ class Surroundings:
         share = (unmarked + 3 * USUALLY_UNMARKED) / (len(integers) + 3)
         self._habit = max(-1.5, math.log(share / USUALLY_UNMARKED))
 
-    def clues(self, candidate: Candidate, named_elsewhere: bool) -> Iterator[Clue]:
-        """`named_elsewhere`: the column bears the name of one of this candidate's rivals."""
-        yield from self._key_clues(candidate)
+    def clues(self, candidate: Candidate, rivals: Sequence[Candidate]) -> Iterator[Clue]:
+        if root := self._borrowed.get(frozenset(candidate.key.columns)):
+            yield self._subtype_clue(candidate, root, rivals)
+        if len(candidate.columns) > 1 and self.only_links(candidate.key):
+            yield from self._link_clues(candidate)
         own = self._plain.get(candidate.columns)
         between = self._between.get((candidate.child, candidate.parent), ())
         others = [join for join in between if join is not own]
@@ -53,7 +55,7 @@ class Surroundings:
         column = candidate.columns[0]
         if column.kind == "integer" and not column.words.mark:
             yield Clue(self._habit if candidate.naming < UNNAMED else max(0, self._habit))
-        if candidate.names_table or named_elsewhere:
+        if any(rival.names_table and rival.score > 0 for rival in rivals):
             return
         counted = own is not None and own.parent is candidate.parent
         namesakes = self._namesakes.get(_name(column), Counter())
@@ -65,7 +67,7 @@ class Surroundings:
 
     def only_links(self, key: KeySketch) -> bool:
         """A key made of references and perhaps a period, with no identifier of its own."""
-        own = [column for column in key.columns if column not in self.referring]
+        own = [column for column in key.columns if frozenset([column]) not in self._borrowed]
         return len(own) < len(key.columns) and all(map(_is_period, own))
 
     def _unnamed_clues(self, candidate: Candidate, joined: bool, counted: bool) -> Iterator[Clue]:
@@ -74,33 +76,48 @@ class Surroundings:
                 yield Clue(-4, "It looks like a line number.")
             else:
                 yield Clue(1.5, "It makes its table's key with another reference, as in a link.")
-        elif joined:
+        elif joined and candidate.columns[0].kind == "integer":
             yield Clue(-1.5, "Another column joins these tables already.")
-        if candidate.key.primary and self._children[candidate.parent] == counted:
+        if (children := self._children[candidate.parent] - counted) > 2:
+            yield Clue(min(1, math.log(children / 2)), "Many tables refer to the parent.")
+        elif candidate.key.primary and not children:
             alone = not self._parents[candidate.parent]
             yield Clue(1.5 if alone else 0.3, "Nothing else refers to the parent.")
 
-    def _key_clues(self, candidate: Candidate) -> Iterator[Clue]:
+    def _link_clues(self, candidate: Candidate) -> Iterator[Clue]:
+        """Tables about the same things share combinations without one depending on the other."""
+        key = candidate.key
+        same_grain = any(set(own.columns) <= set(candidate.columns) for own in candidate.child.keys)
+        doubts = (
+            same_grain and any(map(_is_period, key.columns)),
+            candidate.naming < SAME_NAME,
+            not key.primary,
+        )
+        yield Clue(-4.5 - 6 * sum(doubts), "The parent only links other tables.")
+
+    def _subtype_clue(
+        self, candidate: Candidate, root: KeySketch, rivals: Sequence[Candidate]
+    ) -> Clue:
+        """The parent's key refers to `root`, which therefore holds the child's values too."""
         key, parent = candidate.key, candidate.parent
-        if len(key.columns) > 1 and self.only_links(key):
-            # Tables about the same things share combinations without one depending on the other.
-            doubts = (
-                any(map(_is_period, key.columns)),
-                candidate.naming < SAME_NAME,
-                not key.primary,
-            )
-            yield Clue(-5 - 6 * sum(doubts), "The parent only links other tables.")
-        if frozenset(key.columns) not in self._borrowed:
-            return
         sentence = "The parent's key itself refers to another table."
         if not key.primary:
-            yield Clue(-12, sentence)
-        elif candidate.names_table or parent is candidate.child:
-            yield Clue(-0.5, sentence)
-        elif self._mentions[parent] or is_named_after(candidate.child, parent):
-            yield Clue(-1, sentence)  # a subtype, which may be the closer parent
-        else:
-            yield Clue(-9, sentence)
+            return Clue(-12, sentence)
+        if candidate.names_table or parent is candidate.child:
+            return Clue(-0.5, sentence)
+        entity = self._mentions[parent] or is_named_after(candidate.child, parent)
+        if not entity and any(rival.names_table and rival.score > 0 for rival in rivals):
+            return Clue(-9, sentence)
+        # Values that all keep to a part of the root are about that part.
+        count = min(column.distinct for column in candidate.columns)
+        tightness = max(0, count * math.log(root.size / key.size / 1.03))
+        if not entity:
+            return Clue(min(1.5, tightness - 4), sentence)
+        # A role that fits the root, as `author` fits people, fits its subtype too.
+        roles = (r.naming for r in rivals if r.key is root and r.columns[0].words.role)
+        return Clue(
+            min(2, tightness - 1) + max(0, max(roles, default=0) - candidate.naming), sentence
+        )
 
 
 def _name(column: ColumnSketch) -> object:

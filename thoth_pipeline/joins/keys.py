@@ -32,15 +32,11 @@ def find_keys(
     for columns in (*declared, *_found(table, search_composites=not declared)):
         listed.setdefault(frozenset(columns), columns)
     keys = [key_sketch(table, columns) for columns in listed.values()]
-    counted = {
-        (p.column,): p for p in profiles if p.counts_exactness == "exact" and p.distinct_count
-    }
+    exact = {p.column: p for p in profiles if p.counts_exactness == "exact" and p.distinct_count}
     for key in keys:
         key.primary = key is keys[0]
-        if key.unique is not False and (profile := counted.get(key.names)):
-            key.unique = profile.row_count == (profile.distinct_count or 0) + (
-                profile.null_count or 0
-            )
+        if key.unique is not False and len(key.names) == 1 and key.names[0] in exact:
+            key.unique = _is_unique(exact[key.names[0]])
     return keys
 
 
@@ -56,6 +52,10 @@ def names_own_table(column: ColumnSketch, table: TableSketch) -> float:
     """1 for `customer_id` in `customers`, less for `order_id` in `order_lines`."""
     matches = (match(column.words.stem, reading) for reading in table.readings)
     return max((m.quality / (1 + len(m.missing) / 3) for m in matches if not m.extra), default=0.0)
+
+
+def _is_unique(profile: ColumnProfile) -> bool:
+    return profile.row_count == (profile.distinct_count or 0) + (profile.null_count or 0)
 
 
 def _found(table: TableSketch, search_composites: bool) -> list[Columns]:
@@ -82,7 +82,9 @@ def _found(table: TableSketch, search_composites: bool) -> list[Columns]:
 def _claim(column: ColumnSketch, table: TableSketch) -> float:
     """How much a column that is nearly unique looks like its table's key. From 3 up it is one."""
     words = column.words
-    own = words.mark and (not words.stem or names_own_table(column, table) > 0.7)
+    own = words.mark and (
+        not words.stem or names_own_table(column, table) > (0.8 if column.position else 0.7)
+    )
     if not column.unique or column.filled < table.sampled:
         # A key with a few repeats or gaps is still what others refer to.
         return 0.5 if own or (column.unique and words.mark >= Mark.CODE) else 0

@@ -13,6 +13,8 @@ from thoth_pipeline.joins.sketch import ColumnSketch, KeySketch, TableSketch
 EXACT = 7.0
 """A name that says just which table is meant, as `customer_id` does."""
 SAME_NAME = 5.5
+NAMED = 4.5
+"""From here up a name is that of the table, if with a role or an abbreviation."""
 NO_CLUE = Clue(0)
 
 PRIORS = {Mark.IDENTIFIER: -3.0, Mark.CODE: -3.5, Mark.NUMBER: -4.5, Mark.NONE: -5.0}
@@ -24,7 +26,8 @@ def single(child: TableSketch, column: ColumnSketch, key: KeySketch, tables: int
     by_table = table_clue(column.words, child.readings[0], key.table.readings)
     if key.table is child and not column.words.hierarchy:
         # `order_total` speaks of its own order, not of another one.
-        by_table = Clue(by_table.weight * 0.6 * (column.words.mark == Mark.IDENTIFIER), by_table[1])
+        share = 0.6 if column.words.mark == Mark.IDENTIFIER else 0
+        by_table = by_table._replace(weight=share * by_table.weight) if share else NO_CLUE
     *_, second, best = sorted(
         [NO_CLUE, by_table, _key_name_clue(child, column, key), _role_clue(child, column, key)]
     )
@@ -35,10 +38,11 @@ def single(child: TableSketch, column: ColumnSketch, key: KeySketch, tables: int
         best,
         Clue(naming - best.weight, second.sentence),
         *_child_clues(child, column, key, by_table.weight),
+        *(_unnamed_clues(child, column) if by_table.weight < NAMED and naming < SAME_NAME else ()),
         *_key_clues(key),
         *neighbourhood_clues(child, key.table),
     ]
-    return Candidate(child, (column,), key, naming, by_table.weight >= 4.5, crowd, clues)
+    return Candidate(child, (column,), key, naming, by_table.weight >= NAMED, crowd, clues)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -49,7 +53,7 @@ def table_clue(name: Name, own_table: Words, readings: tuple[Words, ...]) -> Clu
         for position, reading in enumerate(readings)
     ]
     weight = max(0.0, *weights)
-    verb = "is named after" if weight >= 4.5 else "has a name like that of"
+    verb = "is named after" if weight >= NAMED else "has a name like that of"
     return Clue(weight, f"The column {verb} the parent table.") if weight else NO_CLUE
 
 
@@ -68,7 +72,7 @@ def is_named_after(child: TableSketch, parent: TableSketch) -> bool:
 
 
 def neighbourhood_clues(child: TableSketch, parent: TableSketch) -> Iterator[Clue]:
-    if (child.table.catalog, child.table.db) != (parent.table.catalog, parent.table.db):
+    if child.schema != parent.schema:
         yield Clue(-1, "The tables are in different schemas.")
     if child is not parent and is_named_after(child, parent):
         yield Clue(1, "The child table is named after the parent.")
@@ -94,7 +98,6 @@ def _weight(met: Match, name: Name, own_table: Words, target: Words) -> float:
 
 def _key_name_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue:
     target = key.columns[0]
-
     if same_name(column, target):
         sentence = "The column and the key have the same name."
         if target.words.stem and key.deliberate:
@@ -112,54 +115,68 @@ def _key_name_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> 
 
 def _role_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue:
     name = column.words
-    if name.measure or not key.primary:
+    if name.measure or not (name.stem and key.primary):
         return NO_CLUE
-    people = holds_people(key.table)
-    if name.hierarchy and key.table is child and (people or not name.role):
-        return Clue(
-            6 if sum(len(word) > 1 for word in name.stem) == 1 else 4.5,
-            "The name suggests a hierarchy.",
-        )
-    if name.role and people:
+    if name.hierarchy and key.table is child and (not name.role or holds_people(child)):
+        qualified = sum(len(word) > 1 for word in name.stem) > 1
+        return Clue(4.5 if qualified else 6, "The name suggests a hierarchy.")
+    if name.role:
+        weight = 4 if name.mark else 5.5
         if name.audit and not is_one_of(key.table.readings[-1], vocabulary.USERS):
-            people *= 0.8
-        return Clue(people * (4 if name.mark else 5.5), "The name is a role that a person has.")
-    return NO_CLUE
+            weight *= 0.8
+    else:
+        weight = 1.5 * name.stem[0].endswith(vocabulary.AGENT_ENDINGS)
+    weight = weight and weight * holds_people(key.table)
+    return (
+        Clue(weight, "The name suggests a role, and the parent holds people.")
+        if weight
+        else NO_CLUE
+    )
 
 
 def holds_people(table: TableSketch) -> float:
-    """1 for `users`, less for `app_user` or for a table whose key is `employee_id`."""
-    if any(len(r) == 1 and is_one_of(r, vocabulary.PEOPLE) for r in table.readings):
+    """1 for `users`; less for `app_user`, a key called `employee_id`, or a column of surnames."""
+    if any(len(name) == 1 and is_one_of(name, vocabulary.PEOPLE) for name in table.readings):
         return 1.0
     key = table.keys[0].columns[0].words.stem if table.keys else ()
-    own_key = len(key) == 1 and is_one_of(key, vocabulary.PEOPLE)
-    return 0.7 if own_key or is_one_of(table.readings[0][-1:], vocabulary.PEOPLE) else 0.0
+    if is_one_of(table.readings[0][-1:] + (key if len(key) == 1 else ()), vocabulary.PEOPLE):
+        return 0.7
+    names = ("".join(column.words.stem) for column in table.columns.values())
+    return 0.0 if vocabulary.SURNAMES.isdisjoint(names) else 0.5
 
 
 def _child_clues(
     child: TableSketch, column: ColumnSketch, key: KeySketch, by_table: float
 ) -> Iterator[Clue]:
-    own_key = child.keys[0] if child.keys else None
-    if own_key and own_key.columns == (column,):
+    name, target = column.words, key.columns[0]
+    if child.keys and child.keys[0].columns == (column,):
         own = names_own_table(column, child)
-        if own > 0.9 or own > max(0.6, names_own_table(column, key.table)):
-            yield Clue(
-                -6.5 - by_table / 2, "The column is named after its own table, which it identifies."
-            )
-        elif by_table < 4.5:
-            yield Clue(-1.5 if column.words.stem else -4, "The column identifies its own table.")
-    numbered = column.words.mark and key.primary and same_name(column, key.columns[0])
-    if column.words.measure and not numbered and (by_table < 6 or column.words.mark):
-        yield Clue(-4, "The name suggests a quantity.")
-    if column.kind == "time":
-        calendar = is_one_of(key.table.readings[-1], vocabulary.CALENDARS) and key.primary
-        yield Clue(0) if calendar else Clue(-12, "Dates are often alike without being a join.")
-    if key.table is child and (column.rows == key.columns[0].rows).mean() > 0.5:
+        if own > 0.9 or own > max(0.5, names_own_table(column, key.table)):
+            yield Clue(-6.5 - by_table / 2, "The column is the id of its own table.")
+        elif by_table < NAMED:
+            yield Clue(-1.5 if name.stem else -4, "The column identifies its own table's rows.")
+    numbered = name.mark and name == target.words
+    if name.measure and not numbered and (name.counts or by_table < EXACT - 1):
+        yield Clue(-max(4, by_table), "The name suggests a quantity.")
+    if column.kind == "time" and not _is_calendar(key):
+        yield Clue(-12, "Dates are often alike without being a join.")
+    if key.table is child and (column.rows == target.rows).mean() > 0.5:
         yield Clue(-8, "In most rows it only repeats the row's own key.")
-    if by_table < 4.5 and _has_type_beside(child, column):
-        yield Clue(-4, "A column beside it seems to say which table it refers to.")
-    if column.kind == "integer" and _stored_as_text(column) != _stored_as_text(key.columns[0]):
+    if column.kind == "integer" and _stored_as_text(column) != _stored_as_text(target):
         yield Clue(-0.7, "One side stores its numbers as text, so the join needs a cast.")
+
+
+def _unnamed_clues(child: TableSketch, column: ColumnSketch) -> Iterator[Clue]:
+    stem = column.words.stem
+    if stem and stem[0] in vocabulary.ELSEWHERE:
+        yield Clue(-3, "The name suggests an id from elsewhere, or one of any table.")
+    typed = (*stem, "type"), (*stem, "typ")  # as Rails has `commentable_type`
+    if stem and any(other.words.stem in typed for other in child.columns.values()):
+        yield Clue(-4, "A column beside it seems to say which table it refers to.")
+
+
+def _is_calendar(key: KeySketch) -> bool:
+    return key.primary and is_one_of(key.table.readings[-1], vocabulary.CALENDARS)
 
 
 def _key_clues(key: KeySketch) -> Iterator[Clue]:
@@ -172,12 +189,6 @@ def _key_clues(key: KeySketch) -> Iterator[Clue]:
         yield Clue(-3 if target.kind == "integer" else -2, sentence)
     else:
         yield Clue(-7 if target.kind == "integer" else -5.5, sentence)
-
-
-def _has_type_beside(table: TableSketch, column: ColumnSketch) -> bool:
-    """As in Rails' `commentable_id` and `commentable_type`."""
-    typed = (*column.words.stem, "type"), (*column.words.stem, "typ")
-    return any(other.words.stem in typed for other in table.columns.values())
 
 
 def _stored_as_text(column: ColumnSketch) -> bool:

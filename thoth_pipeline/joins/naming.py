@@ -24,8 +24,9 @@ _GLUED_MARK = re.compile(
     r"|(?P<lead>id|fk|codice|cod(?!e))(?P<before>.{3,})"
 )
 
+_GLUED_PARENT = re.compile(r"parent|prnt|ober")
 _GLUED_BY = re.compile(r"..dby$")
-_GLUED_MEASURE = re.compile(r"(?:(?<!ac)(?:count|cnt)|qty|amount|amt|price|year|anzahl|menge)$")
+_GLUED_MEASURE = re.compile(r"...(?:(?<!ac)(?:count|cnt)|qty|amount|amt|price|year|anzahl|menge)$")
 MAX_COLUMN_PREFIX = 4
 
 
@@ -44,6 +45,8 @@ class Name(NamedTuple):
     stem: Words
     mark: Mark
     measure: bool
+    counts: bool
+    """A number of things, as `num_orders` is."""
     period: bool
     role: bool
     audit: bool
@@ -65,9 +68,10 @@ class Match(NamedTuple):
 def column_names(names: Sequence[str]) -> list[Name]:
     """The columns of one table, without a short prefix that nearly all share, as in `l_partkey`."""
     split = [_words(name) for name in names]
-    firsts = Counter(each[0] for each in split if len(each) > 1 and not _mark(each[0]))
+    firsts = Counter(each[0] for each in split if len(each) > 1)
     prefix, count = firsts.most_common(1)[0] if firsts else ("", 0)
-    if len(prefix) > MAX_COLUMN_PREFIX or count < max(2, 0.75 * len(names)):
+    only_mark = _mark(prefix) and not any(_mark(each[-1]) for each in split if len(each) > 2)
+    if only_mark or len(prefix) > MAX_COLUMN_PREFIX or count < max(2, 0.75 * len(names)):
         return [_name(each) for each in split]
     bare = [_name(each[1:] if each[:1] == (prefix,) else each) for each in split]
     return [name if name.stem else _name(each) for name, each in zip(bare, split, strict=True)]
@@ -84,17 +88,11 @@ def table_readings(names: Sequence[str]) -> list[tuple[Words, ...]]:
     def is_module(start: Words) -> bool:
         return starts[start] > 1 and tuple(map(skeleton, start)) not in whole
 
-    return [
-        (
-            each,
-            *(
-                each[n:]
-                for n in (1, 2)
-                if n < len(each) and is_module(each[:n]) and each[n].isalpha()
-            ),
-        )
-        for each in split
-    ]
+    def readings(name: Words) -> tuple[Words, ...]:
+        cuts = (at for at in (1, 2) if at < len(name) and name[at].isalpha())
+        return name, *(name[at:] for at in cuts if is_module(name[:at]))
+
+    return list(map(readings, split))
 
 
 @lru_cache(maxsize=1 << 17)
@@ -110,10 +108,11 @@ def match(own: Words, other: Words) -> Match:
             quality = likeness("".join(tail), "".join(other_tail))
             if quality >= 0.9:  # the same words, run together on one side
                 return Match(quality, own[:skip], other[:other_skip])
-    met = {b: max(likeness(a, b) for a in own) for b in other}
-    extra = tuple(a for a in own if not any(likeness(a, b) for b in other))
-    if found := [quality for quality in met.values() if quality]:
-        return Match(sum(found) / len(found), extra, tuple(b for b in other if not met[b]))
+    best = {b: max((likeness(a, b), a) for a in own) for b in other}
+    if met := {b: pair for b, pair in best.items() if pair[0]}:
+        qualities, used = zip(*met.values(), strict=True)
+        extra = tuple(a for a in own if a not in used)
+        return Match(sum(qualities) / len(met), extra, tuple(b for b in other if b not in met))
     if len(other) > 1 and (initials := "".join(word[0] for word in other)) in own:
         return Match(0.6, tuple(word for word in own if word != initials), ())
     if rest := _around(glued, other_glued):
@@ -227,20 +226,18 @@ def _name(split: Words) -> Name:
     stem = tuple(word for word in split if not _mark(word) and word not in vocabulary.FILLERS)
     if not vocabulary.NATURAL_KEYS.isdisjoint(split[-1:]):
         mark = max(mark, Mark.CODE)
-    counts = mark == Mark.NUMBER and ("of" in split or _counts_things(split))
-    last = [word for word in split if not _mark(word)][1:][-1:]
-    audit = not vocabulary.BY.isdisjoint(last) or (
-        split[-1:] != () and _GLUED_BY.search(split[-1]) is not None
-    )
+    counts = mark == Mark.NUMBER and _counts_things(split)
+    *others, last = [word for word in split if not _mark(word)] or [""]
+    audit = bool((others and last in vocabulary.BY) or _GLUED_BY.search(last))
     return Name(
         stem,
         mark,
         measure=counts or (mark < Mark.CODE and any(map(_is_measure, split))),
-        period=not vocabulary.PERIODS.isdisjoint(split),
+        counts=counts,
+        period=any(word in vocabulary.PERIODS or word in vocabulary.DATES for word in split),
         role=audit or not vocabulary.ROLES.isdisjoint(split),
         audit=audit,
-        hierarchy=not vocabulary.HIERARCHY.isdisjoint(split)
-        or any(word.startswith(("parent", "prnt", "ober")) for word in split),
+        hierarchy=any(word in vocabulary.HIERARCHY or _GLUED_PARENT.match(word) for word in split),
     )
 
 
@@ -251,7 +248,7 @@ def _is_measure(word: str) -> bool:
 def _counts_things(split: Words) -> bool:
     """`num_orders`, unlike `num_order`."""
     plural = split[-1].endswith("s") and not split[-1].endswith(("ss", "us", "is"))
-    return plural and _mark(split[0]) == Mark.NUMBER
+    return _mark(split[0]) == Mark.NUMBER and (plural or "of" in split)
 
 
 def _without_noise(name: Words) -> Words:

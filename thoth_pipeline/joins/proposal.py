@@ -63,12 +63,14 @@ class _Search:
                 self._names.near(table, column) if column.words.mark and self._composites else ()
             )
             return []
-        clues = (
-            table_clue(column.words, table.readings[0], t.readings) for t in exact if t is not table
-        )
-        best_name = max((clue.weight for clue in clues), default=0)
+        namesakes = [
+            other
+            for other in exact
+            if other is not table
+            and table_clue(column.words, table.readings[0], other.readings).weight > EXACT - 1
+        ]
         first = dict.fromkeys(key for other in exact for key in other.keys)
-        candidates = list(self._among(table, column, first, best_name))
+        candidates = list(self._among(table, column, first, namesakes))
         near = self._names.near(table, column)
         mentions.update(near)
         if any(each.overlap and each.score > CONVINCING for each in candidates):
@@ -76,11 +78,17 @@ class _Search:
         named = [key for other in near for key in other.keys if key.deliberate or not key.whole]
         own = table.keys[:1] if column.words.hierarchy or column.words.mark else []
         more = (key for key in dict.fromkeys([*named, *own, *holders]) if key not in first)
-        return candidates + list(self._among(table, column, more, best_name))
+        return candidates + list(self._among(table, column, more, namesakes))
 
     def _among(
-        self, table: TableSketch, column: ColumnSketch, keys: Iterable[KeySketch], best_name: float
+        self,
+        table: TableSketch,
+        column: ColumnSketch,
+        keys: Iterable[KeySketch],
+        namesakes: list[TableSketch],
     ) -> Iterator[Candidate]:
+        """`namesakes` are the tables that the column is plainly named after."""
+        at_home = any(other.schema == table.schema for other in namesakes)
         for key in keys:
             if not _comparable(column, key):
                 continue
@@ -89,8 +97,10 @@ class _Search:
                 continue
             candidate = single(table, column, key, self._count)
             candidate.overlap = found
-            if best_name > EXACT - 1 and candidate.naming < best_name - 1.5:
+            if namesakes and candidate.naming < EXACT - 1.5:
                 candidate.clues.append(Clue(-3, "The column is named after another table."))
+            if key.table.schema != table.schema and at_home:
+                candidate.clues.append(Clue(-6, "The child's own schema has a table of that name."))
             if self._weighed(candidate) > PLAUSIBLE:
                 yield candidate
 

@@ -35,17 +35,17 @@ class NameIndex:
             terms |= {_initials(name) for name in table.readings if len(name) > 1}
             for term in (terms | {PEOPLE}) if holds_people(table) else terms:
                 self._tables[None, term].append(table)
-                self._tables[_schema(table), term].append(table)
+                self._tables[table.schema, term].append(table)
 
     def exact(self, table: TableSketch, column: ColumnSketch) -> list[TableSketch]:
         """The tables that have the column's name, or whose key has."""
         terms = (_whole(column.words.stem, of) for of in ("table", "key"))
-        return [*dict.fromkeys(t for term in terms for t in self._holding(_schema(table), term))]
+        return [*dict.fromkeys(t for term in terms for t in self._holding(table.schema, term))]
 
     def near(self, table: TableSketch, column: ColumnSketch) -> list[TableSketch]:
         name = column.words
         stem = table.readings[0] if name.mark and not name.stem else name.stem
-        asked = _schema(table), stem, name.role
+        asked = table.schema, stem, name.role
         if asked not in self._near:
             self._near[asked] = self._search(*asked)
         return self._near[asked]
@@ -95,10 +95,6 @@ class ValueIndex:
         held = np.minimum(0.9, votes / self._shares[owners] / len(counts)).round(1)
         best = np.argsort(-held, kind="stable")[:MAX_BY_VALUE]
         return [self._keys[owner] for owner in owners[best[held[best] >= 0.5]]]
-
-
-def _schema(table: TableSketch) -> object:
-    return table.table.catalog, table.table.db
 
 
 def _whole(name: Words, of: str) -> str:

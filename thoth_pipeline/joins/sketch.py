@@ -87,6 +87,10 @@ class TableSketch:
     """Those that hold values and could be part of a key."""
     keys: list["KeySketch"] = field(default_factory=list)
 
+    @property
+    def schema(self) -> tuple[str | None, str | None]:
+        return self.table.catalog, self.table.db
+
 
 @dataclass(eq=False, slots=True)
 class KeySketch:

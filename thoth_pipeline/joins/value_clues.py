@@ -16,6 +16,9 @@ from thoth_pipeline.joins.sketch import ColumnSketch
 MIN_SHARE = 0.5
 """With fewer of its values in the parent, a column is no candidate."""
 IMPOSSIBLE = Clue(-100)
+NO_CHANCE = "Such values would seldom match by chance."
+SCALES = {5, 10, 12, 24, 31, 50, 100, 1000, 10_000}
+"""Where ratings, calendars and made-up numbers like to end."""
 
 
 def weigh_values(candidate: Candidate) -> None:
@@ -25,15 +28,21 @@ def weigh_values(candidate: Candidate) -> None:
         return
     if len(candidate.columns) > 1:
         clues = _combination_clues(candidate, overlap)
-    elif candidate.columns[0].kind == candidate.key.columns[0].kind == "integer":
+    elif candidate.key.columns[0].kind == "integer":
         clues = _integer_clues(candidate, overlap)
     else:
         clues = _text_clues(candidate, overlap)
-    candidate.value_clues = list(clues)
-    if overlap.share < 1:
-        # One stray value among a handful says less than its share would.
-        missing = 1 - overlap.share + (overlap.beyond / 2 - 0.4) / overlap.tested
-        candidate.value_clues.append(Clue(-0.3 - 14 * missing))
+    candidate.value_clues = [*clues, _orphan_clue(candidate, overlap)]
+
+
+def _orphan_clue(candidate: Candidate, overlap: Overlap) -> Clue:
+    if not (strays := overlap.tested - len(overlap.found)):
+        return Clue(0)
+    # One stray value among a handful says less than its share would.
+    share = (strays - 0.4 + overlap.beyond / 2) / overlap.tested
+    # Deleted parents explain many orphans only where the name leaves no doubt.
+    excess = max(0, share - 0.1) if strays > 2 and not candidate.names_table else 0
+    return Clue(-0.3 - 14 * share - 30 * excess)
 
 
 def _expected(candidate: Candidate) -> Overlap:
@@ -50,29 +59,39 @@ def _expected(candidate: Candidate) -> Overlap:
 
 def _integer_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:
     column, key = candidate.columns[0], candidate.key
-    low, high = int(overlap.found[0]), int(overlap.found[-1])
-    between = max(1, int(key.values.searchsorted(high, "right") - key.values.searchsorted(low)))
-    reach = between / len(key.values)
-    count = min(column.distinct, 200)
-    # Rows pick their parents evenly, or favour some, or keep to a corner of the key.
-    fit = math.log(2 * count * reach ** max(1, count - 1) + min(count, 3) * reach**2 + 0.25)
-    if counter := _is_counter(column):
-        yield Clue(min(fit, 0), "The column numbers its rows, as any id does.")
-    elif fit > 1:
-        yield Clue(fit, "Its values range over the whole key.")
-    else:
-        yield Clue(fit, "Its values keep to a small part of the key." if fit < 0 else "")
-    first, last = int(key.values[0]), int(key.values[-1])
-    surprise = math.log(max(abs(first), abs(last), last - first + 1) / (last - first + 1))
+    low, high = overlap.found.item(0), overlap.found.item(-1)
+    between = int(key.values.searchsorted(high, "right") - key.values.searchsorted(low))
+    reach = max(1, between) / len(key.values)
+    counter = _is_counter(column)
+    yield _range_clue(candidate, reach, counter)
+    first, last = key.columns[0].low, key.columns[0].high
+    # A key that starts far from 1 is a smaller target, and so is one with gaps.
+    surprise = math.log(max(1, max(-first, last) / (last - first + 1)))
     density = reach * key.size / (high - low + 1)
     if candidate.overlap and density < 0.9 and not counter:
         surprise += _surprise(overlap.tested - 1, overlap.share, density)
     if surprise > 0.5:
-        yield Clue(
-            _tempered(surprise, candidate), "Its values are not ones that would match by chance."
-        )
+        yield Clue(_tempered(surprise, candidate), NO_CHANCE)
     if column.low == 0 != low and not column.words.mark and not candidate.names_table:
         yield Clue(-2, "It starts at zero, as a count does, and the key does not.")
+
+
+def _range_clue(candidate: Candidate, reach: float, counter: bool) -> Clue:
+    """`reach` is the share of the key that lies between the column's least and greatest value."""
+    column = candidate.columns[0]
+    count = min(column.distinct, 200)
+    # Rows pick their parents evenly, or favour some, or keep to a corner of the key.
+    fit = math.log(2 * count * reach ** max(1, count - 1) + min(count, 3) * reach**2 + 0.25)
+    if column.words.role or column.words.hierarchy:
+        fit = max(fit, 0)  # few people manage, and few rows have children
+    if counter:
+        shorter = reach < 0.9 and count >= 20 and not candidate.names_table
+        return Clue(min(fit, 0) - shorter, "The column numbers its rows, as any id does.")
+    if fit <= 1:
+        return Clue(fit, "Its values keep to a small part of the key." if fit < 0 else "")
+    if column.high in SCALES and candidate.naming < 2:
+        fit = max(1, fit - 1.5)
+    return Clue(fit, "Its values range over the whole key.")
 
 
 def _is_counter(column: ColumnSketch) -> bool:
@@ -86,9 +105,7 @@ def _is_counter(column: ColumnSketch) -> bool:
 def _text_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:
     column = candidate.columns[0]
     each = 0.8 * min(column.width, 4) if column.kind != "integer" else 0.5
-    yield Clue(
-        _tempered(each * len(overlap.found), candidate), "Its values would not match by chance."
-    )
+    yield Clue(_tempered(each * len(overlap.found), candidate), NO_CHANCE)
     used = min(1, column.distinct / min(candidate.key.size, column.filled))
     yield Clue(1.5 * used, "It uses most of the key's values." if used > 0.5 else "")
 

@@ -9,9 +9,9 @@ from pydantic import BeforeValidator, Field, model_validator
 from thoth_pipeline.knowledge.tables import Tables, column_named
 from thoth_pipeline.model.joins import Join, Status
 from thoth_pipeline.model.names import TableRef, display_part, split_name
-from thoth_pipeline.project.documents import Document, Version1, read_yaml, write_yaml
+from thoth_pipeline.project.documents import Document, Version1, read_yaml, validate
 from thoth_pipeline.project.drivers import DRIVERS
-from thoth_pipeline.project.files import locked
+from thoth_pipeline.project.files import locked, read_text, write_atomically
 from thoth_pipeline.project.folder import Project
 
 
@@ -36,6 +36,7 @@ class Verdict(Document):
     status: Annotated[Literal["accepted", "rejected"], BeforeValidator(_lower)]
     by: str | None = None
     at: datetime | None = None
+    note: str | None = None
 
     @model_validator(mode="after")
     def _columns_pair_up(self) -> Self:
@@ -84,22 +85,36 @@ def load_verdicts(project: Project, connection_name: str) -> tuple[Verdict, ...]
 
 
 def record_verdict(
-    project: Project, connection_name: str, join: Join, status: Status, who: str
+    project: Project, connection_name: str, join: Join, status: Status, who: str, note: str = ""
 ) -> None:
-    """Accept or reject a join for good. The status `review` takes an earlier verdict back."""
-    verdict = Verdict(
-        from_table=_spelled(join.child),
-        from_columns=join.child_columns,
-        to_table=_spelled(join.parent),
-        to_columns=join.parent_columns,
-        status="accepted" if status == "accepted" else "rejected",
-        by=who,
-        at=datetime.now(UTC).replace(microsecond=0),
-    )
+    """Accept or reject a join for good, in place of any earlier verdict on it.
+
+    The status `review` only takes the earlier verdict back.
+    """
+    from thoth_pipeline.knowledge.rewriting import Draft, quoted  # only writers pay for ruamel
+
+    given = {
+        "from_table": _spelled(join.child),
+        "from_columns": join.child_columns,
+        "to_table": _spelled(join.parent),
+        "to_columns": join.parent_columns,
+        "status": "rejected" if status == "review" else status,
+        "by": who,
+        "at": datetime.now(UTC).replace(microsecond=0),
+        "note": note or None,
+    }
+    verdict, path = validate(Verdict, given, "The verdict"), verdicts_path(project, connection_name)
     with locked(project.lock_path(f"verdicts-{connection_name}")):
-        kept = [v for v in load_verdicts(project, connection_name) if v.subject != verdict.subject]
-        joins = kept if status == "review" else [*kept, verdict]
-        write_yaml(verdicts_path(project, connection_name), Verdicts(joins=tuple(joins)))
+        earlier = load_verdicts(project, connection_name)
+        draft = Draft(read_text(path) if path.exists() else "version: 1")  # keeps people's comments
+        key = next((key for key in draft.fields if key.strip().casefold() == "joins"), "joins")
+        entries = draft.fields[key] = draft.fields.get(key) or []
+        for at, each in reversed(list(enumerate(earlier))):
+            if each.subject == verdict.subject:
+                del entries[at]
+        if status != "review":
+            entries.append(quoted(verdict.model_dump(mode="json", exclude_none=True)))
+        write_atomically(path, draft.text())
 
 
 def _spelled(table: TableRef) -> str:

@@ -45,23 +45,25 @@ TABLE_NOISE = _words(
 )
 
 PERIODS = _words(
-    """year yr quarter month week day date anno mese giorno data ano anio mes dia fecha annee mois jour
-    jahr monat woche datum jaar maand"""
+    """year yr quarter month week day anno mese giorno ano anio mes dia annee mois jour jahr monat
+    woche jaar maand"""
 )
-MEASURES = _words(
+MEASURES = PERIODS | _words(
     """count cnt qty quantity amount amt total tot sum price cost salary budget balance score points
-    rating rank ranking age year month day days hour hours hr minute minutes min max seconds week
-    quarter duration length width height weight size capacity percent pct rate stock units level
-    population sequence seq sort position priority version revision line index idx flag is has active
-    enabled deleted floor credits votes wins losses goals attempts stars avg latitude longitude
-    quantita qta importo totale prezzo costo anno mese giorno giorni ore durata peso eta voto punti
-    posti livello riga ordinamento progressivo attivo piano
-    cantidad importe precio ano anio mes dia dias horas duracion edad puntos nivel linea activo
+    rating rank ranking age days hour hours hr minute minutes min max seconds duration length width
+    height weight size capacity percent pct rate stock units level population sequence seq sort
+    position priority version revision line index idx flag is has active enabled deleted floor
+    credits votes wins losses goals attempts stars avg latitude longitude
+    quantita qta importo totale prezzo costo giorni ore durata peso eta voto punti posti livello
+    riga ordinamento progressivo attivo piano
+    cantidad importe precio dias horas duracion edad puntos nivel linea activo
     quantidade qtd qtde valor preco idade duracao nota ativo
-    quantite qte montant prix annee mois jour jours heures duree poids niveau ligne actif
-    anzahl menge betrag preis summe jahr monat tage stunden dauer gewicht alter punkte stufe aktiv
-    aantal bedrag prijs jaar maand dagen uren duur leeftijd regel volgorde actief"""
+    quantite qte montant prix jours heures duree poids niveau ligne actif
+    anzahl menge betrag preis summe tage stunden dauer gewicht alter punkte stufe aktiv
+    aantal bedrag prijs dagen uren duur leeftijd regel volgorde actief"""
 )
+DATES = _words("date data fecha datum", shortest=2)
+CALENDARS = DATES | _words("day time calendar tempo calendario calendrier kalender")
 ASPECTS = _words(
     """type status state category class group kind date time tipo tipologia stato estado situacao
     categoria classe gruppo grupo data fecha statut etat categorie groupe typ art gruppe datum soort
@@ -69,11 +71,19 @@ ASPECTS = _words(
 )
 """`customer_type` is about customers, but does not refer to one."""
 
+ELSEWHERE = _words(
+    "object entity record resource external ext legacy old remote batch etl oggetto esterno extern"
+)
+"""The first word of an id that no one table here holds."""
+
 USERS = _words("user login utente usuario utilisateur benutzer nutzer gebruiker")
 PEOPLE = USERS | _words(
     """account employee emp staff person people member personnel worker operator agent dipendente
     impiegato persona personale operatore empleado funcionario pessoa colaborador employe salarie
     personne mitarbeiter angestellte personal medewerker werknemer persoon"""
+)
+SURNAMES = _words(
+    "surname lastname lname cognome apellido apellidos sobrenome prenom nachname achternaam"
 )
 ROLES = _words(
     """manager mgr head boss chief supervisor director leader lead chair owner author creator
@@ -89,12 +99,14 @@ ROLES = _words(
 """What a column calls the person that it refers to."""
 BY = _words("by da por par von door", shortest=2)
 """The last word of `created_by`."""
+AGENT_ENDINGS = ("er", "or", "ore", "eur", "ee", "ant", "ent", "ante", "ente", "ist", "ista")
 HIERARCHY = _words(
     """parent reports manager mgr supervisor boss superior super previous prev next predecessor
     successor root original duplicate merged replaced replaces reply referred referrer mentor spouse
     father mother padre madre genitore superiore capo responsabile precedente successivo jefe
     anterior siguiente pai mae chefe pere mere superieur chef precedent suivant eltern vater ober
-    ubergeordnet uebergeordnet vorgesetzter vorganger nachfolger ouder bovenliggend leidinggevende"""
+    ubergeordnet uebergeordnet vorgesetzter vorganger nachfolger ouder bovenliggend
+    leidinggevende"""
 )
 """What a column calls another row of its own table."""
 
@@ -112,7 +124,7 @@ SYNONYMS = [
         "city town citta comune ciudad cidade municipio ville stadt stad",
         "company organization organisation firm azienda societa empresa entreprise firma bedrijf",
         "department dept dipartimento reparto departamento abteilung afdeling",
-        "teacher instructor professor lecturer docente profesor enseignant lehrer dozent docent",
+        "teacher instructor professor docente insegnante profesor enseignant lehrer dozent docent",
         "doctor physician medico medecin arzt arts",
         "person people persona pessoa personne persoon",
         "warehouse depot magazzino almacen entrepot lager magazijn",
@@ -122,4 +134,3 @@ SYNONYMS = [
         "movie film pelicula filme",
     )
 ]
-CALENDARS = _words("date day time calendar data tempo calendario fecha calendrier datum kalender")

@@ -1,0 +1,51 @@
+"""Whole schemas with their keys removed, in many conventions and languages."""
+
+import pytest
+
+from benchmarks.joins import discover, strip
+from tests.joins.invented import SCHEMAS, build
+
+DESCRIPTIONS = {path.stem: path.read_text() for path in sorted(SCHEMAS.glob("*.txt"))}
+
+
+def outcome(description, folder, worn=False):
+    truth, unused = strip(build(description, folder / "source"), folder / "bare", worn)
+    accepted, review = discover(folder / "bare")
+    return truth, accepted - unused, review
+
+
+@pytest.mark.parametrize("worn", [False, True], ids=["plain", "worn"])
+def test_nearly_every_key_is_found_and_hardly_a_wrong_one(worn, tmp_path_factory):
+    declared, missed, wrong, to_review = 0, set(), set(), 0
+    for name, description in DESCRIPTIONS.items():
+        truth, accepted, review = outcome(description, tmp_path_factory.mktemp(name), worn)
+        assert len(truth & accepted) >= 0.8 * len(truth), (name, truth - accepted)
+        declared += len(truth)
+        missed |= truth - accepted
+        wrong |= accepted - truth
+        to_review += len(review)
+    assert len(missed) <= 0.05 * declared, missed
+    assert len(wrong) <= 0.02 * declared, wrong
+    assert to_review <= 0.1 * declared
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        pytest.param(
+            "colors 5: id# name\nsizes 9: id# name\nreviews 300: id# stars=1..5 misc=1..9 x=0..4",
+            id="small integers fit inside every id",
+        ),
+        pytest.param("a 100: id# name\nb 100: id# name\nc 40: id# name", id="ids count alike"),
+        pytest.param(
+            "posts 60: id# title\nlikes 900: id# target_id=1..60 target_type=word",
+            id="a polymorphic column",
+        ),
+        pytest.param(
+            "orders 30: id# name\ncustomers 200: id# num_orders=1..30 order_count=1..30",
+            id="a count of a table's rows",
+        ),
+    ],
+)
+def test_coincidences_are_not_accepted(description, tmp_path):
+    assert outcome(description, tmp_path)[1] == set()

@@ -1,0 +1,66 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from thoth_pipeline.joins.name_clues import table_clue
+from thoth_pipeline.joins.naming import column_names, table_readings
+
+
+def weight(column, table, within="other"):
+    own, readings = table_readings([within, table])
+    return table_clue(column_names([column])[0], own[0], readings).weight
+
+
+@pytest.mark.parametrize(
+    ("column", "table"),
+    [
+        ("category_id", "categories"),
+        ("CstmrID", "Customers"),
+        ("cstmrd", "customer"),
+        ("custkey", "customer"),
+        ("dept_no", "departments"),
+        ("idcliente", "tb_clienti"),
+        ("cod_banca", "banche"),
+        ("abteilungsid", "Abteilungen"),
+        ("id_città", "CITTA"),
+        ("prescricao_id", "prescricoes"),
+        ("product_class_id", "productclass"),
+        ("ship_to_address_id", "Address"),
+        ("shiptoaddressid", "address"),
+        ("sales_order_id", "SalesOrderHeader"),
+        ("po_id", "purchase_orders"),
+        ("client_id", "dim_customer"),
+    ],
+)
+def test_a_column_names_a_table(column, table):
+    assert weight(column, table) >= 4
+
+
+@pytest.mark.parametrize(
+    ("column", "table"),
+    [
+        ("rate_id", "routes"),
+        ("customer_type", "customers"),
+        ("order_count", "orders"),
+        ("table_12_id", "table_13"),
+        ("accelerator_id", "actor"),
+        ("id", "ideas"),
+    ],
+)
+def test_a_column_does_not_name_a_table(column, table):
+    assert weight(column, table) < 2.5
+
+
+def test_its_own_table_completes_a_name():
+    plain = weight("category_id", "product_category")
+    assert weight("category_id", "product_category", within="product") > plain + 1
+
+
+def test_a_prefix_on_every_column_is_dropped():
+    names = column_names(["l_orderkey", "l_partkey", "l_tax"])
+    assert [name.stem for name in names] == [("order",), ("part",), ("tax",)]
+
+
+@given(st.text(max_size=20), st.text(max_size=20))
+def test_any_names_can_be_compared(column, table):
+    assert 0 <= weight(column, table) <= 7
