@@ -88,10 +88,3 @@ def test_a_malformed_file_is_reported_and_the_catalog_stays_up(project, put, nam
     (problem,) = check_knowledge(project, "shop")
     assert (problem.file, problem.severity) == (name, "error")
     assert says in problem.message
-
-
-def test_a_shared_page_that_names_one_connections_table_is_pointed_out(project, put):
-    put("wiki/global/pay.md", "`salaries.band`")
-    assert check_knowledge(project, "shop") == []
-    (problem,) = check_knowledge(project, "hr")
-    assert "connections: [hr]" in problem.message

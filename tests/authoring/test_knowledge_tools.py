@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.support.projects import tht
@@ -71,3 +73,19 @@ def test_reading_stays_among_the_connections_exports(project, call, put, path):
         "read_raw_source", connectionName="shop", path=path.format(root=project.config_path)
     )
     assert list(result) == ["error"]
+
+
+def test_a_scan_stays_closed_wherever_it_is(project, call, put):
+    own, scans = project.sources_dir("shop"), project.scans_dir("shop")
+    shutil.copytree(scans, own / "backup")
+    scans.symlink_to(scans.rename(own / "moved"))
+    project.sources_dir("hr").symlink_to(project.sources_dir("hr").rename(own / "hr"))
+    (own / "loop").symlink_to("loop")
+    put("raw-sources/hr/notes.md", "Secret")
+    put("raw-sources/shop/notes.md", "Ours")
+    assert call("read_raw_source", connectionName="shop")["text"] == "notes.md"
+    closed = [own / "loop", own / "hr/notes.md", *own.glob("*/*/enrichment/*")]
+    assert len(closed) > 4
+    for path in closed:
+        result = call("read_raw_source", connectionName="shop", path=str(path.relative_to(own)))
+        assert list(result) == ["error"]

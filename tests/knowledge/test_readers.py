@@ -6,7 +6,6 @@ import pytest
 from tests.support.projects import write_project
 from thoth_pipeline.knowledge.descriptions import load_descriptions
 from thoth_pipeline.knowledge.entry import Description, best_description
-from thoth_pipeline.knowledge.files import knowledge_files
 from thoth_pipeline.knowledge.search import search_knowledge
 from thoth_pipeline.knowledge.semantic_layer import list_sources, read_source
 from thoth_pipeline.knowledge.wiki import list_pages, read_page
@@ -69,14 +68,11 @@ def test_only_a_changed_file_is_read_again(project):
 
 
 def test_a_source_adds_to_what_ktx_scanned(project):
-    files = {
-        save(project, "semantic-layer/a/_schema/fleet.yaml", KTX_SCHEMA),
-        save(project, "semantic-layer/a/trips.yml", OVERLAY),
-    }
+    save(project, "semantic-layer/a/_schema/fleet.yaml", KTX_SCHEMA)
+    save(project, "semantic-layer/a/trips.yml", OVERLAY)
     source = read_source(project, "a", "trips")
     assert (source.table, source.grain) == ("fleet.trips", ("trip_no",))
     assert (source.joins[0].to, source.measures[0].name) == ("vans", "mileage")
-    assert set(knowledge_files(project, "a")) == files
 
     km = Column(name="km", native_type="int", normalized_type="int", dimension_type="number")
     trips, elsewhere = (Table(db=db, name="trips", columns=(km,)) for db in ("fleet", "archive"))

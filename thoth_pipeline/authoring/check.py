@@ -72,11 +72,6 @@ def _pages(project: Project, name: str) -> Located:
                 yield page.path, checker.findings(page)
             except Refused as error:
                 yield page.path, [_error(error)]
-                continue
-            shared = not page.connections and len(project.connections) > 1
-            if shared and name in checker.connections_named(page):
-                advice = f"Every caller sees it. To keep it to {name}, add `connections: [{name}]`."
-                yield page.path, [_warning(advice)]
 
 
 def _sources(project: Project, name: str) -> Located:

@@ -1,11 +1,14 @@
 """The exports that people put in raw-sources/<connection>/ for an assistant to read."""
 
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from thoth_pipeline.project.errors import NotFound, Refused
 from thoth_pipeline.project.files import read_text
-from thoth_pipeline.project.folder import Project
+from thoth_pipeline.project.folder import CONFIG_NAME, Project
+from thoth_pipeline.scan.store import HEADER
 
 MAX_FILE_BYTES = 64 << 20
 PAGE_CHARACTERS = 20_000
@@ -21,18 +24,17 @@ class Excerpt:
 
 def read_raw_source(project: Project, connection_name: str, path: str, offset: int) -> Excerpt:
     """Part of a file, or of a folder's listing."""
-    root = project.sources_dir(connection_name).resolve()
+    root = _real(project.sources_dir(connection_name))
     cited = f"raw-sources/{connection_name}"
     if "\0" in path:
         raise Refused("A path cannot hold a null character.")
     inside = "" if path.rstrip("/") == cited else path.removeprefix(f"{cited}/")
-    target = (root / inside).resolve()
-    if not _readable(project, connection_name, target):
+    target, closed = _real(root / inside), _closed_folders(project, connection_name)
+    if not _is_export(target, root, closed):
         raise Refused(f"Only exports in {cited}/ can be read: no scan, hidden file or link out.")
     shown = Path(cited, target.relative_to(root)).as_posix()
     if target.is_dir():
-        files = (f for f in target.rglob("*") if _readable(project, connection_name, f.resolve()))
-        text = "\n".join(sorted(f.relative_to(root).as_posix() for f in files if f.is_file()))
+        text = "\n".join(sorted(_exports(target, root, closed)))
     elif target.is_file():
         text = read_text(target, MAX_FILE_BYTES)
     else:
@@ -41,11 +43,37 @@ def read_raw_source(project: Project, connection_name: str, path: str, offset: i
     return Excerpt(shown, text[offset:end], end if end < len(text) else None)
 
 
-def _readable(project: Project, connection_name: str, target: Path) -> bool:
-    """A scan's files are closed: they may hold values of a column since marked personal."""
-    root = project.sources_dir(connection_name).resolve()
-    if not target.is_relative_to(root):
-        return False
-    parts = [part.casefold() for part in target.relative_to(root).parts]
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `resolve` raises on a link that leads to itself
+
+
+def _closed_folders(project: Project, connection_name: str) -> list[Path]:
+    """Where the scans and the other connections' files really are, since any may be a link."""
+    own = project.sources_dir(connection_name)
+    others = [folder for folder in own.parent.glob("*/") if folder != own]
     scans = project.scans_dir(connection_name).name
-    return parts[:1] != [scans] and not any(part.startswith(".") for part in parts)
+    return [*map(_real, others), *(_real(folder / scans) for folder in (own, *others))]
+
+
+def _exports(folder: Path, root: Path, closed: list[Path]) -> Iterator[str]:
+    for entry in folder.iterdir():
+        if _is_export(_real(entry), root, closed):
+            if entry.is_file():
+                yield entry.relative_to(root).as_posix()
+            elif entry.is_dir() and not entry.is_symlink():
+                yield from _exports(entry, root, closed)
+
+
+def _is_export(target: Path, root: Path, closed: list[Path]) -> bool:
+    """A scan, or a copy of one, may hold values of a column since marked personal."""
+    if not target.is_relative_to(root) or any(map(target.is_relative_to, closed)):
+        return False
+    parts = target.relative_to(root).parts
+    on_the_way = (root.joinpath(*parts[:end]) for end in range(len(parts) + 1))
+    return not any(part.startswith(".") for part in parts) and not any(
+        (folder / CONFIG_NAME).exists() or _is_scan(folder) for folder in on_the_way
+    )
+
+
+def _is_scan(folder: Path) -> bool:
+    return (folder / "tables").is_dir() and (folder / HEADER).exists()

@@ -44,12 +44,13 @@ class SourceChecker:
     def __init__(
         self, catalog: Catalog, sources: Mapping[str, Source], allowed_functions: tuple[str, ...]
     ) -> None:
-        self.catalog, self._sources, self._allowed = catalog, sources, allowed_functions
+        self.catalog, self._sources, self._allowed = catalog, dict(sources), allowed_functions
         self._relations: dict[str, Relation] = {}
 
     def findings(self, own: Source) -> list[Finding]:
         """For what `own` itself says, as against what it inherits from an import."""
         name = own.name.casefold()
+        self._sources.setdefault(name, own)  # the layer lacks it if its table is left out
         findings = self._query_findings(own.sql) if own.sql else []
         if any(finding.severity == "error" for finding in findings):
             return findings

@@ -80,8 +80,9 @@ class Trial:
         child, parent = (far, near) if join.relationship == "one_to_many" else (near, far)
         on = " AND ".join(f"c.k{n} = p.k{n}" for n in range(width))
         total, matched = self._counts(
-            f"SELECT COUNT(*) AS n, COUNT(p.k0) AS m FROM ({child}) AS c "
-            f"LEFT JOIN (SELECT DISTINCT {_key_list(width)} FROM ({parent}) AS d) AS p ON {on}"
+            # Not COUNT(p.k0): where there is no match, ClickHouse gives 0 instead of NULL.
+            f"SELECT COUNT(*) AS n, COUNT(NULLIF(p.hit, 0)) AS m FROM ({child}) AS c LEFT JOIN "
+            f"(SELECT DISTINCT {_key_list(width)}, 1 AS hit FROM ({parent}) AS d) AS p ON {on}"
         )
         if total and not matched:
             yield _error(f"none of {total:,} rows finds a match.")

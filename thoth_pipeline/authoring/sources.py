@@ -89,7 +89,7 @@ def validate_sources(
     own = read_own_sources(project, connection_name)
     written = {source.name for source in own.items.values()}
     sources = read_layer(project, connection_name).by_name.values()
-    names = [s.name for s in sources if s.origin != DATABASE or s.name in written]
+    names = sorted(written.union(s.name for s in sources if s.origin != DATABASE))
     broken = {file: [Finding("invalid_file", "error", why)] for file, why in own.errors.items()}
     return broken | {name: validate_source(project, connection_name, name) for name in names}
 

@@ -15,7 +15,7 @@ from sqlglot import exp
 
 from thoth_pipeline.authoring.expressions import own_columns, parse_expression, statements
 from thoth_pipeline.authoring.vocabulary import Vocabulary
-from thoth_pipeline.knowledge.mentions import QUERY, Span
+from thoth_pipeline.knowledge.mentions import NAME, NAME_PART, QUERY, Span
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.names import split_name
 from thoth_pipeline.project.errors import Refused, UnknownName
@@ -23,9 +23,7 @@ from thoth_pipeline.sql.check import check_sql
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.functions import Builtins, builtins, function_name
 
-_PART = r'(?:[^\W\d][\w$]{0,255}|"[^"\n]{1,256}"|`[^`\n]{1,256}`|\[[^\]\[\n]{1,256}\])'
-_NAME = re.compile(rf"{_PART}(?:\.{_PART}){{0,7}}")
-_DOTTED = re.compile(rf"(?<![\w./@:'-]){_PART}(?:\.{_PART}){{1,7}}(?![\w/@(-])")
+_DOTTED = re.compile(rf"(?<![\w./@:'-]){NAME_PART}(?:\.{NAME_PART}){{1,7}}(?![\w/@(-])")
 _CLAUSE = re.compile(r"\A(?:where|and|or|on|having)\s+", re.I)
 _NOT_SQL = re.compile(r"://|\{\{|\A[^\s(/\\@:-]*[/\\@:-]\S*\Z")
 _FILE_ENDINGS = frozenset(
@@ -91,7 +89,7 @@ class SpanChecker:
 
     def _each_mention(self, span: Span) -> Iterator[_Mention]:
         text = span.text
-        if _NAME.fullmatch(text):
+        if NAME.fullmatch(text):
             yield _Mention(tuple(split_name(text)), span.called_a_name)
         elif span.block or not _NOT_SQL.search(text):
             try:

@@ -1,17 +1,20 @@
 """Every name that a page may use for one connection."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
+from pathlib import Path
 
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.knowledge.semantic_layer import read_layer
 from thoth_pipeline.knowledge.source import Source
+from thoth_pipeline.knowledge.tables import TableNames, table_files
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.names import TableRef, display_part, split_name
 from thoth_pipeline.project.errors import UnknownName, closest
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import list_scans
+from thoth_pipeline.scan.store import Scan, list_scans
 
 
 class Vocabulary:
@@ -82,16 +85,23 @@ class Vocabulary:
 
     @cached_property
     def _lost(self) -> dict[str, set[TableRef]]:
-        *earlier, latest = list_scans(self._project, self.catalog.connection)
-        lost = defaultdict(set)
-        if earlier:
-            now = {t.ref: {t.name, *(c.name for c in t.columns)} for t in latest.tables}
-        while earlier:  # one scan in memory at a time
-            for table in earlier.pop().tables:
-                then = {table.name, *(column.name for column in table.columns)}
-                for name in then - now.get(table.ref, set()):
-                    lost[name.casefold()].add(table.ref)
-        return lost
+        scans = list_scans(self._project, self.catalog.connection)
+        return _lost_names(tuple(scan.folder for scan in scans))
+
+
+@lru_cache(maxsize=4)
+def _lost_names(scan_folders: tuple[Path, ...]) -> dict[str, set[TableRef]]:
+    def names_in(folder: Path) -> Iterator[tuple[TableRef, set[str]]]:
+        for table in table_files(Scan(folder), TableNames):
+            yield table.ref, {table.name, *(column.name for column in table.columns)}
+
+    *earlier, latest = scan_folders
+    now = dict(names_in(latest)) if earlier else {}
+    lost = defaultdict(set)
+    for ref, then in chain.from_iterable(map(names_in, earlier)):
+        for name in then - now.get(ref, set()):
+            lost[name.casefold()].add(ref)
+    return lost
 
 
 def _members(source: Source) -> list[str]:
@@ -104,7 +114,7 @@ def _members(source: Source) -> list[str]:
 def _catalog_words(catalog: Catalog) -> frozenset[str]:
     return frozenset(
         name.casefold()
-        for table in catalog.tables()
-        for name in (table.catalog, table.db, table.name, *(c.name for c in table.columns))
+        for ref, columns in catalog.names()
+        for name in (ref.catalog, ref.db, ref.name, *columns)
         if name
     )

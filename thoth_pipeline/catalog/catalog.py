@@ -134,6 +134,10 @@ class Catalog:
     def tables(self) -> Iterator[TableDetails]:
         return (read_details(self._indexes, number) for number in self._numbers)
 
+    def names(self) -> Iterator[tuple[TableRef, list[str]]]:
+        """Each table with the names of its columns, far quicker than `tables`."""
+        return (read_names(self._scanned, number) for number in self._numbers)
+
     def joins(self) -> list[Join]:
         """Of every status."""
         return read_joins(self._indexes["joins"])

@@ -8,7 +8,7 @@ from thoth_pipeline.joins.verdicts import verdicts_path
 from thoth_pipeline.knowledge.files import descriptions_dir, imports_dir
 from thoth_pipeline.profile.overrides import privacy_path
 from thoth_pipeline.project.connection import Connection
-from thoth_pipeline.project.files import file_states
+from thoth_pipeline.project.files import file_state, file_states
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import (
     ENRICHMENT,
@@ -18,7 +18,7 @@ from thoth_pipeline.scan.store import (
     latest_scan,
 )
 
-FORMAT = 4
+FORMAT = 5
 """An index in any other format is rebuilt. Raise it when the tables or the privacy rules change."""
 
 Part = Literal["scanned", "descriptions", "joins"]
@@ -42,16 +42,16 @@ class Inputs:
         scanned = (
             FORMAT,
             (settings.schemas, settings.include, settings.exclude),
-            (scan.sync_id, _state(scan.folder / HEADER), _state(scan.folder / "tables")),
+            (scan.sync_id, file_state(scan.folder / HEADER), file_state(scan.folder / "tables")),
             (profiled.sync_id, file_states(profiled.folder / ENRICHMENT)) if profiled else (),
-            _state(privacy_path(project, name)),
+            file_state(privacy_path(project, name)),
         )
         imports = file_states(imports_dir(project, name))
         texts = descriptions_dir(project, name), project.semantic_layer_dir(name)
         sources: dict[Part, object] = {
             "scanned": scanned,
             "descriptions": (scanned, imports, *map(file_states, texts)),
-            "joins": (scanned, imports, _state(verdicts_path(project, name))),
+            "joins": (scanned, imports, file_state(verdicts_path(project, name))),
         }
         # ascii(), because a file's name need not be valid text.
         stamps = {part: content_version([ascii(each)]) for part, each in sources.items()}
@@ -59,11 +59,3 @@ class Inputs:
 
     def index_path(self, part: Part) -> Path:
         return self.project.derived_dir / "catalog" / self.connection.name / f"{part}.sqlite"
-
-
-def _state(path: Path) -> tuple[int, ...]:
-    try:
-        found = path.stat()
-    except FileNotFoundError:
-        return ()
-    return found.st_mtime_ns, found.st_ctime_ns, found.st_size

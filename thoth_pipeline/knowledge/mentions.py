@@ -1,20 +1,26 @@
-"""The code in a page's body, which is where it names tables and columns."""
+"""Where a page or a query names tables and columns."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 UNVERIFIED = re.compile(r"\[unverified\s*[-\u2013:]\s*from\s+[^\s\]<][^\]\n]{0,500}\]", re.I)
 QUERY = re.compile(r"[\s(]*(select|with)\s.*\bfrom\b", re.I | re.S)
 _NOUN = r"(?:tables?|views?|columns?|tabell[ae]|colonn[ae])"
 _NOUN_BEFORE = re.compile(rf"\b{_NOUN}:?\s*\Z", re.I)
 _NOUN_AFTER = re.compile(rf"\s+{_NOUN}\b", re.I)
-_MARKDOWN = MarkdownIt("js-default")
+NAME_PART = r'(?:[^\W\d][\w$]{0,255}|"[^"\n]{1,256}"|`[^`\n]{1,256}`|\[[^\]\[\n]{1,256}\])'
+NAME = re.compile(rf"{NAME_PART}(?:\.{NAME_PART}){{0,7}}")
+_READ = re.compile(rf"\b(?:from|join)\s+({NAME.pattern})", re.I)
+_DOTTED_OR_SNAKE = re.compile(r"\b\w+(?:\.\w+)+|\b[^\W_]+_\w+")
+_CALLED_A_TABLE = re.compile(r"\b(\w+)(?= (?:table|view)\b)|\b(?:table|tabella) (\w+)", re.I)
 
 
 @dataclass(frozen=True)
@@ -41,25 +47,52 @@ def unmarked(text: str) -> Span:
 def code_spans(content: str) -> tuple[Span, ...]:
     if not any(sign in content for sign in ("`", "~~~", "    ", "\t")):
         return ()
-    blocks = [token for token in _MARKDOWN.parse(content) if token.content]
+    blocks = [token for token in _parser().parse(content) if token.content]
     spans: list[Span] = []
-    for block, following in pairwise([*blocks, Token("end", "", 0)]):
+    texts = [*(block.content for block in blocks), ""]
+    for block, following in zip(blocks, texts[1:], strict=True):
         start, end = block.map or (0, 0)
         if block.type == "inline":
             spans += (replace(s, lines=(start, end)) for s in _inline_spans(block.children or ()))
         elif _is_sql(block):
             span = unmarked(block.content)
-            marked = span.unverified or bool(UNVERIFIED.match(following.content))
+            marked = span.unverified or bool(UNVERIFIED.match(following))
             spans.append(Span(span.text, marked, block=True, lines=(start, end)))
     return tuple(spans)
 
 
-def _is_sql(block: Token) -> bool:
+def tables_read(sql: str) -> list[str]:
+    """The names after FROM and JOIN. It takes no parser, so it also suits a fragment."""
+    return _READ.findall(sql)
+
+
+@lru_cache(maxsize=4096)
+def possible_names(text: str) -> frozenset[str]:
+    """All that may be a table or a column, in code or in prose. Much of it is neither."""
+    codes = [span.text for span in code_spans(text)]
+    return frozenset(
+        (
+            *filter(NAME.fullmatch, codes),
+            *(name for code in codes for name in tables_read(code)),
+            *_DOTTED_OR_SNAKE.findall(text),
+            *map("".join, _CALLED_A_TABLE.findall(text)),
+        )
+    )
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # most readers of pages never parse one
+
+    return MarkdownIt("js-default")
+
+
+def _is_sql(block: "Token") -> bool:
     language = block.info.strip().lower()
     return "sql" in language or (language in ("", "text") and bool(QUERY.match(block.content)))
 
 
-def _inline_spans(tokens: Sequence[Token]) -> Iterator[Span]:
+def _inline_spans(tokens: Sequence["Token"]) -> Iterator[Span]:
     codes: list[str] = []
     prose: list[list[str]] = [[]]
     for token in tokens:

@@ -10,9 +10,9 @@ from pydantic import Field
 from thoth_pipeline.knowledge.entry import DATABASE, Entry, fingerprint
 from thoth_pipeline.knowledge.files import YAML, Contents, ktx_schema_dir, read_folder
 from thoth_pipeline.knowledge.imports import Import, read_imports
+from thoth_pipeline.knowledge.selection import selected_sources
 from thoth_pipeline.knowledge.source import Source
-from thoth_pipeline.model.names import split_name
-from thoth_pipeline.project.connection import Connection
+from thoth_pipeline.knowledge.tables import scanned_names
 from thoth_pipeline.project.documents import parse_yaml, validate
 from thoth_pipeline.project.errors import Refused, UnknownName, closest
 from thoth_pipeline.project.files import read_text
@@ -61,40 +61,27 @@ def read_ktx_schemas(project: Project, connection_name: str) -> Contents[list[So
     return read_folder(ktx_schema_dir(project, connection_name), YAML, _read_ktx_schema)
 
 
-def read_layer(project: Project, connection_name: str) -> Layer:
-    """Without the sources of tables that thoth.yaml leaves out: ktx writes one for every table."""
+def read_layer(project: Project, connection_name: str, writing: Source | None = None) -> Layer:
+    """With `writing`, as it would be once that source is written.
+
+    Sources of the tables that thoth.yaml leaves out are absent: ktx writes one for every table.
+    """
+    own = read_own_sources(project, connection_name)
+    if writing:
+        others = {file: each for file, each in own.items.items() if each.path != writing.path}
+        own = Contents({}, {**others, "": writing}, {})
     layer = _layer(
-        read_ktx_schemas(project, connection_name),
-        read_imports(project, connection_name),
-        read_own_sources(project, connection_name),
+        read_ktx_schemas(project, connection_name), read_imports(project, connection_name), own
     )
     connection = project.connection(connection_name)
-    key = connection.settings.schemas, connection.settings.include, connection.settings.exclude
+    settings = connection.settings
+    if not (layer.by_name and (settings.schemas or settings.include or settings.exclude)):
+        return layer
+    scanned = scanned_names(project, connection_name)
+    key = settings.schemas, settings.include, settings.exclude, scanned
     if key not in layer.selections:
-        kept = {name: s for name, s in layer.by_name.items() if _selected(s, connection)}
-        layer.selections[key] = Layer(kept)
+        layer.selections[key] = Layer(selected_sources(layer.by_name, connection, scanned))
     return layer.selections[key]
-
-
-def _selected(source: Source, connection: Connection) -> bool:
-    if source.table_name is None:
-        return True
-    parts = split_name(source.table_name)
-    catalog, db, name = ["", "", *parts][-3:]
-    # A name without its schema misses a pattern that its table may well match.
-    too_short = any(pattern.count(".") >= len(parts) for pattern in connection.settings.include)
-    return too_short or connection.selects(catalog, db, name)
-
-
-def layer_with(project: Project, connection_name: str, source: Source) -> Layer:
-    """The layer as it would be with `source` written."""
-    own = read_own_sources(project, connection_name).items
-    others = {file: each for file, each in own.items() if each.path != source.path}
-    return _layer(
-        read_ktx_schemas(project, connection_name),
-        read_imports(project, connection_name),
-        Contents({}, {**others, "": source}, {}),
-    )
 
 
 def list_sources(project: Project, connection_name: str) -> list[Source]:

@@ -1,11 +1,24 @@
 """Finding the scanned table that a file names, for readers that run before there is a catalog."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TypeVar
 
 from thoth_pipeline.model.names import TableRef, split_name
+from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Table
+from thoth_pipeline.project.documents import read_json
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scan.store import Scan, list_scans
+
+R = TypeVar("R", bound=Record)
+
+
+def table_files(scan: Scan, model: type[R]) -> Iterator[R]:
+    """One at a time, for a reader that keeps less than `scan.tables` would."""
+    return (read_json(path, model) for path in (scan.folder / "tables").glob("*.json"))
 
 
 class Tables:
@@ -27,7 +40,12 @@ class Tables:
         return self.find_parts(split_name(name)) if name else None
 
     def find_parts(self, parts: Sequence[str]) -> Table | None:
-        """The one table that fits. A qualifier that the scan does not record cannot disagree."""
+        """The one table that fits."""
+        found = self.fitting(parts)
+        return found[0] if len(found) == 1 else None
+
+    def fitting(self, parts: Sequence[str]) -> list[Table]:
+        """A qualifier that the scan does not record cannot disagree."""
 
         def pairs(table: Table) -> list[tuple[str, str]]:
             stored = zip((table.name, table.db, table.catalog), reversed(parts), strict=False)
@@ -39,8 +57,58 @@ class Tables:
             if all(known.casefold() == given.casefold() for known, given in pairs(table))
         ]
         exact = [table for table in alike if all(known == given for known, given in pairs(table))]
-        found = exact or alike
-        return found[0] if len(found) == 1 else None
+        return exact or alike
+
+
+class _ColumnName(Record):
+    name: str
+
+
+class TableNames(Record):
+    """A table's file, read for its names alone."""
+
+    catalog: str | None = None
+    db: str | None = None
+    name: str
+    columns: tuple[_ColumnName, ...] = ()
+
+    @property
+    def ref(self) -> TableRef:
+        return TableRef(self.catalog, self.db, self.name)
+
+
+class ScannedNames:
+    """The names in a scan, whatever thoth.yaml now leaves out. They are read when first used."""
+
+    def __init__(self, scan: Scan | None) -> None:
+        self._scan = scan
+
+    @property
+    def tables(self) -> Tables:
+        """Without their columns."""
+        return self._names[0]
+
+    def has_column(self, name: str) -> bool:
+        return name.casefold() in self._names[1]
+
+    @cached_property
+    def _names(self) -> tuple[Tables, set[str]]:
+        tables, columns = [], set[str]()
+        for each in table_files(self._scan, TableNames) if self._scan else ():
+            tables.append(Table(catalog=each.catalog, db=each.db, name=each.name))
+            columns.update(column.name.casefold() for column in each.columns)
+        return Tables(tables), columns
+
+
+def scanned_names(project: Project, connection_name: str) -> ScannedNames:
+    """Of the latest scan. It is the same object until there is a newer one."""
+    scans = list_scans(project, connection_name)
+    return _scanned_names(scans[-1].folder if scans else None)
+
+
+@lru_cache(maxsize=32)
+def _scanned_names(folder: Path | None) -> ScannedNames:
+    return ScannedNames(Scan(folder) if folder else None)
 
 
 def column_named(table: Table, name: str) -> str | None:

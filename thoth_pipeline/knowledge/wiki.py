@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import Field
 
+from thoth_pipeline.knowledge.audience import Audience, limited_audience
 from thoth_pipeline.knowledge.entry import USER, Entry, Names, fingerprint
 from thoth_pipeline.knowledge.files import MARKDOWN, Contents, read_folder
+from thoth_pipeline.knowledge.mentions import possible_names, unmarked
 from thoth_pipeline.project.documents import Version1, parse_yaml, validate
 from thoth_pipeline.project.errors import Refused, UnknownName, closest
 from thoth_pipeline.project.files import read_text
@@ -29,7 +33,7 @@ class Header(Entry):
     """Semantic-layer sources, or `source.measure`."""
     tables: Names = ()
     connections: Names = ()
-    """Whose page this is. With none, every caller sees it."""
+    """Whose page this is. With none, the tables that it names decide."""
     origin: str = USER
     """`user`, `ai`, or `markdown` for an imported page."""
     imported_from: str | None = None
@@ -94,10 +98,28 @@ def first_line(content: str) -> str:
 
 
 def read_wiki(project: Project) -> Contents[WikiPage]:
-    """Every page, whichever connection it belongs to."""
-    return read_folder(
+    """Every page, less those without `connections` that are about what the caller may not use.
+
+    For the pages that have `connections`, ask `shown`.
+    """
+    wiki = read_folder(
         project.wiki_dir, MARKDOWN, lambda path: parse_page(read_text(path, MAX_PAGE_BYTES), path)
     )
+    if all(page.connections for page in wiki.items.values()):
+        return wiki
+    audience = limited_audience(project)
+    return _seen_by(wiki, audience) if audience else wiki
+
+
+@lru_cache(maxsize=16)
+def _seen_by(wiki: Contents[WikiPage], audience: Audience) -> Contents[WikiPage]:
+    def seen(page: WikiPage) -> bool:
+        tables = [entry.text for entry in map(unmarked, page.tables) if not entry.unverified]
+        text = "\n\n".join((page.content, page.summary, *page.tables))
+        return audience.may_see([*tables, *page.sl_refs], possible_names(text))
+
+    pages = {name: page for name, page in wiki.items.items() if page.connections or seen(page)}
+    return replace(wiki, items=pages)
 
 
 def list_pages(project: Project, connections: Collection[str] | None = None) -> list[WikiPage]:

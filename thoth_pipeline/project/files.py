@@ -14,6 +14,8 @@ from thoth_pipeline.project.errors import NotFound, Refused
 MAX_INPUT_BYTES = 8 << 20
 SAFE_NAME = re.compile(r"[a-zA-Z0-9][a-zA-Z0-9_-]{0,127}")
 
+FileState = tuple[int, ...]
+
 
 def safe_name(name: str, what: str) -> str:
     """`name`, if it can be one part of a path without leaving its folder."""
@@ -45,19 +47,27 @@ def read_text(path: Path, limit: int = MAX_INPUT_BYTES) -> str:
         raise NotFound(f"{path} does not exist.") from None
 
 
-def file_states(folder: Path | str) -> dict[str, tuple[int, ...]]:
-    """By relative path, what changes whenever a file does. Drafts and other hidden files aside."""
-    states: dict[str, tuple[int, ...]] = {}
+def file_state(path: Path | os.DirEntry[str]) -> FileState:
+    """What changes whenever the file does. Empty if there is none."""
+    try:
+        found = path.stat()
+    except FileNotFoundError:
+        return ()
+    return found.st_mtime_ns, found.st_ctime_ns, found.st_size
+
+
+def file_states(folder: Path | str) -> dict[str, FileState]:
+    """By relative path. Hidden files, such as drafts, are passed over, and so are links, which
+    could point at any file on the machine."""
+    states: dict[str, FileState] = {}
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as listed:
         for entry in sorted(listed, key=attrgetter("name")):
             if entry.name.startswith("."):
                 continue
             if entry.is_dir(follow_symlinks=False):
                 states |= {f"{entry.name}/{n}": each for n, each in file_states(entry.path).items()}
-                continue
-            with suppress(FileNotFoundError):  # deleted since it was listed
-                found = entry.stat()
-                states[entry.name] = found.st_mtime_ns, found.st_ctime_ns, found.st_size
+            elif entry.is_file(follow_symlinks=False) and (state := file_state(entry)):
+                states[entry.name] = state
     return states
 
 
