@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -157,3 +158,36 @@ def test_readers_see_whole_catalogs_during_rescans(project):
             results = pool.map(read, range(20))
             add_scan(project, SHOP + [table(f"t{number}") for number in range(count)])
             assert all(results)
+
+
+def edit_profile(folder, change):
+    path = folder / "enrichment/relationship-profile.json"
+    profile = json.loads(path.read_text())
+    change(profile)
+    path.write_text(json.dumps(profile))
+
+
+def test_a_profile_entry_without_its_names_is_known_by_its_key(tmp_path):
+    def by_key_alone(profile):
+        entries = profile["columns"].values()
+        profile["columns"] = {f"{e.pop('table')['name']}.{e.pop('column')}": e for e in entries}
+
+    project = scanned_project(tmp_path, SHOP)
+    edit_profile(add_scan(project, SHOP), by_key_alone)
+    catalog = open_catalog(project)
+    assert catalog.column("orders.status")[1].sample_values == ("paid", "in_transit")
+    assert catalog.column("customers.email")[1].sample_values == ()
+
+
+@pytest.mark.parametrize(
+    ("change", "says"),
+    [
+        (lambda profile: profile.update(formatVersion=2), "newer than this release"),
+        (lambda profile: profile["columns"]["1"].update(rowCount="many"), r"columns\.1\.rowCount"),
+    ],
+)
+def test_a_profile_that_cannot_be_read_is_named(tmp_path, change, says):
+    project = scanned_project(tmp_path, SHOP)
+    edit_profile(add_scan(project, SHOP), change)
+    with pytest.raises(Refused, match=f"relationship-profile.json.*{says}"):
+        open_catalog(project)

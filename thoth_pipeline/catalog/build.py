@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from thoth_pipeline.catalog.curated import ScannedTables, write_descriptions, write_joins
 from thoth_pipeline.catalog.index import Fill, Index
 from thoth_pipeline.catalog.inputs import Inputs, Part
-from thoth_pipeline.catalog.scanned import selected_tables, write_scanned
+from thoth_pipeline.catalog.scanned import read_tables, write_scanned
 from thoth_pipeline.model.structure import Table
-from thoth_pipeline.scan.store import Scan
 
 
 def build_indexes(inputs: Inputs) -> dict[Part, Index]:
@@ -27,7 +26,7 @@ def _build(inputs: Inputs) -> dict[Part, Index]:
     read: list[Table] = []
 
     def fill_scanned(db: sqlite3.Connection) -> Mapping[str, str]:
-        read.extend(selected_tables(inputs.connection, Scan(inputs.scan_folder).tables))
+        read.extend(read_tables(inputs))
         return write_scanned(db, inputs, read)
 
     scanned = build("scanned", fill_scanned)

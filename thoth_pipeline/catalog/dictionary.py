@@ -37,7 +37,7 @@ class DictionaryWriter:
         db.execute("CREATE TABLE dictionary (key TEXT, value TEXT, columns BLOB)")
         db.executemany(
             "INSERT INTO dictionary VALUES (?, ?, ?)",
-            ((value_key(value), value, pack(numbers)) for value, numbers in kept.items()),
+            ((value_key(value), value, pack(sorted(numbers))) for value, numbers in kept.items()),
         )
         db.execute("CREATE INDEX dictionary_by_key ON dictionary (key)")
         for value, numbers in kept.items():

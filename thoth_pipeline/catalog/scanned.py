@@ -2,21 +2,18 @@
 
 import hashlib
 import sqlite3
-from collections import defaultdict
 from collections.abc import Mapping
+from itertools import accumulate
 
-from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from thoth_pipeline.catalog.dictionary import DictionaryWriter
 from thoth_pipeline.catalog.inputs import Inputs
+from thoth_pipeline.catalog.measurements import Measurements
 from thoth_pipeline.catalog.postings import Postings
 from thoth_pipeline.catalog.resolve import name_key
-from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.model.profile import ColumnProfile, ColumnStatistics, Profile, TableProfile
-from thoth_pipeline.model.structure import Table
+from thoth_pipeline.knowledge.tables import table_files
+from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.profile.overrides import load_overrides
-from thoth_pipeline.profile.privacy import Overrides, apply_privacy
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.scan.store import Scan
 
@@ -30,9 +27,6 @@ CREATE TABLE contents (
     columns BLOB, structure TEXT, statistics TEXT
 );
 """
-NOT_MEASURED = ColumnStatistics()
-
-_STATISTICS = TypeAdapter(list[ColumnStatistics])
 
 
 def selected_tables(connection: Connection, tables: list[Table]) -> list[Table]:
@@ -52,62 +46,42 @@ def selected_tables(connection: Connection, tables: list[Table]) -> list[Table]:
     ]
 
 
-class _Measurements:
-    """A profile, which may be older than the structure, with personal values taken out."""
-
-    def __init__(self, profile: Profile | None, overrides: Overrides) -> None:
-        self._overrides = overrides
-        self._tables = {each.table: each for each in (profile.tables if profile else ())}
-        self._columns: dict[TableRef, dict[str, ColumnProfile]] = defaultdict(dict)
-        for entry in profile.columns.values() if profile else ():
-            self._columns[entry.table][entry.column] = entry
-
-    def of_table(self, table: Table) -> TableProfile:
-        return self._tables.get(table.ref) or TableProfile(table=table.ref)
-
-    def of_columns(self, table: Table) -> list[ColumnStatistics]:
-        measured = self._columns[table.ref]
-        statistics = []
-        for column in table.columns:
-            entry = measured.get(column.name)
-            current = entry and entry.native_type.casefold() == column.native_type.casefold()
-            found = entry if entry and current else NOT_MEASURED
-            if entry and entry.personal and not current:  # a new type makes it no less personal
-                found = ColumnStatistics(personal=entry.personal)
-            statistics.append(apply_privacy(table, column, found, self._overrides))
-        return statistics
+def read_tables(inputs: Inputs) -> list[Table]:
+    """Equal columns are one object: a warehouse repeats most of them, and each takes a kilobyte."""
+    scan = Scan(inputs.scan_folder)
+    shared: dict[tuple[object, ...], Column] = {}
+    tables = []
+    for table in table_files(scan, Table):
+        columns = tuple(shared.setdefault(tuple(vars(c).values()), c) for c in table.columns)
+        tables.append(table.model_copy(update={"columns": columns}))
+    driver = scan.driver
+    return selected_tables(inputs.connection, sorted(tables, key=lambda t: t.ref.parts(driver)))
 
 
 def write_scanned(db: sqlite3.Connection, inputs: Inputs, tables: list[Table]) -> Mapping[str, str]:
     scan = Scan(inputs.scan_folder)
     profiled = Scan(inputs.profiled_folder) if inputs.profiled_folder else None
+    *numbers, end = accumulate((1 + len(table.columns) for table in tables), initial=0)
+    numbered = dict(zip(numbers, tables, strict=True))
     overrides = load_overrides(inputs.project, inputs.connection.name, tables)
-    measurements = _Measurements(profiled.profile if profiled else None, overrides)
+    measurements = Measurements(numbered, overrides)
+    if profiled:
+        measurements.read(profiled.profile_path)
     driver = scan.driver
-    postings, dictionary, digest = Postings(), DictionaryWriter(), hashlib.sha256()
+    postings, digest = Postings(), hashlib.sha256()
     db.executescript(SCHEMA)
-    number = 0
-    for table in tables:
-        counted, statistics = measurements.of_table(table), measurements.of_columns(table)
+    for number, table in numbered.items():
+        counted, measured = measurements.of_table(table), measurements.pop_columns(number)
         # The engine's row estimate moves without anything having changed.
         structure = table.model_dump_json(exclude={"estimated_rows"}, exclude_defaults=True)
-        measured = _STATISTICS.dump_json(statistics, exclude_defaults=True).decode()
         digest.update(f"{structure}{counted.row_count}{measured}".encode())
         names = name_key(table.name), table.catalog, table.db, table.name, table.ref.display(driver)
         db.execute("INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?)", (number, *names))
         counts = table.estimated_rows, counted.row_count, counted.exactness
         texts = to_json([column.name for column in table.columns]), structure, measured
         db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?)", (number, *counts, *texts))
-        postings.add("name", table.name, number)
-        postings.add("db", table.db, number)
-        postings.add("comment", table.comment, number)
-        for column, of_column in zip(table.columns, statistics, strict=True):
-            number += 1
-            postings.add("name", column.name, number)
-            postings.add("comment", column.comment, number)
-            dictionary.add(number, column, of_column)
-        number += 1
-    dictionary.write(db, postings)
+        _add_words(postings, number, table)
+    measurements.dictionary.write(db, postings)
     postings.write(db)
     return {
         "driver": driver.name,
@@ -115,6 +89,15 @@ def write_scanned(db: sqlite3.Connection, inputs: Inputs, tables: list[Table]) -
         "scanned_at": scan.header.extracted_at.isoformat(),
         "profiled_at": profiled.header.extracted_at.isoformat() if profiled else "",
         "table_count": str(len(tables)),
-        "column_count": str(number - len(tables)),
+        "column_count": str(end - len(tables)),
         "version": digest.hexdigest(),
     }
+
+
+def _add_words(postings: Postings, first: int, table: Table) -> None:
+    postings.add("name", table.name, first)
+    postings.add("db", table.db, first)
+    postings.add("comment", table.comment, first)
+    for number, column in enumerate(table.columns, first + 1):
+        postings.add("name", column.name, number)
+        postings.add("comment", column.comment, number)
