@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from pydantic_core import to_json
 
 from tests.catalog.scans import SHOP, UNREACHABLE, add_scan, column, scanned_project, table, write
 from tests.support.projects import write_project
@@ -96,7 +97,25 @@ def test_fifty_targets_fit_and_all_appear(wide, targets):
     result = details(wide, *targets)
     assert len(result.markdown) < FITS_A_CONTEXT
     assert re.findall("^## `(.*)`", result.markdown, re.MULTILINE) == targets
-    assert sum(len(each["columns"]) for each in result.structured["resolved"]) <= 2000
+    assert len(to_json(result.structured)) < 220_000
+    for each in result.structured["resolved"]:
+        asked = 1 if "." in targets[0] else each["columnCount"]
+        assert each["columns"]
+        assert len(each["columns"]) + each["columnsLeftOut"] == asked
+
+
+def test_the_structured_result_of_a_wide_table_is_paged_too(wide):
+    seen, offset = [], 0
+    while offset is not None:
+        structured = details(wide, "wide", columnOffset=offset).structured
+        assert len(to_json(structured)) < 55_000
+        [found] = structured["resolved"]
+        seen += [each["name"] for each in found["columns"]]
+        assert len(found["otherColumnNames"]) == found["columnsLeftOut"] == 1500 - len(seen)
+        offset = found["nextColumnOffset"]
+    assert len(set(seen)) == 1500
+    last = found["columns"][-1]
+    assert len(last["sampleValues"]) + last["valuesLeftOut"] == 30
 
 
 def test_a_list_of_long_values_still_counts_the_rest(tmp_path):

@@ -11,6 +11,7 @@ from thoth_pipeline.model.names import display_part
 from thoth_pipeline.project.errors import UnknownName
 from thoth_pipeline.scan.store import NoScan
 from thoth_pipeline.tools.context import Context
+from thoth_pipeline.tools.entity_json import entities_json
 from thoth_pipeline.tools.entity_markdown import Resolved, entities_markdown
 from thoth_pipeline.tools.markdown import bullets, code, paragraphs, shorten, table
 from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
@@ -18,8 +19,6 @@ from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
 MAX_CHARACTERS = 24_000
 """Of the Markdown for all the targets of one call."""
 MAX_TEXT = 2_000
-MAX_STRUCTURED_COLUMNS = 2_000
-MAX_STRUCTURED_JOINS = 200
 MAX_VALUE_HITS = 50
 MAX_SIMILAR_HITS = 15
 
@@ -85,7 +84,7 @@ def entity_details(context: Context, arguments: EntityDetailsArguments) -> ToolR
         entities_markdown(entities, catalog.driver, MAX_CHARACTERS - sum(map(len, notes))),
     )
     structured = {
-        "resolved": _resolved(catalog, entities),
+        "resolved": entities_json(entities, catalog.connection),
         "missing": missing,
         "scanAvailable": True,
         "syncId": catalog.sync_id,
@@ -105,35 +104,6 @@ def _resolve(catalog: Catalog, target: Target) -> tuple[TableDetails, ColumnDeta
 
 def _missing(target: Target, candidates: list[str]) -> dict[str, Any]:
     return {"target": target.model_dump(exclude_none=True), "candidates": candidates}
-
-
-def _resolved(catalog: Catalog, entities: list[Resolved]) -> list[dict[str, Any]]:
-    limit = _fair_limit([len(entity.columns) for entity in entities], MAX_STRUCTURED_COLUMNS)
-    resolved = []
-    for entity in entities:
-        joins = wording.joins_of(entity.table, entity.column)
-        resolved.append(
-            {
-                "connectionName": catalog.connection,
-                **entity.table.model_dump(exclude={"columns", "joins"}),
-                "columns": entity.columns[:limit],
-                "columnCount": len(entity.table.columns),
-                "columnsLeftOut": len(entity.columns[limit:]),
-                "joins": joins[:MAX_STRUCTURED_JOINS],
-                "joinsLeftOut": len(joins[MAX_STRUCTURED_JOINS:]),
-            }
-        )
-    return resolved
-
-
-def _fair_limit(sizes: list[int], total: int) -> int:
-    """The most that each may keep, if together they may keep `total`."""
-    for served, size in enumerate(sorted(sizes)):
-        share = total // (len(sizes) - served)
-        if size > share:
-            return share
-        total -= size
-    return max(sizes, default=0)
 
 
 class DictionarySearchArguments(Arguments):

@@ -1,7 +1,8 @@
 """Tables and columns as Markdown of a bounded length, which says what it left out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from thoth_pipeline.catalog import wording
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
@@ -12,6 +13,9 @@ from thoth_pipeline.tools.markdown import bullets, code, escape, paragraphs, tab
 TABLE_VALUES = 10
 TABLE_CELL, COLUMN_CELL = 260, 8_000
 NOTES_ROOM = 200
+SEPARATOR = 3
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -28,13 +32,33 @@ class Resolved:
 
 
 def entities_markdown(entities: Sequence[Resolved], driver: Driver, room: int) -> str:
+    sections = share_room(entities, room, lambda each, share: _section(each, driver, share), len)
+    return paragraphs(*sections)
+
+
+def share_room(
+    entities: Sequence[Resolved],
+    room: int,
+    render: Callable[[Resolved, int], T],
+    size: Callable[[T], int],
+) -> list[T]:
     """The narrowest go first, so that the room they do not need passes to the wider ones."""
-    sections: dict[int, str] = {}
+    rendered: dict[int, T] = {}
     for position in sorted(range(len(entities)), key=lambda at: len(entities[at].columns)):
-        share = room // (len(entities) - len(sections))
-        sections[position] = _section(entities[position], driver, share)
-        room -= len(sections[position])
-    return paragraphs(*(sections[position] for position in range(len(entities))))
+        rendered[position] = render(entities[position], room // (len(entities) - len(rendered)))
+        room -= size(rendered[position])
+    return [rendered[position] for position in range(len(entities))]
+
+
+def fitting(items: Iterable[T], room: int, size: Callable[[T], int]) -> list[T]:
+    """The first ones, for as long as they fit with a separator after each."""
+    kept = []
+    for item in items:
+        room -= size(item) + SEPARATOR
+        if room < 0:
+            break
+        kept.append(item)
+    return kept
 
 
 def _section(entity: Resolved, driver: Driver, room: int) -> str:
@@ -51,7 +75,7 @@ def _section(entity: Resolved, driver: Driver, room: int) -> str:
 
 def _joins(entity: Resolved, driver: Driver, room: int) -> str:
     joins = wording.joins_of(entity.table, entity.column)
-    lines = _fitting((escape(wording.join_line(join, driver)) for join in joins), room)
+    lines = fitting((escape(wording.join_line(join, driver)) for join in joins), room, len)
     if len(lines) < len(joins):
         left_out = wording.counted(len(joins) - len(lines), "join")
         lines.append(f"{left_out} left out: a column as the target shows its own.")
@@ -66,14 +90,14 @@ def _columns(entity: Resolved, driver: Driver, room: int) -> str:
         return table(wording.COLUMN_HEADERS, [cells], cell)
     header = table(wording.COLUMN_HEADERS, [])
     room -= len(header)
-    rows = _fitting((_row(column, driver) for column in columns), room)
+    rows = fitting((_row(column, driver) for column in columns), room, len)
     skipped = f"Columns from position {entity.offset:,} on:" if entity.offset else None
     if len(rows) == len(columns):
         return paragraphs(skipped, "\n".join([header, *rows]) if rows else "No columns.")
-    rows = _fitting(rows, (room - NOTES_ROOM) // 2)
+    rows = fitting(rows, (room - NOTES_ROOM) // 2, len)
     room += len(header) * (not rows) - NOTES_ROOM - sum(map(len, rows))
     rest = columns[len(rows) :]
-    names = _fitting((escape(display_part(column.name, driver)) for column in rest), room)
+    names = fitting((escape(display_part(column.name, driver)) for column in rest), room, len)
     unnamed = f", and {len(rest) - len(names):,} more" if len(names) < len(rest) else ""
     return paragraphs(
         skipped,
@@ -87,13 +111,3 @@ def _columns(entity: Resolved, driver: Driver, room: int) -> str:
 def _row(column: ColumnDetails, driver: Driver) -> str:
     cells = wording.column_cells(column, driver, TABLE_VALUES)
     return f"| {' | '.join(escape(cell, TABLE_CELL) for cell in cells)} |"
-
-
-def _fitting(lines: Iterable[str], room: int) -> list[str]:
-    kept = []
-    for line in lines:
-        room -= len(line) + 3
-        if room < 0:
-            break
-        kept.append(line)
-    return kept
