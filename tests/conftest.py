@@ -7,6 +7,7 @@ from tests.support.postgres import create_database, postgres_programs, postgres_
 from tests.support.projects import SHOP, require, run_script, write_project
 
 os.environ.setdefault("THOTH_LINKING_MODEL", "none")  # the tests of linking turn it back on
+os.environ["SNOWFLAKE_DISABLE_PLATFORM_DETECTION"] = "true"  # which asks cloud metadata servers
 
 settings.register_profile(
     "seeded",

@@ -11,11 +11,15 @@ import typer
 
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
-from thoth_pipeline.cli.output import note, print_json, say
+from thoth_pipeline.cli.output import note, print_json, print_table, say
 from thoth_pipeline.ingest.batches import Progress
 from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.ingest.plan import ScanPlan, plan_scan
 from thoth_pipeline.ingest.summary import summarize
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+COSTLIEST = 20
 
 
 def command(
@@ -25,6 +29,9 @@ def command(
     ] = None,
     exact: Annotated[
         bool, typer.Option("--exact", help="Count every row, instead of sampling large tables.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the plan and its estimate. Reads no row.")
     ] = False,
     connection: ConnectionOption = None,
     as_json: JsonOption = False,
@@ -36,8 +43,13 @@ def command(
     """
     gc.set_threshold(200_000)  # a scan keeps most of its objects, so looking for cycles is in vain
     project = Project.load(config)
+    scanned = project.connection(name or connection)
+    if dry_run:
+        with open_warehouse(scanned) as warehouse:
+            plan = plan_scan(warehouse, warehouse.introspect(), exact=exact)
+        (print_json if as_json else _show_plan)(plan)
+        return
     with _progress_bar() as progress:
-        scanned = project.connection(name or connection)
         summary = summarize(scan_connection(project, scanned, exact=exact, progress=progress))
     joins = Counter(join.status for join in open_catalog(project, scanned.name).joins())
     gc.freeze()  # or Python walks through them all once more as it exits
@@ -53,6 +65,29 @@ def command(
     say(f"Tables:  {summary.tables:,} ({counted})")
     say(f"Columns: {summary.columns:,} ({summary.personal_columns:,} personal)")
     say(f"Joins:   {joins['accepted']:,} accepted, {joins['review']:,} to review")
+
+
+def _show_plan(plan: ScanPlan) -> None:
+    from rich.filesize import decimal
+
+    def count(number: int | None) -> str:
+        return "unknown" if number is None else f"{number:,}"
+
+    print_table(
+        ("Table", "Rows", "Reads", "Queries", "Bytes"),
+        (
+            (each.table, count(each.estimated_rows), each.reads, each.queries, decimal(each.bytes))
+            for each in plan.tables[:COSTLIEST]
+        ),
+    )
+    if len(plan.tables) > COSTLIEST:
+        say(f"and {len(plan.tables) - COSTLIEST:,} smaller tables, which --json lists")
+    say(f"Tables: {len(plan.tables):,} to read, {plan.not_read:,} for their structure only")
+    say(f"About {plan.queries:,} queries and {decimal(plan.bytes)}, and then the tests of joins.")
+    if plan.budget_bytes is not None:
+        say(f"Budget: {decimal(plan.budget_bytes)}")
+        if plan.bytes > plan.budget_bytes:
+            note("warning: some tables would not be read. Raise budget.scan_gb, or exclude tables.")
 
 
 @contextmanager

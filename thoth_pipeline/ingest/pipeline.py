@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest import cache
-from thoth_pipeline.ingest.batches import Progress, plan_batches, run_batch
+from thoth_pipeline.ingest.batches import Progress, budget_share, plan_batches, run_batch
 from thoth_pipeline.joins.discovery import Discovery
 from thoth_pipeline.joins.graph import effective_joins
 from thoth_pipeline.model.profile import MARKED, NO_VALUES, Profile
@@ -67,6 +67,7 @@ def enrich_latest(
     with _one_at_a_time(project, connection):
         scan = latest_scan(project, connection.name)
         with open_warehouse(connection) as warehouse:
+            warehouse.begin_scan(budget_share(connection))
             measured = _measure(project, warehouse, scan.tables, exact, progress or _ignore)
         with _storing(project, connection, scan.tables, measured) as enrichment:
             return enrich_scan(project, connection, scan, enrichment)

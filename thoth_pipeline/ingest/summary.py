@@ -2,8 +2,6 @@
 
 from thoth_pipeline.model.profile import ColumnProfile
 from thoth_pipeline.model.record import Record
-from thoth_pipeline.model.structure import ScanWarning
-from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.scan.store import Scan
 
 
@@ -32,10 +30,5 @@ def summarize(scan: Scan) -> Summary:
         exact_tables=counted.count("exact"),
         sampled_tables=len(counted) - counted.count("exact"),
         personal_columns=sum(bool(column.personal) for column in columns),
-        warnings=tuple(_in_words(warning, scan.driver) for warning in warnings),
+        warnings=tuple(warning.in_words(scan.driver) for warning in warnings),
     )
-
-
-def _in_words(warning: ScanWarning, driver: Driver) -> str:
-    subject = f"{warning.table.display(driver, warning.column)}: " if warning.table else ""
-    return subject + warning.message

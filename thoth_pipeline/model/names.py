@@ -30,7 +30,7 @@ class TableRef:
 
 
 def display_part(part: str, driver: Driver) -> str:
-    return driver.quote(part) if "." in part or part.startswith(('"', "`", "[")) else part
+    return driver.enclose(part) if "." in part or part.startswith(('"', "`", "[")) else part
 
 
 def split_name(name: str) -> list[str]:

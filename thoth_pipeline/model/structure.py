@@ -6,6 +6,7 @@ from pydantic import field_validator
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.record import Record
+from thoth_pipeline.project.drivers import Driver
 
 Dimension = Literal["time", "number", "boolean", "string"]
 COMPUTED_KINDS = ("view", "external")
@@ -75,3 +76,7 @@ class ScanWarning(Record):
     table: TableRef | None = None
     column: str | None = None
     message: str
+
+    def in_words(self, driver: Driver) -> str:
+        subject = f"{self.table.display(driver, self.column)}: " if self.table else ""
+        return subject + self.message

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from thoth_pipeline.model.structure import Column, ScanWarning, Table
@@ -26,7 +27,8 @@ class Attempts:
         except Disconnected:
             raise
         except WarehouseError as error:
-            self._warehouse.first_row("SELECT 1")  # raises if the warehouse itself is gone
+            with suppress(OverLimit):
+                self._warehouse.first_row("SELECT 1")  # raises if the warehouse itself is gone
             self._warn(error)
             return None
 
@@ -36,10 +38,10 @@ class Attempts:
         except (Disconnected, OverLimit):
             raise
         except WarehouseError as error:
-            no_column = f"SELECT 1 FROM {self._table.ref.sql(self._warehouse.driver)}"
-            self._warehouse.first_row(
-                self._warehouse.limited(no_column, 1)
-            )  # else none is to blame
+            no_column = self._warehouse.limited(
+                f"SELECT 1 FROM {self._warehouse.source(self._table)}", 1
+            )
+            self._warehouse.first_row(no_column)  # if this fails too, no column is to blame
             return read(self._readable(columns, read, error))
 
     def _readable(

@@ -18,7 +18,7 @@ def count_remotely(
     warehouse: Warehouse, table: Table, kinds: dict[Column, pa.DataType], withheld: Collection[str]
 ) -> dict[str, Tally]:
     """`kinds` are the types that the columns arrive in. No value of a withheld one is fetched."""
-    source = table.ref.sql(warehouse.driver)
+    source = warehouse.source(table)
     columns, tallies = list(kinds), {}
     for start in range(0, len(columns), COLUMNS_PER_QUERY):
         figures = {

@@ -28,13 +28,18 @@ class Sample:
     """How many neighbouring rows were drawn together."""
 
 
+def sample_size(warehouse: Warehouse, table: Table) -> int:
+    wanted = warehouse.connection.settings.profile.sample_rows
+    return min(wanted, MAX_CELLS // max(1, len(table.columns)))
+
+
 def read_sample(warehouse: Warehouse, table: Table, columns: Sequence[str] | None = None) -> Sample:
     """A small table whole, and of a larger one the same seeded sample each time."""
     settings = warehouse.connection.settings.profile
     named = {column.name: column for column in table.columns}
     wanted = table.columns if columns is None else [named[name] for name in columns]
-    size = min(settings.sample_rows, MAX_CELLS // max(1, len(table.columns)))
-    whole = table.ref.sql(warehouse.driver)
+    size = sample_size(warehouse, table)
+    whole = warehouse.source(table)
     if not wanted:
         return Sample(pa.table({}), True, warehouse.count_rows(whole))
 
@@ -49,9 +54,11 @@ def read_sample(warehouse: Warehouse, table: Table, columns: Sequence[str] | Non
             return Sample(rows, True, seen)
     if plan := warehouse.plan_sample(table, size, settings.seed):
         rows, seen = draw(plan.source, size * OVERDRAW)
-        if seen >= size / OVERDRAW:  # else it drew a few large blocks, and missed
+        # With fewer, it drew a few large blocks and missed.
+        if seen >= (1 if warehouse.metered else size / OVERDRAW):
+            total = round(seen / plan.share) if plan.share else plan.row_count
             block_rows = max(1, plan.block_rows * rows.num_rows / seen)
-            return Sample(rows, False, max(seen, plan.row_count), block_rows)
+            return Sample(rows, False, max(seen, total), block_rows)
     rows, seen = draw(whole, size)
     return Sample(rows, seen <= size, seen)
 

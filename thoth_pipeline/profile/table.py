@@ -78,7 +78,7 @@ def _count_exactly(
     """The columns that the sample does not count exactly: here, or else by the warehouse."""
 
     def stream(columns: Sequence[Column]) -> dict[Column, Tally | None]:
-        source = table.ref.sql(warehouse.driver)
+        source = warehouse.source(table)
         batches = read_batches(warehouse, map(warehouse.column_sql, columns), source)
         return dict(
             zip(columns, count_stream(batches if columns else (), len(columns)), strict=True)

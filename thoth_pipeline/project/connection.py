@@ -19,7 +19,8 @@ SECRET_PARAMETER_WORDS = ("password", "passphrase", "pwd", "secret", "token")
 
 
 def is_secret(parameter: str) -> bool:
-    return any(word in parameter.lower() for word in SECRET_PARAMETER_WORDS)
+    name = parameter.lower()
+    return name in ("passcode", "private_key") or any(w in name for w in SECRET_PARAMETER_WORDS)
 
 
 @dataclass(frozen=True)

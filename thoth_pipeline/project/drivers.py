@@ -14,8 +14,14 @@ class Driver:
     """Parts in a table's display name: `table`, `schema.table` or `catalog.schema.table`."""
     quotes: tuple[str, str] = ('"', '"')
     aliases: tuple[str, ...] = ()
+    escapes: bool = False
+    """A backslash in a quoted name starts an escape."""
 
     def quote(self, identifier: str) -> str:
+        return self.enclose(identifier.replace("\\", "\\\\") if self.escapes else identifier)
+
+    def enclose(self, identifier: str) -> str:
+        """As in a display name, where nothing but the closing quote is escaped."""
         opening, closing = self.quotes
         return opening + identifier.replace(closing, closing * 2) + closing
 
@@ -27,7 +33,7 @@ DRIVERS = {
         Driver("postgres", "postgres", 2, aliases=("postgresql",)),
         Driver("duckdb", "duckdb", 2),
         Driver("mysql", "mysql", 2, ("`", "`"), aliases=("mariadb",)),
-        Driver("clickhouse", "clickhouse", 2, ("`", "`")),
+        Driver("clickhouse", "clickhouse", 2, ("`", "`"), escapes=True),
         Driver("snowflake", "snowflake", 3),
         Driver("bigquery", "bigquery", 3, ("`", "`")),
         Driver("sqlserver", "tsql", 3, ("[", "]"), aliases=("mssql",)),

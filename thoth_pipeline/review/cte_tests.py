@@ -74,8 +74,9 @@ class _Test:
         found: dict[str, Any] = {"headers": headers, "preview": shown.rows}
         if twice := [header for header, count in Counter(headers).items() if count > 1]:
             return found | {"failure": f"It has two columns named {twice[0]}. Rename one."}
-        filled = ", ".join(f"COUNT({quote(h)}) AS n{at}" for at, h in enumerate(headers))
-        select = f"SELECT COUNT(*) AS n, {filled} FROM {name}"
+        # On ClickHouse, an alias would hide a column of the same name.
+        filled = ", ".join(f"COUNT({quote(h)}) AS thoth_{at}" for at, h in enumerate(headers))
+        select = f"SELECT COUNT(*) AS thoth_rows, {filled} FROM {name}"
         rows, *counts = self._counts(self.composer.on_cte(name, select))
         nulls = {header: rows - count for header, count in zip(headers, counts, strict=True)}
         found |= {"row_count": rows, "nulls": nulls, "joins": tuple(self._join_steps())}
@@ -92,7 +93,7 @@ class _Test:
         if not grain:
             return {}
         name, keys = self.cte.name, ", ".join(map(self.composer.driver.quote, grain))
-        groups = f"SELECT 1 AS one FROM {name} GROUP BY {keys} HAVING COUNT(*) > 1"
+        groups = f"SELECT 1 AS thoth_one FROM {name} GROUP BY {keys} HAVING COUNT(*) > 1"
         select = f"SELECT COUNT(*) AS n FROM ({groups}) repeated"
         (repeated,) = self._counts(self.composer.on_cte(name, select))
         failure = f"Its grain is not unique: {repeated:,} values of {', '.join(grain)} repeat."

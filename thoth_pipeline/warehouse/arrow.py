@@ -1,6 +1,8 @@
-"""Python rows into Arrow, without losing a digit."""
+"""Python rows into Arrow and back, without losing a digit."""
 
+import json
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import pyarrow as pa
@@ -21,6 +23,28 @@ def to_batches(result: Rows) -> Iterator[pa.RecordBatch]:
     yield (batch := to_batch(result, result.fetch(FIRST_BATCH_ROWS)))
     while rows := result.fetch(_rows_that_fit(batch)):
         yield (batch := to_batch(result, rows))
+
+
+def to_rows(batches: Iterator[pa.RecordBatch]) -> Rows:
+    """For a driver whose faster or more faithful route is Arrow."""
+    first = next(batches)
+    rows = (
+        row
+        for batch in chain([first], batches)
+        for start in range(0, batch.num_rows, FIRST_BATCH_ROWS)
+        for row in zip(*map(_to_cells, batch.slice(start, FIRST_BATCH_ROWS)), strict=True)
+    )
+    return Rows(first.schema.names, lambda count: list(islice(rows, count)))
+
+
+def _to_cells(array: pa.Array) -> list[Any]:
+    try:
+        cells: list[Any] = array.to_pylist()
+    except (ValueError, OverflowError):  # Python has no nanoseconds and no year 0
+        cells = array.cast(pa.string()).to_pylist()
+    if not pa.types.is_nested(array.type):
+        return cells
+    return [c if c is None else json.dumps(c, default=str, ensure_ascii=False) for c in cells]
 
 
 def _rows_that_fit(like: pa.RecordBatch) -> int:

@@ -5,22 +5,31 @@ engine overrides where it is different, or can be faster.
 """
 
 import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from itertools import chain
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+
+from sqlglot import exp
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.warehouse.budget import ScanBudget
 from thoth_pipeline.warehouse.structure import Listing, assemble
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+T = TypeVar("T")
 BATCH_ROWS = 20_000
+RETRY_PAUSES = (0.1, 1, 4)
+CELL_BYTES = 12
+"""A guess, for the plan of an engine that does not say how large a table is."""
 Batches = Generator["pa.RecordBatch", None, None]
 
 
@@ -30,6 +39,10 @@ class WarehouseError(ThothError):
 
 class OverLimit(WarehouseError):
     """A timeout or a budget stopped the query, so a scan does not retry it column by column."""
+
+
+class OverBudget(OverLimit):
+    """The query was not sent."""
 
 
 class Disconnected(WarehouseError):
@@ -46,6 +59,10 @@ class Rows:
     arrow_types: dict[int, str] = field(default_factory=dict)
     """By position, the Arrow type of a column whose cells do not show it, such as dates as text."""
 
+    def __iter__(self) -> Iterator[Sequence[Any]]:
+        while rows := self.fetch(BATCH_ROWS):
+            yield from rows
+
 
 @dataclass(frozen=True)
 class SamplePlan:
@@ -57,6 +74,8 @@ class SamplePlan:
     """The rows in the whole table, counted or estimated."""
     block_rows: float = 1
     """How many neighbouring rows are drawn together, where the engine samples pages."""
+    share: float | None = None
+    """Each row's chance, where the rows that arrive tell the size better than `row_count` does."""
 
 
 class Warehouse(ABC):
@@ -67,6 +86,11 @@ class Warehouse(ABC):
     """Exact counting is then sent to the warehouse as SQL. From a row store, rows are pulled."""
     max_pushdown_cells: ClassVar[float] = math.inf
     """A larger table is pulled even from a columnar warehouse."""
+    metered: ClassVar[bool] = False
+    """Its queries are paid for, so a scan has a budget and never falls back on moving all rows."""
+    bills_bytes: ClassVar[bool] = False
+    planning_queries: ClassVar[int] = 0
+    """How many `plan_sample` sends for a table of known size."""
     count_function: ClassVar[str] = "COUNT"
     length_function: ClassVar[str] = "LENGTH"
     """Of text, in characters."""
@@ -75,7 +99,10 @@ class Warehouse(ABC):
         self.connection = connection
         self.driver = connection.driver
         self.query_count = 0
+        self.scanning = False
+        self.budget: ScanBudget | None = None
         self._cancelled = False
+        self._interrupts: set[Callable[[], object]] = set()
 
     @abstractmethod
     def _list_objects(self) -> Listing:
@@ -96,8 +123,34 @@ class Warehouse(ABC):
         """One of `driver_errors` in words, as `OverLimit` or `Disconnected` where it is one."""
         return WarehouseError(str(error).strip())
 
-    def begin_scan(self) -> None:  # noqa: B027 (most engines scan as they probe)
+    def is_transient(self, error: Exception) -> bool:
+        """Whether one of `driver_errors` may pass by itself, so that the query is sent again."""
+        return False
+
+    def begin_scan(self, budget_share: float = 1) -> None:
         """Called before a scan reads rows, for limits that hold for scans alone."""
+        self.scanning = True
+        if self.metered and not self.budget:
+            self.budget = ScanBudget(self.connection.settings.budget, budget_share)
+
+    def source(self, table: Table) -> str:
+        """What follows FROM, to read the whole table."""
+        return table.ref.sql(self.driver)
+
+    def bytes_read(self, table: Table, *, whole: bool) -> int:
+        """An estimate for a sample or for every row: what is billed, or else what is moved."""
+        rows = table.estimated_rows or 0
+        read = rows if whole else min(rows, self.connection.settings.profile.sample_rows)
+        return read * len(table.columns) * CELL_BYTES
+
+    def try_reading(self, table: Table, columns: Sequence[Column]) -> None:
+        """Raise if the role may not read these columns, without reading any row."""
+        listed = ", ".join(map(self.column_sql, columns)) or "1"
+        self.first_row(f"SELECT {listed} FROM {self.source(table)} WHERE 1 = 0")
+
+    def write_access(self) -> list[str]:
+        """What the role may change, in words, found without trying. Files are opened read-only."""
+        return []
 
     def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
         """About `rows` rows of a table that seems larger, the same ones for the same data.
@@ -136,22 +189,64 @@ class Warehouse(ABC):
     @contextmanager
     def query(self, sql: str, *, timeout: float) -> Iterator[Rows]:
         """Send `sql` as it is. Text from a user goes through `sql.guard` first."""
-        self.query_count += 1
-        with self.translating_errors(), self._query(sql, timeout) as rows:
-            yield rows
+        with self.translating_errors(), ExitStack() as opened:
+            yield self._send(lambda left: opened.enter_context(self._query(sql, left)), timeout)
 
     def batches(self, sql: str, *, timeout: float) -> Iterator["pa.RecordBatch"]:
         """A whole result, in at least one batch. A column's type may widen between batches."""
-        self.query_count += 1
-        with self.translating_errors(), closing(self._batches(sql, timeout)) as batches:
-            for batch in batches:
+
+        def begin(left: float) -> Iterator["pa.RecordBatch"]:
+            batches = opened.enter_context(closing(self._batches(sql, left)))
+            return chain([next(batches)], batches)
+
+        with self.translating_errors(), ExitStack() as opened:
+            for batch in self._send(begin, timeout):
                 if self._cancelled:
                     raise Disconnected("Cancelled.")
                 yield batch
 
+    def _send(self, begin: Callable[[float], T], timeout: float) -> T:
+        """Only a query that has given no row yet is sent again, so that none comes twice."""
+        pauses = iter(RETRY_PAUSES)
+        while True:
+            if self._cancelled:
+                raise Disconnected("Cancelled.")
+            if self.budget and (timeout := min(timeout, self.budget.seconds)) <= 0:
+                raise OverBudget("Not read: the scan has used up budget.scan_minutes.")
+            self.query_count += 1
+            try:
+                return begin(timeout)
+            except self.driver_errors as error:
+                if not self.is_transient(error) or (pause := next(pauses, None)) is None:
+                    raise
+            time.sleep(pause)
+
     def cancel(self) -> None:
-        """Have every thread that is reading batches stop at its next one."""
+        """Stop every query: on the server where the engine can, or else at its next batch."""
         self._cancelled = True
+        for interrupt in set(self._interrupts):
+            interrupt()
+
+    @contextmanager
+    def interruptible(self, interrupt: Callable[[], object]) -> Iterator[None]:
+        self._interrupts.add(interrupt)
+        try:
+            yield
+        finally:
+            self._interrupts.discard(interrupt)
+
+    @property
+    def tag(self) -> str:
+        """Marks a query in the warehouse's history."""
+        return f"thoth:{self.connection.name}:{'scan' if self.scanning else 'query'}"
+
+    def literal(self, text: str) -> str:
+        return exp.Literal.string(text).sql(self.driver.dialect)
+
+    def rows(self, sql: str) -> list[Sequence[Any]]:
+        """All of one of an engine's own queries."""
+        with self.query(sql, timeout=self.connection.settings.profile.statement_timeout) as rows:
+            return list(rows)
 
     def first_row(self, sql: str) -> Sequence[Any]:
         """Of one of a scan's own queries; empty if there is none."""

@@ -1,16 +1,13 @@
 """What engines that live in a local file have in common."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
-from threading import Event, Timer
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import NotFound
-from thoth_pipeline.warehouse.base import OverLimit
 
 CLOCK_TICK = 2
 """Seconds within which a file system may give two writes the same time."""
@@ -33,25 +30,3 @@ def file_tokens(connection: Connection, log: str, tables: Sequence[Table]) -> di
         return {}
     token = str([(file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns) for file in files])
     return {table.ref: token for table in tables if table.kind == "table"}
-
-
-@contextmanager
-def deadline(seconds: float, interrupt: Callable[[], object]) -> Iterator[None]:
-    """Interrupt the running statement after that long."""
-    passed = Event()
-
-    def expire() -> None:
-        passed.set()
-        interrupt()
-
-    timer = Timer(seconds, expire)
-    timer.daemon = True
-    timer.start()
-    try:
-        yield
-    except Exception:
-        if passed.is_set():
-            raise OverLimit(f"Cancelled after the timeout of {seconds:g} s.") from None
-        raise
-    finally:
-        timer.cancel()

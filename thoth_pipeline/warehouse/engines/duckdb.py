@@ -10,7 +10,8 @@ import duckdb
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.warehouse.base import BATCH_ROWS, Batches, Rows, SamplePlan, Warehouse
-from thoth_pipeline.warehouse.embedded import database_file, deadline, file_tokens
+from thoth_pipeline.warehouse.deadline import deadline
+from thoth_pipeline.warehouse.embedded import database_file, file_tokens
 from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
 
 TABLES = """
@@ -48,6 +49,7 @@ READ_AS_TEXT = ("array", "bit", "interval", "list", "map", "struct", "timetz", "
 
 class Engine(Warehouse):
     driver_errors = (duckdb.Error,)
+    planning_queries = 1
     columnar = True
     max_pushdown_cells = 5_000_000  # with more it may spill values to files, which a kill leaves
     _kept_open: duckdb.DuckDBPyConnection | None = None
@@ -61,7 +63,8 @@ class Engine(Warehouse):
         if self._kept_open:
             self._kept_open.close()
 
-    def begin_scan(self) -> None:
+    def begin_scan(self, budget_share: float = 1) -> None:
+        super().begin_scan(budget_share)
         if self._kept_open:  # else its cache would grow to the size of the file
             self._kept_open.execute("SET memory_limit = '750MB'")
 

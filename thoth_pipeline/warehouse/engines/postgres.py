@@ -83,6 +83,12 @@ SELECT concat_ws(' ', txid_current_snapshot(), pg_postmaster_start_time(), curre
        EXISTS (SELECT FROM pg_inherits JOIN pg_foreign_table ON inhrelid = ftrelid)
        OR EXISTS (SELECT FROM pg_class WHERE relrowsecurity AND row_security_active(oid))
 """
+WRITE_GRANTS = """
+SELECT privilege, count(*) FROM pg_class, unnest('{DELETE,INSERT,TRUNCATE,UPDATE}'::text[]) privilege
+WHERE relkind IN ('r', 'p') AND relnamespace::regnamespace::text !~ '^(pg_|information_schema$)'
+  AND has_table_privilege(oid, privilege)
+GROUP BY 1 ORDER BY 1
+"""
 # The guard reads strings as the standard does, so the server must too.
 BEGIN = """
 BEGIN READ ONLY;
@@ -94,6 +100,7 @@ SET LOCAL synchronize_seqscans = off;
 SET LOCAL bytea_output = hex;
 SET LOCAL datestyle = ISO
 """
+TRANSIENT = ("40001", "40P01")  # a standby's conflict with recovery, and a deadlock
 DEFAULT_PARAMETERS = {"application_name": "thoth", "connect_timeout": 10}
 PYTHON_TYPES = {"bool", "bytea", "float4", "float8", "int2", "int4", "int8", "numeric"}
 ARROW_TYPES = {
@@ -127,6 +134,7 @@ def _check_alive(db: psycopg.Connection[Any], *_: object) -> None:
 
 class Engine(Warehouse):
     driver_errors = (psycopg.Error,)
+    planning_queries = 2
 
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
@@ -173,6 +181,12 @@ class Engine(Warehouse):
 
     def compares_differently(self, table: Table, column: Column) -> bool:
         return column.native_type.endswith("citext") or super().compares_differently(table, column)
+
+    def is_transient(self, error: Exception) -> bool:
+        return getattr(error, "sqlstate", None) in TRANSIENT
+
+    def write_access(self) -> list[str]:
+        return [f"{what} on {count:,} tables" for what, count in self.rows(WRITE_GRANTS)]
 
     def _connect(self) -> Any:
         url = self.connection.url

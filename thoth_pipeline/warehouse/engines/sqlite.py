@@ -13,7 +13,8 @@ from typing import Self
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.warehouse.base import Disconnected, Rows, SamplePlan, Warehouse, WarehouseError
-from thoth_pipeline.warehouse.embedded import database_file, deadline, file_tokens
+from thoth_pipeline.warehouse.deadline import deadline
+from thoth_pipeline.warehouse.embedded import database_file, file_tokens
 from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
 
 # The type leaves out a virtual table's shadow tables.
@@ -63,6 +64,7 @@ def _authorize(action: int, subject: str | None, *_: str | None) -> int:
 
 class Engine(Warehouse):
     driver_errors = (sqlite3.Error,)
+    planning_queries = 4
     _idle: SimpleQueue[sqlite3.Connection] | None = None
 
     def __enter__(self) -> Self:

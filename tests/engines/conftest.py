@@ -1,0 +1,111 @@
+"""One suite for every engine.
+
+With THOTH_TEST_URL set, the conformance tests run on that warehouse instead, in a schema that
+they create and drop.
+"""
+
+import os
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.bigquery import bigquery_server
+from tests.support.clickhouse import clickhouse_server
+from tests.support.mysql import mariadb_program, mysql_server
+from tests.support.postgres import create_database
+from tests.support.projects import PROGRAMS, SHOP, require, run_script
+from tests.support.scratch import scratch_schema
+from tests.support.snowflake import snowflake_server
+from tests.support.sqlserver import sqlserver_server
+from thoth_pipeline.project.drivers import DRIVERS
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+LIVE_URL = os.environ.get("THOTH_TEST_URL")
+READINGS = """
+CREATE TABLE digits AS SELECT n::INT AS n FROM range(10) r(n);
+CREATE TABLE readings AS
+SELECT id::INT AS id, if(id < 15000, 'north', 'south') AS site,
+       if(id % 4 = 0, NULL, id % 100 + 0.5)::DECIMAL(6, 2) AS depth, DATE '2024-03-01' AS taken
+FROM range(30000) r(id);
+CREATE TABLE alarms AS SELECT n::INT AS alarm_id, (n * 53)::INT AS reading_id FROM range(500) r(n);
+"""
+
+
+@pytest.fixture(scope="session")
+def mysql():
+    require(mariadb_program(), "MariaDB")
+    with mysql_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def clickhouse():
+    require(list(PROGRAMS.parent.glob("lib/*/site-packages/chdb")), "chdb")
+    with clickhouse_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def snowflake():
+    require((PROGRAMS / "fakesnow").exists(), "fakesnow")
+    with snowflake_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def shop_file(tmp_path_factory):
+    file = tmp_path_factory.mktemp("source") / "shop.duckdb"
+    run_script(f"duckdb:///{file}", SHOP + READINGS)
+    return file
+
+
+@pytest.fixture(scope="module", params=["live"] if LIVE_URL else DRIVERS)
+def scratch(request, shop_file, tmp_path_factory):
+    """The shop and its readings, in a new schema."""
+    name = request.param
+    with ExitStack() as stack:
+        if name == "live":
+            url = LIVE_URL
+        elif name in ("sqlite", "duckdb"):
+            url = f"{name}:///{tmp_path_factory.mktemp(name)}/warehouse.{name}"
+        elif name == "postgres":
+            url = create_database(request.getfixturevalue(name))
+        elif stand_in := {"bigquery": bigquery_server, "sqlserver": sqlserver_server}.get(name):
+            url = stack.enter_context(stand_in()).url
+        else:
+            url = request.getfixturevalue(name)
+        if name == "live" and url.startswith("sqlite"):
+            pytest.exit("SQLite has no schemas, so the tests would write among your tables.")
+        made = stack.enter_context(scratch_schema(url))
+        made.load(shop_file)
+        made.create_view("northern", "SELECT id FROM {readings} WHERE site = 'north'")
+        yield made
+
+
+@pytest.fixture(scope="module")
+def project(scratch, tmp_path_factory):
+    profile = {"sample_rows": 4000, "views": True}
+    return scratch.project(tmp_path_factory.mktemp("project"), profile=profile)
+
+
+@pytest.fixture
+def warehouse(project):
+    with open_warehouse(project.connection()) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def tables(project):
+    with open_warehouse(project.connection()) as opened:
+        return {table.name.lower(): table for table in opened.introspect()}
+
+
+@pytest.fixture
+def unless(scratch):
+    """Skip on engines that lack something, or on those whose stand-in here does."""
+
+    def skip(reason, *engines, stand_ins=()):
+        if scratch.engine in engines or (scratch.engine in stand_ins and not LIVE_URL):
+            pytest.skip(f"{scratch.engine}: {reason}")
+
+    return skip

@@ -1,0 +1,232 @@
+"""What every engine must do, from one query to a signed answer."""
+
+import math
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from decimal import Decimal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from tests.support.sessions import ANSWER, CTES, shop_session
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.ingest.checkup import check_connection
+from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.ingest.plan import plan_scan
+from thoth_pipeline.probe.run import run_probe
+from thoth_pipeline.profile.sample import read_sample
+from thoth_pipeline.profile.table import profile_table
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.cte_results import current_results
+from thoth_pipeline.review.datamart import current_datamart
+from thoth_pipeline.warehouse.base import OverLimit, WarehouseError
+
+ENDLESS = """SELECT count(*) FROM {readings} a, {readings} b, {readings} c
+    WHERE a.id + b.id + c.id = 7"""
+NO_VIEWS = {"reason": "fakesnow lists no views", "stand_ins": ["snowflake"]}
+
+
+@pytest.fixture(params=["query", "batches"])
+def fetch(request, warehouse, scratch):
+    def rows(sql, timeout=60):
+        sql = sql.format_map(scratch)
+        if request.param == "query":
+            with warehouse.query(sql, timeout=timeout) as result:
+                return list(map(tuple, result))
+        batches = warehouse.batches(sql, timeout=timeout)
+        return [tuple(row.values()) for batch in batches for row in batch.to_pylist()]
+
+    return rows
+
+
+@pytest.fixture(scope="module")
+def scan(project):
+    return scan_connection(project, project.connection())
+
+
+def lower(*names):
+    return tuple(name.lower() for name in names)
+
+
+def test_structure_has_types_and_nullability(tables):
+    columns = [(c.name.lower(), c.dimension_type, c.nullable) for c in tables["orders"].columns]
+    assert columns[2:5] == [
+        ("order_date", "time", False),
+        ("status", "string", False),
+        ("total", "number", False),
+    ]
+    assert (tables["orders"].kind, columns[-1]) == ("table", ("note", "string", True))
+
+
+def test_structure_has_views(tables, unless):
+    unless(**NO_VIEWS)
+    assert tables["northern"].kind == "view"
+
+
+def test_structure_has_primary_keys(tables, unless):
+    unless("its primary keys are not unique", "clickhouse")
+    assert lower(*tables["order_items"].primary_key) == ("order_id", "line_no")
+
+
+def test_structure_has_unique_keys(tables, unless):
+    unless("it has none", "clickhouse", "bigquery", stand_ins=["snowflake"])
+    assert ("sku",) in [lower(*key) for key in tables["products"].unique_keys]
+
+
+def test_structure_has_foreign_keys(tables, unless):
+    unless("it has none", "clickhouse", stand_ins=["snowflake"])
+    keys = {lower(k.from_column, k.to_table, k.to_column) for k in tables["customers"].foreign_keys}
+    assert keys == {("referred_by", "customers", "customer_id")}
+
+
+def test_values_arrive_unchanged(fetch):
+    sql = "SELECT name, referred_by FROM {customers} WHERE customer_id IN (2, 3) ORDER BY 1"
+    assert fetch(sql) == [("Niall O'Brook", 1), ("Zoë Müller", None)]
+    ((day, fee),) = fetch("SELECT order_date, shipping_fee FROM {orders} WHERE order_id = 104")
+    assert (str(day), fee) == ("2024-03-15", Decimal("4.5"))
+
+
+@pytest.mark.parametrize("sql", ["DELETE FROM {payments} WHERE 1 = 1", "DROP TABLE {payments}"])
+def test_a_write_that_skips_the_guard_is_refused(fetch, sql):
+    with pytest.raises(WarehouseError):
+        fetch(sql)
+    assert fetch("SELECT count(*) FROM {payments}") == [(14,)]
+
+
+def test_a_second_statement_changes_nothing(fetch):
+    with suppress(WarehouseError):
+        fetch("SELECT 1; DELETE FROM {payments} WHERE 1 = 1")
+    assert fetch("SELECT count(*) FROM {payments}") == [(14,)]
+
+
+def test_a_timeout_cancels_the_query_and_spares_the_next(fetch, unless):
+    unless("its stand-in cannot stop a query", stand_ins=["snowflake", "bigquery"])
+    with pytest.raises(OverLimit):
+        fetch(ENDLESS, timeout=0.1)
+    assert fetch("SELECT 1") == [(1,)]
+
+
+def test_an_error_comes_in_the_engines_words(fetch):
+    with pytest.raises(WarehouseError, match=r"(?i)no_such_table"):
+        fetch("SELECT * FROM {no_such_table}")
+
+
+def test_an_empty_result_still_has_its_columns(warehouse, scratch):
+    sql = f"SELECT id, site FROM {scratch['readings']} WHERE id < 0"
+    (batch,) = warehouse.batches(sql, timeout=60)
+    assert (lower(*batch.column_names), batch.num_rows) == (("id", "site"), 0)
+
+
+def test_a_result_may_be_abandoned(warehouse, scratch):
+    sql = "SELECT a.id, a.site FROM {readings} a, {digits} b".format_map(scratch)
+    batches = warehouse.batches(sql, timeout=60)
+    next(batches)
+    batches.close()
+    assert warehouse.count_rows(scratch["digits"]) == 10
+
+
+def test_threads_share_a_warehouse(warehouse, scratch):
+    with ThreadPoolExecutor(4) as pool:
+        sources = (f"{scratch['readings']} WHERE id < {n}" for n in range(12))
+        assert list(pool.map(warehouse.count_rows, sources)) == list(range(12))
+
+
+def test_a_small_table_is_read_whole(warehouse, tables):
+    sample = read_sample(warehouse, tables["digits"])
+    assert (sample.complete, sample.rows.schema.types) == (True, [pa.int64()])
+    assert sorted(sample.rows[0].to_pylist()) == list(range(10))
+
+
+@pytest.mark.parametrize(("name", "rows"), [("readings", 30000), ("northern", 15000)])
+def test_a_sample_spans_the_table_and_repeats(warehouse, tables, unless, name, rows):
+    if name == "northern":
+        unless(**NO_VIEWS)
+    sample = read_sample(warehouse, tables[name])
+    ids = sorted(sample.rows[0].to_pylist())
+    assert not sample.complete
+    assert sample.row_count == pytest.approx(rows, rel=0.1)
+    assert 2000 <= len(ids) <= 8000
+    assert {3 * id // rows for id in ids} == {0, 1, 2}
+    if warehouse.driver.name not in ("bigquery", "snowflake"):  # which take no seed for rows
+        again = read_sample(warehouse, tables[name], sample.rows.column_names[:1])
+        assert sorted(again.rows[0].to_pylist()) == ids
+
+
+def test_sampled_figures_say_so_and_are_close(warehouse, tables):
+    result, _ = profile_table(warehouse, tables["readings"], {}, exact=False)
+    id, site, depth, _ = result.columns
+    assert (depth.counts_exactness, depth.values_exactness) == ("estimated", "sampled")
+    assert depth.null_count == pytest.approx(7500, rel=0.2)
+    assert (id.distinct_count, site.distinct_count, depth.distinct_count) == (id.row_count, 2, 75)
+    assert not site.values_complete
+
+
+def test_exact_figures_are_the_same_pulled_or_pushed_down(warehouse, tables, monkeypatch):
+    monkeypatch.setattr(warehouse, "max_pushdown_cells", math.inf)
+    results = []
+    for columnar in (False, True):
+        monkeypatch.setattr(warehouse, "columnar", columnar)
+        results.append(profile_table(warehouse, tables["readings"], {}, exact=True)[0])
+    assert results[0] == results[1]
+    id, site, depth, _ = results[0].columns
+    assert (id.distinct_count, id.minimum, id.maximum) == (30000, "0", "29999")
+    assert (site.sample_values, site.values_complete) == (("north", "south"), True)
+    assert (depth.null_count, depth.distinct_count, float(depth.maximum)) == (7500, 75, 99.5)
+    assert {depth.counts_exactness, depth.values_exactness} == {"exact"}
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_the_plan_counts_the_queries_that_are_sent(warehouse, tables, exact):
+    if tables["readings"].estimated_rows in (None, 0):
+        pytest.skip("the table's size is not known before it is read")
+    chosen = [tables["readings"], tables["digits"]]
+    planned = plan_scan(warehouse, chosen, exact=exact).queries
+    read_sample(warehouse, tables["readings"])  # which asks for what is asked only once
+    before = warehouse.query_count
+    for table in chosen:
+        profile_table(warehouse, table, {}, exact=exact)
+    assert warehouse.query_count - before == pytest.approx(planned, abs=1)
+
+
+def test_a_scan_finds_joins_and_keeps_personal_values_out(project, scan):
+    assert (*scan.warnings, *scan.profile.warnings) == ()
+    joins = {
+        lower(join.child.name, join.parent.name)
+        for join in open_catalog(project, "db").joins()
+        if join.status == "accepted"
+    }
+    assert joins >= {("alarms", "readings"), ("orders", "customers"), ("payments", "orders")}
+    (email,) = (c for c in scan.profile.columns.values() if c.column.lower() == "email")
+    assert (email.distinct_count, email.null_count, email.sample_values) == (7, 1, ())
+
+
+def test_a_probe_is_guarded_masked_and_capped(project, scratch, scan):
+    sql = "SELECT country, email FROM {customers} ORDER BY customer_id".format_map(scratch)
+    result = run_probe(project, "db", sql, row_limit=2)
+    assert (result.rows, result.truncated) == ([["GB", "[masked]"], ["DE", "[masked]"]], True)
+    with pytest.raises(Refused, match="not_read_only"):
+        run_probe(project, "db", f"DELETE FROM {scratch['orders']}")
+
+
+def test_a_review_ends_in_a_datamart(project, scratch, scan):
+    ctes = {
+        name: sql.replace("FROM orders", f"FROM {scratch['orders']}").replace(
+            "JOIN customers", f"JOIN {scratch['customers']}"
+        )
+        for name, sql in CTES.items()
+    }
+    name = {table.name.lower(): table.ref.display(scratch.driver) for table in scan.tables}
+    chosen = [name["orders"], name["customers"]]
+    outputs = [f"{name['customers']}.country", f"{name['orders']}.total"]
+    session = shop_session(project, tables=chosen, outputs=outputs, ctes=ctes)
+    tested = current_results(session.state())["by_country"]
+    assert (tested.row_count, tested.grain_unique) == (4, True)
+    assert [(step.rows_before, step.rows_after) for step in tested.joins] == [(6, 6)]
+    answer = pq.read_table(current_datamart(session).parquet).to_pylist()
+    assert [tuple(row.values()) for row in answer] == ANSWER
+
+
+def test_the_doctor_finds_nothing_unreadable(project, tables):
+    checkup = check_connection(project.connection())
+    assert (checkup.failure, checkup.tables, checkup.unreadable) == (None, len(tables), ())

@@ -1,0 +1,243 @@
+"""BigQuery. Every query has a dry run first, which proves that it only reads and what it costs."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+from google.api_core import exceptions
+from google.auth.credentials import AnonymousCredentials
+from google.auth.exceptions import GoogleAuthError
+from google.cloud import bigquery
+from google.cloud.bigquery.retry import DEFAULT_RETRY
+from google.cloud.bigquery.table import RowIterator
+from requests import RequestException
+
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.structure import Column, Table
+from thoth_pipeline.project.errors import Refused, closest, did_you_mean
+from thoth_pipeline.warehouse.arrow import to_rows
+from thoth_pipeline.warehouse.base import (
+    Batches,
+    Disconnected,
+    OverBudget,
+    OverLimit,
+    Rows,
+    SamplePlan,
+    Warehouse,
+    WarehouseError,
+)
+from thoth_pipeline.warehouse.budget import GB
+from thoth_pipeline.warehouse.engines.bigquery_datasets import (
+    Storage,
+    list_dataset,
+    name_parent_columns,
+    read_storage,
+)
+from thoth_pipeline.warehouse.remote import chosen_schemas, url_parameters
+from thoth_pipeline.warehouse.structure import Listing
+
+PARAMETERS = ("anonymous", "billing_project", "credentials_path", "endpoint", "location")
+REQUEST: dict[str, Any] = {"retry": DEFAULT_RETRY.with_timeout(60), "timeout": 60}
+"""The driver repeats what is transient, and would go on for ten minutes."""
+LEAST_BILLED = 10 << 20
+SAMPLED_BYTES = 8 * GB
+"""A block holds up to a gigabyte, and TABLESAMPLE draws whole blocks."""
+PROBE_PAGE_ROWS = 1000
+AS_TEXT = {
+    **dict.fromkeys(("array", "json", "range", "struct"), "NULLIF(TO_JSON_STRING({}), 'null')"),
+    "geography": "ST_ASTEXT({})",
+    "interval": "CAST({} AS STRING)",
+}
+LIMITS = {"bytesBilledLimitExceeded", "quotaExceeded", "resourcesExceeded", "stopped", "timeout"}
+WRITING = ["bigquery.tables.delete", "bigquery.tables.update", "bigquery.tables.updateData"]
+
+
+class Engine(Warehouse):
+    driver_errors = (exceptions.GoogleAPIError, GoogleAuthError, RequestException, TimeoutError)
+    columnar = metered = bills_bytes = True
+
+    def close(self) -> None:
+        if client := self.__dict__.pop("_client", None):
+            client.close()
+
+    def translate_error(self, error: Exception) -> WarehouseError:
+        if isinstance(error, TimeoutError):
+            return OverLimit("Cancelled after the timeout.")
+        if not isinstance(error, exceptions.GoogleAPICallError):
+            return Disconnected(str(error))
+        first = next(iter(error.errors), {})
+        message = first.get("message") or error.message
+        if first.get("reason") in LIMITS:
+            return OverLimit(message)
+        lost = isinstance(error, exceptions.ServerError | exceptions.Unauthorized)
+        return Disconnected(message) if lost else WarehouseError(message)
+
+    def source(self, table: Table) -> str:
+        """A large table that requires a partition filter is never read whole: it refuses."""
+        name, storage = super().source(table), self._storage(table)
+        small = (table.estimated_rows or 0) <= self.connection.settings.profile.sample_rows
+        if storage.required_filter and small and storage.size <= SAMPLED_BYTES:
+            return f"(SELECT * FROM {name} WHERE {storage.required_filter})"
+        return name
+
+    def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
+        """Rows from some blocks. BigQuery takes no seed."""
+        source, total = super().source(table), table.estimated_rows or 0
+        if total <= rows and (total := self.count_rows(self.source(table))) <= rows:
+            return None
+        share = max(rows / total, self._share_read(table))
+        if share < 1:
+            source += f" TABLESAMPLE SYSTEM ({100 * share:.10f} PERCENT)"
+        conditions = (self._storage(table).required_filter, f"RAND() < {rows / total / share:.15f}")
+        return SamplePlan(f"{source} WHERE {' AND '.join(filter(None, conditions))}", total)
+
+    def bytes_read(self, table: Table, *, whole: bool) -> int:
+        share = 1 if whole else self._share_read(table)
+        return max(LEAST_BILLED, round(self._storage(table).size * share))
+
+    def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
+        tokens = {t.ref: self._storage(t).version for t in tables if t.kind.endswith("table")}
+        return {ref: token for ref, token in tokens.items() if token}
+
+    def column_sql(self, column: Column) -> str:
+        return AS_TEXT.get(column.normalized_type, "{}").format(super().column_sql(column))
+
+    def compares_differently(self, table: Table, column: Column) -> bool:
+        return column.name in self._storage(table).collated
+
+    def try_reading(self, table: Table, columns: Sequence[Column]) -> None:
+        listed = ", ".join(self.driver.quote(column.name) for column in columns) or "1"
+        condition = self._storage(table).required_filter or "TRUE"
+        with self.translating_errors():
+            self._estimate(f"SELECT {listed} FROM {table.ref.sql(self.driver)} WHERE {condition}")
+
+    def write_access(self) -> list[str]:
+        """Of one table in each dataset, since it is tables whose permissions can be tested."""
+        found = []
+        for dataset in self._datasets():
+            for table in self._client.list_tables(dataset, max_results=1, **REQUEST):
+                held = self._client.test_iam_permissions(table.reference, WRITING, **REQUEST)
+                found += [f"{each} in {dataset.dataset_id}" for each in held.get("permissions", ())]
+        return found
+
+    def _share_read(self, table: Table) -> float:
+        return SAMPLED_BYTES / max(SAMPLED_BYTES, self._storage(table).size)
+
+    @cached_property
+    def _stored(self) -> dict[tuple[str, str], dict[str, Storage]]:
+        return {}
+
+    def _storage(self, table: Table) -> Storage:
+        dataset = table.catalog or "", table.db or ""
+        if dataset not in self._stored:
+            self._stored[dataset] = read_storage(self, *dataset)
+        return self._stored[dataset].get(table.name, Storage())
+
+    @cached_property
+    def _client(self) -> bigquery.Client:
+        given, url = url_parameters(self.connection, ["credentials_path"]), self.connection.url
+        for unknown in given.keys() - PARAMETERS:
+            raise Refused(
+                f"The url of connection {self.connection.name!r} has the unknown parameter "
+                f"{unknown!r}.{did_you_mean(closest(unknown, PARAMETERS))}"
+            )
+        options: dict[str, Any] = {
+            "project": given.get("billing_project", url.host),
+            "location": given.get("location"),
+            "client_options": {"api_endpoint": given.get("endpoint")},
+        }
+        if path := given.get("credentials_path"):
+            try:
+                return bigquery.Client.from_service_account_json(path, **options)  # type: ignore
+            except ValueError:
+                raise Refused(f"{path} is not a service account's key file.") from None
+        anonymous = AnonymousCredentials() if given.get("anonymous") else None  # type: ignore
+        return bigquery.Client(credentials=anonymous, **options)
+
+    @property
+    def _project(self) -> str:
+        return self.connection.url.host or self._client.project
+
+    def _configuration(self, **settings: Any) -> bigquery.QueryJobConfig:
+        _, connection, purpose = self.tag.lower().split(":")
+        labels = {"application": "thoth", "connection": connection[:63], "purpose": purpose}
+        if dataset := self.connection.url.database:
+            settings["default_dataset"] = bigquery.DatasetReference(self._project, dataset)
+        return bigquery.QueryJobConfig(labels=labels, use_legacy_sql=False, **settings)
+
+    def _estimate(self, sql: str) -> int:
+        job = self._client.query(sql, self._configuration(dry_run=True), **REQUEST)
+        if job.statement_type != "SELECT":
+            raise WarehouseError(f"Only a query can be run, and this is {job.statement_type}.")
+        return max(LEAST_BILLED, job.total_bytes_processed) if job.total_bytes_processed else 0
+
+    def _allowance(self, estimate: int) -> int:
+        if self.budget:
+            if (allowed := self.budget.reserve(estimate)) is None:
+                raise OverBudget("Not read: it does not fit in what is left of budget.scan_gb.")
+            return allowed
+        most = self.connection.settings.budget.probe_gb
+        if estimate > most * GB:
+            raise OverBudget(
+                f"Over budget: it would read {estimate / GB:,.1f} GB, and budget.probe_gb is "
+                f"{most:g}. Select fewer columns or filter on a partition; LIMIT saves nothing."
+            )
+        return int(most * GB)
+
+    def _run(self, sql: str, timeout: float, page_rows: int | None) -> RowIterator:
+        estimate = self._estimate(sql)
+        configuration = self._configuration(
+            maximum_bytes_billed=max(1, self._allowance(estimate)),  # 0 would mean no limit
+            job_timeout_ms=max(1, round(timeout * 1000)),
+        )
+        job = self._client.query(sql, configuration, **REQUEST)
+
+        def cancel() -> None:
+            with suppress(*self.driver_errors):
+                job.cancel(**REQUEST)
+
+        try:
+            with self.interruptible(cancel):
+                rows: Any = job.result(page_rows, retry=REQUEST["retry"], timeout=timeout)
+            return rows  # type: ignore[no-any-return]
+        except (TimeoutError, KeyboardInterrupt):
+            cancel()
+            raise
+        finally:
+            if self.budget:  # a job that was cancelled may be billed in full
+                billed = job.total_bytes_billed
+                self.budget.settle(estimate, estimate if billed is None else billed)
+
+    def _batches(self, sql: str, timeout: float, page_rows: int | None = None) -> Batches:
+        rows = self._run(sql, timeout, page_rows)
+        if not rows.total_rows:
+            names = [field.name for field in rows.schema]
+            yield pa.RecordBatch.from_arrays([pa.nulls(0)] * len(names), names=names)
+        else:
+            yield from rows.to_arrow_iterable()
+
+    @contextmanager
+    def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
+        yield to_rows(self._batches(sql, timeout, PROBE_PAGE_ROWS))
+
+    def _datasets(self) -> list[bigquery.DatasetReference]:
+        found = (each.dataset_id for each in self._client.list_datasets(self._project, **REQUEST))
+        chosen = chosen_schemas(self.connection, found, self.connection.url.database)
+        return [bigquery.DatasetReference(self._project, name) for name in chosen]
+
+    def _list_objects(self) -> Listing:
+        """By dataset, which needs no permission on the project and spans regions."""
+        listing = Listing()
+
+        def add(dataset: bigquery.DatasetReference) -> None:
+            names = dataset.project, dataset.dataset_id
+            self._stored[names] = read_storage(self, *names)
+            list_dataset(self, *names, self._stored[names], listing)
+
+        with ThreadPoolExecutor(self.connection.settings.profile.concurrency) as pool:
+            list(pool.map(add, self._datasets()))
+        name_parent_columns(listing)
+        return listing

@@ -1,0 +1,229 @@
+"""ClickHouse 24 or later, over HTTP. It declares no unique or foreign keys."""
+
+import re
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property
+from typing import Any
+
+import clickhouse_connect
+from clickhouse_connect.driver import Client
+from clickhouse_connect.driver.exceptions import Error, OperationalError
+from urllib3.exceptions import HTTPError
+
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.structure import Column, Table
+from thoth_pipeline.warehouse.arrow import to_rows
+from thoth_pipeline.warehouse.base import (
+    Batches,
+    Disconnected,
+    OverLimit,
+    Rows,
+    SamplePlan,
+    Warehouse,
+    WarehouseError,
+)
+from thoth_pipeline.warehouse.budget import GB
+from thoth_pipeline.warehouse.deadline import deadline
+from thoth_pipeline.warehouse.engines.clickhouse_stream import read_stream
+from thoth_pipeline.warehouse.remote import chosen_schemas, url_parameters
+from thoth_pipeline.warehouse.structure import ColumnRow, Listing, TableRow
+
+SCHEMAS = """
+SELECT name FROM system.databases
+WHERE lower(name) NOT IN ('system', 'information_schema') AND engine NOT IN ('Filesystem', 'S3')
+"""
+# A materialized view keeps its rows in an .inner table.
+TABLES = """
+SELECT database, name, engine, comment, total_rows FROM system.tables
+WHERE has([{schemas}], database) AND NOT startsWith(name, '.inner')
+"""
+COLUMNS = """
+SELECT database, table, name, type, comment FROM system.columns
+WHERE has([{schemas}], database) AND default_kind != 'EPHEMERAL' ORDER BY position
+"""
+MERGE_TREES = "SELECT database, name FROM system.tables WHERE endsWith(engine, 'MergeTree')"
+# Parts never change: every insert, merge and mutation makes new ones.
+PARTS = """
+SELECT database, table, toString((sum(cityHash64(name, hash_of_all_files)), currentUser()))
+FROM system.parts WHERE active GROUP BY database, table
+"""
+KINDS = {
+    "table": r".*MergeTree|(Tiny|Stripe)?Log|Memory|Distributed|Buffer|Join|EmbeddedRocksDB",
+    "materialized_view": "MaterializedView",
+    "view": ".*View",
+    "external": ".*",
+}
+WRAPPERS = re.compile(r"(?:LowCardinality\(|Nullable\(|SimpleAggregateFunction\(\w+, )*(\w+)")
+# Other types are read as text: Arrow would get an enum's number, or a UUID's bytes.
+ARROW_TYPES = re.compile(r"U?Int(8|16|32|64)|Float\d+|Decimal\d*|String|Bool|Date32|DateTime64")
+CONVERSIONS = {"Date": "toDate32({})", "DateTime": "toDateTime64({}, 0)", "Nothing": "{}"}
+# A user's profile may say to cut a result short or to approximate it, without a word.
+SETTINGS = {
+    "cancel_http_readonly_queries_on_client_close": 1,
+    "group_by_overflow_mode": "throw",
+    "read_overflow_mode": "throw",
+    "result_overflow_mode": "throw",
+    "timeout_overflow_mode": "throw",
+    "count_distinct_implementation": "uniqExact",
+    "output_format_arrow_string_as_string": 1,
+}
+WRITING = re.compile(r"\b(ALL|ALTER|CREATE|DELETE|DROP|INSERT|TRUNCATE|UPDATE)\b")
+
+OVER_LIMIT = {158, 159, 160, 201, 241, 307, 394, 396, 473}
+NOT_ADMITTED = {192, 193, 194, 195, 516}
+BUSY = {202, 203, 209, 210, 279}  # too many queries, or a replica out of reach
+GRANULE_ROWS = 8192
+GRANULES = 200
+
+
+class Engine(Warehouse):
+    driver_errors = (Error, HTTPError)
+    columnar = metered = True
+    length_function = "lengthUTF8"
+    planning_queries = 1
+
+    def close(self) -> None:
+        if client := self.__dict__.pop("_client", None):
+            client.close()
+
+    def translate_error(self, error: Exception) -> WarehouseError:
+        message = str(error).split("server response: ", 1)[-1]
+        code = getattr(error, "code", None)
+        if code in OVER_LIMIT:
+            return OverLimit(message)
+        lost = code is None and isinstance(error, OperationalError | HTTPError)
+        return Disconnected(message) if lost or code in NOT_ADMITTED else WarehouseError(message)
+
+    def is_transient(self, error: Exception) -> bool:
+        """The driver itself repeats a request whose connection had closed."""
+        return getattr(error, "code", None) in BUSY
+
+    def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
+        """Rows from some granules, so that the others are not read."""
+        name = table.ref.sql(self.driver)
+        if (total := self.count_rows(name)) <= rows:
+            return None
+
+        def drawn(what: str, share: float) -> str:
+            return f"cityHash64({what}, {seed}) < {int(share * (2**64 - 1))}"
+
+        if table.ref not in self._merge_trees:
+            return SamplePlan(
+                f"{name} WHERE {drawn('rowNumberInAllBlocks()', rows / total)}", total
+            )
+        share = min(1, max(GRANULES * GRANULE_ROWS, rows) / total)
+        granules = drawn(f"_part, intDiv(_part_offset, {GRANULE_ROWS})", share)
+        within = drawn("_part_offset, _part", rows / total / share)
+        block_rows = 1 if share == 1 else rows / GRANULES
+        return SamplePlan(f"{name} PREWHERE {granules} AND {within}", total, block_rows)
+
+    def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
+        try:
+            found = {TableRef(None, db, name): token for db, name, token in self.rows(PARTS)}
+        except Disconnected:
+            raise
+        except WarehouseError:  # system.parts takes a grant of its own
+            return {}
+        return {table.ref: found[table.ref] for table in tables if table.ref in found}
+
+    def column_sql(self, column: Column) -> str:
+        """Nullable, or an outer join would give 0 for a missing row."""
+        return f"toNullable({_for_arrow(super().column_sql(column), column.native_type)})"
+
+    def write_access(self) -> list[str]:
+        if self._client.server_settings["readonly"].value != "0":
+            return []
+        lines = self._client.raw_query("SHOW GRANTS FINAL", fmt="TSVRaw").decode().splitlines()
+        grants = (re.match(r"GRANT (.*) ON (\S+) TO ", line) for line in lines)
+        writing = ((sorted(set(WRITING.findall(g[1]))), g[2]) for g in grants if g)
+        return [f"{', '.join(words)} on {where}" for words, where in writing if words]
+
+    @cached_property
+    def _merge_trees(self) -> set[TableRef]:
+        return {TableRef(None, *row) for row in self.rows(MERGE_TREES)}
+
+    @cached_property
+    def _client(self) -> Client:
+        settings = self.connection.settings
+        longest = max(settings.profile.statement_timeout, settings.probe.answer_timeout)
+        given = url_parameters(self.connection, ("ca_cert", "client_cert", "client_cert_key"))
+        try:
+            return clickhouse_connect.get_client(
+                **self.connection.url.translate_connect_args(),
+                secure=given.pop("secure", False),
+                generic_args=given,
+                client_name="thoth",
+                autogenerate_session_id=False,  # a session runs one query at a time
+                send_receive_timeout=int(longest) + 30,
+                show_clickhouse_errors="scrub",
+            )
+        except Error as error:
+            raise Disconnected(str(self.translate_error(error))) from None
+
+    def _settings(self, timeout: float) -> dict[str, Any]:
+        """Without those that the user's profile fixes, as `readonly` there does."""
+        known = self._client.server_settings
+        wanted = {**SETTINGS, "log_comment": self.tag, "max_execution_time": timeout}
+        if known["readonly"].value == "0":
+            wanted["readonly"] = 1
+        if not self.scanning:
+            wanted["max_bytes_to_read"] = int(self.connection.settings.budget.probe_gb * GB) or 1
+        return {k: value for k, value in wanted.items() if k in known and not known[k].readonly}
+
+    def _kill(self, query_id: str) -> None:
+        with suppress(Error):
+            self._client.command(f"KILL QUERY WHERE query_id = '{query_id}' ASYNC")
+
+    def _stream(self, sql: str, timeout: float) -> Batches:
+        query_id = str(uuid.uuid4())
+        settings = self._settings(timeout) | {"query_id": query_id}
+        with (
+            deadline(timeout + 1, lambda: self._kill(query_id)),
+            self.interruptible(lambda: self._kill(query_id)),
+            closing(self._client.raw_stream(sql, settings=settings, fmt="ArrowStream")) as response,
+        ):
+            yield from read_stream(response)
+
+    def _batches(self, sql: str, timeout: float) -> Batches:
+        if self.scanning:  # which asks for nothing that Arrow would get wrong
+            yield from self._stream(sql, timeout)
+            return
+        sql = sql.rstrip("; \t\r\n")
+        described = to_rows(self._stream(f"DESCRIBE ({sql}\n)", timeout)).fetch(1 << 20)
+        names = [self.driver.quote(name) for name, *_ in described]
+        wanted = [_for_arrow(name, row[1]) for name, row in zip(names, described, strict=True)]
+        if wanted != names:
+            sql = f"SELECT {', '.join(wanted)} FROM ({sql}\n)"
+        with closing(self._stream(sql, timeout)) as batches:
+            yield from (batch.rename_columns([row[0] for row in described]) for batch in batches)
+
+    @contextmanager
+    def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
+        with closing(self._batches(sql, timeout)) as batches:
+            yield to_rows(batches)
+
+    def _list_objects(self) -> Listing:
+        listing = Listing()
+        found = (name for (name,) in self.rows(SCHEMAS))
+        chosen = chosen_schemas(self.connection, found, self.connection.url.database)
+        schemas = ", ".join(map(self.literal, chosen))
+        for db, name, engine, comment, rows in self.rows(TABLES.format(schemas=schemas)):
+            kind = next(kind for kind, engines in KINDS.items() if re.fullmatch(engines, engine))
+            listing.tables[TableRef(None, db, name)] = TableRow(kind, comment or None, rows)
+        for db, table, name, native, comment in self.rows(COLUMNS.format(schemas=schemas)):
+            nullable = native.startswith(("Nullable(", "LowCardinality(Nullable("))
+            ref = TableRef(None, db, table)
+            listing.columns.append(ColumnRow(ref, name, native, nullable, comment, _plain(native)))
+        return listing
+
+
+def _plain(native_type: str) -> str:
+    """`LowCardinality(Nullable(String))` is a `String`."""
+    return match[1] if (match := WRAPPERS.match(native_type)) else native_type
+
+
+def _for_arrow(sql: str, native_type: str) -> str:
+    kind = _plain(native_type)
+    return sql if ARROW_TYPES.fullmatch(kind) else CONVERSIONS.get(kind, "toString({})").format(sql)

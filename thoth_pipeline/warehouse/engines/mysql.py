@@ -1,0 +1,222 @@
+"""MySQL 8 or later, and MariaDB 10.5 or later."""
+
+import random
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import Any, cast
+
+from mysql.connector import ClientFlag, Error
+from mysql.connector.connection import MySQLConnection
+from sqlalchemy.pool import QueuePool
+
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.structure import Column, Table
+from thoth_pipeline.project.connection import Connection
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.warehouse.arrow import to_rows
+from thoth_pipeline.warehouse.base import (
+    Batches,
+    Disconnected,
+    OverLimit,
+    Rows,
+    SamplePlan,
+    Warehouse,
+    WarehouseError,
+)
+from thoth_pipeline.warehouse.engines.mysql_rows import read_batches
+from thoth_pipeline.warehouse.remote import (
+    CONNECT_SECONDS,
+    chosen_schemas,
+    group_keys,
+    group_references,
+    url_parameters,
+)
+from thoth_pipeline.warehouse.structure import ColumnRow, Listing, TableRow
+
+SCHEMAS = """
+SELECT schema_name FROM information_schema.schemata
+WHERE schema_name NOT IN ('information_schema', 'mysql', 'performance_schema', 'sys')
+"""
+# Each reads one schema and joins nothing, or MariaDB would open every table on the server.
+TABLES = """
+SELECT table_name, table_type, table_comment, table_rows FROM information_schema.tables
+WHERE table_schema = {schema} AND table_type IN ('BASE TABLE', 'SYSTEM VERSIONED', 'VIEW')
+"""
+COLUMNS = """
+SELECT table_name, column_name, column_type, is_nullable, column_comment, data_type
+FROM information_schema.columns WHERE table_schema = {schema} ORDER BY ordinal_position
+"""
+KEYS = """
+SELECT table_name, index_name, column_name FROM information_schema.statistics
+WHERE table_schema = {schema} AND non_unique = 0
+ORDER BY CAST(table_name AS BINARY), index_name, seq_in_index
+"""
+REFERENCES = """
+SELECT table_name, constraint_name, referenced_table_schema, referenced_table_name, column_name,
+       referenced_column_name
+FROM information_schema.key_column_usage
+WHERE table_schema = {schema} AND referenced_table_name IS NOT NULL
+ORDER BY CAST(table_name AS BINARY), constraint_name, ordinal_position
+"""
+# Under these, the server would not read quotes as the guard does.
+OTHER_QUOTING = {
+    *("ANSI", "ANSI_QUOTES", "DB2", "MAXDB", "MSSQL", "NO_BACKSLASH_ESCAPES"),
+    *("ORACLE", "POSTGRESQL"),
+}
+WRITING = re.compile(r"\b(ALL PRIVILEGES|ALTER|CREATE|DELETE|DROP|FILE|INSERT|SUPER|UPDATE)\b")
+
+TIMED_OUT = {1205, 1317, 1969, 3024}  # a lock wait, a KILL, MariaDB's timeout and MySQL's
+LOST = {1053, 1927, 2006, 2013, 2055, 4031}
+BUSY = {1040, 1203, 1213}  # too many connections, for all or for this user, and a deadlock
+KEY_RANGES = 500
+COLLATED = ("char", "longtext", "mediumtext", "text", "tinytext", "varchar")
+INTEGERS = ("bigint", "int", "mediumint", "smallint")
+
+
+class Engine(Warehouse):
+    driver_errors = (Error,)
+    length_function = "CHAR_LENGTH"
+    planning_queries = 1
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(connection)
+        size = connection.settings.profile.concurrency
+        self._pool = QueuePool(
+            self._connect, pool_size=size, max_overflow=-1, use_lifo=True, reset_on_return=None
+        )
+
+    def close(self) -> None:
+        self._pool.dispose()
+
+    def translate_error(self, error: Exception) -> WarehouseError:
+        number, message = cast(Error, error).errno, str(cast(Error, error).msg)
+        if number in TIMED_OUT:
+            return OverLimit(message)
+        return Disconnected(message) if number in LOST | BUSY else WarehouseError(message)
+
+    def is_transient(self, error: Exception) -> bool:
+        return cast(Error, error).errno in LOST | BUSY
+
+    def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
+        """By ranges of a whole-number key. Without one, the server has to pass over every row."""
+        name, total = table.ref.sql(self.driver), table.estimated_rows or 0
+        if total <= rows and (total := self.count_rows(name)) <= rows:  # statistics may be stale
+            return None
+        share = rows / total
+        key = next((c for c in table.columns if (c.name,) == table.primary_key[:1]), None)
+        if key and key.normalized_type in INTEGERS:
+            column = self.driver.quote(key.name)
+            first, last = self.first_row(f"SELECT MIN({column}), MAX({column}) FROM {name}")
+            stride = (last - first) // KEY_RANGES + 1 if last is not None else 0
+            if (width := round(stride * share)) and last - first < 10 * total:
+                chance = random.Random(seed)
+                starts = (s + chance.randint(0, stride - width) for s in range(first, last, stride))
+                ranges = " OR ".join(f"{column} BETWEEN {s} AND {s + width - 1}" for s in starts)
+                return SamplePlan(
+                    f"{name} WHERE {ranges}", total, rows / KEY_RANGES, width / stride
+                )
+        in_one_order = " USE INDEX ()" if table.kind == "table" else ""
+        return SamplePlan(f"{name}{in_one_order} WHERE RAND({seed}) < {share}", total, share=share)
+
+    def column_sql(self, column: Column) -> str:
+        name = super().column_sql(column)
+        if column.normalized_type == "bit":
+            return f"({name} + 0)"
+        return f"CAST({name} AS CHAR)" if column.normalized_type == "json" else name
+
+    def compares_differently(self, table: Table, column: Column) -> bool:
+        return column.normalized_type in COLLATED or super().compares_differently(table, column)
+
+    def write_access(self) -> list[str]:
+        grants = (re.match(r"GRANT (.*?) ON (.*) TO ", row[0]) for row in self.rows("SHOW GRANTS"))
+        return [f"{g[1]} on {g[2]}" for g in grants if g and WRITING.search(g[1])]
+
+    def _connect(self) -> Any:
+        """In pure Python: the C extension does not load beside another copy of OpenSSL."""
+        parameters = {
+            "connection_timeout": CONNECT_SECONDS,
+            "conn_attrs": {"program_name": "thoth"},
+            **self.connection.url.translate_connect_args(username="user"),
+            **url_parameters(self.connection, files=("ssl_ca", "ssl_cert", "ssl_key")),
+            "autocommit": True,
+            "charset": "utf8mb4",
+            "client_flags": [-ClientFlag.MULTI_STATEMENTS, -ClientFlag.LOCAL_FILES],
+            "compress": False,
+        }
+        try:
+            db = MySQLConnection(**parameters)
+        except AttributeError as error:  # how the driver refuses a parameter
+            raise Refused(f"In the url of connection {self.connection.name!r}: {error}") from None
+        except Error as error:
+            raise error if self.is_transient(error) else Disconnected(error.msg) from None
+        modes = ",".join(set(db.sql_mode.split(",")) - OTHER_QUOTING)
+        lock_wait = max(1, round(self.connection.settings.profile.lock_timeout))
+        db.cmd_query("SET SESSION TRANSACTION READ ONLY")
+        db.cmd_query(
+            f"SET sql_mode = '{modes}', lock_wait_timeout = {lock_wait}, "
+            f"sql_select_limit = {2**64 - 1}"
+        )
+        return db
+
+    def _kill(self, thread: int | None) -> None:
+        """Closing alone would leave the server at work until it next has a row to send."""
+        with suppress(Error, Disconnected), closing(self._connect()) as db:
+            db.cmd_query(f"KILL {thread}")
+
+    def _batches(self, sql: str, timeout: float) -> Batches:
+        with closing(self._pool.connect()) as borrowed:
+            db = cast(MySQLConnection, borrowed.dbapi_connection)
+            thread = db.connection_id
+            try:
+                db.cmd_query(
+                    f"SET max_statement_time = {max(timeout, 0.001):f}"
+                    if "MariaDB" in (db.server_info or "")
+                    else f"SET max_execution_time = {max(1, round(timeout * 1000))}"
+                )
+                with self.interruptible(lambda: self._kill(thread)):
+                    yield from read_batches(
+                        db, f"/* {self.tag} */ {sql}", timeout + CONNECT_SECONDS
+                    )
+            except BaseException as error:
+                lost = isinstance(error, Error) and error.errno in LOST
+                if lost or db.unread_result or not isinstance(error, Error | GeneratorExit):
+                    db.shutdown()
+                    borrowed.invalidate()
+                    if lost:  # as the idle ones then probably are
+                        self._pool.dispose()
+                    else:
+                        self._kill(thread)
+                raise
+
+    @contextmanager
+    def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
+        with closing(self._batches(sql, timeout)) as batches:
+            yield to_rows(batches)
+
+    def _list_objects(self) -> Listing:
+        listing = Listing()
+        found = (name for (name,) in self.rows(SCHEMAS))
+        for schema in chosen_schemas(self.connection, found, self.connection.url.database):
+            self._list_schema(schema, listing)
+        return listing
+
+    def _list_schema(self, schema: str, listing: Listing) -> None:
+        def read(sql: str) -> Iterator[Any]:
+            for name, *facts in self.rows(sql.format(schema=self.literal(schema))):
+                yield TableRef(None, schema, name), *facts
+
+        for table, kind, comment, rows in read(TABLES):
+            is_view = kind == "VIEW"  # whose comment is the word VIEW
+            listing.tables[table] = (
+                TableRow("view") if is_view else TableRow("table", comment or None, rows)
+            )
+        listing.columns += (
+            ColumnRow(table, name, native, nullable == "YES", comment, plain)
+            for table, name, native, nullable, comment, plain in read(COLUMNS)
+        )
+        listing.keys += group_keys((t, key, key == "PRIMARY", c) for t, key, c in read(KEYS))
+        listing.references += group_references(
+            (table, name, TableRef(None, to_schema, to_table), own, target)
+            for table, name, to_schema, to_table, own, target in read(REFERENCES)
+        )

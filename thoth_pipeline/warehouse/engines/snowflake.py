@@ -1,0 +1,258 @@
+"""Snowflake. It has no read-only mode, so the guard and the role are what protect it."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property
+from math import ceil
+from operator import itemgetter
+from typing import Any, cast
+
+import pyarrow as pa
+import snowflake.connector
+from snowflake.connector import SnowflakeConnection, errors
+from snowflake.connector.cursor import SnowflakeCursor
+
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.structure import COMPUTED_KINDS, Column, Table
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.warehouse.base import (
+    Batches,
+    Disconnected,
+    OverLimit,
+    Rows,
+    SamplePlan,
+    Warehouse,
+    WarehouseError,
+)
+from thoth_pipeline.warehouse.remote import (
+    chosen_schemas,
+    group_keys,
+    group_references,
+    url_parameters,
+)
+from thoth_pipeline.warehouse.structure import ColumnRow, Listing, TableRow
+
+# Otherwise every sign-in asks the cloud providers' metadata servers, for Snowflake's statistics.
+os.environ.setdefault("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true")
+
+TABLES = """
+SELECT table_catalog, table_schema, table_name, table_type, comment, row_count,
+       TO_VARCHAR(last_altered), bytes
+FROM information_schema.tables WHERE table_schema <> 'INFORMATION_SCHEMA'
+"""
+# By schema, as are the keys: Snowflake refuses a listing that is too long.
+COLUMNS = """
+SELECT table_name, column_name, data_type, numeric_precision, numeric_scale, is_nullable, comment
+FROM information_schema.columns WHERE table_schema = {schema} ORDER BY ordinal_position
+"""
+COLLATED = """
+SELECT table_catalog, table_schema, table_name, column_name FROM information_schema.columns
+WHERE collation_name IS NOT NULL
+"""
+WRITE_GRANTS = """
+SELECT privilege_type || ' on ' || COUNT(*) || ' of type ' || object_type
+FROM information_schema.object_privileges
+WHERE IS_ROLE_IN_SESSION(grantee)
+  AND privilege_type RLIKE 'OWNERSHIP|INSERT|UPDATE|DELETE|TRUNCATE|CREATE .*'
+GROUP BY privilege_type, object_type ORDER BY 1
+"""
+KINDS = {"VIEW": "view", "MATERIALIZED VIEW": "materialized_view", "EXTERNAL TABLE": "external"}
+AS_TEXT = {
+    **dict.fromkeys(("array", "map", "object", "variant"), "TO_JSON({}::VARIANT)"),
+    **dict.fromkeys(("geography", "geometry"), "ST_ASWKT({})"),
+    "vector": "TO_JSON({}::ARRAY)",
+}
+READS = re.compile(r"(?>[\s(]|(--|//).*|/\*[\s\S]*?\*/)*+(SELECT|WITH|SHOW)\b", re.IGNORECASE)
+STOPPED = {604, 625, 630}  # cancelled, too many waiting for a lock, and timed out
+NO_WAREHOUSE = {606, 90064, 90073}  # none is selected, or it cannot resume
+SESSION_ENDED = {250002, 390111, 390112, 390114}
+SAMPLED_BYTES = 4 * 10**9
+"""Some hundreds of micro-partitions."""
+
+
+class Engine(Warehouse):
+    driver_errors = (errors.Error,)
+    columnar = metered = True
+
+    def close(self) -> None:
+        if session := self.__dict__.pop("_session", None):
+            with suppress(errors.Error):
+                session.close()
+
+    def translate_error(self, error: Exception) -> WarehouseError:
+        number, message = cast(errors.Error, error).errno, cast(errors.Error, error).raw_msg
+        if number in STOPPED or re.match(r"(Query )?(timeout|timed out|cancel)", message, re.I):
+            return OverLimit(message)
+        lost = isinstance(error, errors.OperationalError) or number in SESSION_ENDED | NO_WAREHOUSE
+        return Disconnected(message) if lost else WarehouseError(message)
+
+    def is_transient(self, error: Exception) -> bool:
+        """The driver itself repeats a request that the network or the service failed."""
+        return cast(errors.Error, error).errno in SESSION_ENDED
+
+    def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
+        """Rows from some micro-partitions. Snowflake takes a seed only for those."""
+        source, total = table.ref.sql(self.driver), table.estimated_rows or 0
+        if total <= rows and (total := self.count_rows(source)) <= rows:
+            return None
+        share = max(rows / total, self._share_read(table))
+        if share < 1:
+            blocks = f"SAMPLE SYSTEM ({100 * share:.10f}) SEED ({seed % 2**31})"
+            source = f"(SELECT * FROM {source} {blocks})"
+        return SamplePlan(f"{source} SAMPLE BERNOULLI ({100 * rows / total / share:.10f})", total)
+
+    def bytes_read(self, table: Table, *, whole: bool) -> int:
+        return round(self._size(table) * (1 if whole else self._share_read(table)))
+
+    def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
+        """A masking policy makes what is read depend on the role."""
+        stored = (t.ref for t in tables if t.kind == "table" and t.ref in self._tables)
+        return {ref: str((self._tables[ref][2:], self._session.role)) for ref in stored}
+
+    def column_sql(self, column: Column) -> str:
+        return AS_TEXT.get(column.normalized_type, "{}").format(super().column_sql(column))
+
+    def compares_differently(self, table: Table, column: Column) -> bool:
+        collated = (table.catalog, table.db, table.name, column.name) in self._collated
+        return collated or super().compares_differently(table, column)
+
+    def write_access(self) -> list[str]:
+        return [grant for (grant,) in self.rows(WRITE_GRANTS)]
+
+    def _size(self, table: Table) -> int:
+        stored = table.kind not in COMPUTED_KINDS and table.ref in self._tables
+        return int(self._tables[table.ref][-1] or 0) if stored else 0
+
+    def _share_read(self, table: Table) -> float:
+        return SAMPLED_BYTES / max(SAMPLED_BYTES, self._size(table))
+
+    @cached_property
+    def _tables(self) -> dict[TableRef, Sequence[Any]]:
+        return {TableRef(*row[:3]): row[3:] for row in self.rows(TABLES)}
+
+    @cached_property
+    def _collated(self) -> set[tuple[str, ...]]:
+        return set(map(tuple, self.rows(COLLATED)))
+
+    @cached_property
+    def _session(self) -> SnowflakeConnection:
+        url = self.connection.url
+        database, _, schema = (url.database or "").partition("/")
+        if not database:
+            raise Refused(
+                f"The url of connection {self.connection.name!r} names no database, as in "
+                "snowflake://user@account/database?warehouse=name."
+            )
+        account = (url.host or "").removesuffix(".snowflakecomputing.com")
+        address = {"account": account, "user": url.username, "password": url.password}
+        given = url_parameters(self.connection, files=("private_key_file", "token_file_path"))
+        if "private_key_file" in given or "private_key" in given:
+            given.setdefault("authenticator", "SNOWFLAKE_JWT")
+        parameters: dict[str, Any] = {
+            **{name: value for name, value in {**address, "schema": schema}.items() if value},
+            "database": database,
+            "login_timeout": 30,
+            **given,
+            "application": "thoth",
+            "arrow_number_to_decimal": True,  # or 0.1 would arrive as a float
+            "autocommit": False,  # and nothing commits
+            "session_parameters": {"ABORT_DETACHED_QUERY": True, "CLIENT_TELEMETRY_ENABLED": False},
+        }
+        try:
+            return snowflake.connector.connect(**parameters)
+        except errors.Error as error:
+            raise Disconnected(error.raw_msg) from None
+
+    @contextmanager
+    def _cursor(self, sql: str, timeout: float) -> Iterator[SnowflakeCursor]:
+        if not READS.match(sql):  # a DROP would commit by itself
+            raise WarehouseError("Only a query can be run.")
+        session = self._session
+        limits = {"QUERY_TAG": self.tag, "STATEMENT_TIMEOUT_IN_SECONDS": ceil(timeout)}
+
+        def abort() -> None:
+            with suppress(errors.Error), closing(session.cursor()) as other:
+                other.execute(f"SELECT SYSTEM$CANCEL_ALL_QUERIES({session.session_id})")
+
+        try:
+            with closing(session.cursor()) as cursor, self.interruptible(abort):
+                cursor.execute(sql, num_statements=1, timeout=timeout, _statement_params=limits)
+                yield cursor
+        except errors.Error as error:
+            if error.errno in SESSION_ENDED:
+                self.close()
+            raise
+
+    @contextmanager
+    def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
+        with self._cursor(sql, timeout) as cursor:
+            yield Rows([column.name for column in cursor.description or ()], cursor.fetchmany)
+
+    def _batches(self, sql: str, timeout: float) -> Batches:
+        with self._cursor(sql, timeout) as cursor:
+            names = [column.name for column in cursor.description or ()]
+            if not cursor.rowcount:
+                yield pa.RecordBatch.from_arrays([pa.nulls(0)] * len(names), names=names)
+                return
+            # In nanoseconds, the usual "valid until 9999-12-31" would overflow.
+            for table in cursor.fetch_arrow_batches(force_microsecond_precision=True):
+                for batch in table.to_batches():
+                    yield pa.RecordBatch.from_arrays(list(map(_widened, batch)), names=names)
+
+    def _list_objects(self) -> Listing:
+        listing = Listing()
+        self.__dict__.pop("_tables", None)
+        in_url = (self.connection.url.database or "").partition("/")[2]
+        schemas = chosen_schemas(self.connection, (ref.db or "" for ref in self._tables), in_url)
+        for ref, (kind, comment, rows, *_) in self._tables.items():
+            if ref.db in schemas:
+                listing.tables[ref] = TableRow(KINDS.get(kind, "table"), comment, rows)
+        for catalog, schema in {(ref.catalog or "", ref.db or "") for ref in listing.tables}:
+            self._list_columns(catalog, schema, listing)
+            self._list_keys(catalog, schema, listing)
+        listing.references = [each for each in listing.references if each.parent in self._tables]
+        return listing
+
+    def _list_columns(self, catalog: str, schema: str, listing: Listing) -> None:
+        rows = self.rows(COLUMNS.format(schema=self.literal(schema)))
+        for table, name, kind, precision, scale, nullable, comment in rows:
+            native = f"NUMBER({precision},{scale})" if kind == "NUMBER" else kind
+            whole = "BIGINT" if kind == "NUMBER" and scale == 0 else None
+            ref = TableRef(catalog, schema, table)
+            listing.columns.append(ColumnRow(ref, name, native, nullable == "YES", comment, whole))
+
+    def _list_keys(self, catalog: str, schema: str, listing: Listing) -> None:
+        """The information schema has no columns of keys."""
+
+        def show(what: str, table: str, name: str) -> list[dict[str, Any]]:
+            sql = (
+                f"SHOW {what} KEYS IN SCHEMA {'.'.join(map(self.driver.quote, (catalog, schema)))}"
+            )
+            timeout = self.connection.settings.profile.statement_timeout
+            with self.query(sql, timeout=timeout) as result:
+                rows = [dict(zip(result.headers, row, strict=True)) for row in result]
+            return sorted(rows, key=itemgetter(table, name, "key_sequence"))
+
+        for what in ("PRIMARY", "UNIQUE"):
+            listing.keys += group_keys(
+                (_ref(row, ""), row["constraint_name"], what == "PRIMARY", row["column_name"])
+                for row in show(what, "table_name", "constraint_name")
+            )
+        listing.references += group_references(
+            (_ref(r, "fk_"), r["fk_name"], _ref(r, "pk_"), r["fk_column_name"], r["pk_column_name"])
+            for r in show("IMPORTED", "fk_table_name", "fk_name")
+        )
+
+
+def _ref(row: dict[str, Any], prefix: str) -> TableRef:
+    return TableRef(*(row[f"{prefix}{part}_name"] for part in ("database", "schema", "table")))
+
+
+def _widened(array: pa.Array) -> pa.Array:
+    """Each batch has its whole numbers in the narrowest type that holds them."""
+    if pa.types.is_integer(array.type) or getattr(array.type, "scale", None) == 0:
+        with suppress(pa.ArrowInvalid):
+            return array.cast(pa.int64())
+    return array
