@@ -191,3 +191,16 @@ def test_a_profile_that_cannot_be_read_is_named(tmp_path, change, says):
     edit_profile(add_scan(project, SHOP), change)
     with pytest.raises(Refused, match=f"relationship-profile.json.*{says}"):
         open_catalog(project)
+
+
+def test_the_joins_that_ktx_accepted_are_inferred_ones(tmp_path):
+    def end(name, column):
+        return {"table": {"catalog": None, "db": None, "name": name}, "columns": [column]}
+
+    tables = [table("vans"), table("trips", "van_id")]
+    project = scanned_project(tmp_path, tables)
+    found = {"from": end("vans", "id"), "to": end("trips", "van_id"), "confidence": 0.9}
+    ktx = {"accepted": [{**found, "relationshipType": "one_to_many"}], "review": []}
+    (add_scan(project, tables) / "enrichment/relationships.json").write_text(json.dumps(ktx))
+    [join] = open_catalog(project).table("vans").joins
+    assert (join.child.name, join.origin, join.cardinality) == ("trips", "inferred", "many_to_one")

@@ -7,6 +7,7 @@ from pydantic_core import to_json
 
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs
+from thoth_pipeline.catalog.ktx_joins import ktx_relationships
 from thoth_pipeline.catalog.postings import Postings
 from thoth_pipeline.joins.graph import effective_joins, effective_keys
 from thoth_pipeline.knowledge.descriptions import described_tables, load_descriptions
@@ -70,7 +71,8 @@ def write_joins(
     db: sqlite3.Connection, inputs: Inputs, scanned: ScannedTables
 ) -> Mapping[str, str]:
     numbers = scanned.numbers
-    measured = Scan(inputs.profiled_folder).relationships if inputs.profiled_folder else None
+    profiled = Scan(inputs.profiled_folder) if inputs.profiled_folder else None
+    measured = (profiled.relationships or ktx_relationships(profiled)) if profiled else None
     sources = inputs.project, inputs.connection.name, list(map(scanned.whole, numbers)), measured
     keys = [(numbers[ref], to_json(found)) for ref, found in effective_keys(*sources).items()]
     joins = [
