@@ -89,3 +89,9 @@ def test_a_scan_stays_closed_wherever_it_is(project, call, put):
     for path in closed:
         result = call("read_raw_source", connectionName="shop", path=str(path.relative_to(own)))
         assert list(result) == ["error"]
+
+
+def test_a_summarys_code_is_checked_too(call):
+    page = {"key": "fees", "content": "Text."}
+    assert "orders.fee" in call("wiki_write", summary="Sum `orders.fee`", **page)["error"]
+    assert call("wiki_write", summary="Sum `orders.total`", **page)["written"]

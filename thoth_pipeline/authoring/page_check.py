@@ -26,7 +26,7 @@ class PageChecker:
         self._vocabularies: dict[str, Vocabulary] = {}
 
     def findings(self, page: WikiPage) -> list[Finding]:
-        in_body = (finding for _, found in self.by_span(page) for finding in found)
+        in_body = (finding for _, found in self.by_span(_with_summary(page)) for finding in found)
         return list(dict.fromkeys([*self._tables(page), *self._refs(page), *in_body]))
 
     def by_span(self, page: WikiPage) -> Iterator[tuple[Span, list[Finding]]]:
@@ -44,6 +44,7 @@ class PageChecker:
 
     def connections_named(self, page: WikiPage) -> list[str]:
         """The connections whose tables the page names."""
+        page = _with_summary(page)
         if not (page.tables or code_spans(page.content)):
             return []
         return [name for name, checker in self._checkers(page).items() if checker.tables]
@@ -100,6 +101,13 @@ class PageChecker:
     @cached_property
     def _keys(self) -> set[str]:
         return {page.key.casefold() for page in list_pages(self._project)}
+
+
+def _with_summary(page: WikiPage) -> WikiPage:
+    """A summary that is only the body's first line adds nothing, and may have been cut short."""
+    if "`" not in page.summary or page.summary in page.content:
+        return page
+    return page.model_copy(update={"content": f"{page.summary}\n\n{page.content}"})
 
 
 def errors_in(findings: Iterable[Finding]) -> list[str]:
