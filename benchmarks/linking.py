@@ -23,6 +23,7 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.demo.warehouse import create_warehouse
 from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.linking import link as linking
+from thoth_pipeline.linking.arrays import Ragged
 from thoth_pipeline.linking.embedder import MODEL_VARIABLE
 from thoth_pipeline.linking.embeddings import embed_catalog, open_searchable
 from thoth_pipeline.linking.language import Language
@@ -57,7 +58,7 @@ def without(signal):
             emptied(
                 value_keys=no_rows,
                 value_columns=no_rows,
-                column_values=lambda lists: replace(lists, bounds=lists.bounds * 0),
+                column_values=lambda lists: Ragged(lists.bounds * 0, no_rows(lists.items)),
                 ranges=lambda ranges: ranges * np.nan,
             ),
             patch.object(linking, "stray_literals", lambda _: []),

@@ -1,7 +1,14 @@
 import pytest
+from sqlglot import exp
 
 from tests.support.projects import ENGINES, write_project
 from thoth_pipeline.linking.link import link
+from thoth_pipeline.linking.lookup import lookup_sql
+from thoth_pipeline.linking.values import ROWS_A_TABLE
+from thoth_pipeline.model.details import ColumnDetails
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.project.drivers import DRIVERS
+from thoth_pipeline.sql.guard import check_read_only
 
 # Too many titles to keep as samples, and the wanted ones are the rarest.
 BOOKS = f"""
@@ -59,6 +66,17 @@ def test_a_literal_stays_text_in_the_probe(books):
     linking = link(books, "db", 'What is the price of the book "x\\\') OR 1=1 --"?')
     assert not linking.proposal.values
     assert linking.notes == ('No column is known to hold "x\\\\\') OR 1=1 --".',)
+
+
+@pytest.mark.parametrize("driver", DRIVERS.values(), ids=DRIVERS)
+def test_the_probe_passes_the_guard_in_every_dialect(driver):
+    table, text = TableRef("c", "s", "Order Lines"), "o'neil \\"
+    column = ColumnDetails(name="a b", native_type="", normalized_type="", dimension_type="string")
+    query = check_read_only(lookup_sql(table, driver, [column], [text]), driver)
+    assert list(map(tuple, query.tables)) == [table.parts(driver)]
+    assert {text, str(ROWS_A_TABLE)} <= {
+        literal.name for literal in query.tree.find_all(exp.Literal)
+    }
 
 
 def test_a_personal_value_is_located_but_never_shown_or_stored(books):

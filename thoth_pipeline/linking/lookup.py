@@ -6,8 +6,12 @@ from itertools import product
 from sqlglot import exp
 
 from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.linking.values import ROWS_A_TABLE
 from thoth_pipeline.model.details import ColumnDetails
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.probe.cells import MASK
 from thoth_pipeline.probe.run import run_probe
+from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.folder import Project
 
 TIMEOUT = 5
@@ -24,28 +28,31 @@ class Match:
 
 
 def look_up(
-    project: Project,
-    catalog: Catalog,
-    table: str,
-    columns: list[ColumnDetails],
-    texts: list[str],
-    row_limit: int,
+    project: Project, catalog: Catalog, table: str, columns: list[ColumnDetails], texts: list[str]
 ) -> list[Match]:
-    pairs = list(product(texts, columns))
-    *qualifiers, name = catalog.table(table).ref.parts(catalog.driver)
+    sql = lookup_sql(catalog.table(table).ref, catalog.driver, columns, texts)
+    timeout = min(TIMEOUT, project.connection(catalog.connection).settings.probe.timeout)
+    (row,) = run_probe(project, catalog.connection, sql, caller="link", timeout=timeout).rows
+    findings = zip(product(texts, columns), row[::2], row[1::2], strict=True)
+    matches = []
+    for (text, column), whole, longer in findings:
+        if value := whole or longer:
+            spellings = () if column.personal or value == MASK else (str(value),)
+            matches.append(Match(text, column.name, spellings, bool(whole)))
+    return matches
+
+
+def lookup_sql(
+    table: TableRef, driver: Driver, columns: list[ColumnDetails], texts: list[str]
+) -> str:
+    """One row, with two findings for each text and column."""
+    *qualifiers, name = table.parts(driver)
     database, schema = [None, None, *qualifiers][-2:]
     source = exp.table_(name, schema, database, quoted=True)
     rows = exp.select(*(exp.column(c.name, quoted=True) for c in columns)).from_(source)
-    findings = [finding for text, column in pairs for finding in _findings(text, column)]
+    findings = [each for pair in product(texts, columns) for each in _findings(*pair)]
     query = exp.select(*(each.as_(f"m{i}") for i, each in enumerate(findings)))
-    sql = query.from_(rows.limit(row_limit).subquery("t")).sql(catalog.driver.dialect)
-    (row,) = run_probe(project, catalog.connection, sql, caller="link", timeout=TIMEOUT).rows
-    matches = []
-    for (text, column), whole, longer in zip(pairs, row[::2], row[1::2], strict=True):
-        if whole or longer:
-            spellings = () if column.personal else (str(whole or longer),)
-            matches.append(Match(text, column.name, spellings, bool(whole)))
-    return matches
+    return query.from_(rows.limit(ROWS_A_TABLE).subquery("t")).sql(driver.dialect)
 
 
 def _findings(text: str, column: ColumnDetails) -> list[exp.Expr]:

@@ -138,7 +138,8 @@ class Matches:
 
     @cached_property
     def join_trust(self) -> Floats:
-        return np.minimum(1.5 / self.index.join_costs[self.joins], 1)
+        trust: Floats = np.minimum(1.5 / self.index.join_costs[self.joins], 1)
+        return trust
 
     @cached_property
     def joins(self) -> Ints:

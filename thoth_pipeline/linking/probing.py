@@ -10,15 +10,15 @@ import numpy as np
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.linking.question import LONGEST_PHRASE, Question
 from thoth_pipeline.linking.ranking import Ranking
-from thoth_pipeline.linking.values import MAX_SPELLINGS, Held
+from thoth_pipeline.linking.values import MAX_SPELLINGS, ROWS_A_TABLE, Held
 from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.model.words import fold
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
 
 MAX_LITERALS, MAX_TABLES, MAX_COLUMNS = 6, 12, 8
-MAX_ROWS = 1_000_000
-"""No probe is started once a question has had this many rows read. Each reads at most half."""
+MAX_ROWS = 2 * ROWS_A_TABLE
+"""No probe is started once a question has had this many rows read."""
 PLAUSIBLE_TABLE, RIVAL_TABLE = 0.001, 0.03
 EXPLAINED = 0.8
 
@@ -78,7 +78,7 @@ def search(project: Project, catalog: Catalog, ranking: Ranking, literals: list[
         except ThothError as error:
             result.failure = str(error)
             break
-        rows_left -= min(table.rows or MAX_ROWS, MAX_ROWS // 2)
+        rows_left -= min(table.rows or ROWS_A_TABLE, ROWS_A_TABLE)
     return result
 
 
@@ -128,7 +128,5 @@ def _probe(
     numbers = {column.name: number for number, column in columns.items()}
     return [
         Held(*texts[match.literal], numbers[match.column], match.spellings, True, match.whole)
-        for match in look_up(
-            project, catalog, table, list(columns.values()), list(texts), MAX_ROWS // 2
-        )
+        for match in look_up(project, catalog, table, list(columns.values()), list(texts))
     ]

@@ -16,6 +16,8 @@ from thoth_pipeline.model.words import fold, words
 
 SAME_MEANING = 0.75
 MAX_SPELLINGS = 5
+ROWS_A_TABLE = 500_000
+"""How far a probe reads."""
 UNLIKELY, FAINT = 0.15, 0.005
 """How likely a column must be for a plain word, and for a literal, to be taken for its value."""
 
