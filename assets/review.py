@@ -39,7 +39,7 @@ def review_decisions(context: dg.AssetExecutionContext, thoth: ThothProject) -> 
     decisions = state.history.decisions
     # Not their subjects and details, which may quote a value from the warehouse.
     latest = [
-        {"phase": each.phase, "type": each.type, "who": each.who, "at": f"{each.at:%F %T} UTC"}
+        {"phase": each.phase, "type": each.type, "who": each.who, "UTC": str(each.at or "")[:19]}
         for each in reversed(decisions)
     ]
     return dg.MaterializeResult(
