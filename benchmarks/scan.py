@@ -7,13 +7,12 @@
 
 import argparse
 import json
-import os
 import random
 import shutil
 import sqlite3
 import subprocess
+import sys
 import tempfile
-import time
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +27,13 @@ from tests.support.postgres import create_database, postgres_programs, postgres_
 from tests.support.projects import THT, write_project
 
 WORDS = ["amber", "brisk", "cedar", "delta", "ember", "fjord", "grove", "haven", "inlet", "kelp"]
+# From a small process, because a child starts with the peak memory of its parent.
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Scanned(NamedTuple):
@@ -40,14 +46,10 @@ def scan(url, *flags):
     """A first scan, in a new project."""
     with tempfile.TemporaryDirectory() as folder:
         write_project(Path(folder), {"db": url})
-        started = time.perf_counter()
-        process = subprocess.Popen([THT, "scan", *flags], cwd=folder, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        elapsed = time.perf_counter() - started
-        if status:
-            raise RuntimeError(f"tht scan ended with status {status}")
+        measured = run(sys.executable, "-Sc", MEASURE, THT, "scan", *flags, cwd=folder)
+        elapsed, kilobytes = map(float, measured.split())
         listed = json.loads(run(THT, "joins", "list", "--json", cwd=folder))
-    return Scanned(elapsed, usage.ru_maxrss / 2**20, set(map(_pairs, filter(_accepted, listed))))
+    return Scanned(elapsed, kilobytes / 2**20, set(map(_pairs, filter(_accepted, listed))))
 
 
 def _accepted(join):

@@ -56,7 +56,7 @@ def load(url, scale):
             _load_postgres(url, table, file)
 
 
-def _create(table, file):
+def create_statement(table, file):
     def sql_type(kind):
         return "decimal(15, 2)" if pa.types.is_decimal(kind) else SQL_TYPES.get(str(kind), "text")
 
@@ -71,13 +71,13 @@ def _batches(file):
 
 def _load_duckdb(path, table, file):
     with duckdb.connect(path) as db:
-        db.execute(_create(table, file))
+        db.execute(create_statement(table, file))
         db.execute(f"INSERT INTO {table} FROM read_parquet(?)", [str(file)])
 
 
 def _load_sqlite(path, table, file):
     with closing(sqlite3.connect(path)) as db, db:
-        db.execute(_create(table, file))
+        db.execute(create_statement(table, file))
         for batch in _batches(file):
             rows = zip(*(column.to_pylist() for column in batch.columns), strict=True)
             db.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * batch.shape[1])})", rows)
@@ -85,7 +85,7 @@ def _load_sqlite(path, table, file):
 
 def _load_postgres(url, table, file):
     with psycopg.connect(url) as db:
-        db.execute(_create(table, file))
+        db.execute(create_statement(table, file))
         with db.cursor().copy(f"COPY {table} FROM STDIN (FORMAT csv, FREEZE)") as copy:
             for batch in _batches(file):
                 text = pa.BufferOutputStream()

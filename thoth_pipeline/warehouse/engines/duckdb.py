@@ -93,7 +93,8 @@ class Engine(Warehouse):
     @contextmanager
     def _relation(self, sql: str, timeout: float) -> Iterator[duckdb.DuckDBPyRelation]:
         with self._connect() as db, deadline(timeout, db.interrupt):
-            if [each.type for each in db.extract_statements(sql)] != [duckdb.StatementType.SELECT]:
+            kinds = [each.type.name for each in db.extract_statements(sql)]
+            if kinds not in (["SELECT"], ["EXPLAIN"], ["MULTI"]):  # the last is a PIVOT without IN
                 raise duckdb.PermissionException("Only a single query can be run.")
             yield db.sql(sql)
 

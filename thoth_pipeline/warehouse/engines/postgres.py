@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import islice
 from typing import Any, cast
 
 import psycopg
@@ -84,7 +85,8 @@ SELECT concat_ws(' ', txid_current_snapshot(), pg_postmaster_start_time(), curre
        OR EXISTS (SELECT FROM pg_class WHERE relrowsecurity AND row_security_active(oid))
 """
 WRITE_GRANTS = """
-SELECT privilege, count(*) FROM pg_class, unnest('{DELETE,INSERT,TRUNCATE,UPDATE}'::text[]) privilege
+SELECT privilege, count(*) FROM pg_class,
+       unnest('{DELETE,INSERT,TRUNCATE,UPDATE}'::text[]) privilege
 WHERE relkind IN ('r', 'p') AND relnamespace::regnamespace::text !~ '^(pg_|information_schema$)'
   AND has_table_privilege(oid, privilege)
 GROUP BY 1 ORDER BY 1
@@ -212,6 +214,14 @@ class Engine(Warehouse):
 
     @contextmanager
     def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
+        if sql.upper().startswith(
+            "EXPLAIN"
+        ):  # no cursor takes it; a stream is one statement
+            with self._transaction(timeout) as db, db.cursor() as plan:
+                _load_as_text(plan.adapters)
+                lines = iter(list(plan.stream(sql)))
+            yield Rows(["QUERY PLAN"], lambda count: list(islice(lines, count)))
+            return
         # A server-side cursor takes one query and nothing else, and sends only the rows fetched.
         with self._transaction(timeout) as db, db.cursor("thoth") as cursor:
             _load_as_text(cursor.adapters)
