@@ -15,7 +15,7 @@ from thoth_pipeline.project.files import locked, write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import content_version, list_scans, remove_drafts
 
-DERIVED_FROM_VALUES = ("profile", "joins", "catalog", "linking")
+DERIVED_FROM_VALUES = ("profile", "joins", "catalog", "linking", "previews")
 """Folders under .thoth/, each with one folder per connection."""
 NO_VALUES_IN_JSON = {to_camel(field): empty for field, empty in NO_VALUES.items()}
 
