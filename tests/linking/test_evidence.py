@@ -69,6 +69,15 @@ def test_a_measure_brings_its_columns_and_formula(own_demo):
         assert sorted(lines.outputs) == ["quantity", "unit_price"]
 
 
+def test_a_measures_filter_covers_its_whole_formula(own_demo):
+    measure = "{name: carriage, expr: sum(shipping_fee) / count(*), filter: status = 'open'}"
+    path = own_demo.semantic_layer_dir("db") / "orders.yaml"
+    write_atomically(path, f"name: orders\nmeasures: [{measure}]\n")
+    (found,) = link(own_demo, "db", "What is the carriage?").proposal.evidence
+    assert found.formula == "sum(shipping_fee) / count(*), over the rows where status = 'open'"
+    assert found.columns == ("orders.shipping_fee", "orders.status")
+
+
 def test_an_approved_session_is_remembered_until_it_is_retired(own_demo):
     precedent = Precedent(
         session="s1",

@@ -122,6 +122,16 @@ def test_comments_stand_in_for_cryptic_names(scanned):
     assert proposal.details[0].columns[0].reason == 'Its description matches "weight".'
 
 
+def test_a_year_filters_a_date(demo):
+    roles = likely(link(demo, "db", "Total shipping fee of each segment in 2025"))
+    assert roles["orders.order_date"] == "filter"
+
+
+def test_prefixed_and_run_together_names(scanned):
+    project = scanned("CREATE TABLE li (l_key INT, l_netprice REAL, l_price REAL, l_tax REAL)")
+    assert link(project, "db", "What is the total net price?").columns[0] == "li.l_netprice"
+
+
 def test_names_with_dots_and_no_words(scanned):
     project = scanned('CREATE TABLE "a.b" ("unit.price" REAL, "%" INT); CREATE TABLE "#" ("_" INT)')
     column = link(project, "db", "What is the unit price?").proposal.details[0].columns[0]

@@ -95,7 +95,8 @@ def _in_page(page: WikiPage, layer: Layer) -> Iterator[Definition]:
 
 def _in_source(source: Source, item: Measure | Segment) -> Definition:
     condition = item.filter if isinstance(item, Measure) else None
-    formula = f"{item.expr} FILTER (WHERE {condition})" if condition else item.expr
+    # In words: after `sum(a) / sum(b)`, a FILTER clause would reach only the divisor.
+    formula = f"{item.expr}, over the rows where {condition}" if condition else item.expr
     computed = [c.expr for c in source.columns if c.expr and c.name in formula]
     segments = [s.expr for s in source.segments if condition and s.name in condition]
     relations = re.findall(rf"(?i)\b(?:from|join)\s+({_PART}(?:\.{_PART})*)", source.sql or "")
@@ -107,6 +108,6 @@ def _in_source(source: Source, item: Measure | Segment) -> Definition:
         origin=item.origin,
         gloss=item.description or "",
         tables=(source.table_name,) if source.table_name else tuple(relations),
-        text=" ".join([formula, *computed, *segments]),
+        text=" ".join([item.expr, condition or "", *computed, *segments]),
         formula=formula,
     )

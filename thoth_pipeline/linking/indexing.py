@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain
+from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -81,22 +82,24 @@ class _Builder:
         self._table_areas.append(area)
         start = len(self._column_rows)
         self._positions.append({c.name: start + i for i, c in enumerate(table.columns)})
-        self._traits += _traits(table, [self._name(c.name)[1] for c in table.columns])
-        for column in table.columns:
-            self._add_column(column)
+        names = list(map(self._name, _without_prefix([column.name for column in table.columns])))
+        self._traits += _traits(table, [name for _, name in names])
+        for column, (key, name_words) in zip(table.columns, names, strict=True):
+            self._add_column(column, key, name_words)
 
-    def _add_column(self, column: ColumnDetails) -> None:
+    def _add_column(self, column: ColumnDetails, key: int, name: Words) -> None:
         values = []
         if column.dimension_type == "string":
             values = [value for text in column.sample_values if (value := self._value(text))]
-            self._value_keys.extend([key for key, _ in values])
+            self._value_keys.extend([each for each, _ in values])
             self._holders.extend([len(self._column_rows)] * len(values))
         self._ranges.extend((_number(column.minimum), _number(column.maximum)))
         value_words = [word for _, each in values for word in each] if _is_category(column) else ()
         self._column_rows.append(
             _Entry(
                 display_part(column.name, self._driver),
-                *self._name(column.name),
+                key,
+                name,
                 self._text(column.description or column.comment),
                 tuple(dict.fromkeys(value_words)),
             )
@@ -162,6 +165,13 @@ def _cost(join: Join) -> float:
     """A path of several trusted joins is cheaper than one that awaits review."""
     trust = 1.0 if join.status == "accepted" else DOUBTFUL_JOIN_COST
     return trust + (1 - join.confidence) + (join.cardinality == "many_to_many")
+
+
+def _without_prefix(names: list[str]) -> list[str]:
+    """`l_quantity`, `l_discount`: a letter or two that all the columns start with say nothing."""
+    prefix, separator, _ = commonprefix(names).partition("_")
+    is_noise = separator and len(prefix) <= 2 and len(names) > 1
+    return [name[len(prefix) + 1 :] for name in names] if is_noise else names
 
 
 def _name(name: str) -> tuple[int, Words]:

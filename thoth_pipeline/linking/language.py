@@ -64,7 +64,7 @@ class Language:
         """Its translations, and what it implies ("youngest" is about an age), with strengths."""
         translated = _TO_ENGLISH.get(stems(word)[1], []) if "italian" in self.names else []
         implied = [each for source in (word, *translated) for each in _IMPLIED.get(source, ())]
-        if len(word) == 4 and word.isdigit() and word.startswith(("18", "19", "20")):
+        if is_year(word):
             implied += ["year", "date"]
         related = {stem: IMPLIED for each in implied for stem in _in_both(each)}
         # By way of English, an Italian word also reaches its synonyms.
@@ -86,6 +86,10 @@ EITHER = Language(("english", "italian"), CONNECTORS | {"a"}, ENGLISH.weak)
 def language_of(text_words: Sequence[str]) -> Language:
     lead = sum((word in ENGLISH.stop) - (word in ITALIAN.stop) for word in text_words)
     return ENGLISH if lead > 0 else ITALIAN if lead < 0 else EITHER
+
+
+def is_year(word: str) -> bool:
+    return len(word) == 4 and word.isdigit() and word.startswith(("18", "19", "20"))
 
 
 def _in_both(english: str) -> list[Stem]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.linking.evidence import Found
+from thoth_pipeline.linking.language import is_year
 from thoth_pipeline.linking.paths import Path, Route, connect
 from thoth_pipeline.linking.ranking import Ranking
 from thoth_pipeline.linking.reasons import Reasons, join_reason
@@ -22,6 +23,7 @@ from thoth_pipeline.linking.values import Held, column_details, describe
 LIKELY_TABLE, LIKELY_COLUMN = 0.35, 0.25
 SPARE = 0.008
 """A missing column costs a reviewer far more than one too many."""
+FITS_A_YEAR = 0.4
 MAX_SPARES, MAX_LIKELY_TABLES = 24, 12
 
 
@@ -36,14 +38,15 @@ class Proposer:
         self._columns = _best_first(matches.columns.tolist(), ranking.columns.tolist())
         likely = [t for i, (t, p) in enumerate(self._tables.items()) if p >= LIKELY_TABLE or not i]
         # A literal that was found is a filter, whatever the odds were.
-        self._holders = [each.column for each in held]
-        holding = index.column_tables[self._holders].tolist()
+        self._filters = [each.column for each in held]
+        holding = index.column_tables[self._filters].tolist()
         likely = list(dict.fromkeys(likely + holding))[:MAX_LIKELY_TABLES]
         self._routes = connect(ranking, likely)
         self._joins = [join for route in self._routes for path in route.paths[:1] for join in path]
         passed = index.join_tables[self._joins].ravel().tolist()
         self._likely_tables = list(dict.fromkeys(likely + passed))
         self._keys = [c for join in self._joins for c in index.join_columns[join].tolist()]
+        self._filters += self._date_for_a_year()
         self._reasons = Reasons(ranking, evidence, held, self._joins)
 
     def propose(self) -> Proposal:
@@ -72,6 +75,20 @@ class Proposer:
                     "tables. If they do join, record it with `tht joins add`."
                 )
 
+    def _date_for_a_year(self) -> list[int]:
+        """A year filters something: the likeliest date, unless a likely column accounts for it."""
+        matches = self._ranking.matches
+        years = [is_year(term) for term in matches.question.terms]
+        compared = (matches.question.marks["compared"][years] > 0).all()
+        is_date = self._index.trait("time", matches.columns) > 0
+        fits = matches.column_strength[years].max(0, initial=0) >= FITS_A_YEAR
+        # "Above 2000" may well be an amount.
+        if compared or (self._ranking.columns[fits & ~is_date] >= LIKELY_COLUMN).any():
+            return []
+        owners = matches.tables[matches.owners]
+        chances = self._ranking.columns * is_date * np.isin(owners, self._likely_tables)
+        return [int(matches.columns[chances.argmax()])] if chances.any() else []
+
     def _chosen_columns(self) -> list[int]:
         likely = [column for column in self._columns if self._is_likely(column)]
         spares = [c for c, p in self._columns.items() if p >= SPARE and not self._is_likely(c)]
@@ -80,7 +97,7 @@ class Proposer:
         return list(dict.fromkeys([*likely, *self._keys, *rival_keys, *spares[:MAX_SPARES]]))
 
     def _is_likely(self, column: int) -> bool:
-        if column in self._keys or column in self._holders:
+        if column in self._keys or column in self._filters:
             return True
         if self._columns.get(column, 0) < LIKELY_COLUMN:
             return False
@@ -119,7 +136,7 @@ class Proposer:
             return "output"
         is_key = any(self._index.trait(name, columns) for name in ("foreign", "referenced"))
         joins = column in self._keys or (is_key and ranking.filters[local] < 0.5)
-        return "join" if joins and column not in self._holders else "filter"
+        return "join" if joins and column not in self._filters else "filter"
 
     def _join(self, number: int) -> ProposedJoin:
         join, driver = self._index.join(number), self._catalog.driver

@@ -1,6 +1,7 @@
 """A question, taken apart: the terms that may name something, and the literals that it quotes."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -184,7 +185,7 @@ def check_question(text: str) -> str:
         raise Refused(f"The question is longer than the limit of {MAX_CHARACTERS:,} characters.")
     if not text.strip():
         raise Refused("The question is empty.")
-    return text.encode(errors="replace").decode()
+    return unicodedata.normalize("NFC", text.encode(errors="replace").decode())
 
 
 def _words(text: str) -> Iterator[Word]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from thoth_pipeline.linking.arrays import Floats, Ints
 from thoth_pipeline.linking.evidence import Found
+from thoth_pipeline.linking.language import is_year
 from thoth_pipeline.linking.matching import NameMatch
 from thoth_pipeline.linking.ranking import Ranking
 from thoth_pipeline.linking.result import Role
@@ -65,7 +66,10 @@ class Reasons:
             *self._cited(found for found in self._evidence if column in found[1].columns),
             *(self._holding(held) for held in self._held if held.column == column),
         ]
-        if role != "join":
+        years = list(filter(is_year, self._matches.question.terms))
+        if years and role == "filter" and self._index.trait("time", np.array([column])):
+            reasons.append(f"It is a date, and the question gives the year {years[0]}.")
+        elif role != "join":
             reasons += self._named(self._matches.column_names, local)
         if column in self._keys or role == "join":
             reasons += self._joining(column)
