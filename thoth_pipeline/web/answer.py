@@ -11,7 +11,6 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse, StreamingResponse
 from starlette.background import BackgroundTask
 
-from thoth_pipeline.probe.cells import Cell
 from thoth_pipeline.review.datamart import (
     PROVENANCE,
     Datamart,
@@ -23,6 +22,7 @@ from thoth_pipeline.review.exports import dbt_model, export_csv, first_rows
 from thoth_pipeline.review.session import Session
 from thoth_pipeline.review.state import State
 from thoth_pipeline.web.chart import Chart, chart_of, is_numeric
+from thoth_pipeline.web.grid import Grid, grid_of
 from thoth_pipeline.web.rendering import CurrentSession
 
 ROWS_SHOWN = 400
@@ -34,8 +34,7 @@ router = APIRouter()
 @dataclass(frozen=True)
 class Answer:
     provenance: Provenance
-    rows: list[list[Cell]]
-    numeric: list[bool]
+    grid: Grid
     chart: Chart | None
 
 
@@ -48,7 +47,8 @@ def answer_of(session: Session, state: State) -> Answer | None:
     rows = first_rows(datamart, max(1, min(ROWS_SHOWN, CELLS_SHOWN // len(columns))))
     whole = len(rows) == provenance.row_count  # a chart of some rows would pass for the answer
     chart = chart_of(columns, rows) if whole else None
-    return Answer(provenance, rows, [is_numeric(column) for column in columns], chart)
+    grid = grid_of((each.name for each in columns), rows, list(map(is_numeric, columns)))
+    return Answer(provenance, grid, chart)
 
 
 @router.get("/sessions/{session_id}/answer.{kind}")

@@ -17,6 +17,7 @@ from thoth_pipeline.assistant.control import resume_interrupted
 from thoth_pipeline.project.errors import NotFound, ThothError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.gates import AlreadyAnswered, StaleGate
+from thoth_pipeline.review.overview import overviews
 from thoth_pipeline.web import (
     answer,
     board,
@@ -39,7 +40,6 @@ def create_app(project: Project, access: Access, dagster: str | None = None) -> 
     app.state.config_path = project.config_path
     app.state.access = access
     app.state.dagster = dagster
-    app.state.board = board.Board()
     for module in ROUTES:
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
@@ -83,4 +83,4 @@ def _prepare(app: FastAPI) -> None:
     with suppress(ThothError):  # the page that needs it says why
         project = Project.load(app.state.config_path)
         resume_interrupted(project)
-        app.state.board.read(project)
+        overviews(project)

@@ -18,7 +18,8 @@ MAX_BARS = 30
 MIN_POINTS = 4
 NUMERIC = re.compile(r"u?int\d|(half)?float|double|decimal")
 LABELLING = {"id", "key", "code", "year", "quarter", "month", "week", "day", "hour"}
-PERIOD = re.compile(r"\d{4}(-\d\d)?")
+PERIOD = re.compile(r"(19|20)\d\d(-\d\d)?")
+DATED = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,8 @@ def _figure(value: float | None) -> str:
 def _times(labels: Sequence[str]) -> list[float] | None:
     """Spaced as in time, so that a missing month shows as one."""
     whole = [(each + "-01-01")[:10] if PERIOD.fullmatch(each) else each for each in labels]
+    if not all(map(DATED.match, whole)):
+        return None
     try:
         moments = [datetime.fromisoformat(each).replace(tzinfo=None) for each in whole]
     except ValueError:

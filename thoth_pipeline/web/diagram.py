@@ -59,6 +59,7 @@ def lay_out(names: Sequence[str], all_edges: Iterable[Edge]) -> Diagram:
     wanted = list(dict.fromkeys(names))
     columns: dict[str, list[str]] = {name: [] for name in wanted[:MAX_TABLES]}
     edges = [e for e in dict.fromkeys(all_edges) if e.child in columns and e.parent in columns]
+    edges.sort(key=lambda edge: edge.parent)  # columns that lead to one table stay together
     ends = [(e.parent, e.parent_column) for e in edges] + [(e.child, e.child_column) for e in edges]
     for name, column in dict.fromkeys(ends):
         columns[name].append(column)

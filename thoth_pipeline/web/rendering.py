@@ -17,6 +17,7 @@ from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.session import Session, open_session
 from thoth_pipeline.web import code
 from thoth_pipeline.web.access import is_loopback
+from thoth_pipeline.web.grid import grid_of
 
 T = TypeVar("T")
 
@@ -79,13 +80,6 @@ def sentence(name: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def numeric_cells(rows: Sequence[Sequence[object]]) -> list[bool]:
-    """By column, whether it holds nothing but numbers."""
-    return [
-        all(isinstance(c, int | float | None) for c in each) for each in zip(*rows, strict=True)
-    ]
-
-
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -94,9 +88,7 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals.update(
-    link=link, wording=wording, byline=byline, code=code, numeric_cells=numeric_cells
-)
+templates.globals.update(link=link, wording=wording, byline=byline, code=code, grid_of=grid_of)
 templates.filters.update(
     sentence=sentence, age=wording.age, counted=wording.counted, number="{:,}".format
 )

@@ -169,5 +169,6 @@ def find_tables(request: Request, session: CurrentSession, q: Search = "") -> Re
 
 @router.get("/table-row")
 def show_table_row(request: Request, session: CurrentSession, table: str) -> Response:
-    row = gate_table(session.catalog(), TableProposal(id="", name=table, kind="promote"))
+    proposal = TableProposal(id="", name=table, kind="promote")
+    row = gate_table(session.catalog(), proposal, session.state().curation.columns)
     return render(request, "parts/table_row.html", table=row, added=True, session=session)

@@ -28,7 +28,7 @@ export function toast(text) {
 export function notify(text, ...more) {
   const dismiss = make("button", { className: "quiet small" }, "Dismiss");
   const line = make("div", { className: "toolbar" }, make("b", { className: "grow" }, text), dismiss);
-  const notice = make("div", { className: "callout warning stack", role: "alert" }, line, ...more);
+  const notice = make("div", { className: "notice callout warning stack", role: "alert" }, line, ...more);
   dismiss.onclick = () => notice.remove();
   (one("#kept") ?? one("main")).prepend(notice);
 }

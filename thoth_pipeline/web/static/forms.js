@@ -39,6 +39,7 @@ async function succeed(form, outcome) {
     return location.assign(outcome.location);
   }
   const gate = one("#gate")?.dataset.key;
+  for (const notice of all(".notice:not(:has(textarea))")) notice.remove();
   const fields = all("textarea, input:not([type])", form);
   for (const field of fields) field.defaultValue = field.value; // sent, so not to be carried over
   await refresh({ own: true });
@@ -48,7 +49,7 @@ async function succeed(form, outcome) {
   if (outcome.notice) toast(outcome.notice);
   if (outcome.warning) notify(outcome.warning);
   if (gate !== one("#gate")?.dataset.key) {
-    (one("#answer-title") ?? one("#gate h2"))?.focus({ preventScroll: true });
+    one("#gate h2, #answer-title")?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
 }
@@ -56,8 +57,7 @@ async function succeed(form, outcome) {
 on("submit", "form[method=post]", async (form, event) => {
   event.preventDefault();
   const { submitter } = event;
-  const unseen = form.closest("#gate") && performance.now() < live.settledAt;
-  if (unseen) return toast("This gate has only just appeared. Look at it, then answer.");
+  if (form.closest(".settling")) return toast("This gate has only just appeared. Look at it, then answer.");
   if (form.dataset.busy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
   const fields = all("textarea", form);
   const waiting = (busy) => {

@@ -10,7 +10,7 @@ const identity = (region) => region.dataset.key ?? region.outerHTML;
 const shown = new Map(all("[data-region]").map((region) => [region.id, identity(region)]));
 let turn = 0;
 
-export const live = { paused: false, settledAt: 0 };
+export const live = { paused: false };
 
 /** `own` follows the reviewer's own action, which is no news to them. */
 export async function refresh({ own = false } = {}) {
@@ -45,7 +45,10 @@ function update(page, own) {
     const key = identity(fresh);
     if (shown.get(fresh.id) === key) continue;
     shown.set(fresh.id, key);
-    if (fresh.id === "gate" && !own) live.settledAt = performance.now() + SETTLE_MS;
+    if (fresh.id === "gate" && !own) {
+      fresh.classList.add("settling");
+      setTimeout(() => fresh.classList.remove("settling"), SETTLE_MS);
+    }
     replace(document.getElementById(fresh.id), fresh);
   }
   document.dispatchEvent(new Event("updated"));

@@ -1,0 +1,49 @@
+"""Rows as a table shows them. Numbers are grouped and lined up, and never rounded."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from thoth_pipeline.probe.cells import Cell
+
+MAX_LETTERS = 300
+MAX_PLACES = 6
+
+
+@dataclass(frozen=True)
+class Grid:
+    headers: list[str]
+    numeric: list[bool]
+    rows: list[tuple[str | None, ...]]
+
+
+def grid_of(
+    headers: Iterable[str], rows: Sequence[Sequence[Cell]], numeric: Sequence[bool] = ()
+) -> Grid:
+    """Without `numeric`, the cells say. A decimal's are text, so that it loses no digit."""
+    names = list(headers)
+    columns = [[row[at] for row in rows] for at in range(len(names))]
+    numeric = numeric or [
+        all(type(c) in (int, float) or c is None for c in each) for each in columns
+    ]
+    shown = (
+        _numbers(cells) if is_numeric else map(_text, cells)
+        for cells, is_numeric in zip(columns, numeric, strict=True)
+    )
+    return Grid(names, list(numeric), list(zip(*shown, strict=True)))
+
+
+def _text(cell: Cell) -> str | None:
+    if cell is None:
+        return None
+    text = str(cell).lower() if isinstance(cell, bool) else str(cell)
+    return f"{text[:MAX_LETTERS]}…" if len(text) > MAX_LETTERS else text
+
+
+def _numbers(cells: list[Cell]) -> list[str | None]:
+    """Whole numbers stay as they are, since they may be years or ids."""
+    texts = [_text(cell) for cell in cells]
+    places = max((len(text.partition(".")[2]) for text in texts if text), default=0)
+    if not 0 < places <= MAX_PLACES or any("e" in text for text in texts if text):
+        return texts
+    return [text and f"{Decimal(text):,.{places}f}" for text in texts]
