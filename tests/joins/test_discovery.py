@@ -71,6 +71,12 @@ def test_one_repeat_outside_the_sample_spoils_a_key(engine, route, make_project,
     assert keys(project, "customers") == ()
 
 
+def test_the_gaps_of_a_sample_are_not_those_of_its_key(make_project, scanned):
+    big = table("work_orders", 20_000, "n AS id")
+    others = table("moves", 20_000, "n AS id, n % 70 + 1 AS line") + table("tags", 90, "n AS id")
+    assert scanned(make_project(big + others, **SAMPLED)) == {}
+
+
 def test_a_sampled_key_that_no_join_needs_is_not_claimed(make_project, scanned):
     project = make_project(CUSTOMERS, **SAMPLED)
     scanned(project)

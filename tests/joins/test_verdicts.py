@@ -81,6 +81,7 @@ def test_a_verdict_waits_for_its_column_to_return(project, scanned):
     joins(project, "reject", "sales.shop_id")
     alter(project, "ALTER TABLE sales RENAME shop_id TO gone")
     assert FOUND not in scanned(project)
+    assert "names sales.shop_id, which the scan does not" in tht(project, "joins", "list").stderr
     alter(project, "ALTER TABLE sales RENAME gone TO SHOP_ID")
     assert scanned(project)["sales.SHOP_ID>shops.id"].status == "rejected"
 

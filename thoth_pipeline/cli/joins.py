@@ -9,7 +9,7 @@ from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
 from thoth_pipeline.cli.output import note, print_json, print_table, say
 from thoth_pipeline.cli.reviewer import WhoOption, reviewer
-from thoth_pipeline.joins.verdicts import record_verdict
+from thoth_pipeline.joins.verdicts import load_verdicts, record_verdict, verdicts_path
 from thoth_pipeline.model.joins import Join, Origin, Status
 from thoth_pipeline.model.names import TableRef, display_part, split_name
 from thoth_pipeline.project.drivers import Driver
@@ -45,7 +45,9 @@ def list_joins(
     as_json: JsonOption = False,
 ) -> None:
     """List joins from child to parent. Those to review come last, with their evidence."""
-    catalog = open_catalog(Project.load(config), connection)
+    project = Project.load(config)
+    catalog = open_catalog(project, connection)
+    _warn_of_idle_verdicts(project, catalog)
     ref = catalog.table(table).ref if table else None
     joins = [
         join
@@ -112,6 +114,16 @@ def _decide(
 ) -> None:
     record_verdict(project, catalog.connection, join, status, reviewer(who), why)
     say(f"{status.capitalize()}: {' -> '.join(_sides(join, catalog.driver))}")
+
+
+def _warn_of_idle_verdicts(project: Project, catalog: Catalog) -> None:
+    path = verdicts_path(project, catalog.connection).relative_to(project.root)
+    for verdict in load_verdicts(project, catalog.connection):
+        sides = (verdict.from_table, verdict.from_columns), (verdict.to_table, verdict.to_columns)
+        for name, columns in sides:
+            table = catalog.find_table(split_name(name))
+            for column in (c for c in columns if not (table and table.find_column(c))):
+                note(f"warning: {path} names {name}.{column}, which the scan does not have.")
 
 
 def _side(catalog: Catalog, text: str) -> tuple[TableRef, tuple[str, ...]]:

@@ -26,6 +26,8 @@ def composites(child: TableSketch, key: KeySketch) -> Iterator[Candidate]:
         weights, columns = zip(*pairing, strict=True)
         if len(set(columns)) < len(columns) or set(columns) == set(key.columns):
             continue
+        if child is key.table and (tuples(columns) == tuples(key.columns)).mean() > 0.5:
+            continue
         naming = (sum(weights) / len(weights) + min(weights)) / 2
         clues = [
             Clue(PRIOR if key.primary else PRIOR - 2),

@@ -62,5 +62,5 @@ def _edge(join: Join, ids: dict[TableRef, str]) -> str:
 
 def _escaped(name: str) -> str:
     """Entity codes for all that Mermaid could read as syntax, Markdown or HTML."""
-    unsafe = r"[^\w .,]|(?<![^\W_])_|_(?![^\W_])|(?<=direction) "
+    unsafe = r"[^\w .,]|(?<![^\W_])_|_(?![^\W_])|(?<=direction) |\.(?= |$)"
     return re.sub(unsafe, lambda match: f"#{ord(match[0])};", name, flags=re.IGNORECASE)

@@ -79,6 +79,8 @@ class Discovery:
         relationships = self._discover()
         if self._settled:
             self._memo.keep(self._sketches.keys(), relationships)
+        while self._sketches:  # a key refers back to its table, which would keep both in memory
+            self._sketches.popitem()[1].keys.clear()
         return relationships
 
     def _discover(self) -> Relationships:
@@ -154,7 +156,13 @@ def _key_of(table: TableSketch, columns: tuple[ColumnSketch, ...]) -> KeySketch:
 
 
 def _worth_keeping(candidates: list[Candidate]) -> list[Candidate]:
+    """Those already tested, and those that could win if the warehouse bore them out."""
     best: dict[object, float] = defaultdict(lambda: WORTH_READING + OUTCLASSED)
     for candidate in candidates:
-        best[candidate.columns] = max(best[candidate.columns], candidate.score)
-    return [c for c in candidates if c.overlap or c.score > best[c.columns] - OUTCLASSED]
+        if candidate.overlap or candidate.names_table:  # any other score is only a hope
+            best[candidate.columns] = max(best[candidate.columns], candidate.score)
+    return [
+        c
+        for c in candidates
+        if c.overlap or c.score > (WORTH_READING if c.names_table else best[c.columns] - OUTCLASSED)
+    ]

@@ -75,7 +75,10 @@ class Surroundings:
             if _numbers_rows_within(candidate.columns[0], partner):
                 yield Clue(-4, "It looks like a line number.")
             else:
-                yield Clue(1.5, "It makes its table's key with another reference, as in a link.")
+                yield Clue(
+                    1.5 - joined / 2,
+                    "It makes its table's key with another reference, as in a link.",
+                )
         elif joined and candidate.columns[0].kind == "integer":
             yield Clue(-1.5, "Another column joins these tables already.")
         if (children := self._children[candidate.parent] - counted) > 2:

@@ -92,7 +92,7 @@ def _engine_may_differ(warehouse: Warehouse, candidate: Candidate) -> bool:
 
 def _pull(warehouse: Warehouse, key: KeySketch, candidates: Sequence[Candidate]) -> None:
     expressions = (warehouse.column_sql(column.declared) for column in key.columns)
-    batches = read_batches(warehouse, expressions, key.table.table.ref.sql(warehouse.driver))
+    batches = read_batches(warehouse, expressions, warehouse.source(key.table.table))
     values = np.concatenate([_codes(batch) for batch in batches])
     values.sort()
     values = values[values.searchsorted(NULL, "right") :]
@@ -104,7 +104,7 @@ def _pull(warehouse: Warehouse, key: KeySketch, candidates: Sequence[Candidate])
 def _has_repeats(warehouse: Warehouse, key: KeySketch) -> bool:
     columns = [warehouse.column_sql(column.declared) for column in key.columns]
     repeated = (
-        f"SELECT 1 AS repeated FROM {key.table.table.ref.sql(warehouse.driver)} "
+        f"SELECT 1 AS repeated FROM {warehouse.source(key.table.table)} "
         f"WHERE {' AND '.join(f'{column} IS NOT NULL' for column in columns)} "
         f"GROUP BY {', '.join(columns)} HAVING {warehouse.count_function}(*) > 1"
     )
@@ -129,16 +129,14 @@ def _sample_join(warehouse: Warehouse, candidate: Candidate) -> str:
         expressions = map(_comparable, [warehouse] * len(columns), columns, others)
         return ", ".join(f"{sql} AS k{at}" for at, sql in enumerate(expressions))
 
-    driver, seed = warehouse.driver, warehouse.connection.settings.profile.seed
+    seed = warehouse.connection.settings.profile.seed
     child, key = candidate.child, candidate.key
     own, targets = [c.declared for c in candidate.columns], [c.declared for c in key.columns]
     plan = None if child.complete else warehouse.plan_sample(child.table, child.sampled, seed)
-    rows = (
-        f"SELECT {listed(own, targets)} FROM {plan.source if plan else child.table.ref.sql(driver)}"
-    )
+    rows = f"SELECT {listed(own, targets)} FROM {plan.source if plan else warehouse.source(child.table)}"
     parents = (
         f"SELECT {'' if key.unique else 'DISTINCT '}{listed(targets, own)}, 1 AS hit "
-        f"FROM {key.table.table.ref.sql(driver)}"
+        f"FROM {warehouse.source(key.table.table)}"
     )
     on = " AND ".join(f"p.k{at} = c.k{at}" for at in range(len(own)))
     return (

@@ -32,7 +32,7 @@ def single(child: TableSketch, column: ColumnSketch, key: KeySketch, tables: int
         [NO_CLUE, by_table, _key_name_clue(child, column, key), _role_clue(child, column, key)]
     )
     naming = best.weight + min(1, second.weight / 4)
-    crowd = max(0, 1 - naming / EXACT) * max(0, math.log(tables / USUAL_TABLES))
+    crowd = max(0, 1 - naming / SAME_NAME) * max(-0.7, math.log(tables / USUAL_TABLES))
     clues = [
         Clue(PRIORS[column.words.mark] - crowd),
         best,

@@ -29,7 +29,7 @@ MAX_KEY_WIDTH = 70
 
 @dataclass(frozen=True)
 class Budget:
-    """How many codes to keep, so that all sketches together stay near 600 MB on any schema."""
+    """How many codes to keep, so that all sketches together stay near 300 MB on any schema."""
 
     rows: int
     probes: int
@@ -39,9 +39,9 @@ class Budget:
     def for_tables(cls, tables: Sequence[Table]) -> Self:
         columns = max(1, sum(len(table.columns) for table in tables))
         return cls(
-            rows=max(32, 25_000_000 // columns),
-            probes=min(256, max(16, 15_000_000 // columns)),
-            key_values=max(256, 15_000_000 // max(1, len(tables))),
+            rows=max(32, 16_000_000 // columns),
+            probes=min(256, max(16, 8_000_000 // columns)),
+            key_values=max(256, 12_000_000 // max(1, len(tables))),
         )
 
 

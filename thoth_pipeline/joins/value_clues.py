@@ -10,7 +10,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from thoth_pipeline.joins.candidate import Candidate, Clue, Overlap
-from thoth_pipeline.joins.codes import among
+from thoth_pipeline.joins.codes import NULL, among
+from thoth_pipeline.joins.name_clues import NAMED
 from thoth_pipeline.joins.sketch import ColumnSketch
 
 MIN_SHARE = 0.5
@@ -62,18 +63,33 @@ def _integer_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:
     low, high = overlap.found.item(0), overlap.found.item(-1)
     between = int(key.values.searchsorted(high, "right") - key.values.searchsorted(low))
     reach = max(1, between) / len(key.values)
-    counter = _is_counter(column)
+    is_own_key = [own.columns for own in candidate.child.keys[:1]] == [(column,)]
+    counter = _is_counter(column, candidate.child.row_count if is_own_key else column.filled)
     yield _range_clue(candidate, reach, counter)
-    first, last = key.columns[0].low, key.columns[0].high
     # A key that starts far from 1 is a smaller target, and so is one with gaps.
+    first, last = key.columns[0].low, key.columns[0].high
     surprise = math.log(max(1, max(-first, last) / (last - first + 1)))
-    density = reach * key.size / (high - low + 1)
-    if candidate.overlap and density < 0.9 and not counter:
-        surprise += _surprise(overlap.tested - 1, overlap.share, density)
+    if not counter and surprise > 1 and not column.words.measure:
+        surprise += 1.5  # other numbers could have been of any magnitude
+    if not counter and (candidate.overlap or reach > 0.5):
+        surprise += (gaps := _gap_surprise(candidate, overlap, reach))
+        if gaps > 8 and is_own_key:
+            yield Clue(4, "The table seems to take its ids from the parent.")
     if surprise > 0.5:
         yield Clue(_tempered(surprise, candidate), NO_CHANCE)
     if column.low == 0 != low and not column.words.mark and not candidate.names_table:
         yield Clue(-2, "It starts at zero, as a count does, and the key does not.")
+
+
+def _gap_surprise(candidate: Candidate, overlap: Overlap, reach: float) -> float:
+    key, target = candidate.key, candidate.key.columns[0]
+    step = _step(target)
+    places = (overlap.found.item(-1) - overlap.found.item(0)) / step + 1
+    density = reach * key.size / places
+    if not key.whole:  # a sample has gaps of its own, so take the densest that it may be
+        overall = key.size / ((target.high - target.low) / step + 1)
+        density = max(density, overall, overlap.share * candidate.columns[0].distinct / places)
+    return _surprise(overlap.tested - 1, overlap.share, density) if density < 0.9 else 0
 
 
 def _range_clue(candidate: Candidate, reach: float, counter: bool) -> Clue:
@@ -84,6 +100,8 @@ def _range_clue(candidate: Candidate, reach: float, counter: bool) -> Clue:
     fit = math.log(2 * count * reach ** max(1, count - 1) + min(count, 3) * reach**2 + 0.25)
     if column.words.role or column.words.hierarchy:
         fit = max(fit, 0)  # few people manage, and few rows have children
+    if candidate.naming >= NAMED and column.words.mark and not counter:
+        fit = max(fit, -0.6)  # rows in a corner of the key are too common to outweigh a name
     if counter:
         shorter = reach < 0.9 and count >= 20 and not candidate.names_table
         return Clue(min(fit, 0) - shorter, "The column numbers its rows, as any id does.")
@@ -94,12 +112,17 @@ def _range_clue(candidate: Candidate, reach: float, counter: bool) -> Clue:
     return Clue(fit, "Its values range over the whole key.")
 
 
-def _is_counter(column: ColumnSketch) -> bool:
+def _is_counter(column: ColumnSketch, rows: int) -> bool:
     """1, 2, 3 or 10, 20, 30, perhaps with a few gaps."""
-    if not column.unique:
-        return False
-    step = int(np.gcd.reduce(np.diff(column.probes))) if column.distinct > 2 else 1
-    return column.distinct * step > 0.9 * (column.high - column.low + 1)
+    return column.unique and rows * _step(column) > 0.9 * (column.high - column.low + 1)
+
+
+def _step(column: ColumnSketch) -> int:
+
+    if column.distinct < 3 or column.high - column.low < 2 * column.distinct - 2:
+        return 1
+    rows = column.rows[column.rows != NULL][:64]
+    return max(1, int(np.gcd.reduce(rows - column.low)))
 
 
 def _text_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:
@@ -137,5 +160,5 @@ def _surprise(count: int, share: float, chance: float) -> float:
 
 def _tempered(surprise: float, candidate: Candidate) -> float:
     """Values are never independent, so the hundredth match says less than the first."""
-    knee = 4 + candidate.crowd
+    knee = 4 + max(0, candidate.crowd)
     return min(surprise, knee + math.log1p(max(0, surprise - knee)))

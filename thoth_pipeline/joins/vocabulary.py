@@ -88,7 +88,7 @@ SURNAMES = _words(
 ROLES = _words(
     """manager mgr head boss chief supervisor director leader lead chair owner author creator
     editor approver reviewer assignee assigned reporter requester sender recipient receiver rep
-    representative salesperson responsible captain moderator follower friend
+    representative salesperson responsible captain president secretary treasurer moderator follower friend
     responsabile direttore capo autore creatore proprietario referente mittente destinatario
     jefe gerente responsable encargado autor propietario vendedor responsavel chefe
     chef directeur auteur createur proprietaire gestionnaire
@@ -99,7 +99,7 @@ ROLES = _words(
 """What a column calls the person that it refers to."""
 BY = _words("by da por par von door", shortest=2)
 """The last word of `created_by`."""
-AGENT_ENDINGS = ("er", "or", "ore", "eur", "ee", "ant", "ent", "ante", "ente", "ist", "ista")
+AGENT_ENDINGS = ("er", "or", "ore", "eur", "ee", "ant", "ante", "ente", "ist", "ista")
 HIERARCHY = _words(
     """parent reports manager mgr supervisor boss superior super previous prev next predecessor
     successor root original duplicate merged replaced replaces reply referred referrer mentor spouse
