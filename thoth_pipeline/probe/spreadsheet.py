@@ -2,7 +2,7 @@
 
 import re
 
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@=+-@]")
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")  # also their full-width forms
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
