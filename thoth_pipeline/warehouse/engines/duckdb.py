@@ -12,6 +12,7 @@ from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.warehouse.base import BATCH_ROWS, Batches, Rows, SamplePlan, Warehouse
 from thoth_pipeline.warehouse.deadline import deadline
 from thoth_pipeline.warehouse.embedded import database_file, file_tokens
+from thoth_pipeline.warehouse.plans import is_plan
 from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
 
 TABLES = """
@@ -93,8 +94,7 @@ class Engine(Warehouse):
     @contextmanager
     def _relation(self, sql: str, timeout: float) -> Iterator[duckdb.DuckDBPyRelation]:
         with self._connect() as db, deadline(timeout, db.interrupt):
-            kinds = [each.type.name for each in db.extract_statements(sql)]
-            if kinds not in (["SELECT"], ["EXPLAIN"], ["MULTI"]):  # the last is a PIVOT without IN
+            if not _is_one_query(db, sql):
                 raise duckdb.PermissionException("Only a single query can be run.")
             yield db.sql(sql)
 
@@ -136,6 +136,13 @@ class Engine(Warehouse):
             else:
                 listing.keys.append(KeyRow(table, columns, primary=kind == "PRIMARY KEY"))
         return listing
+
+
+def _is_one_query(db: duckdb.DuckDBPyConnection, sql: str) -> bool:
+    kinds = [each.type.name for each in db.extract_statements(sql)]
+    if kinds == ["MULTI"]:  # a PIVOT without IN, which first looks up its columns
+        return sql.upper().startswith(("(", "FROM", "PIVOT", "SELECT", "WITH"))
+    return kinds == ["SELECT"] or (kinds == ["EXPLAIN"] and is_plan(sql))
 
 
 def _cast(relation: duckdb.DuckDBPyRelation, types: list[str | None]) -> duckdb.DuckDBPyRelation:

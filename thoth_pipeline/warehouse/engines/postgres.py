@@ -24,6 +24,7 @@ from thoth_pipeline.warehouse.base import (
     Warehouse,
     WarehouseError,
 )
+from thoth_pipeline.warehouse.plans import is_plan
 from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
 
 KINDS = {
@@ -214,9 +215,8 @@ class Engine(Warehouse):
 
     @contextmanager
     def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
-        if sql.upper().startswith(
-            "EXPLAIN"
-        ):  # no cursor takes it; a stream is one statement
+        if is_plan(sql):
+            # No server-side cursor takes it. A stream also takes only one statement.
             with self._transaction(timeout) as db, db.cursor() as plan:
                 _load_as_text(plan.adapters)
                 lines = iter(list(plan.stream(sql)))
