@@ -25,6 +25,7 @@ BY_ENGINE = {
     "sqlite": [
         "SELECT json_extract('{}', email) FROM customers",
         "SELECT j.value FROM customers, json_each(json_array(name)) j",
+        "SELECT 'c'.'email' FROM customers c",
     ],
     "duckdb": [
         "SELECT c FROM customers c",
@@ -41,6 +42,11 @@ BY_ENGINE = {
         "PIVOT customers ON name USING count(*) GROUP BY country",
         "DESCRIBE PIVOT customers ON name USING count(*) GROUP BY country",
         "SELECT nope FROM (PIVOT customers ON name USING count(*) GROUP BY country)",
+        "SELECT count(COLUMNS(*)) FROM (PIVOT customers ON name USING count(*) GROUP BY country)",
+        "SELECT column_name FROM (SUMMARIZE FROM (PIVOT customers ON name GROUP BY country))",
+        "EXPLAIN SELECT max(email) FROM customers",
+        "SELECT 1 FROM (SELECT email::INT FROM customers UNION ALL SELECT 1 LIMIT 100)",
+        "SELECT error('\"x\" ' || name) FROM customers WHERE country <> 'x'",
         "UNPIVOT customers ON name, email INTO NAME k VALUE v",
     ],
     "postgres": [
@@ -49,6 +55,10 @@ BY_ENGINE = {
         "SELECT name::int FROM customers",
         "SELECT 1 FROM reach WHERE handle::int = 1",
         "SELECT name::json FROM customers",
+        "SELECT note::int FROM orders WHERE order_id = 101",
+        "WITH t AS MATERIALIZED (SELECT name::int FROM customers) SELECT count(*) FROM t",
+        "SELECT 1 FROM customers, generate_series(1, name::int)",
+        "SELECT 1 FROM customers TABLESAMPLE SYSTEM ((SELECT min(name)::int FROM customers))",
         "SELECT tax_code::text::regclass FROM customers",
         "SELECT histogram_bounds::text, most_common_vals::text FROM pg_stats "
         "WHERE tablename = 'customers'",
@@ -104,6 +114,7 @@ def test_the_structure_of_the_warehouse_stays_readable(shop):
         "SELECT * FROM nope",
         "SELECT email FROM customers, orders WHERE customer_id = 1",
         "SELECT substr(email) FROM customers",
+        "SELECT email FROM customers c, customers c",
     ],
 )
 def test_an_error_about_the_query_comes_word_for_word(shop, sql, tmp_path):
@@ -112,6 +123,25 @@ def test_an_error_about_the_query_comes_word_for_word(shop, sql, tmp_path):
     assert seen(shop, sql) == seen(unmasked, sql)
     with pytest.raises(WarehouseError):
         run_probe(shop, "db", sql)
+
+
+@pytest.mark.parametrize("shop", ["duckdb", "postgres"], indirect=True)
+def test_an_error_may_quote_the_querys_own_literal(shop):
+    assert "yesterdy" in seen(shop, "SELECT email FROM customers WHERE created_at > 'yesterdy'")
+
+
+def test_a_plan_can_be_read(shop):
+    explain = "EXPLAIN QUERY PLAN" if shop.connection().driver.name == "sqlite" else "EXPLAIN"
+    assert "scan" in str(run_probe(shop, "db", f"{explain} SELECT * FROM orders").rows).lower()
+
+
+@pytest.mark.parametrize("shop", ["duckdb"], indirect=True)
+def test_summaries_and_pivots_hide_only_what_is_personal(shop):
+    result = run_probe(shop, "db", "PIVOT payments ON method USING sum(amount) GROUP BY order_id")
+    assert (result.headers, result.masked) == (["order_id", "card", "transfer", "voucher"], [])
+    assert not run_probe(shop, "db", "SUMMARIZE payments").masked
+    sql = "SELECT column_name, min, count FROM (SUMMARIZE SELECT email FROM customers)"
+    assert first_row(shop, sql) == ["email", MASK, 8]
 
 
 def test_an_error_quotes_a_value_only_if_it_is_not_personal(scanned):

@@ -14,6 +14,12 @@ SELECT o.order_id FROM (orders o JOIN payments p ON (p.order_id = o.order_id)) W
 ;; SELECT /* a; b */ 1 AS one ;;
 """
 EVERYWHERE_REFUSED = """
+EXPLAIN ANALYZE SELECT 1
+EXPLAIN DELETE FROM payments
+EXPLAIN SELECT tidy()
+EXPLAIN SELECT 1; DELETE FROM payments
+EXPLAIN WITH a AS (DELETE FROM payments RETURNING *) SELECT 1
+WITH a AS (SELECT 1) VALUES (tidy())
 INSERT INTO payments SELECT * FROM payments
 UPDATE orders SET note = NULL
 DROP TABLE payments
@@ -39,6 +45,9 @@ orders
 """
 ALLOWED = {
     "sqlite": """
+SELECT CAST(total AS UNSIGNED BIG INT), CAST(total AS VARYING CHARACTER(9)), total AS date FROM orders
+WITH t(a) AS (VALUES (1)) VALUES (3), ((SELECT a FROM t))
+/* why slow? */ explain query plan SELECT * FROM orders
 SELECT [name], `country`, "email" FROM customers WHERE name GLOB 'A*' COLLATE NOCASE LIMIT 1, 2
 SELECT iif(total > 1, 'a', 'b'), printf('%d', 1), julianday('now') - julianday(order_date), date(order_date, '+1 day', 'start of month') FROM orders
 SELECT group_concat(DISTINCT status), total(total), max(1, 2, 3), count() FROM orders
@@ -55,6 +64,10 @@ SELECT json_extract(attributes, '$.tags[#-1]'), attributes -> '$.tags[#-1]' FROM
 SELECT 1 AS 'one', status 'two' FROM orders WHERE order_id IN ()
 """,
     "postgres": """
+SELECT inet '10.0.0.1' <<= '10.0.0.0/8', 'a' ~<~ 'b', '<<=', point(1, 2) ~= point(1, 2)
+WITH t AS (SELECT 1) VALUES (1)
+EXPLAIN (FORMAT JSON, COSTS OFF) SELECT * FROM orders
+EXPLAIN (SELECT 1)
 SELECT E'it\\'s; fine', U&'d\\0061t', B'101', x'1F', 2 ^ 3, |/ 4.0, @ -1, 5 # 3
 SELECT date_trunc('month', order_date) + INTERVAL '1 day', EXTRACT(EPOCH FROM now()), age(order_date), to_char(order_date, 'FMMonth') FROM orders
 SELECT created_at AT TIME ZONE 'UTC', CURRENT_TIMESTAMP(0), timestamp(0) '2024-01-01', random(), clock_timestamp() FROM customers
@@ -77,6 +90,9 @@ SELECT 'a' ^@ 'a', point(1, 2) <-> point(0, 0), int4range(1, 3) && int4range(2, 
 SELECT rank(5) WITHIN GROUP (ORDER BY total), mode() WITHIN GROUP (ORDER BY total), bool_and(true) FROM orders
 """,
     "duckdb": """
+(PIVOT payments ON method USING count(*) GROUP BY order_id) UNION ALL BY NAME SELECT 1 AS order_id
+PIVOT payments ON method USING sum(amount) GROUP BY order_id ORDER BY order_id LIMIT 3
+EXPLAIN FROM orders
 SELECT name.lower().trim(), c.name.upper(), list_transform([1], lambda x: x + 1), MAP {'a': 1}, 7 // 2 FROM customers c
 SELECT status, spent: sum(total), histogram(total), repeat('a', 2) FROM orders GROUP BY ALL ORDER BY ALL
 SELECT #1, TRY_CAST(note AS INT), TRY(1 / 0), struct_pack(a := 1), FROM orders USING SAMPLE 5 ROWS
@@ -95,6 +111,11 @@ SELECT * FROM 'orders'
 WITH RECURSIVE t(a, b) USING KEY (a) AS (SELECT 1, 1 UNION ALL SELECT a, b + 1 FROM t WHERE b < 3) FROM t
 """,
     "mysql": """
+SELECT SQL_NO_CACHE DISTINCT STRAIGHT_JOIN status FROM orders
+SELECT j.* FROM products, JSON_TABLE(attributes, '$.tags[*]' COLUMNS (tag TEXT PATH '$' DEFAULT '1' ON EMPTY NULL ON ERROR)) j
+DESCRIBE orders
+SHOW TABLES
+EXPLAIN FORMAT=JSON SELECT * FROM orders
 SELECT GROUP_CONCAT(DISTINCT status ORDER BY status SEPARATOR ';'), IF(1, 2, 3), 5 DIV 2 FROM orders # a; b
 SELECT /*+ NO_INDEX(orders) */ DATE_ADD(order_date, INTERVAL 1 DAY), TIMESTAMPDIFF(DAY, order_date, NOW()) FROM orders FORCE INDEX (PRIMARY) LIMIT 1, 2
 SELECT CONVERT(note USING utf8mb4), _utf8mb4'a', @@version, @n, LAST_INSERT_ID(), 1--1 FROM orders
@@ -102,6 +123,8 @@ SELECT * FROM products, JSON_TABLE(attributes, '$.tags[*]' COLUMNS (tag VARCHAR(
 SELECT status FROM orders WHERE MATCH (note) AGAINST ('door' IN BOOLEAN MODE) GROUP BY status WITH ROLLUP
 """,
     "sqlserver": """
+SELECT $12.50 FROM orders WHERE total !< 1
+SELECT TRY_PARSE(note AS decimal(9, 2) USING 'it-IT'), PARSE(note AS date) FROM orders
 SELECT n = COUNT_BIG(*), IIF(1 = 1, N'drop', 'b'), CONVERT(VARCHAR(10), GETDATE(), 120) FROM orders WITH (NOLOCK, INDEX(1))
 SELECT s.value FROM orders o CROSS APPLY STRING_SPLIT(o.note, ';') s OPTION (MAXDOP 1)
 SELECT * FROM orders o INNER MERGE JOIN payments p ON p.order_id = o.order_id FOR JSON PATH, ROOT('a')
@@ -110,6 +133,9 @@ SELECT * FROM OPENJSON('[]') WITH (a INT '$.a') j
 SELECT TOP 5 PERCENT update_count, DATEDIFF(day, order_date, SYSDATETIME()), @@VERSION, [set] FROM dbo.orders
 """,
     "snowflake": """
+SELECT NTH_VALUE(note, 2) FROM LAST OVER (ORDER BY total) FROM orders
+DESCRIBE TABLE orders
+SELECT DATEFROMPARTS(2024, 1, 1), DATEADD(days, 1, order_date) FROM orders
 SELECT f.value:a::string, IFF(TRUE, 1, 2), DATEADD(day, 1, CURRENT_DATE()) FROM products, LATERAL FLATTEN(input => PARSE_JSON(attributes)) f
 SELECT SEQ4(), UNIFORM(1, 9, RANDOM()), SYSTEM$TYPEOF(1) FROM TABLE(GENERATOR(ROWCOUNT => 3))
 SELECT LISTAGG(status, ',') WITHIN GROUP (ORDER BY status) FROM orders AT (OFFSET => -60) SAMPLE (10)
@@ -124,6 +150,8 @@ FROM shop.orders |> WHERE total > 1 |> AGGREGATE SUM(total) AS t GROUP BY status
 SELECT * FROM `shop.events_*` FOR SYSTEM_TIME AS OF TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 HOUR)
 """,
     "clickhouse": """
+SELECT * FROM orders ORDER BY total LIMIT 1 BY status LIMIT 3
+DESCRIBE TABLE orders
 SELECT toStartOfMonth(order_date), uniqExactIf(note, total > 1), sumArrayIf([1], 1), quantilesTDigest(0.5, 0.9)(total) FROM orders FINAL PREWHERE total > 1 GROUP BY 1 WITH TOTALS
 SELECT arrayMap(x -> x + 1, [1]), format('{}', 'a'), tag FROM numbers(3) ARRAY JOIN ['a'] AS tag
 SELECT * APPLY(toString), multiIf(1, 2, 3), dateDiff('day', order_date, today()) FROM orders ORDER BY order_date WITH FILL
@@ -132,6 +160,7 @@ SELECT 1 FROM orders o GLOBAL ANY LEFT JOIN payments p USING order_id
 }
 REFUSED = {
     "sqlite": """
+SELECT * FROM main.pragma_optimize
 ATTACH 'other.db' AS other
 SELECT load_extension('x')
 SELECT "load_extension"('x'), 1
@@ -141,6 +170,11 @@ SELECT * FROM pragma_wal_checkpoint(1)
 ANALYZE
 """,
     "postgres": """
+SELECT inet '10.0.0.1' <<= tidy()
+EXPLAIN (ANALYZE) TABLE orders
+EXPLAIN (ANALYZE) VALUES (1)
+EXPLAIN (ANALYZE) (SELECT 1)
+EXPLAIN (COSTS, ANALYZE) SELECT 1
 SELECT pg_catalog."nextval"('s')
 SELECT pg_advisory_lock /* x */ (1)
 SELECT (1::bigint).pg_advisory_lock
@@ -164,6 +198,9 @@ SET search_path = public
 LOCK orders
 """,
     "duckdb": """
+EXPLAIN (ANALYZE) FROM orders
+PIVOT 'a.csv' ON n ORDER BY 1
+PIVOT orders ON status ORDER BY nextval('s')
 SELECT * FROM read_text('a')
 SELECT * FROM orders, LATERAL read_csv(note)
 SELECT (SELECT 1 FROM 'a.csv.gz')
@@ -181,6 +218,10 @@ INSTALL httpfs
 SHOW SELECT * FROM read_text('a')
 """,
     "mysql": """
+DESCRIBE ANALYZE SELECT 1
+DESCRIBE SELECT * FROM customers
+SHOW PROCESSLIST
+SELECT * FROM JSON_TABLE('1', '$' COLUMNS (a INT PATH '$' DEFAULT sleep(1) ON EMPTY)) j
 SELECT 1 /*!50000 , SLEEP(1) */
 /*! DELETE FROM payments */ SELECT 1
 SELECT /*+ SET_VAR(max_execution_time = 0) */ 1
@@ -194,6 +235,8 @@ SELECT s.nextval
 SELECT 1 FROM orders PROCEDURE ANALYSE()
 """,
     "sqlserver": """
+SELECT * FROM linked.shop.dbo.orders
+SELECT PARSE('1' AS int USING dbo.tidy())
 SELECT 1 SHUTDOWN
 SELECT 1COMMIT
 SELECT 0xSHUTDOWN
@@ -208,6 +251,8 @@ SELECT * FROM OPENQUERY(other, 'SELECT 1')
 SELECT dbo.len('a')
 """,
     "snowflake": """
+DESCRIBE USER ada
+SHOW USERS
 SELECT * FROM @stage
 SELECT * FROM '@stage/a.csv'
 SELECT * FROM TABLE(GETNEXTVAL(s))
@@ -228,6 +273,8 @@ SELECT * FROM ML.GENERATE_TEXT(MODEL shop.m, TABLE shop.orders)
 FROM shop.orders |> CALL shop.tidy()
 """,
     "clickhouse": """
+SELECT * FROM orders LIMIT 1 BY status LIMIT sleep(1)
+DESCRIBE TABLE file('a.csv')
 SELECT * FROM file('a')
 SELECT file('a')
 SELECT * FROM executable('a', TSV, 'x Int8')

@@ -12,6 +12,19 @@ from thoth_pipeline.sql.joins import query_joins
 # Each FROM clause gives `o.order_id` and `o.total`. The engine says whether it repeats an order.
 FROM_CLAUSES = """
 orders o
+orders o JOIN payments p USING (order_id) WHERE p.payment_id IN (SELECT min(payment_id) FROM payments GROUP BY order_id)
+orders o JOIN payments p USING (order_id) WHERE p.payment_id IN (SELECT min(payment_id) FROM payments GROUP BY order_id, method)
+orders o JOIN payments p USING (order_id) WHERE NOT EXISTS (FROM payments q WHERE q.order_id = p.order_id AND q.payment_id > p.payment_id)
+orders o JOIN payments p USING (order_id) WHERE NOT EXISTS (FROM payments q WHERE q.order_id = p.order_id AND q.amount > p.amount)
+orders o JOIN payments p USING (order_id) LEFT JOIN payments q ON q.order_id = p.order_id AND q.payment_id > p.payment_id WHERE q.payment_id IS NULL
+orders o JOIN payments p USING (order_id) LEFT JOIN payments q ON q.order_id = p.order_id AND q.payment_id > p.payment_id AND q.method = 'cash' WHERE q.payment_id IS NULL
+orders o JOIN (SELECT *, rank() OVER (PARTITION BY order_id ORDER BY payment_id) n FROM payments) p ON p.order_id = o.order_id AND n = 1
+orders o JOIN (SELECT * FROM payments QUALIFY rank() OVER (PARTITION BY order_id ORDER BY method) = 1) p USING (order_id)
+orders o JOIN (SELECT *, row_number() OVER w n FROM payments WINDOW w AS (PARTITION BY order_id, method)) p ON p.order_id = o.order_id AND n = 1
+orders o JOIN (VALUES (1, 'paid'), (2, 'paid')) v(n, status) USING (status)
+orders o JOIN (SELECT 'paid' AS status, 1 UNION ALL SELECT 'shipped', 1) v USING (status)
+orders o JOIN (SELECT 'paid' AS status, 1 UNION ALL SELECT 'paid', 2) v USING (status)
+orders o, (VALUES (1.2)) v(rate)
 orders o JOIN customers c USING (customer_id)
 orders o JOIN customers c USING (customer_id) LEFT JOIN customers r ON r.customer_id = c.referred_by
 orders o JOIN customers c USING (customer_id) JOIN customers r ON r.referred_by = c.customer_id
@@ -72,6 +85,7 @@ orders o JOIN range(200) r(n) ON r.n = o.order_id
 (SELECT order_id, total FROM orders JOIN payments USING (order_id) QUALIFY row_number() OVER (PARTITION BY order_id) = 1) o
 """
 LINES = "orders o JOIN order_items i USING (order_id) JOIN products pr USING (product_id)"
+TIMES = "(SELECT DISTINCT paid_at FROM payments) t"
 CHASM = "orders o JOIN order_items i USING (order_id) JOIN payments p USING (order_id)"
 
 
@@ -107,6 +121,22 @@ def test_a_sum_is_flagged_exactly_when_the_engine_repeats_its_rows(clause, engin
         ("sum(coalesce(o.total, 0)) FILTER (WHERE i.quantity > 1)", LINES, True),
         ("percentile_cont(0.5) WITHIN GROUP (ORDER BY o.total)", LINES, True),
         ("stddev(o.total)", LINES, True),
+        ("sum(round(o.shipping_fee + i.quantity * i.unit_price, 2) * 1.2)", LINES, True),
+        ("sum(coalesce(o.total - i.unit_price, 0))", LINES, True),
+        ("sum(o.total * (i.quantity > 1))", LINES, True),
+        ("sum(o.shipping_fee * i.unit_price / o.total)", LINES, False),
+        ("avg(o.total), sum(DISTINCT o.total)", f"{LINES} GROUP BY o.order_id", False),
+        ("count(o.status)", f"{LINES} GROUP BY o.order_id", False),
+        ("count(o.status)", f"{LINES} GROUP BY o.status", True),
+        ("count(o.status)", f"{CHASM} GROUP BY o.order_id", True),
+        ("count(p.amount) > 0", CHASM, False),
+        ("count(p.amount) > 1", CHASM, True),
+        ("sum(t)", f"(SELECT max(total) t FROM {LINES} GROUP BY order_id, product_id) x", True),
+        ("sum(total)", f"(SELECT DISTINCT total FROM {LINES}) x", True),
+        ("count(customer_id)", f"(SELECT DISTINCT customer_id FROM {LINES}) x", False),
+        ("1", f"(WITH unused AS (SELECT sum(total) FROM {LINES}) SELECT 1) x", False),
+        ("sum(o.total)", f"orders o JOIN {TIMES} ON t.paid_at = o.order_date", False),
+        ("sum(o.total)", f"orders o JOIN {TIMES} ON t.paid_at::date = o.order_date", True),
         ("sum(sum(o.total)) OVER ()", LINES, True),
         ("sum(pr.stock)", LINES, True),
         ("count(CASE WHEN o.status = 'paid' THEN o.order_id END)", LINES, True),

@@ -9,6 +9,17 @@ from thoth_pipeline.sql.check import check_sql
 
 # dialect | query | outputs | uses. Tables go by their initial; model-labelled.
 TRACED = """
+sqlite | SELECT "lower(email)", name FROM (SELECT lower(email), name COLLATE NOCASE FROM customers) | c.email c.name |
+sqlite | SELECT * FROM (SELECT count(*), max(email) FROM customers) | c.email |
+sqlite | SELECT a FROM (SELECT total a, rank() OVER w FROM orders WINDOW w AS (ORDER BY note)) | o.total |
+sqlite | SELECT sum(total) OVER (v ORDER BY note) FROM orders WINDOW w AS (PARTITION BY status), v AS (w) | o.total | o.note o.status
+postgres | SELECT (SELECT email FROM (SELECT (SELECT email FROM customers LIMIT 1)) t) FROM (SELECT 1 AS email) z | c.email |
+postgres | SELECT country FROM customers, unnest(ARRAY[email]) u | c.country | c.email
+duckdb | SELECT * LIKE 'e%', c.* SIMILAR TO 't.*' FROM customers c | c.email c.tax_code |
+duckdb | SELECT * NOT ILIKE '%E%' FROM customers | c.country |
+duckdb | SELECT COLUMNS(lambda n: n GLOB 'em*') FROM customers WHERE COLUMNS('_at$') IS NULL | c.email | c.created_at c.deleted_at
+duckdb | SELECT * FROM (SUMMARIZE SELECT email FROM customers) | c.email |
+duckdb | PIVOT customers ON country USING max(email) GROUP BY name | c.name c.email c.country |
 sqlite | SELECT lower(email) AS e FROM customers WHERE e > 'a' GROUP BY 1 | c.email |
 sqlite | SELECT sum(total) OVER (PARTITION BY status ORDER BY order_date) FROM orders | o.total | o.status o.order_date
 sqlite | SELECT lag(email) OVER w FROM customers WINDOW w AS (ORDER BY created_at) | c.email | c.created_at
@@ -18,7 +29,7 @@ sqlite | SELECT j.value FROM customers, json_each(json_array(email)) j | c.email
 sqlite | SELECT * FROM json_each((SELECT json_group_array(email) FROM customers)) | c.email |
 sqlite | WITH a AS (SELECT * FROM b), b AS (SELECT email FROM customers) SELECT * FROM a | c.email |
 sqlite | WITH t(a, b, c, n) AS (SELECT name, country, email, 0 FROM customers UNION ALL SELECT b, c, a, n + 1 FROM t WHERE n < 3) SELECT a FROM t | c.name c.country c.email |
-sqlite | SELECT name FROM customers WHERE country = "GB" AND rowid > 0 | c.name | c.country
+sqlite | SELECT name FROM customers WHERE country = "GB" AND rowid > 0 | c.name | c.country c.customer_id
 sqlite | SELECT json_quote(json_quote(email) -> '$') FROM customers | c.email |
 sqlite | SELECT (SELECT email FROM orders LIMIT 1) FROM customers | c.email |
 sqlite | SELECT EXISTS (SELECT note FROM orders WHERE total > 1) | | o.total
@@ -130,6 +141,9 @@ def test_each_column_in_which_the_engine_shows_an_address_reveals_email(engine, 
         *[(each, False) for each in ("count(email) OVER ()", "rank() OVER (ORDER BY email)")],
         *[(each, True) for each in ("min(email)", "string_agg(email, ',')", "email::text")],
         *[(each, True) for each in ("CASE WHEN email > 'm' THEN 1 END", "ascii(email)")],
+        ("sum(CASE WHEN email LIKE '%.it' THEN 1 ELSE 0 END)", False),
+        ("avg((email = '' OR email IS NULL)::int)", False),
+        ("sum(CASE WHEN email > 'm' THEN ascii(email) END)", True),
         ("count(email) || max(email)", True),
         ("nullif(email, 'a') IS NULL", True),
     ],
@@ -148,9 +162,8 @@ def test_counting_reveals_nothing(expression, reveals):
         ("postgres", "SELECT most_common_vals FROM pg_stats", "untraced"),
         ("postgres", "SELECT lookup(1)", "untraced"),
         ("postgres", "SELECT a FROM lookup(1) t(a)", "untraced"),
-        ("duckdb", "SELECT min FROM (SUMMARIZE customers)", "untraced"),
-        ("duckdb", "PIVOT customers ON email", "untraced"),
-        ("duckdb", "SELECT COLUMNS(lambda c: c LIKE 'e%') FROM customers", "untraced"),
+        ("sqlite", "SELECT 'c'.email FROM customers c", "untraced"),
+        ("duckdb", "SELECT COLUMNS(lambda c: len(c) = 5) FROM customers", "untraced"),
         ("clickhouse", "SELECT dictGet('people', 'email', 1)", "untraced"),
     ],
 )

@@ -60,11 +60,14 @@ def read_page(result: Rows, rules: Sequence[Rule], row_limit: int, caps: ProbeSe
 
 
 def _shown(value: Any, rule: Rule, longest: int) -> Cell:
-    if value is not None and rule.masked_because:
-        return MASK
-    if rule.screened and isinstance(value, str) and strays([value[: longest + LONGEST_STRAY]]):
-        return MASK
-    return to_cell(value)
+    start = value[: longest + LONGEST_STRAY] if isinstance(value, str) else value
+    return MASK if hides(rule, start) else to_cell(value)
+
+
+def hides(rule: Rule, value: Any) -> bool:
+    if rule.masked_because:
+        return value is not None
+    return rule.screened and isinstance(value, str) and bool(strays([value]))
 
 
 def _fetch(result: Rows, count: int) -> Iterator[Sequence[Any]]:

@@ -10,7 +10,10 @@ _BEFORE_ANY_ROW = re.compile(
     |(column|relation|function|operator|type|schema)\b.*\ does\ not\ exist
     |column\ .*\ (must\ appear\ in|is\ ambiguous)|syntax\ error|missing\ FROM-clause
     |invalid\ reference\ to|\w+\ types\ .*\ cannot\ be\ matched|permission\ denied
-    |(Binder|Catalog|Parser|IO)\ Error:
+    |for\ SELECT\ DISTINCT,|SELECT\ DISTINCT\ ON\ expressions|argument\ of\ [A-Z/ ]+\ must\ be
+    |(table|WITH\ query)\ name\ .*\ more\ than\ once|(ORDER|GROUP)\ BY\ (position|".*"\ is)
+    |cannot\ cast\ type|(window\ function|subquery)\ |(function|operator)\ .*is\ not\ unique
+    |(Binder|Catalog|Parser|IO)\ Error:|Invalid\ Input\ Error:\ More\ than\ one\ row\ returned
     |[^'"a-z]*(Unknown\ column|Table\ '.*'\ doesn't\ exist|You\ have\ an\ error\ in\ your\ SQL
       |SQL\ compilation\ error|Unrecognized\ name|Syntax\ error|Not\ found:)
     |[^'"]*(Invalid\ (column|object)\ name|Incorrect\ syntax|Code:\ (46|47|60|62)\.)
@@ -19,6 +22,8 @@ _BEFORE_ANY_ROW = re.compile(
 )
 _NAMED_BY_A_VALUE = re.compile(r'(?:relation|function|operator|type|schema) "(.*)" does not exist')
 _OPENING_WORDS = re.compile(r"""[A-Za-z ]+(?:\.?\Z|(?=[:"'\n]))""")
+_QUOTED = re.compile(r"""(["'])(.*?)\1""")
+_ECHO = re.compile(r"\s*\nLINE \d+: .*", re.DOTALL)
 WITHHELD = "[the rest is masked: it may quote a personal value]"
 
 
@@ -26,8 +31,22 @@ def without_values(message: str, sql: str) -> str:
     """Word for word if it cannot hold a value; otherwise only the words that open it."""
     if _BEFORE_ANY_ROW.match(message) and not _names_may_be_values(message, sql):
         return message
+    if _quotes_own_literals(_ECHO.sub("", message), sql):
+        return message
     opening = match[0] if (match := _OPENING_WORDS.match(message)) else ""
     return message if opening == message else f"{opening.strip() or 'The query failed'}: {WITHHELD}"
+
+
+def _quotes_own_literals(message: str, sql: str) -> bool:
+    """As in `invalid input syntax for type date: "yesterdy"`, where the query says so itself."""
+    quoted = [text for _, text in _QUOTED.findall(message)]
+    raised = re.search(r"\b(error|pivot)", sql, re.IGNORECASE)  # error() says anything
+    return (
+        bool(quoted)
+        and not raised
+        and "\n" not in message
+        and all(f"'{text}'" in sql for text in quoted)
+    )
 
 
 def _names_may_be_values(message: str, sql: str) -> bool:

@@ -15,6 +15,7 @@ from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.probe.system_tables import STRUCTURE_FUNCTIONS, describes_structure
 from thoth_pipeline.probe.views import view_query
 from thoth_pipeline.profile.overrides import load_overrides
+from thoth_pipeline.profile.patterns import strays
 from thoth_pipeline.profile.privacy import Overrides
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.guard import ReadOnlyQuery
@@ -58,19 +59,29 @@ class Masking:
             return [SHOWN] * len(headers)
         if self._lineage is None:
             return [NO_SCAN] * len(headers)
-        return [self._output_rule(column) for column in self._lineage.for_headers(headers)]
+        columns = self._lineage.for_headers(headers)
+        return [_strictest([self._output_rule(each), self._naming_rule]) for each in columns]
 
-    @property
-    def touches_personal(self) -> bool:
-        """Anywhere in the query, since a filter can fail on a value as well as an output can."""
+    @cached_property
+    def _naming_rule(self) -> Rule:
+        """For names that a PIVOT makes out of values. DESCRIBE or UNPIVOT puts them in any cell."""
+        if self._reads_no_values or not self._query.tree.find(exp.Pivot):
+            return SHOWN
+        if self._lineage is None or self._lineage.findings:
+            return UNTRACED
+        return self._output_rule(self._lineage.naming) if self._lineage.naming else SHOWN
+
+    def may_be_personal(self, error: str) -> bool:
+        """By the whole query, since a filter can fail on a value as well as an output can."""
         if self._reads_no_values:
             return False
         lineage = self._lineage
-        if lineage is None or lineage.findings:
+        if lineage is None or lineage.findings or strays([error]):
             return True
-        rules = [self._output_rule(column) for column in lineage.columns]
-        rules += [self._source_rule(*source) for source in (*lineage.outputs, *lineage.uses)]
-        return any(rule.masked_because for rule in rules)
+        assert self._catalog
+        if any(self._catalog.details(ref).kind in VIEWS for ref in lineage.tables):
+            return True  # its own filters can fail on columns that it does not show
+        return any(self._source_rule(*source).masked_because for source in lineage.read)
 
     @cached_property
     def _reads_no_values(self) -> bool:
@@ -79,7 +90,7 @@ class Masking:
             return True
         if query.tree.find(exp.Pivot, exp.Summarize):
             return False
-        if isinstance(query.tree, exp.Describe):
+        if isinstance(query.tree, exp.Describe) and not query.tree.args.get("style"):
             return True
         sources = [each.this for each in query.tree.find_all(exp.Table, exp.Lateral)]
         functions = [each.name.lower() for each in sources if isinstance(each, exp.Func)]

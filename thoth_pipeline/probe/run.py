@@ -10,7 +10,7 @@ from sqlglot import exp
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.probe.audit import Entry, audited
-from thoth_pipeline.probe.cells import MASK, Cell, read_page
+from thoth_pipeline.probe.cells import MASK, Cell, hides, read_page
 from thoth_pipeline.probe.errors import without_values
 from thoth_pipeline.probe.exclusions import refuse_excluded
 from thoth_pipeline.probe.masking import Masking, Rule
@@ -110,7 +110,7 @@ class _Probe:
         if not self.query.tree.find(exp.Pivot):
             return list(headers)
         return [
-            MASK if rule.masked_because and header.casefold() not in self.entry.names else header
+            MASK if hides(rule, header) and header.casefold() not in self.entry.names else header
             for header, rule in zip(headers, rules, strict=True)
         ]
 
@@ -126,8 +126,9 @@ def _admitted(project: Project, connection: Connection, sql: str, caller: str) -
         try:
             yield _Probe(warehouse, query, masking, entry)
         except WarehouseError as error:
-            safe = isinstance(error, Disconnected | OverLimit) or not masking.touches_personal
-            message = str(error) if safe else without_values(str(error), sql)
+            message = str(error)
+            if not isinstance(error, Disconnected | OverLimit) and masking.may_be_personal(message):
+                message = without_values(message, sql)
             raise ProbeFailed(message, query.sql) from None
 
 

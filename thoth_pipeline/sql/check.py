@@ -11,7 +11,7 @@ from thoth_pipeline.sql.joins import unknown_joins
 from thoth_pipeline.sql.lineage import Lineage, Source, trace
 from thoth_pipeline.sql.literals import unknown_literals
 
-_NOTHING = Lineage((), frozenset(), frozenset(), (), (), (), (), {})
+_NOTHING = Lineage((), frozenset(), frozenset(), ())
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def check_sql(sql: str, schema: Schema, allowed_functions: Collection[str] = ())
     lineage = trace(query.tree, schema)
     findings = [
         *lineage.findings,
-        *fan_outs(lineage, schema.driver),
+        *fan_outs(query.tree, lineage, schema.driver),
         *unknown_joins(lineage, schema.driver),
         *unknown_literals(query.tree, lineage, schema.driver),
     ]

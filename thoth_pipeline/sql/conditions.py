@@ -32,8 +32,10 @@ def sides(node: exp.Expr) -> list[tuple[exp.Expr, exp.Expr]]:
 
 
 def behind(node: Slot | exp.Expr | None, meanings: Meanings) -> Slot | exp.Expr | None:
-    """What an expression is, past brackets, casts and aliases."""
+    """What an expression is, past brackets, aliases and casts that keep values apart."""
     while isinstance(node, exp.Expr):
+        if isinstance(node, exp.Cast) and _drops_the_time(node, meanings):
+            break
         if isinstance(node, exp.Paren | exp.Cast | exp.Alias | exp.Ordered):
             node = node.this
         elif id(node) in meanings:
@@ -41,6 +43,12 @@ def behind(node: Slot | exp.Expr | None, meanings: Meanings) -> Slot | exp.Expr 
         else:
             break
     return node
+
+
+def _drops_the_time(cast: exp.Cast, meanings: Meanings) -> bool:
+    slot = behind(cast.this, meanings) if cast.is_type(exp.DType.DATE) else None
+    origin = slot.value.origin if isinstance(slot, Slot) else None
+    return origin is not None and "time" in origin.column.native_type.lower()
 
 
 def slots(node: Slot | exp.Expr | None, scope: Scope, meanings: Meanings) -> set[Slot]:

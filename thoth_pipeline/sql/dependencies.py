@@ -14,7 +14,7 @@ from typing import NamedTuple
 Variables = frozenset[Hashable]
 """Of one relation: ROW, a column's position, or `(binding, variable)` for what lies below it."""
 ROW = "row"
-_NOWHERE: Variables = frozenset(["the owner of a value that is repeated"])
+NOWHERE: Variables = frozenset(["the owner of a value that is repeated"])
 
 
 class Rule(NamedTuple):
@@ -56,7 +56,7 @@ class Grain:
         """Owners for the columns whose values are repeated already, whatever comes above."""
         terms = {term for terms in self.owners.values() for term in terms}
         repeated = {term for term in terms if ROW not in self.determined(term)}
-        return {at: [_NOWHERE] for at, own in self.owners.items() if repeated.intersection(own)}
+        return {at: [NOWHERE] for at, own in self.owners.items() if repeated.intersection(own)}
 
     def summary(self, columns: range) -> "Grain":
         """Without what lies below, so that a long chain of CTEs costs no more than its length."""

@@ -8,9 +8,10 @@ from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.sql.conditions import behind, conjuncts, sides
 from thoth_pipeline.sql.dependencies import ROW, Variables
 from thoth_pipeline.sql.findings import Finding
-from thoth_pipeline.sql.functions import builtins, function_name, window_of
+from thoth_pipeline.sql.functions import branches, builtins, function_name, window_keys, window_of
 from thoth_pipeline.sql.grain import Grains
 from thoth_pipeline.sql.lineage import Lineage
+from thoth_pipeline.sql.names import references
 from thoth_pipeline.sql.relations import Binding, Scope, Slot
 
 # By the start of the name, since engines add suffixes: sumIf, stddev_pop, count_big.
@@ -20,13 +21,21 @@ _WEIGHED = (
     *("quantile", "approx_quantile", "approx_percentile", "corr", "covar", "regr_", "product"),
     *("skew", "kurt", "geomean", "histogram"),
 )
-_LISTS = ("string_agg", "group_concat", "list", "array_agg", "json_agg", "jsonb_agg", "grouparray")
+_LISTS = (
+    *("string_agg", "group_concat", "list", "array_agg", "arrayagg", "grouparray"),
+    *("json_agg", "jsonb_agg", "json_arrayagg", "json_group_array"),
+)
+# Repeats do not change these where a group holds one value.
+_AVERAGES = ("avg", "favg", "mean", "median", "mode", "percentile", "quantile")
 
 
-def fan_outs(lineage: Lineage, driver: Driver) -> Iterator[Finding]:
-    grains = Grains(lineage.meanings, builtins(driver))
+def fan_outs(tree: exp.Expr, lineage: Lineage, driver: Driver) -> Iterator[Finding]:
+    grains = Grains(lineage, builtins(driver))
+    used = {id(None), *(id(each.cte) for each in references(tree, driver))}
     for scope in lineage.scopes:
         grains.joined(scope)  # CTEs come first, so a long chain of them never recurses
+        if id(scope.node.find_ancestor(exp.CTE)) not in used:
+            continue
         for call in _aggregates(scope, grains):
             if repeating := _repeating(call, scope, grains):
                 cause = f"the join to {repeating.label} can repeat the rows that it reads"
@@ -54,10 +63,10 @@ def _aggregates(scope: Scope, grains: Grains) -> Iterator[exp.Func]:
 def _repeating(call: exp.Func, scope: Scope, grains: Grains) -> Binding | None:
     """A table that can have several rows for one of the values that the call takes in."""
     name = function_name(call)
-    ignores_repeats = "distinct" in name or (
-        call.find(exp.Distinct) and not name.startswith((*_SUMS, "avg"))
-    )
-    if ignores_repeats or not name.startswith(_WEIGHED + _LISTS):
+    distinct = "distinct" in name or call.find(exp.Distinct)
+    if not name.startswith(_WEIGHED + _LISTS) or _asks_if_any(call, name):
+        return None
+    if distinct and not name.startswith((*_SUMS, "avg")):
         return None
     joined, fixed = grains.joined(scope), _fixed(call, scope, grains)
 
@@ -70,11 +79,23 @@ def _repeating(call: exp.Func, scope: Scope, grains: Grains) -> Binding | None:
 
     arguments = _arguments(call, name)
     terms = [t for each in arguments for t in grains.terms(each, scope, name.startswith(_SUMS))]
-    if terms and not name.startswith(_LISTS) and not _counts_condition(name, arguments):
+    one_value = frozenset().union(*terms) <= joined.determined(fixed)
+    if terms and one_value and (distinct or name.startswith(_AVERAGES)):
+        return None
+    # Counting a column of the very row that is grouped by is a way to write count(*).
+    counts_rows = _counts_condition(name, arguments) or (one_value and name.startswith("count"))
+    if terms and not name.startswith(_LISTS) and not counts_rows:
         return first_repeated(terms if len(arguments) == 1 else [frozenset().union(*terms)])
     # It counts or lists joined rows, which is sound if they are the rows of any one table.
     each_table = [undetermined(frozenset([(each, ROW)])) for each in scope.bindings]
     return each_table[0] if each_table and all(each_table) else None
+
+
+def _asks_if_any(call: exp.Func, name: str) -> bool:
+    """As in `HAVING count(x) > 0`."""
+    if name != "count" or not isinstance(call.parent, exp.EQ | exp.NEQ | exp.GT):
+        return False
+    return bool(call.parent.expression == exp.Literal.number(0))
 
 
 def _arguments(call: exp.Func, name: str) -> list[exp.Expr]:
@@ -94,7 +115,7 @@ def _counts_condition(name: str, arguments: list[exp.Expr]) -> bool:
 def _fixed(call: exp.Func, scope: Scope, grains: Grains) -> list[Hashable]:
     """The columns that have one value among the rows that one call takes in."""
     window = window_of(call)
-    keys = window.args.get("partition_by") or [] if window else grains.groups(scope) or []
+    keys = window_keys(window)[0] if window else grains.groups(scope) or []
     meant = (scope.outputs[each].meaning if isinstance(each, int) else each for each in keys)
     pinned = (
         column
@@ -111,11 +132,10 @@ def _own_conditions(call: exp.Func) -> Iterator[exp.Expr]:
     """Those of its FILTER, or of a `CASE WHEN ... THEN x ELSE 0 END` that is its argument."""
     if isinstance(call.parent, exp.Filter):
         yield from conjuncts(call.parent.expression)
-    case = next(call.iter_expressions(), None)
-    if isinstance(case, exp.Case) and not case.this and len(case.args["ifs"]) == 1:
-        otherwise = case.args.get("default")
-        if otherwise is None or otherwise in (exp.null(), exp.Literal.number(0)):
-            yield from conjuncts(case.args["ifs"][0].this)
+    argument = next(call.iter_expressions(), None)
+    choices = branches(argument)
+    if len(choices) == 2 and choices[1][1] in (exp.null(), exp.Literal.number(0)):
+        yield from conjuncts(choices[0][0])
 
 
 def _holds_only(call: exp.Func, binding: Binding, scope: Scope, grains: Grains) -> bool:

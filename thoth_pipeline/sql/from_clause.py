@@ -112,6 +112,8 @@ class FromClause:
         else:
             relation = self._relation(node)
         relation = renamed(relation, node, self.driver)
+        if sample := node.args.get("sample"):
+            self.scope.use(self.values.of(sample, self.scope))
         for pivot in node.args.get("pivots") or ():
             before = Scope(pivot, self.scope.outer)
             before.star = FromClause(before, self.values)._bind(node, relation, None)
@@ -150,7 +152,7 @@ class FromClause:
         if isinstance(position := node.args.get("offset"), exp.Identifier):
             fields = [Field("", "", value)] * len(node.alias_column_names) or fields
             fields.append(Field(position.name, key(position, self.driver), CONSTANT))
-        return Relation(fields, rows="any" if value.sources else "series")
+        return Relation(fields, value.as_use().uses, rows="any" if value.sources else "series")
 
 
 def _is_nested_join(node: exp.Expr) -> bool:

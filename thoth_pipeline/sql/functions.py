@@ -14,6 +14,10 @@ _COMBINATOR = re.compile(
     r"(if|array|map|simplestate|state|merge|foreach|distinct|ordefault|ornull|resample"
     r"|argmin|argmax)$"
 )
+_COUNTS = {
+    *("count", "count_big", "count_if", "countif", "approx_count_distinct", "regr_count", "hll"),
+    *("approximate_count_distinct", "countdistinct", "uniq", "uniqexact", "uniqif", "uniqexactif"),
+}
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,57 @@ def builtins(driver: Driver) -> Builtins:
 def function_name(call: exp.Func) -> str:
     named = isinstance(call, exp.Anonymous | exp.AnonymousAggFunc | exp.ParameterizedAgg)
     return (call.name if named else call.sql_name()).lower()
+
+
+def is_count(call: exp.Func) -> bool:
+    """Also `sum(CASE WHEN ... THEN 1 ELSE 0 END)`, and such an average, which is a share."""
+    name, arguments = function_name(call), call.expressions
+    return name in _COUNTS or (
+        name in ("sum", "total", "avg") and len(arguments) == 1 and _is_flag(arguments[0])
+    )
+
+
+def _is_flag(node: exp.Expr) -> bool:
+    while isinstance(node, exp.Paren | exp.Cast):
+        node = node.this
+    if choices := branches(node):
+        return all(_is_flag(value) for _, value in choices)
+    if isinstance(node, exp.Literal):
+        return node.name in ("0", "1", "0.0", "1.0")
+    return isinstance(node, exp.Predicate | exp.And | exp.Or | exp.Not | exp.Null)
+
+
+def branches(node: exp.Expr | None) -> list[tuple[exp.Expr | None, exp.Expr]]:
+    """The conditions and values of a CASE or an IF. The last value has no condition."""
+    if isinstance(node, exp.Case):
+        choices = [(each.this, each.args["true"]) for each in node.args["ifs"]]
+        return [*choices, (None, node.args.get("default") or exp.null())]
+    if isinstance(node, exp.If):
+        return [(node.this, node.args["true"]), (None, node.args.get("false") or exp.null())]
+    is_if = isinstance(node, exp.Anonymous) and function_name(node) in ("if", "iif", "iff")
+    if node and is_if and len(node.expressions) == 3:
+        condition, then, otherwise = node.expressions
+        return [(condition, then), (None, otherwise)]
+    return []
+
+
+def window_definitions(window: exp.Window) -> list[exp.Window]:
+    """The window, and those of the WINDOW clause that it builds on."""
+    select = window.parent_select if window.alias else None
+    named = {each.name.lower(): each for each in select.args.get("windows") or ()} if select else {}
+    found = [window]
+    while base := named.pop(found[-1].alias.lower(), None):
+        found.append(base)
+    return found
+
+
+def window_keys(window: exp.Window) -> tuple[list[exp.Expr], list[exp.Expr]]:
+    """What it partitions by and what it orders by."""
+    parts = [each.args for each in window_definitions(window)]
+    partition = [key for each in parts for key in each.get("partition_by") or ()]
+    return partition, [
+        key for each in parts if each.get("order") for key in each["order"].expressions
+    ]
 
 
 def window_of(call: exp.Expr) -> exp.Window | None:

@@ -6,18 +6,22 @@ from sqlglot import exp
 
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.sql.conditions import Meanings, behind, conditions, conjuncts, sides, slots
-from thoth_pipeline.sql.dependencies import ROW, Grain, Rule, Variables, rule
-from thoth_pipeline.sql.functions import Builtins, function_name
-from thoth_pipeline.sql.relations import Binding, Relation, Scope, Slot
+from thoth_pipeline.sql.dependencies import NOWHERE, ROW, Grain, Rule, Variables, rule
+from thoth_pipeline.sql.functions import Builtins, branches, function_name, window_keys
+from thoth_pipeline.sql.lineage import Lineage
+from thoth_pipeline.sql.one_per_group import one_per_group
+from thoth_pipeline.sql.relations import Binding, Origin, Relation, Scope, Slot
 
 _ONE_MATCH = ("ASOF", "POSITIONAL")
+_KEEP_AMOUNTS = ("round", "coalesce", "ifnull", "isnull", "nvl", "zeroifnull")
 _MAX_RULES = 5_000
 _MAX_DEPTH = 8
 
 
 class Grains:
-    def __init__(self, meanings: Meanings, functions: Builtins) -> None:
-        self.meanings, self.functions = meanings, functions
+    def __init__(self, lineage: Lineage, functions: Builtins) -> None:
+        self.meanings, self.functions = lineage.meanings, functions
+        self._scopes = {id(scope.node): scope for scope in lineage.scopes}
         self._relations: dict[Relation, Grain] = {}
         self._joined: dict[Scope, Grain] = {}
 
@@ -28,7 +32,7 @@ class Grains:
 
     def _grain(self, relation: Relation) -> Grain:
         columns = range(len(relation.fields))
-        rules = [rule([ROW], columns)]
+        rules = [rule([ROW], columns), *(rule(key, [ROW]) for key in relation.keys)]
         if relation.scope:
             grain = self._selected(relation.scope, rules)
             large = grain.depth > _MAX_DEPTH or len(grain.rules) > _MAX_RULES
@@ -50,6 +54,7 @@ class Grains:
                 rules += [rule([left], [right]), rule([right], [left])]
             for condition, join in conditions(scope):
                 rules += self._implied(condition, join, scope)
+                rules += () if join else one_per_group(condition, self._scopes, self.meanings)
             self._joined[scope] = Grain(rules, {})
         return self._joined[scope]
 
@@ -98,28 +103,52 @@ class Grains:
     def _selected(self, scope: Scope, rules: list[Rule]) -> Grain:
         below = self.joined(scope)
         rules = [*rules, *below.rules, *(rule(key, [ROW]) for key in self._row_keys(scope))]
-        merged = self.groups(scope) is not None or scope.node.args.get("distinct")
-        if not merged:
-            rules.append(rule([ROW], ((each, ROW) for each in scope.bindings)))
+        groups, distinct = self.groups(scope), scope.node.args.get("distinct")
+        if not distinct:
+            parts = [(each, ROW) for each in scope.bindings] if groups is None else groups
+            rules.append(rule([ROW], parts))
+        for condition in conjuncts(scope.node.args.get("qualify")):
+            if isinstance(window := _first_only(condition, self.meanings), exp.Window):
+                rules += [rule([], [window]), *self._numbered(window, window, scope)]
         owners = {}
         for at, (_, meaning) in enumerate(scope.outputs):
             target = behind(meaning, self.meanings)
             if isinstance(target, Slot):
                 rules += [rule([at], [target]), rule([target], [at])]
             elif isinstance(target, exp.Window):
-                partition = self._partition(target, scope)
-                if _is_row_number(target):
-                    rules.append(rule([at, *partition], [ROW]))
-                elif not target.args.get("order") and not target.alias:
-                    rules.append(rule(partition, [at]))
+                rules += self._numbered(at, target, scope)
             elif target and not self.functions.aggregates(target) and not target.find(exp.Window):
                 rules.append(rule(self.read(target, scope), [at]))
             owners[at] = self.terms(meaning, scope) if meaning else []
-        if merged:  # a value stays its table's only if the merged row still tells which row
+        if distinct or groups is not None:
+            # a value stays its table's only if the merged row still tells which row
             kept = Grain(rules, {}).determined([ROW])
             owners = {at: [t for t in terms if t <= kept] for at, terms in owners.items()}
+            if groups is None:
+                owners |= {at: [NOWHERE] for at in self._merged_amounts(scope) if not owners[at]}
         depth = 1 + max((self.of(each.relation).depth for each in scope.bindings), default=0)
         return Grain(rules, {at: terms for at, terms in owners.items() if terms}, depth)
+
+    def _merged_amounts(self, scope: Scope) -> Iterator[int]:
+        """The amounts that a join repeats. DISTINCT without their key also merges equal ones."""
+        rows = {(each, ROW) for each in scope.bindings}
+        for at, (field, meaning) in enumerate(scope.outputs):
+            origin, slot = field.value.origin, behind(meaning, self.meanings)
+            if origin and _is_amount(origin) and isinstance(slot, Slot):
+                terms = self.terms(slot, scope)
+                if not all(rows <= self.joined(scope).determined(term) for term in terms):
+                    yield at
+
+    def _numbered(self, at: Hashable, window: exp.Window, scope: Scope) -> Iterator[Rule]:
+        """What the value of a window says about its row."""
+        name, (_, order) = window.this.name.lower(), window_keys(window)
+        partition = self._partition(window, scope)
+        if name == "row_number":
+            yield rule([at, *partition], [ROW])
+        elif name in ("rank", "dense_rank"):
+            yield rule([at, *partition], self._keys_of(order, scope))
+        elif not order:
+            yield rule(partition, [at])
 
     def _row_keys(self, scope: Scope) -> Iterator[Iterable[Hashable]]:
         node, groups = scope.node, self.groups(scope)
@@ -133,9 +162,6 @@ class Grains:
             more = options and (options.args.get("percent") or options.args.get("with_ties"))
             if (count is None or count.name == "1") and not more:
                 yield self._keys_of(limit.expressions, scope)  # ClickHouse's LIMIT 1 BY
-        for condition in conjuncts(node.args.get("qualify")):
-            if _is_row_number(window := _first_only(condition, self.meanings)):
-                yield self._partition(window, scope)
 
     def groups(self, scope: Scope) -> list[Hashable] | None:
         """What a SELECT groups by, or None if it does not aggregate."""
@@ -155,9 +181,8 @@ class Grains:
         targets = (behind(each, self.meanings) for each in keys)
         return [made.index(each) if each in made else each for each in targets]
 
-    def _partition(self, window: Slot | exp.Expr | None, scope: Scope) -> set[Slot]:
-        keys = window.args.get("partition_by") if isinstance(window, exp.Window) else None
-        return {slot for each in keys or () for slot in self.read(each, scope)}
+    def _partition(self, window: exp.Window, scope: Scope) -> set[Slot]:
+        return {slot for each in window_keys(window)[0] for slot in self.read(each, scope)}
 
     def read(self, node: Slot | exp.Expr, scope: Scope) -> set[Slot]:
         return slots(node, scope, self.meanings)
@@ -184,13 +209,10 @@ class Grains:
     def _operands(
         self, node: exp.Expr, scope: Scope, stack: list[Slot | exp.Expr | None], split: bool
     ) -> list[Variables]:
-        name = function_name(node) if isinstance(node, exp.Anonymous) else ""
-        if isinstance(node, exp.Case):
-            stack += [*(each.args["true"] for each in node.args["ifs"]), node.args.get("default")]
-        elif isinstance(node, exp.If):
-            stack += [node.args.get("true"), node.args.get("false")]
-        elif name in ("if", "iif", "iff"):
-            stack += node.expressions[1:]
+        if choices := branches(node):
+            stack += [value for _, value in choices]
+        elif split and (scaled := self._scaled(node, scope)):
+            stack.append(scaled)
         elif isinstance(node, exp.Order):
             stack.append(node.this)
         elif isinstance(node, exp.Window):
@@ -205,6 +227,20 @@ class Grains:
             return self.terms(node, scope, split=False)
         return []
 
+    def _scaled(self, node: exp.Expr, scope: Scope) -> exp.Expr | None:
+        """The amount in `round(x, 2)`, `coalesce(x, 0)`, `x * 1.2` or `x * (kind = 'a')`."""
+        rounds = isinstance(node, exp.Anonymous) and function_name(node) in _KEEP_AMOUNTS
+        if not rounds and not isinstance(node, exp.Mul | exp.Div | exp.Neg):
+            return None
+        amounts = [
+            each
+            for each in node.iter_expressions()
+            if not isinstance(each.unnest(), exp.Predicate | exp.Connector)
+            and self.read(each, scope)
+        ]
+        is_divisor = isinstance(node, exp.Div) and amounts and amounts[0] is node.expression
+        return amounts[0] if len(amounts) == 1 and not is_divisor else None
+
     def _adds_amounts(self, node: exp.Expr, scope: Scope) -> bool:
         """As against the difference of two dates, which is a value of the pair."""
         if not isinstance(node, exp.Add | exp.Sub):
@@ -213,16 +249,19 @@ class Grains:
         return all(each is None or each.column.dimension_type == "number" for each in origins)
 
 
+def _is_amount(origin: Origin) -> bool:
+    table, column = origin
+    linked = (join.child_columns for join in table.joins if join.child == table.ref)
+    is_key = column.primary_key or any(column.name in each for each in linked)
+    return column.dimension_type == "number" and not is_key
+
+
 def _together(terms: list[Variables]) -> list[Variables]:
     return [frozenset().union(*terms)] if terms else []
 
 
 def _keeps(join: exp.Join, slot: Slot) -> bool:
     return join.side == "FULL" or join.side == ("RIGHT" if slot.binding.join is join else "LEFT")
-
-
-def _is_row_number(node: Slot | exp.Expr | None) -> bool:
-    return isinstance(node, exp.Window) and node.this.name.lower() == "row_number"
 
 
 def _first_only(condition: exp.Expr, meanings: Meanings) -> Slot | exp.Expr | None:

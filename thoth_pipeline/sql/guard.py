@@ -17,7 +17,7 @@ from thoth_pipeline.sql.names import references
 from thoth_pipeline.sql.parsing import NotReadOnly as NotReadOnly
 from thoth_pipeline.sql.parsing import Statement, parse_statement
 
-_DUCKDB_QUERIES = (exp.Pivot, exp.Describe, exp.Summarize, exp.Show)
+_DUCKDB_QUERIES = (exp.Pivot, exp.Describe, exp.Summarize)
 _HARMLESS = {  # in themselves, and most of any tree
     *(exp.Identifier, exp.Column, exp.Literal, exp.TableAlias, exp.Alias, exp.From, exp.Join),
     *(exp.Where, exp.Group, exp.And, exp.Anonymous),
@@ -67,9 +67,7 @@ def check_read_only(
     """Raise `NotReadOnly` unless `sql` is one query that only reads."""
     statement = parse_statement(sql, driver)
     tree = statement.tree
-    if not isinstance(tree, exp.Query | exp.Values) and not (
-        driver.name == "duckdb" and isinstance(tree, _DUCKDB_QUERIES)
-    ):
+    if not _is_query(tree, driver):
         raise NotReadOnly(f"Only a query can be run, and this is {tree.key.upper()}.")
     allowed = {name.lower() for name in allowed_functions}
     _check_tokens(statement.tokens, driver)
@@ -80,12 +78,31 @@ def check_read_only(
             raise NotReadOnly(reason)
     _check_calls(statement, driver, allowed)
     tables = dict.fromkeys(each.parts for each in references(tree, driver) if each.cte is None)
-    for name in map(".".join, tables):
-        if driver.name == "duckdb" and _DUCKDB_FILE.search(name):
-            raise NotReadOnly(f"DuckDB would read {name!r} as a file.")
-        if driver.name == "sqlite" and name.lower() in _SQLITE_COMMANDS:
-            raise NotReadOnly(f"{name} has side effects.")
+    for parts in tables:
+        _check_table(parts, driver)
     return ReadOnlyQuery(statement.sql, tree, tuple(tables))
+
+
+def _is_query(tree: exp.Expr, driver: Driver) -> bool:
+    """Or a statement that describes a query or a table."""
+    if isinstance(tree, exp.Describe) and tree.args.get("style") == "EXPLAIN":
+        return isinstance(tree.this, exp.Query | exp.Values)
+    if driver.name in ("clickhouse", "mysql", "snowflake") and isinstance(tree, exp.Describe):
+        plain = not tree.args.get("style") and tree.text("kind").upper() in ("", "TABLE", "VIEW")
+        return plain and isinstance(tree.this, exp.Table)
+    if driver.name == "duckdb" and isinstance(tree, _DUCKDB_QUERIES):
+        return True
+    return isinstance(tree, exp.Query | exp.Values | exp.Show)
+
+
+def _check_table(parts: tuple[str, ...], driver: Driver) -> None:
+    name = ".".join(parts)
+    if driver.name == "duckdb" and _DUCKDB_FILE.search(name):
+        raise NotReadOnly(f"DuckDB would read {name!r} as a file.")
+    if driver.name == "sqlite" and parts[-1].lower() in _SQLITE_COMMANDS:
+        raise NotReadOnly(f"{name} has side effects.")
+    if driver.name == "sqlserver" and len(parts) > driver.name_parts:
+        raise NotReadOnly(f"{name} is on another server.")
 
 
 def _side_effect(node: exp.Expr, driver: Driver) -> str | None:

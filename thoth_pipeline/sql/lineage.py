@@ -9,6 +9,7 @@ from thoth_pipeline.model.details import Schema
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.relations import (
+    CONSTANT,
     UNTRACED,
     Field,
     Relation,
@@ -41,10 +42,14 @@ class Lineage:
     uses: frozenset[Source]
     """Those that only join, filter, group or order."""
     tables: tuple[TableRef, ...]
-    findings: tuple[Finding, ...]
-    fields: Sequence[Field] = field(repr=False, compare=False)
-    scopes: Sequence[Scope] = field(repr=False, compare=False)
-    meanings: Mapping[int, Slot | exp.Expr] = field(repr=False, compare=False)
+    findings: tuple[Finding, ...] = ()
+    read: frozenset[Source] = frozenset()
+    """Those two, and those in expressions that the result does not need."""
+    naming: OutputColumn | None = None
+    """The values after which a PIVOT names columns, if one does."""
+    fields: Sequence[Field] = field(default=(), repr=False, compare=False)
+    scopes: Sequence[Scope] = field(default=(), repr=False, compare=False)
+    meanings: Mapping[int, Slot | exp.Expr] = field(default_factory=dict, repr=False, compare=False)
     """With `scopes`, how each name was resolved, for the checks that build on it."""
 
     def for_headers(self, headers: Sequence[str]) -> list[OutputColumn]:
@@ -71,13 +76,15 @@ def trace(tree: exp.Expr, schema: Schema) -> Lineage:
     except (TooLarge, RecursionError, AttributeError, LookupError):  # the last two: an odd tree
         result = Relation([wide_field(tracer.values.untraced("a query of this size or form"))])
         tracer.scopes.clear()
-    row = result.row
+    row, naming = result.row, tracer.values.naming
     return Lineage(
         columns=tuple(_column(each.name, each.value) for each in result.fields),
         outputs=row.sources,
         uses=(result.uses | row.uses) - row.sources,
         tables=tuple(tracer.tables),
         findings=tuple(tracer.values.findings),
+        read=result.uses.union(row.uses, row.sources, tracer.values.read),
+        naming=None if naming is CONSTANT else _column("*", naming),
         fields=result.fields,
         scopes=tuple(tracer.scopes.values()),
         meanings=tracer.values.meanings,

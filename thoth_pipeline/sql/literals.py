@@ -10,8 +10,8 @@ from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.errors import closest, did_you_mean
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.lineage import Lineage
+from thoth_pipeline.sql.names import is_quoted_operand
 from thoth_pipeline.sql.relations import Slot
-from thoth_pipeline.sql.values import is_quoted_operand
 
 _SHOWN = 10
 

@@ -1,14 +1,26 @@
-"""Which names are the same to an engine, and which table names mean a CTE."""
+"""Which names are the same to an engine, and which mean a CTE or no column at all."""
 
+import re
 import string
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from sqlglot import exp
 
+from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.project.drivers import Driver
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+# Words that sqlglot reads as columns: date parts, as in DATEDIFF(day, a, b), and niladic functions.
+_KEYWORD = re.compile(
+    r"(iso_?)?(year|quarter|month|week|day|hour|minute|(milli|micro|nano)?second)(s|iso)?"
+    r"|(mon|tues|wednes|thurs|fri|satur|sun|week)day|dayof(week|month|year)|epoch(_\w+)?"
+    r"|date|time|datetime|y+|qq?|mm?|wk|ww|isowk|dd?|dw|dy|hh|mi|n|ss?|ms|mcs|ns|nfk?[cd]"
+)
+_HAS_DATE_PARTS = ("bigquery", "clickhouse", "mysql", "snowflake", "sqlserver")
+_NILADIC = {"user", "current_role", "current_schema", "current_catalog", "session_user", "sysdate"}
+_SQLITE_ROW_IDS = ("rowid", "_rowid_", "oid")
+_ROW_IDS = {*_SQLITE_ROW_IDS, "ctid", "tableoid", "xmin", "_partitiontime", "_table_suffix"}
 
 
 def _ascii_lower(name: str) -> str:
@@ -34,6 +46,33 @@ def spelling(identifier: exp.Expr, driver: Driver) -> str:
 
 def key(identifier: exp.Expr, driver: Driver) -> str:
     return stored_key(spelling(identifier, driver), driver)
+
+
+def is_no_column(node: exp.Column, driver: Driver) -> bool:
+    """Whether a name that no table has is a word of the language, and so no mistake."""
+    name = node.name.lower()
+    if name in _ROW_IDS or (name in _NILADIC and not node.table):
+        return True
+    if name == "level" and node.parent_select and node.parent_select.args.get("connect"):
+        return True
+    if driver.name in _HAS_DATE_PARTS and _KEYWORD.fullmatch(name):
+        return isinstance(node.parent, exp.Anonymous) and not node.table
+    return driver.name == "sqlite" and is_quoted_operand(node)
+
+
+def is_quoted_operand(node: exp.Expr) -> bool:
+    """As in `status = "paid"`, which SQLite reads as text if no column has that name."""
+    compared = isinstance(node.parent, exp.Predicate) and node.arg_key != "this"
+    return compared and isinstance(node, exp.Column) and not node.table and node.this.quoted
+
+
+def row_id_names(table: TableDetails, driver: Driver) -> dict[str, int]:
+    """SQLite's other names for an INTEGER PRIMARY KEY, each with that column's position."""
+    keyed = [at for at, column in enumerate(table.columns) if column.primary_key]
+    if driver.name != "sqlite" or len(keyed) != 1:
+        return {}
+    is_row_id = table.columns[keyed[0]].native_type.lower() == "integer"
+    return dict.fromkeys(_SQLITE_ROW_IDS, keyed[0]) if is_row_id else {}
 
 
 class Reference(NamedTuple):

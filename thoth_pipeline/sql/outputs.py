@@ -1,19 +1,17 @@
 """A SELECT list as columns: aliases, stars with their modifiers, and DuckDB's COLUMNS()."""
 
-import re
-
 from sqlglot import exp
 
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.sql.functions import function_name
 from thoth_pipeline.sql.names import key
 from thoth_pipeline.sql.relations import Field, Scope, Slot, Visible, merge, wide_field
+from thoth_pipeline.sql.selectors import NAME_TESTS, chosen
 from thoth_pipeline.sql.values import Values
 
-# Without repeated groups, and with few repeats, a pattern means the same to Python and is quick.
-_PLAIN_PATTERN = re.compile(
-    r"(?!.*(\)[*+?]|\(\?|\[:|\\[^.dw_]|\{))[^*+?]*([*+?][^*+?]*){0,4}", re.S
-)
+# What passes on the name of the expression inside it.
+_NAMELESS = (exp.Paren, exp.Cast, exp.Collate)
+_NAMELESS_ON_POSTGRES = (*_NAMELESS, exp.Window, exp.Filter, exp.WithinGroup, exp.Bracket)
 _SPREADING = ("unnest", "unlist", "untuple", "explode")
 
 
@@ -21,9 +19,12 @@ def expand(item: exp.Expr, scope: Scope, values: Values) -> list[Visible]:
     """The columns that one item of a SELECT list gives."""
     if _is_star(item):
         return _star(item, scope, values)
+    if isinstance(item, NAME_TESTS) and _is_star(item.this):
+        columns = _star(item.this, scope, values)
+        return chosen(item, columns) or [Visible(wide_field(values.of(item, scope)))]
     if values.driver.name == "duckdb" and (selectors := _selectors(item)):
         return _columns(item, selectors, scope, values)
-    name = _name(item)
+    name = _name(item, values.driver)
     name_key = key(name, values.driver) if name else ""
     is_alias = isinstance(item, exp.Alias) and scope.aliases.get(name_key) is item.this
     value = values.aliased(name_key, scope) if is_alias else values.of(item, scope)
@@ -44,18 +45,24 @@ def _is_star(node: exp.Expr) -> bool:
     return isinstance(node.this if isinstance(node, exp.Column) else node, exp.Star)
 
 
-def _name(item: exp.Expr) -> exp.Expr | None:
-    """The name by which an outer query can read the item."""
+def _name(item: exp.Expr, driver: Driver) -> exp.Expr | None:
+    """The name by which an outer query can read the item, if that is not the item's own text."""
+    wrappers = _NAMELESS_ON_POSTGRES if driver.name == "postgres" else _NAMELESS
+    while isinstance(item, wrappers):
+        item = item.this
     if isinstance(item, exp.Alias):
         return item.args["alias"]  # type: ignore[no-any-return]
-    while isinstance(item, exp.Paren | exp.Cast | exp.Window | exp.Filter):
-        item = item.this
     if isinstance(item, exp.Column | exp.Dot):
         last = item.this if isinstance(item, exp.Column) else item.expression
         return last if isinstance(last, exp.Identifier) else None
-    if isinstance(item, exp.Anonymous | exp.AggFunc):
-        return exp.Identifier(this=function_name(item))
-    return None
+    if driver.name != "postgres":
+        return None
+    if isinstance(item, exp.Query) and item.selects:
+        return _name(item.selects[0], driver)
+    if isinstance(item, exp.Case):
+        return _name(item.args.get("default") or exp.null(), driver)
+    is_call = isinstance(item, exp.Anonymous | exp.AggFunc | exp.Array | exp.Extract)
+    return exp.Identifier(this=function_name(item)) if is_call else None  # type: ignore[arg-type]
 
 
 def _spreads(item: exp.Expr, values: Values) -> bool:
@@ -139,15 +146,4 @@ def _columns(
 def _selected(choice: exp.Expr, scope: Scope, values: Values) -> list[Visible] | None:
     if _is_star(choice):
         return _star(choice, scope, values)
-    if any(each.field.wide for each in scope.star):
-        return None
-    if isinstance(choice, exp.Array) and all(each.is_string for each in choice.expressions):
-        names = {each.name.lower() for each in choice.expressions}
-        return [each for each in scope.star if each.field.name.lower() in names]
-    if not choice.is_string or not _PLAIN_PATTERN.fullmatch(choice.name):
-        return None
-    try:
-        pattern = re.compile(choice.name, re.ASCII)
-    except re.error:
-        return None
-    return [each for each in scope.star if pattern.search(each.field.name)]
+    return chosen(choice, scope.star)

@@ -20,12 +20,24 @@ _FRAMES = 5_000  # sqlglot descends about 40 Python frames for each level of nes
 
 _QUERY_STARTS = {
     *("SELECT", "WITH", "VALUES", "TABLE", "FROM", "("),
-    *("PIVOT", "UNPIVOT", "DESCRIBE", "DESC", "SUMMARIZE", "SHOW"),
+    *("PIVOT", "PIVOT_WIDER", "UNPIVOT", "DESCRIBE", "DESC", "SUMMARIZE", "SHOW"),
 }
 _OPENING = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE}
 _CLOSING = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType.END}
+# Built-in comparisons that sqlglot splits into several tokens.
+_COMPARISONS = {
+    "postgres": re.compile(r"<<=|>>=|~=|~[<>]=?~"),
+    "sqlserver": re.compile("![<>]"),
+}
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")
+# ANALYZE, which runs the query, is not among the options.
+_PLAN_OPTION = r"(VERBOSE|COSTS|SETTINGS|SUMMARY|FORMAT)(\s+\w+)?"
+_EXPLAIN = re.compile(
+    rf"EXPLAIN\b(\s+(QUERY\s+PLAN|VERBOSE|FORMAT\s*=\s*\w+)\b"
+    rf"|\s*\(\s*{_PLAN_OPTION}(\s*,\s*{_PLAN_OPTION})*\s*\))?",
+    re.IGNORECASE | re.ASCII,
+)
 _MYSQL_LIVE_COMMENT = re.compile(
     r"/\*M?!|/\*\+[^*]*(SET_VAR|MAX_EXECUTION_TIME|RESOURCE_GROUP)", re.IGNORECASE
 )
@@ -60,10 +72,11 @@ def parse_statement(sql: str, driver: Driver) -> Statement:
     sql = sql.removeprefix("\ufeff")
     dialect = Dialect.get_or_raise(driver.dialect)
     try:
+        explain, sql = _without_explain(sql, dialect, driver)
         every_token = dialect.tokenize(sql)
         if driver.name == "mysql":
             _refuse_live_comments(sql, every_token)
-        tokens = _one_statement(every_token)
+        tokens = _with_whole_operators(_one_statement(every_token), sql, driver)
         _limit_nesting(tokens)
         parser = parser_class(driver)(dialect=dialect)
         (tree,) = parser.parse(tokens, sql)
@@ -73,7 +86,19 @@ def parse_statement(sql: str, driver: Driver) -> Statement:
         raise NotReadOnly("The SQL is nested too deeply.") from None
     except Exception as error:  # on malformed text sqlglot also raises IndexError and the like
         raise NotReadOnly(f"It cannot be parsed as {driver.name} SQL{_place(error)}.") from None
-    return Statement(_spelled(sql, tokens, driver), tree, tokens, sorted(parser.calls))
+    if explain:
+        tree = exp.Describe(this=tree, style="EXPLAIN")
+    return Statement(explain + _spelled(sql, tokens, driver), tree, tokens, sorted(parser.calls))
+
+
+def _without_explain(sql: str, dialect: Dialect, driver: Driver) -> tuple[str, str]:
+    """A leading EXPLAIN that runs nothing, and the text with blanks in its place."""
+    if driver.name in ("bigquery", "sqlserver") or "explain" not in sql.lower():
+        return "", sql
+    first = next(iter(dialect.tokenize(sql)), None)
+    if not first or not (match := _EXPLAIN.match(sql, first.start)):
+        return "", sql
+    return f"{match[0]} ", _NOT_SPACE.sub(" ", sql[: match.end()]) + sql[match.end() :]
 
 
 def _place(error: Exception) -> str:
@@ -96,6 +121,22 @@ def _one_statement(tokens: list[Token]) -> list[Token]:
     if first.text.upper() not in _QUERY_STARTS:
         raise NotReadOnly(f"Only a query can be run, and this starts with {first.text[:40]!r}.")
     return tokens[inside[0] : inside[-1] + 1]
+
+
+def _with_whole_operators(tokens: list[Token], sql: str, driver: Driver) -> list[Token]:
+    """The checks take each of them as `<`. The engine gets it as typed."""
+    pattern = _COMPARISONS.get(driver.name)
+    if not pattern or not pattern.search(sql):
+        return tokens
+    kept: list[Token] = []
+    ends = {token.end for token in tokens}
+    for token in tokens:
+        if kept and token.end <= kept[-1].end:
+            continue
+        if (match := pattern.match(sql, token.start)) and match.end() - 1 in ends:
+            token.token_type, token.text, token.end = TokenType.LT, match[0], match.end() - 1
+        kept.append(token)
+    return kept
 
 
 def _limit_nesting(tokens: list[Token]) -> None:

@@ -46,8 +46,9 @@ def _pivot(pivot: exp.Expr, scope: Scope, values: Values) -> list[Field]:
     scope.use(headers)
     listed = all(isinstance(each, exp.In) and each.expressions for each in spread)
     if not listed or any(each.find(exp.PivotAny, exp.Query) for each in spread):
-        unknown = values.untraced("a PIVOT whose columns are named after the data")
-        return [wide_field(merge([*aggregates, headers, unknown]))]
+        queries = (values.of(q, scope) for each in spread for q in each.find_all(exp.Query))
+        values.naming = merge([values.naming, headers, *queries])
+        return [wide_field(merge([*aggregates, headers]))]
     names = [] if is_statement else pivot.args.get("columns")
     if not names:
         return [wide_field(merge(aggregates))]

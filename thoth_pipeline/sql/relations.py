@@ -1,7 +1,7 @@
 """What tracing a query builds: values, the relations that hold them, and each SELECT's scope."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -93,13 +93,18 @@ class Relation:
     """The operands of the set operation that made it."""
     rows: Literal["any", "distinct", "series"] = "any"
     """Without a table or a scope, what is taken to be unique: nothing, a row, or each column."""
+    keys: Sequence[Sequence[int]] = ()
+    """Of rows that are written out in the query: the positions that tell them apart."""
+    synonyms: Mapping[str, int] = field(default_factory=dict)
+    """Further names for some positions, such as `rowid`."""
 
     @cached_property
     def positions(self) -> dict[str, list[int]]:
+        """By key. An expression without an alias goes by its text, as in `"count(*)"`."""
         positions = defaultdict(list)
         for at, each in enumerate(self.fields):
-            positions[each.key].append(at)
-        return dict(positions)
+            positions[each.key or each.name.lower()].append(at)
+        return {name: [at] for name, at in self.synonyms.items()} | positions
 
     @cached_property
     def unnamed(self) -> list[int]:

@@ -36,7 +36,7 @@ def _stacked(upper: Field, lower: Field) -> Field:
 def _by_name(left: Relation, right: Relation) -> list[Field]:
     fields = list(left.fields)
     for each in right.fields:
-        positions = left.positions.get(each.key, ())
+        positions = left.positions.get(each.key or each.name.lower(), ())
         for at in positions:
             fields[at] = _stacked(fields[at], each)
         if not positions:

@@ -10,7 +10,7 @@ from thoth_pipeline.project.errors import did_you_mean
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.from_clause import FromClause, renamed
 from thoth_pipeline.sql.functions import builtins
-from thoth_pipeline.sql.names import key, references, stored_key
+from thoth_pipeline.sql.names import key, references, row_id_names, stored_key
 from thoth_pipeline.sql.outputs import expand, output_meant
 from thoth_pipeline.sql.pivots import pivoted
 from thoth_pipeline.sql.relations import (
@@ -33,7 +33,7 @@ MAX_COLUMNS = 200_000
 """Over all SELECTs of a query. Stars over self-joined CTEs double their number at each step."""
 
 _FILTERS = ("where", "prewhere", "having", "qualify", "connect", "limit", "offset")
-_SYSTEM_TABLES = ("information_schema.", "pg_", "sys.", "system.", "sqlite_", "duckdb_")
+_SYSTEM_TABLES = ("information_schema.", "pg_", "sys.", "system.", "sqlite_", "pragma_", "duckdb_")
 
 
 class TooLarge(Exception):
@@ -69,11 +69,22 @@ class Tracer:
             scope = Scope(node, outer)
             FromClause(scope, self.values).add(node.this)
             relation = pivoted(node, scope, self.values)
+        elif isinstance(node, exp.Summarize):
+            relation = _summary(self.query(node.this, outer))
         elif isinstance(node, exp.Describe | exp.Show):
-            relation = Relation([wide_field(CONSTANT)])
+            relation = Relation([wide_field(self._description(node, outer))])
         else:
             relation = Relation([wide_field(self.values.untraced(node.key.upper()))])
         return self._ordered(node, relation, outer) if node.args.get("order") else relation
+
+    def _description(self, node: exp.Expr, outer: Scope | None) -> Value:
+        """Names and types are no values, but most planners look values up, and print them."""
+        if isinstance(node, exp.Show):
+            return CONSTANT
+        read = self.query(node.this, outer).row.sources | self.values.read
+        if node.args.get("style") != "EXPLAIN" or self.driver.name in ("postgres", "sqlite"):
+            return CONSTANT
+        return Value(read, read, traced=not self.values.findings)
 
     def _with(self, node: exp.Expr, outer: Scope | None) -> Scope | None:
         ctes = node.args["with_"].expressions if node.args.get("with_") else []
@@ -129,7 +140,7 @@ class Tracer:
             fields.append(Field(column.name, stored_key(column.name, self.driver), value))
         if not fields:
             fields = [wide_field(self.values.untraced(f"{table.display}: no column was scanned"))]
-        return Relation(fields, table=table)
+        return Relation(fields, table=table, synonyms=row_id_names(table, self.driver))
 
     def _unknown(self, name: str) -> Relation:
         if name.lower() == "dual":
@@ -154,6 +165,10 @@ class Tracer:
             self._anchor(cte, relation)
         for operation in reversed(chain):
             relation = combine(operation, relation, self.query(operation.expression, outer))
+        scopes = [arm.scope for arm in relation.arms if arm.scope and not arm.scope.bindings]
+        if scopes and len(scopes) == len(relation.arms):
+            rows = [[item.unalias() for item in each.node.expressions] for each in scopes]
+            return replace(relation, keys=_written_keys(rows))
         return relation
 
     def _anchor(self, cte: exp.CTE, first_arm: Relation) -> None:
@@ -180,8 +195,7 @@ class Tracer:
             name = f"col{at - 1}" if self.driver.name == "duckdb" else f"column{at}"
             value = merge(self.values.of(cell, scope) for cell in cells)
             fields.append(Field(name, key(exp.to_identifier(name), self.driver), value))
-        is_lookup = len({row[0] for row in rows}) == len(rows)
-        return Relation(fields, rows="series" if is_lookup else "distinct")
+        return Relation(fields, keys=_written_keys(rows))
 
     def _select(self, node: exp.Select, outer: Scope | None) -> Relation:
         scope = self.scopes[id(node)] = Scope(node, outer, aliases=self._scalar_ctes(node))
@@ -207,8 +221,6 @@ class Tracer:
         for name in _FILTERS:
             if clause := node.args.get(name):
                 scope.use(self.values.of(clause, scope))
-        for window in node.args.get("windows") or ():
-            scope.use(self.values.of(window, scope))
         group, order, distinct = (node.args.get(name) for name in ("group", "order", "distinct"))
         on = distinct.args.get("on") if distinct else None
         keys = [ordered.this for ordered in order.expressions] if order else []
@@ -229,3 +241,27 @@ class Tracer:
         scope.use(output.field.value if output else self.values.of(node, scope))
         if output and output.meaning is not None and output.meaning is not node:
             self.values.meanings[id(node)] = output.meaning
+
+
+def _written_keys(rows: list[list[exp.Expr]]) -> list[list[int]]:
+    if len(rows) == 1:
+        return [[]]
+    keys = [
+        [at] for at, cells in enumerate(zip(*rows, strict=False)) if len(set(cells)) == len(rows)
+    ]
+    differ = len(set(map(tuple, rows))) == len(rows)
+    return [*keys, list(range(len(rows[0])))] if differ else keys
+
+
+def _summary(summarized: Relation) -> Relation:
+    """DuckDB's SUMMARIZE: a row for each column."""
+    shown, counted = summarized.row, summarized.row.counted()
+    values = {
+        **dict.fromkeys(["column_name", "column_type"], CONSTANT),
+        **dict.fromkeys(["min", "max"], shown),
+        "approx_unique": counted,
+        **dict.fromkeys(["avg", "std", "q25", "q50", "q75"], shown),
+        **dict.fromkeys(["count", "null_percentage"], counted),
+    }
+    fields = [Field(name, name, value, starred=True) for name, value in values.items()]
+    return Relation(fields, summarized.uses)

@@ -7,8 +7,8 @@ from sqlglot import exp
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.errors import closest, did_you_mean
 from thoth_pipeline.sql.findings import Finding
-from thoth_pipeline.sql.functions import builtins, function_name
-from thoth_pipeline.sql.names import key, names_rows, stored_key
+from thoth_pipeline.sql.functions import builtins, function_name, is_count, window_definitions
+from thoth_pipeline.sql.names import is_no_column, key, names_rows, stored_key
 from thoth_pipeline.sql.relations import (
     CONSTANT,
     UNTRACED,
@@ -17,35 +17,14 @@ from thoth_pipeline.sql.relations import (
     Relation,
     Scope,
     Slot,
+    Source,
     Value,
     Visible,
     merge,
 )
+from thoth_pipeline.sql.selectors import reached
 
-COUNTS = {
-    *("count", "count_big", "count_if", "countif", "approx_count_distinct", "regr_count", "hll"),
-    *("approximate_count_distinct", "countdistinct", "uniq", "uniqexact", "uniqif", "uniqexactif"),
-}
-# Words that sqlglot reads as columns: date parts, as in DATEDIFF(day, a, b), and niladic functions.
-_KEYWORDS = {
-    *("year", "isoyear", "quarter", "month", "week", "isoweek", "iso_week", "day", "dayofweek"),
-    *("dayofyear", "weekday", "hour", "minute", "second", "millisecond", "microsecond"),
-    *("nanosecond", "epoch", "date", "time", "datetime", "monday", "sunday", "yy", "yyyy", "qq"),
-    *("mm", "wk", "ww", "dd", "dw", "dy", "hh", "mi", "ss", "ms", "nfc", "nfd", "nfkc", "nfkd"),
-}
-_NILADIC = {"user", "current_role", "current_schema", "current_catalog", "session_user", "sysdate"}
-_ROW_IDS = {
-    "rowid",
-    "_rowid_",
-    "oid",
-    "ctid",
-    "tableoid",
-    "xmin",
-    "_partitiontime",
-    "_table_suffix",
-}
 _PLAIN = {exp.And, exp.Or, exp.EQ, exp.Where, exp.Paren, exp.Add, exp.Mul}  # a short cut
-_HAS_DATE_PARTS = ("bigquery", "clickhouse", "mysql", "snowflake", "sqlserver")
 
 
 class Values:
@@ -57,6 +36,10 @@ class Values:
         """By a column node's id: the column or the aliased expression that it names."""
         self.pinned: dict[int, Value] = {}
         """By node id: the column that a COLUMNS() stands for at the moment."""
+        self.read: set[Source] = set()
+        """Every base column in any expression, whether or not the result depends on it."""
+        self.naming = CONSTANT
+        """The values after which a PIVOT names columns."""
 
     def untraced(self, what: str) -> Value:
         self.findings[Finding("untraced", "warning", f"Lineage cannot follow {what}.")] = None
@@ -66,8 +49,6 @@ class Values:
         """A loop rather than recursion, since `a OR b OR ...` is as deep as it is long."""
         while isinstance(node, exp.Paren | exp.Alias):
             node = node.this
-        if isinstance(node, exp.Column):
-            return self._column(node, scope)
         found, stack = [], [node]
         while stack:
             each = stack.pop()
@@ -76,7 +57,8 @@ class Values:
                 stack += each.iter_expressions()
             else:
                 found.append(value)
-        return merge(found)
+                self.read |= value.sources
+        return found[0] if isinstance(node, exp.Column) else merge(found)
 
     def _special(self, node: exp.Expr, scope: Scope) -> Value | None:
         """None for a node whose value is simply that of its parts."""
@@ -94,7 +76,7 @@ class Values:
             return self.pinned[id(node)]
         positional = isinstance(node, exp.Parameter) and self.driver.name == "snowflake"
         if positional or isinstance(node, exp.Star | exp.Columns | exp.PositionalColumn):
-            columns = [each.field.value for each in _reached(node, scope)]
+            columns = [each.field.value for each in reached(node, scope)]
             return merge([*columns, self._all(list(node.find_all(exp.Alias)), scope)])
         if isinstance(node, exp.Exists) and isinstance(node.this, exp.Query):
             return Value(uses=self.query(node.this, scope).uses)
@@ -110,7 +92,9 @@ class Values:
         if isinstance(node, exp.WithinGroup) and not _collects(node.this):
             return self._all([node.this, *node.expression.expressions], scope)
         if isinstance(node, exp.Window | exp.Filter | exp.Order | exp.WithinGroup):
-            rest = self._all([c for c in node.iter_expressions() if c is not node.this], scope)
+            holders = window_definitions(node) if isinstance(node, exp.Window) else [node]
+            parts = [c for each in holders for c in each.iter_expressions() if c is not each.this]
+            rest = self._all(parts, scope)
             return merge([self._all([node.this] if node.this else [], scope), rest.as_use()])
         if isinstance(node, exp.Is) and isinstance(node.expression, exp.Null):
             value = self.of(node.this, scope)
@@ -136,7 +120,7 @@ class Values:
             return None
         name, known = function_name(node), builtins(self.driver)
         arguments = [each for each in node.iter_expressions() if not isinstance(each, exp.Star)]
-        if name in COUNTS and known.is_aggregate(name):
+        if is_count(node) and known.is_aggregate(name):
             return self._all(arguments, scope).counted()
         if isinstance(node, exp.Anonymous) and (
             name in known.untraced or not known.only_reads(name, self._qualifier(node))
@@ -161,6 +145,8 @@ class Values:
             if all(isinstance(part, exp.Identifier) for part in parts):
                 receiver = self._lookup(parts, scope)  # None where it is the function's schema
                 return merge([self.of(right, scope), (receiver or _nameless(CONSTANT)).field.value])
+        elif left.is_string:  # SQLite reads 'c'.email as c.email
+            return self.untraced("a table name in single quotes")
         elif isinstance(left, exp.Column) and not left.table and isinstance(right, exp.Identifier):
             row = self._lookup(left.parts, scope, rows=False) is None
             if row and (found := self._lookup([left.this, right], scope)):
@@ -178,7 +164,7 @@ class Values:
             if found.meaning is not None:
                 self.meanings[id(node)] = found.meaning
             return found.field.value
-        return CONSTANT if self._is_no_column(node) else self.unknown(node, scope)
+        return CONSTANT if is_no_column(node, self.driver) else self.unknown(node, scope)
 
     def qualified(self, star: exp.Column, scope: Scope) -> list[Visible]:
         """The columns of `t.*`, where t is a table or a struct."""
@@ -189,14 +175,6 @@ class Values:
         struct = self._lookup(parts, scope)
         value = struct.field.value if struct else self.unknown(star, scope)
         return [Visible(Field("*", "", value, wide=True))]
-
-    def _is_no_column(self, node: exp.Column) -> bool:
-        name = node.name.lower()
-        if name in _ROW_IDS or (name in _NILADIC and not node.table):
-            return True
-        if name in _KEYWORDS and self.driver.name in _HAS_DATE_PARTS:
-            return isinstance(node.parent, exp.Anonymous) and not node.table
-        return self.driver.name == "sqlite" and is_quoted_operand(node)
 
     def unknown(self, node: exp.Expr, scope: Scope) -> Value:
         known = {
@@ -267,19 +245,6 @@ class Values:
             scope.alias_values[name] = None
             value = scope.alias_values[name] = self.of(scope.aliases[name], scope)
         return value
-
-
-def is_quoted_operand(node: exp.Expr) -> bool:
-    """As in `status = "paid"`, which SQLite reads as text if no column has that name."""
-    compared = isinstance(node.parent, exp.Predicate) and node.arg_key != "this"
-    return compared and isinstance(node, exp.Column) and not node.table and node.this.quoted
-
-
-def _reached(node: exp.Expr, scope: Scope) -> list[Visible]:
-    """The one column that `#2` or `$2` means, and otherwise all of them."""
-    if node.name.isdecimal() and not any(each.field.wide for each in scope.star):
-        return scope.star[int(node.name) - 1 : int(node.name)] or scope.star
-    return scope.star
 
 
 def _collects(call: exp.Expr) -> bool:
