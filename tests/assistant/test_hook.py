@@ -38,6 +38,8 @@ def shell(command, root, cwd=None):
         "cat .env",
         "head -c 99 sessions/s/datamart/current/answer.parquet",
         "tht up",
+        "tht datamart show --session s",
+        "tht datamart export --session s --csv /tmp/answer.csv",
     ],
 )
 def test_the_shell_can_neither_decide_nor_edit(command, tmp_path):

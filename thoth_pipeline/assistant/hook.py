@@ -17,10 +17,11 @@ UNWRITABLE = (
     *(".claude/settings.json", ".claude/settings.local.json", ".gemini/settings.json", ".mcp.json"),
 )
 READING_TOOLS = ("Read", "read_file")
-# Of the commands that can decide, the subcommands that do not.
+# Of the commands that can decide or disclose, the subcommands that do not.
 HARMLESS_SUBCOMMANDS = {
     "assistant": (),
     "cte": ("list", "next", "test"),
+    "datamart": ("write",),  # the others give out the answer, which is not masked
     "decision": ("list",),
     "joins": ("list",),
     "memory": ("list",),
