@@ -1,6 +1,8 @@
 import pytest
 
 from tests.support.sessions import CTES, approve_ctes, decide, drive, shop_session
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.profile.overrides import set_override
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review import edits
 from thoth_pipeline.review.confirmations import open_confirm
@@ -8,6 +10,7 @@ from thoth_pipeline.review.cte_results import cte_statuses, store_result
 from thoth_pipeline.review.cte_tests import run_cte_test
 from thoth_pipeline.review.datamart import write_datamart
 from thoth_pipeline.review.exports import first_rows
+from thoth_pipeline.review.gates import pending_gate, respond
 
 
 def first_result(project, sql, grain=()):
@@ -125,3 +128,19 @@ def test_only_the_datamart_holds_a_personal_value_even_with_masking_off(scanned)
     for path in session.project.root.rglob("*"):
         if path.is_file() and not path.name.startswith("answer."):
             assert b"@shop.invalid" not in path.read_bytes(), path
+
+
+@pytest.mark.parametrize("output", ["country", "CAST('x' || country AS INTEGER) AS n"])
+def test_a_column_marked_personal_later_leaves_no_value_behind(scanned, output):
+    project = scanned(engine="duckdb")
+    session, _ = first_result(project, f"SELECT {output} FROM customers WHERE country > 'J'")
+    gate = open_confirm(session, "cte_result", "ada")
+    assert "JP" in gate.model_dump_json()
+    assert pending_gate(session) == gate
+    respond(session, {"id": gate.id, "control": "exit"}, "ada")
+    open_confirm(session, "cte_result", "ada")
+    assert not [path for path in session.folder.rglob("*.*") if b"JP" in path.read_bytes()]
+    set_override(project, session.connection, TableRef(None, "main", "customers"), "country", True)
+    assert "JP" not in pending_gate(session).model_dump_json()
+    assert list((project.derived_dir / "previews").rglob("*.json")) == []
+    assert "masked" in open_confirm(session, "cte_result", "ada").model_dump_json()

@@ -19,7 +19,12 @@ from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review import edits
 from thoth_pipeline.review.answer_files import write_duckdb, write_parquet
-from thoth_pipeline.review.datamart import current_datamart, stored_datamart, write_datamart
+from thoth_pipeline.review.datamart import (
+    current_datamart,
+    require_datamart,
+    stored_datamart,
+    write_datamart,
+)
 from thoth_pipeline.review.exports import export_csv, export_dbt, first_rows
 from thoth_pipeline.review.projection import project_schema_linking
 from thoth_pipeline.review.session import open_session
@@ -46,6 +51,7 @@ def assert_whole(datamart):
         ([[2**53 + 1], [0.5]], [str(2**53 + 1), "0.5"]),
         ([[Decimal("1.5")], [Decimal("1234.125")]], [Decimal("1.5"), Decimal("1234.125")]),
         ([[Decimal("9" * 45)]], ["9" * 45]),
+        ([[Decimal("0.1234567890123456789")], [0.5]], ["0.1234567890123456789", "0.5"]),
         ([[b"\xff"], ["text"]], [b"\xff", b"text"]),
         ([[b"\xff"], [1]], ["0xff", "1"]),
         ([[None]], [None]),
@@ -132,6 +138,49 @@ def test_csv_holds_no_formula_and_every_number(shop, tmp_path):
         header, row = csv.reader(file)
     assert header[0] == "'@x"
     assert row == ["'=1+1", "' -2+3", "-4", "-5.5", 'a,"b"\n', "", "0x3d31", "Zoë"]
+
+
+def test_dates_that_python_cannot_hold_are_shown_and_exported(scanned, tmp_path):
+    moments = {
+        "infinity": "DATE",
+        "-infinity": "TIMESTAMP",
+        "12000-01-01": "DATE",
+        "2020-01-01 01:02:03": "TIMESTAMP",
+        "2020-01-01 01:02:03.000000001": "TIMESTAMP_NS",
+    }
+    sql = "SELECT " + ", ".join(f"'{text}'::{kind}" for text, kind in moments.items())
+    datamart = answer_of(scanned(engine="duckdb"), sql)
+    export_csv(datamart, tmp_path / "answer.csv")
+    _, row = csv.reader((tmp_path / "answer.csv").read_text().splitlines())
+    assert first_rows(datamart, 1) == [row] == [list(moments)]
+
+
+@pytest.mark.parametrize("file", ["answer.parquet", "provenance.json"])
+def test_a_damaged_answer_is_never_exported_or_signed_and_is_written_again(shop, file):
+    session = shop_session(shop, "F8")
+    (write_datamart(session).folder / file).write_text("{")
+    with pytest.raises(Refused, match="tht datamart write"):
+        require_datamart(session, session.state())
+    decide(session, "phase_approved", "phase:8")
+    assert_whole(current_datamart(session))
+
+
+@pytest.mark.parametrize("change", ["ADD COLUMN phone TEXT", "RENAME COLUMN b TO phone"])
+def test_a_column_that_came_since_the_scan_never_reaches_the_answer(scanned, change):
+    project = scanned("CREATE TABLE t (a INT, b TEXT); INSERT INTO t VALUES (1, 'x');")
+    answer = {"tables": ["t"], "outputs": ["t.a", "t.b"], "ctes": {}, "sql": "SELECT * FROM t"}
+    session = shop_session(project, **answer)
+    alter(project, f"ALTER TABLE t {change}")
+    with pytest.raises(Refused, match="phone, which are not those that were approved"):
+        write_datamart(session)
+    assert pq.read_schema(current_datamart(session).parquet).names == ["a", "b"]
+
+
+def test_a_refresh_leaves_an_export_beside_it_alone(shop):
+    session = shop_session(shop)
+    files = export_dbt(current_datamart(session), session.folder / "datamart" / "models")
+    write_datamart(session)
+    assert [file.exists() for file in files] == [True, True]
 
 
 def test_dbt_builds_the_exported_model_and_runs_no_template_in_it(scanned, tmp_path):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.projects import ENGINES, SHOP
 from tests.support.sessions import CTES, FINAL_SQL, decide, drive, shop_session
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review import edits
@@ -76,3 +77,25 @@ def test_no_rationale_overrules_an_error(session):
     edits.set_final_sql(session, "SELECT order_id, total FROM shipped")
     with pytest.raises(Refused, match=r"uncurated_output: orders\.order_id"):
         decide(session, "sql_approved", "phase:7", rationale="Please.")
+
+
+def test_a_repeated_cte_may_not_change_a_cast(shop):
+    body = "SELECT CAST(COUNT(*) AS NUMERIC) / 5 AS n FROM orders"
+    session = shop_session(shop, "F7", outputs=[], ctes={"a": body})
+    sql = f"WITH a AS ({body.replace('NUMERIC', 'REAL')}) SELECT n FROM a"
+    assert [finding.code for finding in edits.set_final_sql(session, sql)] == ["cte_changed"]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_an_excluded_table_cannot_be_read_through_views(scanned, engine):
+    views = """
+        CREATE VIEW paid AS SELECT order_id FROM orders o
+          WHERE EXISTS (SELECT 1 FROM payments p WHERE p.order_id = o.order_id);
+        CREATE VIEW settled AS SELECT order_id FROM paid;
+        CREATE VIEW placed AS WITH payments AS (SELECT order_id FROM orders) SELECT * FROM payments;
+    """
+    session = shop_session(scanned(SHOP + views, engine), "F4")
+    decide(session, "table_excluded", "payments")
+    (finding,) = check_session_sql(session, "SELECT COUNT(*) FROM settled").findings
+    assert (finding.code, finding.message[-8:]) == ("excluded_table", "settled.")
+    assert check_session_sql(session, "SELECT COUNT(*) FROM placed").findings == ()

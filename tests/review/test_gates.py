@@ -95,11 +95,16 @@ def test_a_gate_survives_a_restart_and_records_exactly_the_response(shop):
     assert read_gate(session, gate.id).answer.who == "bo"
 
 
-def test_a_second_round_drops_what_is_no_longer_selected(shop):
+def test_a_second_round_shows_what_was_promoted_and_drops_what_is_deselected(shop):
     session = shop_session(shop, "F4")
     respond(session, linking_gate(session)[1], "bo")
+    shown = linking_gate(session)[0].request.tables[0].columns
+    assert [each.name for each in shown if each.suggested] == ["status", "total", "note"]
     changes = {
-        "tables": [{"id": "o", "enacted": True}, {"id": "p", "enacted": True, "kind": "promote"}],
+        "tables": [
+            {"id": "o", "enacted": True, "columns": ["total", "note"]},
+            {"id": "p", "enacted": True, "kind": "promote"},
+        ],
         "added": [{"name": "Products", "columns": ["SKU"]}],
     }
     respond(session, linking_gate(session)[1] | changes, "bo")

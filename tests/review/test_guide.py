@@ -60,7 +60,7 @@ def test_competing_paths_are_asked_in_f1_and_the_answer_reaches_the_sql(scanned)
 def test_wiki_pages_and_measures_are_offered_in_f4(scanned):
     project = scanned()
     project.wiki_dir.mkdir(parents=True)
-    page = "---\nsummary: Net revenue of orders\ntables: [orders]\n---\nNet revenue has no fees.\n"
+    page = "---\nsummary: Net revenue of orders\ntables: [orders]\norigin: ai\n---\nNo fees.\n"
     (project.wiki_dir / "net-revenue.md").write_text(page)
     project.semantic_layer_dir("db").mkdir(parents=True)
     source = "name: orders\nmeasures:\n  - {name: net_revenue, expr: sum(total)}\n"
@@ -68,6 +68,8 @@ def test_wiki_pages_and_measures_are_offered_in_f4(scanned):
     session = shop_session(project, "F4", "What is the net revenue of orders?")
     answer(session, tables=[{"id": "orders", "enacted": True}])
     options = next_gate(session).request.options
+    labelled = [each.label for each in options if "written by an assistant" in each.description]
+    assert labelled == ["Wiki page net-revenue"]
     answer(session, selected=[each.id for each in options if "Formula" in each.label])
     history = session.state().history
     assert list(history.latest("evidence_rejected")) == ["net-revenue"]

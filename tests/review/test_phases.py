@@ -188,7 +188,8 @@ def test_a_projects_own_workflow_decides_what_a_phase_accepts(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda phases: phases.pop(), "must have the ids"),
+        (lambda phases: phases.reverse(), "in that order"),
+        (lambda phases: phases.append({"id": "F9"}), "must have ids among"),
         (lambda phases: phases[0].update(emit=[]), "workflow.yaml.*Did you mean emits"),
         (lambda phases: phases[6].update(emits=[]), "F7 must emit sql_approved"),
         (lambda phases: phases[0].update(emits=["sql_approved"]), "only F7"),

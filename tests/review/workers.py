@@ -17,11 +17,12 @@ from thoth_pipeline.review.projection import project_schema_linking
 from thoth_pipeline.review.session import open_session
 
 KILLED = -signal.SIGKILL
+IMPORTED_LATE = ("filelock", "sqlalchemy", "sqlglot.dialects.sqlite", "thoth_pipeline.probe.run")
 
 
 def start(worker, session, *arguments):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__, "thoth_pipeline.probe.run"])
+    context.set_forkserver_preload([__name__, *IMPORTED_LATE])
     process = context.Process(
         target=_run, args=(worker, session.project.root, session.id, arguments)
     )

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from thoth_pipeline.cli.options import ConfigOption, JsonOption, SessionOption
-from thoth_pipeline.cli.output import print_json, print_table, say
+from thoth_pipeline.cli.output import note, print_json, print_table, say
 from thoth_pipeline.cli.reviewer import RationaleOption, WhoOption, reviewer, session_at
 from thoth_pipeline.review.decisions import add_decision
 from thoth_pipeline.review.ledger import Choice
@@ -27,6 +27,8 @@ def add(
     """Append one decision to a session's ledger. It is checked as a gate's response would be."""
     choice = Choice(type=kind, subject=subject, detail=detail, rationale=rationale)
     decision = add_decision(session_at(config, session), choice, reviewer(who))
+    for warning in decision.warnings or ():
+        note(f"warning: {warning}")
     if as_json:
         print_json(decision)
     else:

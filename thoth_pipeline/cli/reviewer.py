@@ -1,6 +1,7 @@
 """Who decides, and in which session: what the review commands share."""
 
 import getpass
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +19,10 @@ WhoOption = Annotated[
 
 
 def reviewer(who: str | None) -> str:
-    return who or getpass.getuser()
+    try:
+        return who or getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return f"uid {os.getuid()}"
 
 
 def session_at(config: Path | None, session_id: str) -> Session:

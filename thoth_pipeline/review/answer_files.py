@@ -7,13 +7,16 @@ from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from thoth_pipeline.probe.cells import to_cell
+from thoth_pipeline.probe.cells import Cell, to_cell
 from thoth_pipeline.project.errors import ThothError
 
 TABLE = "answer"
 WIDEST_DECIMAL = 38  # DuckDB would read a wider one as a float
+OUT_OF_RANGE = r"<value out of range: (-?)(2147483647|9223372036854775807)>"
+NO_FRACTION = r"\.0+($|[Z+-])"
 DUCKDB_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "memory_limit": "384MB",
     "threads": 2,
@@ -54,12 +57,24 @@ def read_batches(parquet: Path, columns: Sequence[str] | None = None) -> Iterato
             yield from file.read_row_group(group, columns).to_batches()
 
 
+def as_cells(column: pa.Array) -> list[Cell]:
+    """As a probe shows them."""
+    if is_moment(column.type):
+        column = as_text(column)
+    return list(map(to_cell, column.to_pylist()))
+
+
 def as_text(column: pa.Array) -> pa.Array:
-    """Bytes in hexadecimal, and anything else as a probe shows it."""
     if pa.types.is_string(column.type):
         return column
-    cells = (None if cell is None else str(to_cell(cell)) for cell in column.to_pylist())
-    return pa.array(cells, pa.string())
+    if is_moment(column.type):  # Python's dates have no nanoseconds, year 10000 or infinity
+        text = pc.replace_substring_regex(column.cast(pa.string()), OUT_OF_RANGE, r"\1infinity")
+        return pc.replace_substring_regex(text, NO_FRACTION, r"\1")
+    return pa.array((None if cell is None else str(cell) for cell in as_cells(column)), pa.string())
+
+
+def is_moment(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_date(kind) or pa.types.is_timestamp(kind))
 
 
 def _cast(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
@@ -71,7 +86,11 @@ def _cast(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
 
 
 def _write(path: Path, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
-    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
+    try:
+        writer = pq.ParquetWriter(path, schema, compression="zstd")
+    except pa.ArrowNotImplementedError as error:
+        raise ThothError(f"Parquet cannot hold a column. Cast it to text. {error}") from None
+    with writer:
         for batch in batches:
             writer.write_batch(batch)
 
@@ -99,6 +118,8 @@ def _common_field(fields: Sequence[pa.Field], parts: Sequence[Path]) -> pa.Field
         for field, part in zip(fields, parts, strict=True):
             for batch in read_batches(part, [name]) if field.type != kind else ():
                 batch.column(0).cast(kind)  # raises if a value would change
-        if not pa.types.is_null(kind):
+        # Arrow rounds a decimal into a float without a word.
+        rounded = pa.types.is_floating(kind) and any(pa.types.is_decimal(f.type) for f in fields)
+        if not (rounded or pa.types.is_null(kind)):
             return pa.field(name, kind)
     return pa.field(name, pa.string())

@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.drafts import QUESTION, Question, clean_question
+from thoth_pipeline.review.history import CURATES
 from thoth_pipeline.review.ledger import Choice
 from thoth_pipeline.review.memory import Memory, memories_of, pick_memory, recall
-from thoth_pipeline.review.names import parse_join, resolve, write_join
+from thoth_pipeline.review.names import parse_join, resolve, spelled, write_join
 from thoth_pipeline.review.session import Session
 from thoth_pipeline.review.state import State
 
 if TYPE_CHECKING:
     from thoth_pipeline.catalog.catalog import Catalog
+
+UNCHECKED = "unchecked_name: There is no scan yet, so this name is not checked until F5."
 
 Fields = dict[str, Any]
 """What a check corrects in a choice, or adds to it, on its way into the ledger."""
@@ -28,8 +31,12 @@ class Deciding:
     state: State
 
     @cached_property
+    def scanned(self) -> "Catalog | None":
+        return self.session.catalog_if_scanned()
+
+    @property
     def catalog(self) -> "Catalog":
-        return self.session.catalog()
+        return self.scanned or self.session.catalog()
 
     @cached_property
     def recalled(self) -> list[Memory]:
@@ -51,44 +58,55 @@ def _question(at: Deciding, choice: Choice) -> Fields:
 
 
 def _promotion(at: Deciding, choice: Choice) -> Fields:
-    name = resolve(at.catalog, choice.subject, choice.type.partition("_")[0])
+    if at.scanned is None:
+        return _named(at, choice.subject)
+    name = resolve(at.scanned, choice.subject, CURATES[choice.type])
     return {"subject": name.display, "relies_on": name.reliance}
 
 
 def _exclusion(at: Deciding, choice: Choice) -> Fields:
-    kind = choice.type.partition("_")[0]
+    kind = CURATES[choice.type]
     try:
-        return {"subject": resolve(at.catalog, choice.subject, kind).display}
+        return _named(at, spelled(at.scanned, choice.subject, kind))
     except Refused:
-        # What the warehouse has dropped since it was promoted must still be able to go.
-        if choice.subject in at.state.history.latest(f"{kind}_promoted"):
+        # What the warehouse has dropped, or never had, must still be able to go.
+        if choice.subject in at.state.history.latest(f"{kind}_promoted", choice.type):
             return {}
         raise
 
 
 def _correction(at: Deciding, choice: Choice) -> Fields:
-    return {"subject": resolve(at.catalog, choice.subject, "column").display}
+    return _named(at, spelled(at.scanned, choice.subject, "column"))
 
 
 def _join(at: Deciding, choice: Choice) -> Fields:
-    for text in (choice.subject, choice.detail):
-        if pairs := parse_join(text):
-            subject = write_join(
-                (resolve(at.catalog, left).display, resolve(at.catalog, right).display)
-                for left, right in pairs
-            )
-            return {"subject": subject}
-    raise Refused("Write a join as `table.column = table.column`, with AND between its pairs.")
+    """The condition is the subject, or the detail under a label, or one side is in each."""
+    pairs = parse_join(choice.subject) or parse_join(choice.detail)
+    if not pairs and "." in choice.subject and "." in choice.detail:
+        pairs = [(choice.subject, choice.detail)]
+    if not pairs:
+        raise Refused("Write a join as `table.column = table.column`, with AND between its pairs.")
+    sides = ((spelled(at.scanned, left), spelled(at.scanned, right)) for left, right in pairs)
+    return _named(at, write_join(sides))
 
 
 def _value(at: Deciding, choice: Choice) -> Fields:
-    """Stored as `table.column = value`, so that a column can have several."""
+    """Stored as `table.column = value`, so that a column can have several. The subject may
+    instead be the question's word, with the condition as its detail."""
+    refusals = []
     for text, rest in ((choice.subject, choice.detail), (choice.detail, choice.subject)):
         name, _, value = text.partition("=")
-        if "." in name:
-            column = resolve(at.catalog, name, "column").display
-            return {"subject": f"{column} = {value.strip() or rest}".removesuffix(" = ")}
-    raise Refused("Write a grounded value as `table.column = value`.")
+        try:
+            if "." in name:
+                subject = f"{spelled(at.scanned, name, 'column')} = {value.strip() or rest}"
+                return _named(at, subject.removesuffix(" = ")) | {"detail": rest}
+        except Refused as error:
+            refusals.append(error)
+    raise refusals[0] if refusals else Refused("Write a grounded value as `table.column = value`.")
+
+
+def _named(at: Deciding, subject: str) -> Fields:
+    return {"subject": subject, "warnings": None if at.scanned else (UNCHECKED,)}
 
 
 def _memory(at: Deciding, choice: Choice) -> Fields:

@@ -19,6 +19,7 @@ from thoth_pipeline.review.drafts import FINAL_SQL, PLAN, QUESTION, clean_sql, c
 from thoth_pipeline.review.findings import check_cte, check_final_sql
 from thoth_pipeline.review.gates import Gate, open_gate
 from thoth_pipeline.review.ledger import Choice
+from thoth_pipeline.review.previews import with_preview
 from thoth_pipeline.review.session import Session
 from thoth_pipeline.review.starter import starter_cte, starter_sql
 from thoth_pipeline.review.state import State
@@ -104,7 +105,8 @@ def _cte(session: Session, state: State, wanted: str | None) -> ConfirmRequest:
     def check() -> Sequence[Finding]:
         findings = check_cte(session, state, name).findings
         if all(finding.severity != "error" for finding in findings):
-            if not valid_result(session, state, name):
+            tested = valid_result(session, state, name)
+            if not (tested and with_preview(session, tested)):
                 run_cte_test(session, name)
             require_passed_test(session, state, name)
         return findings

@@ -33,6 +33,11 @@ def check_consistency(catalog: "Catalog", state: State) -> list[Finding]:
         for each in list(resolved(curation.columns, "column", "unknown_column"))
         if each.table.ref not in promoted
     ]
+    for kind, opposite in (("table", "table_promoted"), ("column", "column_promoted")):
+        # One that was checked may since have been dropped. One that never was may be misspelled.
+        exclusions = state.history.standing(f"{kind}_excluded", opposite)
+        unchecked = [each.subject for each in exclusions if not each.checked]
+        list(resolved(unchecked, kind, f"unknown_{kind}"))
     noted = [side for join in notes.joins for side in (join.from_, join.to)]
     list(resolved(noted, "either", "unknown_column"))
     if not curation.tables:

@@ -1,18 +1,19 @@
 """cte_tests.json: what each CTE gave when it was last run."""
 
-from contextlib import suppress
 from datetime import datetime
 from typing import Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from thoth_pipeline.project.documents import Version1, explain, write_json
+from thoth_pipeline.project.documents import Version1, write_json
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.drafts import CTE_TESTS
-from thoth_pipeline.review.ledger import Reliance, Stored
+from thoth_pipeline.review.ledger import Reliance, Stored, read_rebuildable
 from thoth_pipeline.review.session import Session
 from thoth_pipeline.review.staleness import changes_since
 from thoth_pipeline.review.state import State
+
+Rows = tuple[tuple[bool | int | float | str | None, ...], ...]
 
 
 class JoinStep(Stored):
@@ -36,8 +37,8 @@ class CteResult(Stored):
     joins: tuple[JoinStep, ...] = ()
     """Counted before WHERE and GROUP BY."""
     headers: tuple[str, ...] = ()
-    preview: tuple[tuple[bool | int | float | str | None, ...], ...] = ()
-    """The first rows, with personal values masked."""
+    preview: Rows = ()
+    """The first rows, with personal values masked. Empty as stored: see `previews`."""
     relies_on: Reliance = Field(default_factory=Reliance)
 
 
@@ -109,12 +110,5 @@ def _is_of(result: CteResult | None, binds: str) -> bool:
 
 
 def _read(state: State) -> dict[str, CteResult]:
-    """A damaged file counts as no tests, since running them again rebuilds it."""
-    path = state.drafts.folder / CTE_TESTS
-    with suppress(FileNotFoundError):
-        try:
-            return dict(CteResults.model_validate_json(path.read_bytes()).tests)
-        except ValidationError as error:
-            if error.errors()[0]["loc"] == ("version",):
-                raise explain(error, str(path)) from None
-    return {}
+    stored = read_rebuildable(state.drafts.folder / CTE_TESTS, CteResults)
+    return dict(stored.tests) if stored else {}

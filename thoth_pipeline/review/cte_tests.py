@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 from typing import Any
 
+from thoth_pipeline.probe.errors import without_values
 from thoth_pipeline.probe.run import guarded_batches, run_probe
 from thoth_pipeline.project.errors import NotFound, Refused, closest, did_you_mean
 from thoth_pipeline.project.folder import Project
@@ -16,6 +17,7 @@ from thoth_pipeline.review.cte_results import CteResult, JoinStep, current_resul
 from thoth_pipeline.review.findings import check_cte
 from thoth_pipeline.review.join_counts import counting_queries
 from thoth_pipeline.review.masked import always_masked
+from thoth_pipeline.review.previews import keep_preview
 from thoth_pipeline.review.reliance import reliance_of
 from thoth_pipeline.review.session import Session
 from thoth_pipeline.review.state import State
@@ -37,8 +39,10 @@ def run_cte_test(session: Session, name: str | None = None) -> CteResult:
     started = datetime.now(UTC)
     try:
         measured = test.measure()
+        storable = measured.get("failure")
     except WarehouseError as error:
         measured = {"failure": str(error)}
+        storable = without_values(str(error), test.cte.body)
     lineage = check_cte(session, state, name).lineage
     result = CteResult(
         name=name,
@@ -48,7 +52,8 @@ def run_cte_test(session: Session, name: str | None = None) -> CteResult:
         relies_on=reliance_of(lineage, composer.catalog, test.cte.grain),
         **measured,
     )
-    store_result(session, result)
+    store_result(session, result.model_copy(update={"preview": (), "failure": storable}))
+    keep_preview(session, result, composer.catalog.version)
     return result
 
 
@@ -127,5 +132,5 @@ class _Test:
 
     @property
     def _project(self) -> Project:
-        """A result is stored and goes into version control, so it is masked whatever is set."""
+        """A preview is kept on disk and may reach a model, so it is masked whatever is set."""
         return always_masked(self.session.project)

@@ -4,16 +4,17 @@ Each refresh is built in a folder of its own, to which the link `datamart/curren
 """
 
 import hashlib
+import re
 import shutil
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from thoth_pipeline.project.documents import Version1, read_json, write_json
+from thoth_pipeline.project.documents import Version1, write_json
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import locked, sync_to_disk
 from thoth_pipeline.review.final_sql import ApprovedSql, OutputColumn, approved_sql
-from thoth_pipeline.review.ledger import Decision, Stored
+from thoth_pipeline.review.ledger import Decision, Stored, read_rebuildable
 from thoth_pipeline.review.session import Session
 from thoth_pipeline.review.staleness import require_fresh
 from thoth_pipeline.review.state import State
@@ -22,6 +23,8 @@ PARQUET = "answer.parquet"
 DUCKDB = "answer.duckdb"
 PROVENANCE = "provenance.json"
 CURRENT = "current"
+BUILD = re.compile(r"\d{8}-\d{6}-\d{6}|copied")
+"""The folders that a refresh may delete. Anything else in datamart/ is somebody's own."""
 
 
 class AnswerColumn(OutputColumn):
@@ -63,12 +66,16 @@ class Datamart:
         """It holds one table, `answer`."""
         return self.folder / DUCKDB
 
+    def is_intact(self) -> bool:
+        return _checksum(self.parquet) == self.provenance.parquet_sha256
+
 
 def stored_datamart(session: Session) -> Datamart | None:
     """The last one written, which may be of SQL that is no longer approved."""
     folder = session.folder / "datamart" / CURRENT
     if all((folder / name).is_file() for name in (PARQUET, DUCKDB, PROVENANCE)):
-        return Datamart(folder, read_json(folder / PROVENANCE, Provenance))
+        provenance = read_rebuildable(folder / PROVENANCE, Provenance)
+        return Datamart(folder, provenance) if provenance else None
     return None
 
 
@@ -82,14 +89,21 @@ def current_datamart(session: Session, state: State | None = None) -> Datamart |
 
 def require_datamart(session: Session, state: State) -> Datamart:
     require_fresh(session, state)
-    if datamart := current_datamart(session, state):
-        return datamart
-    raise Refused("The approved SQL has no datamart yet. Write it with `tht datamart write`.")
+    datamart = current_datamart(session, state)
+    if datamart is None:
+        raise Refused("The approved SQL has no datamart yet. Write it with `tht datamart write`.")
+    if not datamart.is_intact():
+        raise Refused(
+            f"{datamart.parquet} has changed since it was written. "
+            "Write it again with `tht datamart write`."
+        )
+    return datamart
 
 
 def ensure_datamart(session: Session) -> Datamart:
     with locked(session.project.lock_path(f"datamart-{session.id}")):
-        return current_datamart(session) or _write(session)
+        datamart = current_datamart(session)
+        return datamart if datamart and datamart.is_intact() else _write(session)
 
 
 def write_datamart(session: Session) -> Datamart:
@@ -111,9 +125,10 @@ def _write(session: Session) -> Datamart:
                 raise Refused("The SQL changed while its answer was written. Write it again.")
             _turn_link(home / CURRENT, folder)
     finally:
-        kept = {CURRENT, (home / CURRENT).resolve().name}
-        for other in (path for path in home.iterdir() if path.name not in kept):
-            shutil.rmtree(other, ignore_errors=True)
+        kept = (home / CURRENT).resolve().name
+        for other in home.iterdir():
+            if BUILD.fullmatch(other.name) and other.name != kept:
+                shutil.rmtree(other, ignore_errors=True)
     return Datamart(home / CURRENT, provenance)
 
 
@@ -127,11 +142,9 @@ def _build(session: Session, state: State, approved: ApprovedSql, folder: Path) 
     caller = f"datamart {session.id}"
     batches = guarded_batches(session.project, session.connection, approved.sql, caller=caller)
     write_parquet(batches, parquet)
-    write_duckdb(parquet, folder / DUCKDB)
     schema = pq.read_schema(parquet)
-    traced = approved.columns if len(approved.columns) == len(schema) else None
-    with parquet.open("rb") as file:
-        checksum = hashlib.file_digest(file, "sha256").hexdigest()
+    sources = approved.sources_of(schema.names)
+    write_duckdb(parquet, folder / DUCKDB)
     provenance = Provenance(
         session=session.id,
         connection=session.connection,
@@ -143,17 +156,20 @@ def _build(session: Session, state: State, approved: ApprovedSql, folder: Path) 
         written_at=datetime.now(UTC),
         row_count=pq.read_metadata(parquet).num_rows,
         columns=tuple(
-            AnswerColumn(
-                name=f.name, type=str(f.type), sources=traced[at].sources if traced else ()
-            )
-            for at, f in enumerate(schema)
+            AnswerColumn(name=field.name, type=str(field.type), sources=each)
+            for field, each in zip(schema, sources, strict=True)
         ),
-        parquet_sha256=checksum,
+        parquet_sha256=_checksum(parquet),
         decisions=tuple(state.history.in_effect()),
     )
     sync_to_disk(parquet)
     write_json(folder / PROVENANCE, provenance)
     return provenance
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _turn_link(link: Path, folder: Path) -> None:

@@ -11,7 +11,7 @@ from thoth_pipeline.review.approvals import APPROVAL_CHECKS
 from thoth_pipeline.review.choices import CHOICE_CHECKS, Deciding
 from thoth_pipeline.review.drafts import QUESTION
 from thoth_pipeline.review.history import REMARKS
-from thoth_pipeline.review.ledger import Choice, Decision
+from thoth_pipeline.review.ledger import Choice, Decision, without_collecting
 from thoth_pipeline.review.precedents import sync_precedent
 from thoth_pipeline.review.projection import carry_question, write_projection
 from thoth_pipeline.review.session import Session, open_session
@@ -32,6 +32,7 @@ def add_decision(session: Session, choice: Choice, who: str) -> Decision:
     return record(session, [choice], who)[0]
 
 
+@without_collecting()
 def record(session: Session, choices: Sequence[Choice], who: str) -> list[Decision]:
     """Record all of these, or none."""
     with session.lock():

@@ -4,25 +4,17 @@ import re
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from thoth_pipeline.probe.cells import Cell, to_cell
+from thoth_pipeline.probe.cells import Cell
 from thoth_pipeline.probe.spreadsheet import defuse
 from thoth_pipeline.project.documents import dump_yaml
 from thoth_pipeline.project.files import staged, write_atomically
-from thoth_pipeline.review.answer_files import as_text, read_batches
+from thoth_pipeline.review.answer_files import as_cells, as_text, is_moment, read_batches
 from thoth_pipeline.review.datamart import Datamart
 
-NEVER_A_FORMULA = (
-    pa.types.is_integer,
-    pa.types.is_floating,
-    pa.types.is_decimal,
-    pa.types.is_boolean,
-    pa.types.is_date,
-    pa.types.is_timestamp,
-)
+NOT_TEXT = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
 JINJA = re.compile(r"\{[{%#]")
 
 
@@ -31,8 +23,7 @@ def first_rows(datamart: Datamart, limit: int) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     with pq.ParquetFile(datamart.parquet) as file:
         for batch in file.iter_batches(limit):
-            columns = (map(to_cell, column.to_pylist()) for column in batch.columns)
-            rows += map(list, zip(*columns, strict=True))
+            rows += map(list, zip(*map(as_cells, batch.columns), strict=True))
             if len(rows) >= limit:
                 break
     return rows[:limit]
@@ -52,13 +43,11 @@ def _defused(batch: pa.RecordBatch) -> pa.RecordBatch:
 
 
 def _defused_column(column: pa.Array) -> pa.Array:
-    if any(is_kind(column.type) for is_kind in NEVER_A_FORMULA):
+    if any(is_kind(column.type) for is_kind in NOT_TEXT):
         return column
-    column = as_text(column)
-    # Only the few cells that open with something other than a letter or a digit go through Python.
-    odd = pc.match_substring_regex(column, r"^[^\pL\pN]").fill_null(False)
-    defused = pa.array(map(defuse, column.filter(odd).to_pylist()), pa.string())
-    return pc.replace_with_mask(column, odd, defused)
+    if is_moment(column.type):
+        return as_text(column)
+    return pa.array([cell and defuse(cell) for cell in as_text(column).to_pylist()], pa.string())
 
 
 def dbt_model(datamart: Datamart, name: str | None = None) -> dict[str, str]:

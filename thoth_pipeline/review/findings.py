@@ -1,6 +1,7 @@
 """`tht sql check` within a session: the general findings, and the reviewer's curation enforced."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 
 from sqlglot import exp
@@ -8,6 +9,9 @@ from sqlglot import exp
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.joins import Join
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.probe.masking import VIEWS
+from thoth_pipeline.probe.views import view_query
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.approvals import describe
 from thoth_pipeline.review.consistency import session_joins
@@ -18,6 +22,8 @@ from thoth_pipeline.review.statements import Composer, Cte, outer_ctes
 from thoth_pipeline.sql.check import SqlCheck, check_sql
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.guard import NotReadOnly
+from thoth_pipeline.sql.lineage import trace
+from thoth_pipeline.warehouse.registry import open_warehouse
 
 
 def check_session_sql(session: Session, sql: str) -> SqlCheck:
@@ -84,13 +90,43 @@ class _SessionSchema:
 def _check(composer: Composer, state: State, statement: str) -> SqlCheck:
     schema = _SessionSchema(composer.catalog, state)
     check = check_sql(statement, schema, composer.allowed_functions)
-    read = {ref.display(composer.driver) for ref in check.lineage.tables}
-    excluded = (
-        Finding("excluded_table", "error", f"The reviewer excluded {table}, and the SQL reads it.")
-        for table in state.curation.excluded_tables
-        if table in read
-    )
-    return _with(check, excluded)
+    excluded = state.curation.excluded_tables
+    return _with(check, _reads_of(excluded, check.lineage.tables, composer) if excluded else ())
+
+
+def _reads_of(
+    excluded: Sequence[str], tables: Sequence[TableRef], composer: Composer
+) -> Iterator[Finding]:
+    """A scan holds no view's query, so the warehouse is asked for those that are read."""
+    routes = dict.fromkeys(tables, "")
+    waiting = list(routes)
+    for ref in waiting:
+        table = composer.catalog.details(ref)
+        if table.display in excluded:
+            message = f"The reviewer excluded {table.display}, and the SQL reads it{routes[ref]}."
+            yield Finding("excluded_table", "error", message)
+        elif table.kind in VIEWS:
+            with closing(open_warehouse(composer.connection)) as warehouse:
+                tree = view_query(warehouse, ref)
+            if tree is None:
+                message = f"The view {table.display} cannot be checked for excluded tables."
+                yield Finding("untraced", "warning", message)
+                continue
+            for behind in _tables_named(tree, ref, composer.catalog):
+                if behind not in routes:
+                    routes[behind] = routes[ref] or f" through the view {table.display}"
+                    waiting.append(behind)
+
+
+def _tables_named(tree: exp.Expr, view: TableRef, catalog: Catalog) -> Iterator[TableRef]:
+    """In a view's query, a bare name may be of the view's own schema."""
+    own = {cte.alias.casefold() for cte in tree.find_all(exp.CTE)}
+    yield from trace(tree, catalog).tables
+    for node in tree.find_all(exp.Table):
+        if view.db and not node.db and node.name.casefold() not in own:
+            parts = [part for part in (view.catalog, view.db, node.name) if part]
+            if table := catalog.find_table(parts):
+                yield table.ref
 
 
 def _with(check: SqlCheck, more: Iterable[Finding]) -> SqlCheck:
@@ -152,8 +188,10 @@ def _unchanged(
 ) -> Iterator[Finding]:
     """Layout, comments and the letter case of keywords and bare names do not count."""
 
-    def normal(tree: exp.Expr) -> str:
-        return tree.unnest().sql(composer.driver.dialect, comments=False, normalize=True)
+    def normal(tree: exp.Expr) -> list[str]:
+        """Also in no dialect, since SQLite's writes both NUMERIC and REAL as REAL."""
+        dialects = (composer.driver.dialect, None)
+        return [tree.unnest().sql(each, comments=False, normalize=True) for each in dialects]
 
     same = normal(node.this) == normal(cte.query.tree) and not node.alias_column_names
     if not (same and any(node is each for each in outer)):

@@ -1,5 +1,7 @@
 """A row of the F4 gate. Its columns come from the catalog, never from whoever proposed it."""
 
+from collections.abc import Collection
+
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.catalog.wording import description
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
@@ -8,7 +10,10 @@ from thoth_pipeline.review.names import resolve
 from thoth_pipeline.review.widgets import GateColumn, GateTable, TableProposal
 
 
-def gate_table(catalog: Catalog, proposal: TableProposal) -> GateTable:
+def gate_table(
+    catalog: Catalog, proposal: TableProposal, promoted: Collection[str] = ()
+) -> GateTable:
+    """Columns that are `promoted` already come checked, so that none stays an output unseen."""
     table = resolve(catalog, proposal.name, "table").table
     suggested = {_column_of(catalog, table, name).name for name in proposal.suggested_columns}
     columns = tuple(
@@ -17,7 +22,8 @@ def gate_table(catalog: Catalog, proposal: TableProposal) -> GateTable:
             description=description(column),
             type=column.native_type,
             pk=column.primary_key,
-            suggested=column.name in suggested,
+            suggested=column.name in suggested
+            or table.ref.display(catalog.driver, column.name) in promoted,
         )
         for column in table.columns
     )

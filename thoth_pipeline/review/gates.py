@@ -15,13 +15,13 @@ from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.approvals import describe
 from thoth_pipeline.review.decisions import Recorder
 from thoth_pipeline.review.ledger import Choice, Decision, Stored
+from thoth_pipeline.review.previews import with_preview
 from thoth_pipeline.review.responses import choices_for
-from thoth_pipeline.review.session import Session
+from thoth_pipeline.review.session import GATES, Session
 from thoth_pipeline.review.state import State
 from thoth_pipeline.review.widgets import ConfirmRequest, Request, Response, parse_response
 from thoth_pipeline.review.workflow import DONE
 
-GATES = "gates"
 GATE_ID = re.compile(r"g\d{6}")
 
 
@@ -71,9 +71,9 @@ def open_gate(
         if now.basis != state.basis:
             raise StaleGate("The session changed while the gate was being prepared. Try again.")
         request = request.model_copy(update={"phase": now.phase})
-        last = pending_gate(session, now)
+        last = _pending(session, now)
         if last and last.request == request.model_copy(update={"id": last.id}):
-            return last
+            return _shown(session, last)
         gate_id = f"g{_last_number(_gate_ids(session), now) + 1:06d}"
         gate = Gate(
             request=request.model_copy(update={"id": gate_id}),
@@ -84,18 +84,17 @@ def open_gate(
             on_text=on_text,
         )
         write_json(_path(session, gate_id), gate)
-        return gate
+        return _shown(session, gate)
 
 
 def read_gate(session: Session, gate_id: str) -> Gate:
     with session.lock():  # so that an answer is never seen without its decisions
-        return _read(session, session.state(), gate_id, _gate_ids(session))
+        return _shown(session, _read(session, session.state(), gate_id, _gate_ids(session)))
 
 
 def pending_gate(session: Session, state: State | None = None) -> Gate | None:
-    ids = _gate_ids(session)
-    last = _read(session, state or session.state(), ids[-1], ids) if ids else None
-    return last if last and last.status == "pending" else None
+    gate = _pending(session, state or session.state())
+    return _shown(session, gate) if gate else None
 
 
 def gates_of_this_visit(session: Session, state: State) -> list[Gate]:
@@ -127,6 +126,21 @@ def respond(session: Session, given: Response | dict[str, Any], who: str) -> Gat
         return gate
 
 
+def _pending(session: Session, state: State) -> Gate | None:
+    ids = _gate_ids(session)
+    last = _read(session, state, ids[-1], ids) if ids else None
+    return last if last and last.status == "pending" else None
+
+
+def _shown(session: Session, gate: Gate) -> Gate:
+    """With the preview of its CTE, which a gate's file never holds."""
+    request = gate.request
+    stored = request.result if isinstance(request, ConfirmRequest) else None
+    if result := stored and with_preview(session, stored):
+        return gate.model_copy(update={"request": request.model_copy(update={"result": result})})
+    return gate
+
+
 def _require_pending(gate: Gate) -> None:
     if gate.answer:
         raise AlreadyAnswered(
@@ -141,8 +155,9 @@ def _require_pending(gate: Gate) -> None:
 
 
 def _require_warnings_shown(request: Request, accepted: list[Decision]) -> None:
-    findings = request.findings if isinstance(request, ConfirmRequest) else ()
-    shown = {describe(finding) for finding in findings}
+    if not isinstance(request, ConfirmRequest):
+        return
+    shown = {describe(finding) for finding in request.findings}
     for warning in (warning for each in accepted for warning in each.warnings or ()):
         if warning not in shown:
             raise StaleGate(f"There is a warning that this gate did not show: {warning}")

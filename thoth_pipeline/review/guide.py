@@ -127,7 +127,7 @@ class _Guide:
             tables = suggestions.table_proposals(
                 self.session.catalog(), self.state, self._linking.proposal
             )
-            yield schema_linking_request(self.session, CHOOSE_TABLES, tables), None
+            yield schema_linking_request(self.session, self.state, CHOOSE_TABLES, tables), None
         if CHOOSE_MEANINGS not in self._settled:
             options = suggestions.meaning_options(
                 self.session.catalog(), self.state, self._linking.proposal
@@ -151,9 +151,7 @@ class _Guide:
             plan, waiting = state.drafts.plan, state.next_cte
         except Refused:
             return "cte_plan"
-        if not plan:
-            return "cte_plan" if self._emits("phase_skipped") else "phase"
-        if self._emits("cte_plan_approved") and not (state.plan_approval or state.cte_approvals):
+        if not (plan and (state.plan_approval or state.cte_approvals)):
             return "cte_plan"
         return "cte_result" if waiting else "phase"
 

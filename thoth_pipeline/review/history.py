@@ -1,17 +1,26 @@
 """The fold of a ledger: which of its decisions are still in effect. It reads nothing else."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from thoth_pipeline.model.names import split_name
 from thoth_pipeline.review.ledger import Decision
-from thoth_pipeline.review.workflow import DONE, PHASE_BY_SUBJECT, PHASES, number_of
+from thoth_pipeline.review.workflow import DONE, PHASE_BY_SUBJECT, PHASES, home_of, number_of
 
 CLOSING = ("phase_approved", "phase_skipped")
 APPROVALS = (*CLOSING, "cte_plan_approved", "cte_approved", "sql_approved")
 REMARKS = ("note_added", "memory_retired")
 """Kept in the ledger, without changing where the session stands."""
+CURATES = {
+    "table_promoted": "table",
+    "table_excluded": "table",
+    "column_promoted": "column",
+    "column_excluded": "column",
+}
+
+Spelling = Callable[[str, str], str]
+"""From a kind and a name that nothing has checked, to that name as the catalog stores it."""
 
 
 @dataclass
@@ -62,12 +71,14 @@ class History:
         self.revision += 1
         if decision.type == "phase_reopened" and decision.subject in PHASE_BY_SUBJECT:
             self._reopen(PHASE_BY_SUBJECT[decision.subject])
-        else:
-            phase = decision.phase or next(
-                (phase for phase in PHASES if not self.phases[phase].closed_by), DONE
-            )
-            if phase != DONE:
-                self._decide(phase, decision)
+        elif (phase := decision.phase or self._phase_meant(decision)) != DONE:
+            self._decide(phase, decision)
+
+    def _phase_meant(self, decision: Decision) -> str:
+        """Of a line that was written by hand, and does not say."""
+        named = PHASE_BY_SUBJECT.get(decision.subject) if decision.type in CLOSING else None
+        still_open = (phase for phase in PHASES if not self.phases[phase].closed_by)
+        return named or home_of(decision.type) or next(still_open, DONE)
 
     def _reopen(self, phase: str) -> None:
         """Its own choices stay, to be amended. All that came after them goes."""
@@ -115,16 +126,23 @@ class History:
         matching = (d for d in reversed(self.decisions) if (d.type, d.subject) == (kind, subject))
         return next((decision.content for decision in matching), None)
 
-    def curation(self) -> Curation:
-        def subjects(kind: str, opposite: str) -> list[str]:
-            return sorted(choice.subject for choice in self.standing(kind, opposite))
+    def curation(self, spell: Spelling) -> Curation:
+        last = {
+            (kind, choice.subject if choice.checked else spell(kind, choice.subject)): choice.type
+            for record in self.phases.values()
+            for choice in record.choices
+            if (kind := CURATES.get(choice.type))
+        }
 
-        excluded = subjects("table_excluded", "table_promoted")
-        out = {tuple(split_name(table)) for table in excluded}
-        columns = subjects("column_promoted", "column_excluded")
+        def subjects(wanted: str) -> list[str]:
+            return sorted(name for (_, name), decided in last.items() if decided == wanted)
+
+        out = {tuple(split_name(table)) for table in subjects("table_excluded")}
         return Curation(
-            tables=subjects("table_promoted", "table_excluded"),
-            columns=[column for column in columns if tuple(split_name(column)[:-1]) not in out],
-            excluded_tables=excluded,
-            excluded_columns=subjects("column_excluded", "column_promoted"),
+            tables=subjects("table_promoted"),
+            columns=[
+                c for c in subjects("column_promoted") if tuple(split_name(c)[:-1]) not in out
+            ],
+            excluded_tables=subjects("table_excluded"),
+            excluded_columns=subjects("column_excluded"),
         )

@@ -4,20 +4,26 @@ The decisions of one response are written together, each saying how many `more` 
 write that a crash cut short is recognised, wherever it was cut, and counts as not made.
 """
 
+import gc
 import os
 from codecs import BOM_UTF8
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json
 
 from thoth_pipeline.project.documents import Version1, explain
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.review.workflow import PHASES
 
 LEDGER = "review_decisions.jsonl"
+
+S = TypeVar("S", bound="Stored")
 
 
 class DamagedLedger(ThothError):
@@ -32,6 +38,18 @@ class Stored(BaseModel):
     """The base of what a session stores. Keys that a later release added are ignored."""
 
     model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+
+
+def read_rebuildable(path: Path, model: type[S]) -> S | None:
+    """None if it is missing or damaged, and so to be made again. A newer version is refused."""
+    try:
+        return model.model_validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValidationError as error:
+        if error.errors()[0]["loc"] == ("version",):
+            raise explain(error, str(path)) from None
+        return None
 
 
 class Choice(Stored):
@@ -74,10 +92,15 @@ class Decision(Choice):
     content: str | None = None
     """Of an approval: the text that was approved."""
     warnings: tuple[str, ...] | None = None
-    """Those that it was approved over."""
+    """Those that it was recorded over."""
     relies_on: Reliance | None = None
     more: int | None = None
     """How many of the following lines belong to the same response."""
+
+    @property
+    def checked(self) -> bool:
+        """Whether its names were held against the catalog: not by hand, nor before any scan."""
+        return self.phase is not None and not self.warnings
 
 
 @dataclass(frozen=True)
@@ -110,6 +133,19 @@ class Ledger:
                 raise
 
 
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """Decisions hold no cycles, and looking for them takes most of a long ledger's time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@without_collecting()
 def read_ledger(path: Path) -> Ledger:
     try:
         content = path.read_bytes()
@@ -124,9 +160,9 @@ def read_ledger(path: Path) -> Ledger:
         if not line.strip():
             continue
         try:
-            decision = Decision.model_validate_json(line)
+            decision = _parse(line)
         except ValidationError as error:
-            if number == len(lines) and error.errors()[0]["type"] == "json_invalid":
+            if number == len(lines) and _is_cut_short(line, error):
                 break
             raise DamagedLedger(explain(error, f"{path}, line {number}")) from None
         if expected and (decision.more or 0) != expected - 1:
@@ -136,3 +172,20 @@ def read_ledger(path: Path) -> Ledger:
         if not expected:
             whole, size = len(decisions), min(offset, len(content))
     return Ledger(path, decisions[:whole], size)
+
+
+def _parse(line: bytes) -> Decision:
+    try:
+        return Decision.model_validate_json(line)
+    except ValidationError as error:
+        if any(problem["input"] is not None or not problem["loc"] for problem in error.errors()):
+            raise
+    given = from_json(line)  # a script's `"detail": null` means no detail
+    return Decision.model_validate({key: each for key, each in given.items() if each is not None})
+
+
+def _is_cut_short(line: bytes, error: ValidationError) -> bool:
+    """As against typed to its end with a mistake in it, which the next append must not erase."""
+    problem = error.errors()[0]
+    typed_whole = line.rstrip().endswith(b"}") and "EOF" not in problem["msg"]
+    return problem["type"] == "json_invalid" and not typed_whole

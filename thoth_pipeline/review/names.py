@@ -45,8 +45,13 @@ def resolve(catalog: "Catalog", name: str, kind: str = "either") -> Name:
     return Name(table.ref.display(catalog.driver, column.name if column else None), table, column)
 
 
+def spelled(catalog: "Catalog | None", name: str, kind: str = "either") -> str:
+    """As the catalog stores it. Before the first scan, as it was typed: F5 checks it later."""
+    return resolve(catalog, name, kind).display if catalog else name.strip()
+
+
 def parse_join(text: str) -> list[tuple[str, str]]:
-    """The sides of `a.x = b.x AND a.y = b.y`. None if the text is not of that form."""
+    """The sides of `a.x = b.x AND a.y = b.y`. Empty if the text is not of that form."""
     pairs = [_EQUALS.split(condition) for condition in _AND.split(text)]
     if any(len(pair) != 2 for pair in pairs):
         return []

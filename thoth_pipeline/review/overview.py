@@ -2,15 +2,19 @@
 
 from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.gates import pending_gate
 from thoth_pipeline.review.history import Curation
-from thoth_pipeline.review.ledger import Stored
-from thoth_pipeline.review.session import Session, list_sessions
+from thoth_pipeline.review.ledger import Stored, read_rebuildable
+from thoth_pipeline.review.session import Session, fingerprints
 from thoth_pipeline.review.staleness import stale_causes
+from thoth_pipeline.review.state import digest
+from thoth_pipeline.review.workflow import load_workflow
 
 
 class Overview(Stored):
@@ -38,6 +42,15 @@ class Overview(Stored):
 class Unreadable(Stored):
     id: str
     error: str
+
+
+class _Listing(Stored):
+    basis: str
+    sessions: dict[str, tuple[str, Overview]]
+    """Each with the fingerprint of the files that it was read from."""
+
+
+_listings: dict[Path, _Listing] = {}
 
 
 def overview(session: Session, catalog: Catalog | None = None) -> Overview:
@@ -68,15 +81,33 @@ def overview(session: Session, catalog: Catalog | None = None) -> Overview:
 
 
 def overviews(project: Project) -> list[Overview | Unreadable]:
-    """One damaged session is reported, and does not hide the others."""
+    """Oldest first. One damaged session is reported, and does not hide the others.
+
+    A session is read again only if its files, its catalog or the workflow have changed.
+    """
     catalogs: dict[str, Catalog] = {}
     for name in project.connections:
         with suppress(ThothError):  # each session that needs it says so
             catalogs[name] = open_catalog(project, name)
+    path = project.derived_dir / "overviews.json"
+    workflow = load_workflow(project)
+    basis = digest(workflow, {name: catalog.version for name, catalog in catalogs.items()})
+    before = _listings.get(path) or read_rebuildable(path, _Listing)
+    known = before.sessions if before and before.basis == basis else {}
     listed: list[Overview | Unreadable] = []
-    for session in list_sessions(project):
+    kept = {}
+    for name, files in fingerprints(project).items():
         try:
-            listed.append(overview(session, catalogs.get(session.connection)))
-        except ThothError as error:
-            listed.append(Unreadable(id=session.id, error=str(error)))
+            if name in known and known[name][0] == files:
+                kept[name] = known[name]
+            else:
+                session = Session(project, name)
+                kept[name] = files, overview(session, catalogs.get(session.connection))
+            listed.append(kept[name][1])
+        except (ThothError, OSError) as error:
+            listed.append(Unreadable(id=name, error=str(error)))
+    _listings[path] = _Listing.model_construct(basis=basis, sessions=kept)
+    if kept != known:
+        with suppress(OSError):  # a project that cannot be written can still be listed
+            write_atomically(path, _listings[path].model_dump_json())
     return listed

@@ -7,7 +7,7 @@ from thoth_pipeline.project.documents import validate
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.review.drafts import SCHEMA_LINKING, Candidate, Named, SchemaLinking
-from thoth_pipeline.review.names import resolve
+from thoth_pipeline.review.names import spelled
 from thoth_pipeline.review.session import Session
 from thoth_pipeline.review.state import State
 
@@ -41,13 +41,13 @@ def carry_question(session: Session, state: State) -> None:
 def set_schema_linking(session: Session, content: object) -> SchemaLinking:
     """Validate parsed JSON, then write it. What the reviewer decided is always kept."""
     given = validate(SchemaLinking, content, SCHEMA_LINKING)
-    catalog = session.catalog()
+    catalog = session.catalog_if_scanned()
     for join in given.joins:
-        resolve(catalog, join.from_)
-        resolve(catalog, join.to)
+        spelled(catalog, join.from_)
+        spelled(catalog, join.to)
     candidates, excluded = (
         [
-            each.model_copy(update={"name": resolve(catalog, each.name, each.kind).display})
+            each.model_copy(update={"name": spelled(catalog, each.name, each.kind)})
             for each in listed
         ]
         for listed in (given.candidates, given.excluded)

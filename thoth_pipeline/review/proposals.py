@@ -8,6 +8,7 @@ from thoth_pipeline.review.decisions import Recorder, require_emitted
 from thoth_pipeline.review.gate_tables import gate_table
 from thoth_pipeline.review.gates import Gate, open_gate
 from thoth_pipeline.review.session import Session
+from thoth_pipeline.review.state import State
 from thoth_pipeline.review.widgets import (
     DecideRequest,
     Option,
@@ -41,15 +42,16 @@ def open_schema_linking(
 ) -> Gate:
     state = session.state()
     require_emitted(session, state.phase, "table_promoted")
-    return open_gate(session, state, schema_linking_request(session, title, tables), who)
+    return open_gate(session, state, schema_linking_request(session, state, title, tables), who)
 
 
 def schema_linking_request(
-    session: Session, title: str, proposals: Sequence[TableProposal]
+    session: Session, state: State, title: str, proposals: Sequence[TableProposal]
 ) -> SchemaLinkingRequest:
     _require_distinct("table id", [proposal.id for proposal in proposals])
     catalog = session.catalog()
-    tables = tuple(gate_table(catalog, proposal) for proposal in proposals)
+    promoted = state.curation.columns
+    tables = tuple(gate_table(catalog, proposal, promoted) for proposal in proposals)
     _require_distinct("table", [table.name for table in tables])
     return SchemaLinkingRequest(title=_title(title), tables=tables)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from thoth_pipeline.catalog.catalog import Catalog
-from thoth_pipeline.model.names import display_part, split_name
+from thoth_pipeline.model.names import display_part
 from thoth_pipeline.project.errors import Refused, closest, did_you_mean
 from thoth_pipeline.review.approvals import refuse_errors
 from thoth_pipeline.review.gate_tables import gate_table
@@ -43,7 +43,7 @@ def choices_for(
         case ConfirmRequest() as asked, ConfirmResponse() as given:
             return _confirmed(asked, given)
         case SchemaLinkingRequest() as proposed, SchemaLinkingResponse() as curated:
-            return list(_curated(session, state, proposed, curated))
+            return list(_curated(session, proposed, curated))
     raise Refused(f"This gate takes a response of the kind {request.widget}.")
 
 
@@ -89,7 +89,7 @@ def _confirmed(request: ConfirmRequest, response: ConfirmResponse) -> list[Choic
 
 
 def _curated(
-    session: Session, state: State, request: SchemaLinkingRequest, response: SchemaLinkingResponse
+    session: Session, request: SchemaLinkingRequest, response: SchemaLinkingResponse
 ) -> Iterator[Choice]:
     proposed = {table.id: table for table in request.tables}
     _require_known("table id", [answer.id for answer in response.tables], proposed)
@@ -98,16 +98,14 @@ def _curated(
         table = proposed[answer.id]
         if answer.kind not in (None, table.kind):
             table = table.model_copy(update={"kind": answer.kind, "rationale": ""})
-        yield from _enact(catalog, state, table, answer.columns)
+        yield from _enact(catalog, table, answer.columns)
     for added in response.added:
         table = gate_table(catalog, TableProposal(id="", name=added.name, kind=added.kind))
-        yield from _enact(catalog, state, table, added.columns)
+        yield from _enact(catalog, table, added.columns)
 
 
-def _enact(
-    catalog: Catalog, state: State, table: GateTable, selected: Iterable[str] | None
-) -> Iterator[Choice]:
-    """A column that was suggested, or promoted before, and is not selected now is excluded."""
+def _enact(catalog: Catalog, table: GateTable, selected: Iterable[str] | None) -> Iterator[Choice]:
+    """A column that was suggested and is not selected is excluded."""
 
     def display(column: str) -> str:
         return f"{table.name}.{display_part(column, catalog.driver)}"
@@ -119,10 +117,8 @@ def _enact(
     suggested = [column.name for column in table.columns if column.suggested]
     names = map(display, suggested if selected is None else selected)
     chosen = {resolve(catalog, name, "column").display: None for name in names}
-    standing = state.history.standing("column_promoted", "column_excluded")
-    before = [c.subject for c in standing if split_name(c.subject)[:-1] == split_name(table.name)]
     yield from (Choice(type="column_promoted", subject=name) for name in chosen)
-    for name in dict.fromkeys([*map(display, suggested), *before]):
+    for name in map(display, suggested):
         if name not in chosen:
             yield Choice(type="column_excluded", subject=name)
 

@@ -7,12 +7,12 @@ import unicodedata
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from thoth_pipeline.project.documents import Version1, read_yaml, write_yaml
-from thoth_pipeline.project.errors import UnknownName, closest
+from thoth_pipeline.project.errors import Refused, UnknownName, closest
 from thoth_pipeline.project.files import SAFE_NAME, locked, staged, write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.drafts import (
@@ -26,6 +26,7 @@ from thoth_pipeline.review.drafts import (
 )
 from thoth_pipeline.review.history import History
 from thoth_pipeline.review.ledger import LEDGER, Ledger, Stored, read_ledger
+from thoth_pipeline.review.names import spelled
 from thoth_pipeline.review.state import State, digest
 from thoth_pipeline.review.workflow import Workflow, load_workflow
 
@@ -33,7 +34,8 @@ if TYPE_CHECKING:
     from thoth_pipeline.catalog.catalog import Catalog
 
 MANIFEST = "session_manifest.yaml"
-WATCHED = frozenset({LEDGER, QUESTION, SCHEMA_LINKING, PLAN, FINAL_SQL})
+GATES = "gates"
+WATCHED = (LEDGER, QUESTION, SCHEMA_LINKING, PLAN, FINAL_SQL, GATES)
 
 
 class Manifest(Stored):
@@ -70,12 +72,27 @@ class Session:
 
         return open_catalog(self.project, self.connection)
 
+    def catalog_if_scanned(self) -> "Catalog | None":
+        from thoth_pipeline.scan.store import NoScan
+
+        with suppress(NoScan):
+            return self.catalog()
+        return None
+
     def ledger(self) -> Ledger:
         return read_ledger(self.folder / LEDGER)
 
     def state(self, ledger: Ledger | None = None) -> State:
         history = History((ledger or self.ledger()).decisions)
-        return State(self.connection, self.manifest.question, history, Drafts(self.folder))
+        drafts, catalog = Drafts(self.folder), cache(self.catalog_if_scanned)
+
+        @cache
+        def spell(kind: str, name: str) -> str:
+            with suppress(Refused):  # F5 reports it
+                return spelled(catalog(), name, kind)
+            return name
+
+        return State(self.connection, self.manifest.question, history, drafts, spell)
 
     def lock(self) -> AbstractContextManager[None]:
         """Held by every writer, from reading the state until its write is on disk."""
@@ -118,29 +135,33 @@ def session_ids(project: Project) -> list[str]:
 
 
 def fingerprints(project: Project) -> dict[str, str]:
-    """By session id, a text that changes when its ledger or a bound file does. No file is read."""
-    found = {}
-    for folder in _entries(project.sessions_dir):
-        entries = {entry.name: entry for entry in _entries(folder.path)}
-        if MANIFEST in entries and SAFE_NAME.fullmatch(folder.name):
-            watched = [entry for name, entry in entries.items() if name in WATCHED]
-            watched += _entries(entries[CTES].path) if CTES in entries else []
-            found[folder.name] = digest(sorted(map(_stamp, watched)))[:12]
+    """By session id, a text that changes when its ledger, its gates or a bound file do.
+
+    No file is read, and paths are plain strings: this runs on every tick and page view.
+    """
+    found, home = {}, str(project.sessions_dir)
+    for name in filter(SAFE_NAME.fullmatch, _names_in(home)):
+        folder = f"{home}/{name}/"
+        if manifest := _stamp(folder + MANIFEST):
+            ctes = [f"{CTES}/{each}" for each in _names_in(folder + CTES)]
+            stamps = [_stamp(folder + each) for each in (*WATCHED, *ctes)]
+            found[name] = digest(manifest, ctes, stamps)[:12]
     return found
 
 
-def _entries(folder: Path | str) -> list[os.DirEntry[str]]:
+def _names_in(folder: str) -> list[str]:
     try:
-        return list(os.scandir(folder))
+        return sorted(os.listdir(folder))  # noqa: PTH208
     except (FileNotFoundError, NotADirectoryError):
         return []
 
 
-def _stamp(entry: os.DirEntry[str]) -> str:
-    with suppress(FileNotFoundError):  # an editor's swap file
-        stat = entry.stat()
-        return f"{entry.name} {stat.st_size} {stat.st_ctime_ns} {stat.st_ino}"
-    return ""
+def _stamp(path: str) -> tuple[int, ...]:
+    try:
+        stat = os.stat(path)  # noqa: PTH116
+    except (FileNotFoundError, NotADirectoryError):
+        return ()
+    return stat.st_size, stat.st_ctime_ns, stat.st_ino
 
 
 def _new_id(manifest: Manifest) -> str:

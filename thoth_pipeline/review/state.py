@@ -13,7 +13,7 @@ from pydantic_core import to_json
 
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.drafts import QUESTION, Drafts, Question, SchemaLinking
-from thoth_pipeline.review.history import Curation, History
+from thoth_pipeline.review.history import Curation, History, Spelling
 from thoth_pipeline.review.ledger import Decision
 from thoth_pipeline.review.workflow import DONE, PHASES, number_of, subject_of
 
@@ -31,6 +31,7 @@ class State:
     """The question as it was first put."""
     history: History
     drafts: Drafts
+    spell: Spelling
 
     @cached_property
     def phase(self) -> str:
@@ -43,7 +44,8 @@ class State:
     @property
     def edited(self) -> bool:
         """Whether the current phase was closed, and is open again because a file changed."""
-        return self.phase != DONE and self.history.phases[self.phase].closed_by is not None
+        closing = None if self.phase == DONE else self.history.phases[self.phase].closed_by
+        return bool(closing and closing.binds)
 
     @property
     def question(self) -> Question:
@@ -61,7 +63,7 @@ class State:
 
     @cached_property
     def curation(self) -> Curation:
-        return self.history.curation()
+        return self.history.curation(self.spell)
 
     @property
     def linking_notes(self) -> SchemaLinking:
@@ -139,7 +141,12 @@ class State:
 
     def _is_closed(self, phase: str) -> bool:
         closing = self.history.phases[phase].closed_by
-        return bool(closing and closing.binds and closing.binds == self._readable_hash(phase))
+        if closing is None or (binds := self._readable_hash(phase)) is None:
+            return False
+        if closing.binds:
+            return closing.binds == binds
+        # A line written by hand holds no hash, so it closes only a phase that has no SQL.
+        return number_of(phase) < number_of("F6") or (phase == "F6" and not self.drafts.plan)
 
     def _approval(self, phase: str, kind: str, subject: str, binds: str) -> Decision | None:
         approval = self.history.phases[phase].approvals.get((kind, subject))

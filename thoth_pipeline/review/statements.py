@@ -47,8 +47,8 @@ class Composer:
     def __init__(self, session: Session, state: State) -> None:
         self.catalog = session.catalog()
         self.driver: Driver = self.catalog.driver
-        settings = session.project.connection(session.connection).settings
-        self.allowed_functions = settings.probe.allowed_functions
+        self.connection = session.project.connection(session.connection)
+        self.allowed_functions = self.connection.settings.probe.allowed_functions
         self._drafts = state.drafts
         self._parsed: dict[str, Cte] = {}
 

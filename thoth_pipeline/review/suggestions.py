@@ -49,7 +49,6 @@ def memory_options(memories: list[Memory], state: State) -> list[Option]:
 def table_proposals(catalog: Catalog, state: State, proposal: Proposal) -> list[TableProposal]:
     """What the reviewer decided before going back comes first, and outweighs any proposal."""
     curation = state.curation
-    outputs = _resolving(catalog, curation.columns, "column")
     found: dict[str, TableProposal] = {}
 
     def offer(name: str, why: str, **fields: object) -> None:
@@ -57,8 +56,7 @@ def table_proposals(catalog: Catalog, state: State, proposal: Proposal) -> list[
         found.setdefault(name, TableProposal.model_validate(given))
 
     for table in _resolving(catalog, curation.tables, "table"):
-        shown = [n.column.name for n in outputs if n.column and n.table.ref == table.table.ref]
-        offer(table.display, "Promoted earlier in this session.", suggested_columns=shown)
+        offer(table.display, "Promoted earlier in this session.")
     for table in _resolving(catalog, curation.excluded_tables, "table"):
         offer(table.display, "Excluded earlier in this session.", kind="exclude")
     on_path = {side.table.display for join in _chosen_joins(catalog, state) for side in join}

@@ -16,7 +16,9 @@ PHASES = ("F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8")
 DONE = "done"
 
 IN_EVERY_PHASE = ("phase_approved", "phase_reopened", "note_added")
-NEEDED_TO_CLOSE = {"table_promoted": "F4", "cte_approved": "F6", "sql_approved": "F7"}
+WITH_THE_PLAN = ("cte_plan_approved", "phase_skipped")
+"""What the gate of the CTE plan records. F6 accepts them whether or not it lists them."""
+NEEDED_TO_CLOSE = {"F4": "table_promoted", "F6": "cte_approved", "F7": "sql_approved"}
 ONLY_IN = {
     "question_rewritten": "F3",
     "cte_plan_approved": "F6",
@@ -57,7 +59,8 @@ class Phase(Document):
 
     @property
     def accepted(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.emits + IN_EVERY_PHASE))
+        implied = WITH_THE_PLAN if self.id == "F6" else ()
+        return tuple(dict.fromkeys(self.emits + implied + IN_EVERY_PHASE))
 
     @property
     def title(self) -> str:
@@ -70,12 +73,13 @@ class Workflow(Document):
 
     @model_validator(mode="after")
     def _check_it_can_be_finished(self) -> Self:
-        if tuple(phase.id for phase in self.phases) != PHASES:
-            raise ValueError(f"phases must have the ids {', '.join(PHASES)}, in that order")
-        for kind, home in NEEDED_TO_CLOSE.items():
-            if kind not in self.phase(home).emits:
-                raise ValueError(f"{home} must emit {kind}, or it could never close")
+        ids = [phase.id for phase in self.phases]
+        if ids != [each for each in PHASES if each in ids]:
+            raise ValueError(f"phases must have ids among {', '.join(PHASES)}, in that order")
         for phase in self.phases:
+            needed = NEEDED_TO_CLOSE.get(phase.id)
+            if needed and "emits" in phase.model_fields_set and needed not in phase.emits:
+                raise ValueError(f"{phase.id} must emit {needed}, or it could never close")
             for kind in phase.emits:
                 if ONLY_IN.get(kind, phase.id) != phase.id:
                     raise ValueError(f"only {ONLY_IN[kind]} can emit {kind}, not {phase.id}")
@@ -88,8 +92,25 @@ class Workflow(Document):
 
 
 def load_workflow(project: Project) -> Workflow:
-    own = project.root / PACKAGED.name
-    return read_yaml(own, Workflow) if own.exists() else packaged_workflow()
+    """A phase or a key that the project's own file leaves out is as packaged."""
+    path, packaged = project.root / PACKAGED.name, packaged_workflow()
+    if not path.exists():
+        return packaged
+    own = {
+        each.id: each.model_dump(exclude_unset=True) for each in read_yaml(path, Workflow).phases
+    }
+    return Workflow(phases=[each.model_copy(update=own.get(each.id)) for each in packaged.phases])
+
+
+def home_of(kind: str) -> str | None:
+    """The one phase that emits this type in the packaged workflow."""
+    return _homes().get(kind)
+
+
+@cache
+def _homes() -> dict[str, str]:
+    emitted = ((kind, phase.id) for phase in packaged_workflow().phases for kind in phase.emits)
+    return {kind: phase for kind, phase in emitted if kind not in IN_EVERY_PHASE}
 
 
 @cache
