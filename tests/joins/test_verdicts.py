@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from tests.support.projects import alter, tht
 from thoth_pipeline.cli.joins import command
 from thoth_pipeline.joins.verdicts import load_verdicts, record_verdict, verdicts_path
-from thoth_pipeline.project.errors import NotFound, Refused
+from thoth_pipeline.project.errors import NotFound, Refused, UsageError
 
 SCRIPT = """
 CREATE TABLE shops (id INT, "a,b" TEXT); CREATE TABLE "old.shops" (id INT, zone INT);
@@ -94,6 +94,7 @@ def test_a_verdict_waits_for_its_column_to_return(project, scanned):
         (["add", "sales.x,id", "shops.id"], Refused, "as many columns"),
         (["add", "sales.x,shops.id", "shops.id"], Refused, "of one table"),
         (["add", "sales.x", "sales.x"], Refused, "itself"),
+        (["add", "sales.x"], UsageError, "Name the parent"),
     ],
 )
 def test_a_mistake_is_named_and_nothing_is_written(project, arguments, error, message):

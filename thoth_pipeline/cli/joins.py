@@ -13,7 +13,7 @@ from thoth_pipeline.joins.verdicts import load_verdicts, record_verdict, verdict
 from thoth_pipeline.model.joins import Join, Origin, Status
 from thoth_pipeline.model.names import TableRef, display_part, split_name
 from thoth_pipeline.project.drivers import Driver
-from thoth_pipeline.project.errors import NotFound, Refused, did_you_mean
+from thoth_pipeline.project.errors import NotFound, Refused, UsageError, did_you_mean
 from thoth_pipeline.project.folder import Project
 
 command = typer.Typer()
@@ -26,10 +26,11 @@ Child = Annotated[
         metavar="FROM", help="The referring side: `orders.customer_id`, or `table.a,b` for two."
     ),
 ]
-Parent = Annotated[str, typer.Argument(metavar="TO", help="The key that it refers to, likewise.")]
-ListedParent = Annotated[
+Parent = Annotated[
     str | None,
-    typer.Argument(metavar="[TO]", help="May be left out when FROM has only one listed join."),
+    typer.Argument(
+        metavar="[TO]", help="The key that it refers to. Not needed for FROM's only listed join."
+    ),
 ]
 NoteOption = Annotated[str, typer.Option("--note", help="Why. It is kept with the verdict.")]
 
@@ -64,56 +65,31 @@ def list_joins(
         note("No joins.")
 
 
-@command.command()
-def accept(
-    child: Child,
-    parent: ListedParent = None,
-    why: NoteOption = "",
-    who: WhoOption = None,
-    connection: ConnectionOption = None,
-    config: ConfigOption = None,
-) -> None:
-    """Accept a listed join. No rescan changes this."""
-    project = Project.load(config)
-    catalog = open_catalog(project, connection)
-    _decide(project, catalog, _listed(catalog, child, parent), "accepted", who, why)
+def _verdict_command(name: str, status: Status, summary: str) -> None:
+    @command.command(name, help=summary)
+    def decide(
+        child: Child,
+        parent: Parent = None,
+        why: NoteOption = "",
+        who: WhoOption = None,
+        connection: ConnectionOption = None,
+        config: ConfigOption = None,
+    ) -> None:
+        project = Project.load(config)
+        catalog = open_catalog(project, connection)
+        if name != "add":
+            join = _listed(catalog, child, parent)
+        elif parent:
+            join = _stated(catalog, child, parent)
+        else:
+            raise UsageError("Name the parent too: tht joins add FROM TO.")
+        record_verdict(project, catalog.connection, join, status, reviewer(who), why)
+        say(f"{status.capitalize()}: {' -> '.join(_sides(join, catalog.driver))}")
 
 
-@command.command()
-def reject(
-    child: Child,
-    parent: ListedParent = None,
-    why: NoteOption = "",
-    who: WhoOption = None,
-    connection: ConnectionOption = None,
-    config: ConfigOption = None,
-) -> None:
-    """Reject a join, even a declared one. No rescan brings it back."""
-    project = Project.load(config)
-    catalog = open_catalog(project, connection)
-    _decide(project, catalog, _listed(catalog, child, parent), "rejected", who, why)
-
-
-@command.command()
-def add(
-    child: Child,
-    parent: Parent,
-    why: NoteOption = "",
-    who: WhoOption = None,
-    connection: ConnectionOption = None,
-    config: ConfigOption = None,
-) -> None:
-    """Add a join that was not found. The next scan measures its orphan rate."""
-    project = Project.load(config)
-    catalog = open_catalog(project, connection)
-    _decide(project, catalog, _stated(catalog, child, parent), "accepted", who, why)
-
-
-def _decide(
-    project: Project, catalog: Catalog, join: Join, status: Status, who: str | None, why: str
-) -> None:
-    record_verdict(project, catalog.connection, join, status, reviewer(who), why)
-    say(f"{status.capitalize()}: {' -> '.join(_sides(join, catalog.driver))}")
+_verdict_command("accept", "accepted", "Accept a listed join. No rescan changes this.")
+_verdict_command("reject", "rejected", "Reject a join, even a declared one, for good.")
+_verdict_command("add", "accepted", "Add a join that was not found. The next scan measures it.")
 
 
 def _warn_of_idle_verdicts(project: Project, catalog: Catalog) -> None:

@@ -92,8 +92,10 @@ class Discovery:
         self._settled &= measure(self._warehouse, [*unread, *declared.values(), *accepted.values()])
         for candidate in unread:
             weigh_values(candidate)
+        # Where the parent could not be read, only a name is reason enough for a review.
+        candidates = [each for each in candidates if each.overlap or each.names_table]
         choices = choose(candidates, list(declared.values()))
-        chosen = [choice.candidate for choice in choices]
+        chosen = [choice.candidate for choice in choices if choice.candidate.overlap]
         self._settled &= measure(self._warehouse, chosen, filter(None, map(report.own_key, chosen)))
         stated = accepted | declared
         joins = {join.link: report.measured(join, each) for join, each in stated.items()}

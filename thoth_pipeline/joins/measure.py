@@ -133,7 +133,8 @@ def _sample_join(warehouse: Warehouse, candidate: Candidate) -> str:
     child, key = candidate.child, candidate.key
     own, targets = [c.declared for c in candidate.columns], [c.declared for c in key.columns]
     plan = None if child.complete else warehouse.plan_sample(child.table, child.sampled, seed)
-    rows = f"SELECT {listed(own, targets)} FROM {plan.source if plan else warehouse.source(child.table)}"
+    source = plan.source if plan else warehouse.source(child.table)
+    rows = f"SELECT {listed(own, targets)} FROM {source}"
     parents = (
         f"SELECT {'' if key.unique else 'DISTINCT '}{listed(targets, own)}, 1 AS hit "
         f"FROM {warehouse.source(key.table.table)}"

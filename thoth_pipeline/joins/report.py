@@ -13,7 +13,8 @@ MIN_ROWS_FOR_KEY = 20
 
 def inferred(choice: Choice) -> Join:
     candidate = choice.candidate
-    clues = sorted(candidate.all_clues, key=lambda clue: -clue.weight)
+    known = candidate.all_clues if candidate.overlap else candidate.clues
+    clues = sorted(known, key=lambda clue: -clue.weight)
     join = Join(
         child=candidate.child.table.ref,
         child_columns=tuple(column.name for column in candidate.columns),

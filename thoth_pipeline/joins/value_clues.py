@@ -54,7 +54,9 @@ def _expected(candidate: Candidate) -> Overlap:
         near = (probes >= values[0] - slack) & (probes <= values[-1] + slack)
         return Overlap(len(probes), probes[near])
     due = len(probes) * len(values) / candidate.key.size
-    hopeless = (due > 20 or candidate.naming < 3) and not among(probes, values).any()
+    hits = np.count_nonzero(among(probes, values))
+    # A sample of pages may miss a whole child, so a plain name needs no hit.
+    hopeless = not candidate.names_table and hits <= due / 4 and (due > 20 or candidate.naming < 3)
     return Overlap(len(probes), probes[:0] if hopeless else probes)
 
 

@@ -88,7 +88,8 @@ SURNAMES = _words(
 ROLES = _words(
     """manager mgr head boss chief supervisor director leader lead chair owner author creator
     editor approver reviewer assignee assigned reporter requester sender recipient receiver rep
-    representative salesperson responsible captain president secretary treasurer moderator follower friend
+    representative salesperson responsible captain president secretary treasurer moderator follower
+    friend
     responsabile direttore capo autore creatore proprietario referente mittente destinatario
     jefe gerente responsable encargado autor propietario vendedor responsavel chefe
     chef directeur auteur createur proprietaire gestionnaire
