@@ -17,6 +17,7 @@ from tests.support.projects import SHOP, THT, run_script, write_project
 from tests.support.sessions import decide, rescan, shop_session
 from thoth_pipeline.review.datamart import current_datamart
 from thoth_pipeline.review.ledger import LEDGER
+from thoth_pipeline.review.overview import overviews
 from thoth_pipeline.review.session import fingerprints
 
 SESSIONS = 1_000
@@ -69,6 +70,9 @@ def many_sessions(project):
         shutil.copytree(finished.folder, project.session_dir(f"s{number}"), ignore=without_answer)
     idle = median_seconds(lambda: fingerprints(project))
     report(f"fingerprints of {SESSIONS:,} sessions", idle, "s", at_most=0.2)
+    overviews(project)
+    warm = median_seconds(lambda: overviews(project))
+    report(f"overviews of {SESSIONS:,} unchanged sessions", warm, "s", at_most=0.1)
     ratio = over_dagsters_import(lambda: run(THT, "session", "list", cwd=project.root), 3)
     report(f"tht session list of {SESSIONS:,} finished sessions / import dagster", ratio)
 

@@ -84,7 +84,9 @@ def test_ctes_go_in_order_and_a_test_is_of_one_text(shop):
     assert run_cte_test(session).passed
 
 
-@pytest.mark.parametrize("sql", ["DELETE FROM orders", "SELECT 1), other AS (SELECT 2", " ; "])
+@pytest.mark.parametrize(
+    "sql", ["DELETE FROM orders", "EXPLAIN SELECT 1", "SELECT 1), other AS (SELECT 2", " ; "]
+)
 def test_only_one_query_can_be_a_cte(shop, sql):
     session = shop_session(shop, "F6")
     edits.set_plan(session, ["first"])

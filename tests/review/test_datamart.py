@@ -140,11 +140,13 @@ def test_csv_holds_no_formula_and_every_number(shop, tmp_path):
     assert row == ["'=1+1", "' -2+3", "-4", "-5.5", 'a,"b"\n', "", "0x3d31", "Zoë"]
 
 
-def test_dates_that_python_cannot_hold_are_shown_and_exported(scanned, tmp_path):
+def test_times_that_python_or_parquet_cannot_hold_are_shown_and_exported(scanned, tmp_path):
     moments = {
         "infinity": "DATE",
         "-infinity": "TIMESTAMP",
         "12000-01-01": "DATE",
+        "1 month 2 days": "INTERVAL",
+        "01:02:03+02": "TIMETZ",
         "2020-01-01 01:02:03": "TIMESTAMP",
         "2020-01-01 01:02:03.000000001": "TIMESTAMP_NS",
     }

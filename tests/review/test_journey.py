@@ -1,12 +1,31 @@
 """Whole sessions, as their users drive them."""
 
+import io
 import json
 
 import duckdb
+import pytest
 
-from tests.support.projects import tht
 from tests.support.sessions import ANSWER, CTES, FINAL_SQL, shop_session
+from thoth_pipeline.cli.main import main
 from thoth_pipeline.review.datamart import current_datamart
+
+
+@pytest.fixture
+def tht(shop, monkeypatch, capsys):
+    """The command in this process, which saves starting twenty."""
+
+    def run(*arguments, stdin="", code=0):
+        monkeypatch.setattr("sys.argv", ["tht", *arguments])
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as exited:
+            main()
+        printed = capsys.readouterr()
+        assert exited.value.code == code, printed
+        return printed
+
+    monkeypatch.chdir(shop.root)
+    return run
 
 
 def test_a_session_ends_in_its_answer_on_every_engine(any_shop):
@@ -16,48 +35,38 @@ def test_a_session_ends_in_its_answer_on_every_engine(any_shop):
         assert db.read_parquet(str(datamart.parquet)).fetchall() == ANSWER
 
 
-def test_commands_and_hand_written_files_are_enough(shop):
-    session = json.loads(tht(shop, "session", "new", "Revenue by country?", "--json").stdout)["id"]
+def test_commands_and_hand_written_files_are_enough(shop, tht):
+    session = json.loads(tht("session", "new", "Revenue by country?", "--json").out)["id"]
     folder = shop.session_dir(session)
 
     def decide(kind, subject, code=0):
         arguments = ["--session", session, "--type", kind, "--subject", subject, "--who", "zoë"]
-        return tht(shop, "decision", "add", *arguments, code=code)
+        return tht("decision", "add", *arguments, code=code)
 
     def phase():
-        return json.loads(tht(shop, "session", "show", session, "--json").stdout)["phase"]
+        return json.loads(tht("session", "show", session, "--json").out)["phase"]
 
     decide("phase_approved", "phase:1")
     decide("phase_approved", "phase:2")
-    tht(
-        shop,
-        "session",
-        "set-question",
-        session,
-        "--file",
-        "-",
-        "--assumption",
-        "Shipped.",
-        stdin="Q?",
-    )
+    tht("session", "set-question", session, "--file", "-", "--assumption", "Shipped.", stdin="Q?")
     decide("phase_approved", "phase:3")
-    assert "Did you mean orders" in decide("table_promoted", "ordres", code=5).stderr
+    assert "Did you mean orders" in decide("table_promoted", "ordres", code=5).err
     decide("table_promoted", "ORDERS")
     decide("column_promoted", "customers.country")
     decide("column_promoted", "orders.total")
-    assert "its table is not" in tht(shop, "session", "check", session, code=5).stdout
+    assert "its table is not" in tht("session", "check", session, code=5).out
     decide("table_promoted", "customers")
     decide("phase_approved", "phase:4")
     decide("phase_approved", "phase:5")
     (folder / "cte_plan.json").write_text(json.dumps(list(CTES)))
     for name, sql in CTES.items():
         (folder / "ctes" / f"{name}.sql").write_text(sql + ";\n")
-    tht(shop, "cte", "test", "by_country", "--session", session, code=5)
+    tht("cte", "test", "by_country", "--session", session, code=5)
     for name in CTES:
-        assert tht(shop, "cte", "next", "--session", session).stdout == f"{name}\n"
-        assert f"{name} passed" in tht(shop, "cte", "test", "--session", session).stdout
+        assert tht("cte", "next", "--session", session).out == f"{name}\n"
+        assert f"{name} passed" in tht("cte", "test", "--session", session).out
         decide("cte_approved", name)
-    assert tht(shop, "cte", "next", "--session", session).stdout == ""
+    assert tht("cte", "next", "--session", session).out == ""
     decide("phase_approved", "phase:6")
     repeated = ", ".join(f"{name} AS ({sql})" for name, sql in CTES.items())
     (folder / "sql_final.sql").write_text(f"WITH {repeated} {FINAL_SQL};")
@@ -65,7 +74,7 @@ def test_commands_and_hand_written_files_are_enough(shop):
     decide("phase_approved", "phase:7")
     decide("phase_approved", "phase:8")
     assert phase() == "done"
-    tht(shop, "datamart", "export", "--session", session, "--csv", "answer.csv")
+    tht("datamart", "export", "--session", session, "--csv", "answer.csv")
     assert (shop.root / "answer.csv").read_text().splitlines()[:2] == [
         '"country","revenue"',
         '"DE",25',
@@ -74,4 +83,4 @@ def test_commands_and_hand_written_files_are_enough(shop):
     assert all(line["who"] == "zoë" and line["at"] for line in ledger)
     (folder / "ctes" / "shipped.sql").write_text(CTES["shipped"].replace("'shipped'", "'paid'"))
     assert phase() == "F6"
-    tht(shop, "datamart", "write", "--session", session, code=5)
+    tht("datamart", "write", "--session", session, code=5)

@@ -53,7 +53,10 @@ class Composer:
         self._parsed: dict[str, Cte] = {}
 
     def parse(self, sql: str) -> ReadOnlyQuery:
-        return check_read_only(sql, self.driver, self.allowed_functions)
+        query = check_read_only(sql, self.driver, self.allowed_functions)
+        if isinstance(query.tree, exp.Describe | exp.Show):  # which a probe may be
+            raise NotReadOnly("A CTE or an answer must be a query.")
+        return query
 
     def cte(self, name: str) -> Cte:
         if name not in self._parsed:
