@@ -23,11 +23,19 @@ from thoth_pipeline.warehouse.registry import open_warehouse
 LIVE_URL = os.environ.get("THOTH_TEST_URL")
 READINGS = """
 CREATE TABLE digits AS SELECT n::INT AS n FROM range(10) r(n);
-CREATE TABLE readings AS
-SELECT id::INT AS id, if(id < 15000, 'north', 'south') AS site,
-       if(id % 4 = 0, NULL, id % 100 + 0.5)::DECIMAL(6, 2) AS depth, DATE '2024-03-01' AS taken
-FROM range(30000) r(id);
+CREATE TABLE readings (id INT, site TEXT, depth DECIMAL(6, 2), taken DATE);
 CREATE TABLE alarms AS SELECT n::INT AS alarm_id, (n * 53)::INT AS reading_id FROM range(500) r(n);
+"""
+# In SQL that every engine takes. Order 104 lends its date and a decimal.
+FILL_READINGS = f"""
+INSERT INTO {{readings}}
+SELECT a.n + 10 * b.n + 100 * c.n + 1000 * d.n + 10000 * e.n,
+       CASE WHEN d.n + 10 * e.n < 15 THEN 'north' ELSE 'south' END,
+       CASE WHEN a.n + 10 * b.n NOT IN {tuple(range(0, 100, 4))}
+            THEN a.n + 10 * b.n + o.shipping_fee - 4 END,
+       o.order_date
+FROM {{digits}} a, {{digits}} b, {{digits}} c, {{digits}} d, {{digits}} e, {{orders}} o
+WHERE e.n < 3 AND o.order_id = 104 ORDER BY 1
 """
 
 
@@ -78,6 +86,7 @@ def scratch(request, shop_file, tmp_path_factory):
             pytest.exit("SQLite has no schemas, so the tests would write among your tables.")
         made = stack.enter_context(scratch_schema(url))
         made.load(shop_file)
+        made.execute(FILL_READINGS.format_map(made))
         made.create_view("northern", "SELECT id FROM {readings} WHERE site = 'north'")
         yield made
 

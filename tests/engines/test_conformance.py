@@ -94,7 +94,8 @@ def test_a_write_that_skips_the_guard_is_refused(fetch, sql):
     assert fetch("SELECT count(*) FROM {payments}") == [(14,)]
 
 
-def test_a_second_statement_changes_nothing(fetch):
+def test_a_second_statement_changes_nothing(fetch, unless):
+    unless("fakesnow ignores MULTI_STATEMENT_COUNT", stand_ins=["snowflake"])
     with suppress(WarehouseError):
         fetch("SELECT 1; DELETE FROM {payments} WHERE 1 = 1")
     assert fetch("SELECT count(*) FROM {payments}") == [(14,)]
@@ -207,6 +208,31 @@ def test_a_probe_is_guarded_masked_and_capped(project, scratch, scan):
     assert (result.rows, result.truncated) == ([["GB", "[masked]"], ["DE", "[masked]"]], True)
     with pytest.raises(Refused, match="not_read_only"):
         run_probe(project, "db", f"DELETE FROM {scratch['orders']}")
+
+
+def test_a_view_cannot_unmask_a_column_and_hides_no_other(project, scratch, scan, unless):
+    unless("its stand-in keeps no view's text", stand_ins=["bigquery", "snowflake", "sqlserver"])
+    scratch.create_view("everyone", "SELECT customer_id, country AS a, email AS b FROM {customers}")
+    try:
+        scan_connection(project, project.connection())
+        sql = f"SELECT a, b FROM {scratch['everyone']} WHERE customer_id = 1"
+        assert run_probe(project, "db", sql).rows == [["GB", "[masked]"]]
+    finally:
+        scratch.execute(f"DROP {scratch.created.pop()}")
+
+
+def test_a_misspelled_column_is_named_beside_a_personal_one(project, scratch, scan, unless):
+    unless("fakesnow words the error as DuckDB does", stand_ins=["snowflake"])
+    with pytest.raises(WarehouseError, match=r"(?i)nope"):
+        run_probe(project, "db", f"SELECT email, nope FROM {scratch['customers']}")
+
+
+def test_an_excluded_table_cannot_be_probed(scratch, tmp_path):
+    project = scratch.project(tmp_path, exclude=["payments"])
+    assert run_probe(project, "db", f"SELECT count(*) FROM {scratch['digits']}").row_count == 1
+    for name in (scratch["payments"], "payments"):
+        with pytest.raises(Refused, match="table_excluded"):
+            run_probe(project, "db", f"SELECT * FROM {name}")
 
 
 def test_a_review_ends_in_a_datamart(project, scratch, scan):

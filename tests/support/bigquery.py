@@ -19,17 +19,20 @@ from tests.support.stand_in import new_database, translate
 
 PROJECT = "acme"
 TYPE = """CASE WHEN data_type LIKE '%INT%' THEN 'INT64' WHEN data_type = 'VARCHAR' THEN 'STRING'
-    WHEN data_type = 'TIMESTAMP' THEN 'DATETIME' ELSE replace(data_type, 'DECIMAL', 'NUMERIC') END"""
-KEY = """SELECT *, table_name || '.' || if(constraint_type = 'PRIMARY KEY', 'pk$', constraint_name) n
+    WHEN data_type = 'TIMESTAMP' THEN 'DATETIME'
+    ELSE replace(data_type, 'DECIMAL', 'NUMERIC') END"""
+KEY = """SELECT *,
+    table_name || '.' || if(constraint_type = 'PRIMARY KEY', 'pk$', constraint_name) n
     FROM duckdb_constraints() WHERE schema_name = $dataset AND constraint_type LIKE '% KEY'"""
 VIEWS = {
     "__TABLES__": """SELECT table_name table_id, coalesce(row_count, estimated_size) row_count,
         coalesce(size_bytes, 100 * estimated_size) size_bytes, 1 last_modified_time
-        FROM duckdb_tables() LEFT JOIN memory.facts USING (table_name) WHERE schema_name = $dataset""",
+        FROM duckdb_tables() LEFT JOIN memory.facts USING (table_name)
+        WHERE schema_name = $dataset""",
     "TABLES": """SELECT table_name, table_type FROM information_schema.tables
         WHERE table_schema = $dataset""",
-    "TABLE_OPTIONS": """SELECT table_name, 'require_partition_filter' option_name, 'true' option_value
-        FROM memory.facts WHERE filtered_by IS NOT NULL UNION ALL
+    "TABLE_OPTIONS": """SELECT table_name, 'require_partition_filter' option_name,
+        'true' option_value FROM memory.facts WHERE filtered_by IS NOT NULL UNION ALL
         SELECT table_name, 'description', to_json(comment)::TEXT FROM duckdb_tables()""",
     "COLUMNS": f"""SELECT table_name, column_name, ordinal_position, is_nullable, {TYPE} data_type,
         'NO' is_hidden, if(column_name = filtered_by, 'YES', 'NO') is_partitioning_column,
@@ -39,8 +42,8 @@ VIEWS = {
         FROM duckdb_columns() WHERE schema_name = $dataset""",
     "KEY_COLUMN_USAGE": f"""SELECT table_name, n constraint_name, column_name, ordinal_position,
         if(constraint_type = 'FOREIGN KEY', ordinal_position, NULL) position_in_unique_constraint
-        FROM ({KEY}), unnest(constraint_column_names) WITH ORDINALITY u(column_name, ordinal_position)
-        """,
+        FROM ({KEY}), unnest(constraint_column_names)
+        WITH ORDINALITY u(column_name, ordinal_position)""",
     "CONSTRAINT_COLUMN_USAGE": f"""SELECT n constraint_name, database_name table_catalog,
         schema_name table_schema, coalesce(referenced_table, table_name) table_name,
         unnest(constraint_column_names) column_name FROM ({KEY})""",
@@ -55,15 +58,16 @@ class Failure(Exception):
 
 
 class FakeBigQuery(ThreadingHTTPServer):
+    daemon_threads = False
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = (
             f"bigquery://{PROJECT}?anonymous=true&endpoint=http://127.0.0.1:{self.server_port}"
         )
         self.db = new_database(PROJECT)
-        self.db.execute(
-            "CREATE TABLE facts (table_name TEXT, row_count INT8, size_bytes INT8, filtered_by TEXT)"
-        )
+        facts = "table_name TEXT, row_count INT8, size_bytes INT8, filtered_by TEXT"
+        self.db.execute(f"CREATE TABLE facts ({facts})")
         self.jobs, self.results, self.cancelled = {}, {}, []
         self.failures = []
         """Answers to the next jobs that are not dry runs."""
@@ -78,7 +82,7 @@ class FakeBigQuery(ThreadingHTTPServer):
         with self.db.cursor() as db:
             match path.split("/")[5:]:
                 case ["datasets"]:
-                    found = db.sql(f"SELECT DISTINCT schema_name FROM duckdb_schemas() WHERE database_name = '{PROJECT}' AND schema_name <> 'main'")  # fmt: skip
+                    found = db.sql("SELECT schema_name FROM duckdb_schemas() WHERE NOT internal")
                     names = ({"projectId": PROJECT, "datasetId": n} for (n,) in found.fetchall())
                     return {"datasets": [{"datasetReference": each} for each in names]}
                 case ["datasets", dataset, "tables"]:
@@ -127,7 +131,9 @@ class FakeBigQuery(ThreadingHTTPServer):
             size, column = db.execute(claimed, [table.name]).fetchone() or (None, None)
             where = table.parent_select.args.get("where")
             if column and not (where and column in {c.name for c in where.find_all(exp.Column)}):
-                raise Failure(400, "invalidQuery", f"Cannot query over table '{table.name}' without a filter over column(s) '{column}' that can be used for partition elimination")  # fmt: skip
+                raise Failure(
+                    400, "invalidQuery", f"Cannot query over table '{table.name}' without a filter"
+                )
             share = 1
             if sample := table.args.get("sample"):
                 share = float(sample.args["percent"].name) / 100
@@ -171,7 +177,6 @@ def _cell(value):
 
 
 class Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
     def do_POST(self):

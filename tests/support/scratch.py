@@ -84,7 +84,8 @@ class Scratch:
     def execute(self, *statements):
         """As the owner would, past Thoth's read-only protection but signed in by its code."""
         if self.engine in ("sqlite", "duckdb", "postgres"):
-            return run_script(self.url, ";".join(statements))
+            run_script(self.url, ";".join(statements))
+            return
         with open_warehouse(self.connection) as warehouse, _writer(warehouse) as write:
             for statement in statements:
                 write(statement)
@@ -163,12 +164,9 @@ def _writer(warehouse):
                 yield db.cmd_query
         case "clickhouse":
             yield warehouse._client.command
-        case "snowflake":
-            yield warehouse._session.cursor().execute
-            warehouse._session.commit()
         case "bigquery":
             yield lambda sql: warehouse._client.query(sql).result()
-        case "sqlserver":
+        case "snowflake" | "sqlserver":
             with closing(warehouse._connect()) as db:
                 yield db.cursor().execute
                 db.commit()

@@ -17,12 +17,12 @@ from tests.support.stand_in import new_database, translate
 CATALOG = """
 USE shop; CREATE SCHEMA sys;
 CREATE VIEW sys.objects AS
-    SELECT table_oid object_id, schema_oid schema_id, table_name "name", 'U ' "type", 0 is_ms_shipped
+    SELECT table_oid object_id, schema_oid schema_id, table_name "name", 'U' "type", 0 is_ms_shipped
     FROM duckdb_tables() UNION ALL
-    SELECT view_oid, schema_oid, view_name, 'V ', (internal OR schema_name = 'sys')::INT
+    SELECT view_oid, schema_oid, view_name, 'V', (internal OR schema_name = 'sys')::INT
     FROM duckdb_views();
 CREATE VIEW sys.schemas AS SELECT oid schema_id, schema_name "name" FROM duckdb_schemas();
-CREATE VIEW sys.tables AS SELECT *, false is_external FROM sys.objects WHERE type = 'U ';
+CREATE VIEW sys.tables AS SELECT *, false is_external FROM sys.objects WHERE type = 'U';
 CREATE VIEW sys.partitions AS
     SELECT table_oid object_id, 1 index_id, estimated_size "rows" FROM duckdb_tables();
 CREATE VIEW sys.extended_properties AS
@@ -122,9 +122,10 @@ def _check(tree, sql):
     if " LIMIT " in sql:
         fail("42000", "Incorrect syntax near 'LIMIT'.", 102)
     for select in tree.find_all(exp.Select):
-        if select.parent and select.args.get("with_"):
+        nested = select.parent and not isinstance(select.parent, exp.Insert)
+        if nested and select.args.get("with_"):
             fail("42000", "Incorrect syntax near the keyword 'WITH'.", 156)
-        if select.parent and select.args.get("order") and not select.args.get("limit"):
+        if nested and select.args.get("order") and not select.args.get("limit"):
             fail("42000", "The ORDER BY clause is invalid in derived tables.", 1033)
         if (group := select.args.get("group")) and any(each.is_int for each in group.expressions):
             fail("42000", "Each GROUP BY expression must contain at least one column.", 164)

@@ -61,7 +61,7 @@ def test_a_connection_lost_between_rows_is_no_short_result(warehouse):
         FROM generate_series(1, 99999) n"""
     with pytest.raises(Disconnected):
         list(warehouse.batches(sql, timeout=30))
-    assert warehouse.count_rows("digits") == 10
+    assert warehouse.count_rows("customers") == 8
 
 
 def test_a_locked_table_is_one_warning(make_project):

@@ -8,9 +8,8 @@ from thoth_pipeline.project.errors import Refused, did_you_mean
 from thoth_pipeline.sql.guard import ReadOnlyQuery
 from thoth_pipeline.warehouse.base import Warehouse
 
-CURRENT_CATALOG = {"bigquery": "@@project_id", "sqlserver": "db_name()"}
+CURRENT_CATALOG = {"sqlserver": "db_name()"}
 CURRENT_SCHEMA = {
-    "bigquery": "@@dataset_id",
     "clickhouse": "currentDatabase()",
     "mysql": "database()",
     "sqlserver": "schema_name()",
@@ -45,7 +44,10 @@ def _completed(written: Sequence[str], warehouse: Warehouse) -> list[str]:
     """The parts of the display name, with those that were left out as the engine fills them in."""
     driver, parts = warehouse.driver, list(written)
     if driver.name == "bigquery":
-        parts = ".".join(parts).split(".")
+        parts, url = ".".join(parts).split("."), warehouse.connection.url
+        *_, billed = url.normalized_query.get("billing_project", [url.host or ""])
+        implied = {1: [url.host or "", url.database or ""], 2: [billed]}
+        parts = [*implied.get(len(parts), []), *parts]
     if driver.name_parts > 1 and (len(parts) == 1 or _names_the_duckdb_file(parts, warehouse)):
         current = CURRENT_SCHEMA.get(driver.name, "current_schema()")
         parts = [_ask(warehouse, current), parts[-1]]

@@ -261,7 +261,8 @@ class Warehouse(ABC):
         try:
             yield
         except self.driver_errors as error:
-            translated = self.translate_error(error)
+            stopped = Disconnected("Cancelled.")
+            translated = stopped if self._cancelled else self.translate_error(error)
             # Unchained, because a traceback would print the driver's message unredacted.
             raise type(translated)(self.connection.redact(str(translated))) from None
 

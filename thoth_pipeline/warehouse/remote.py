@@ -1,10 +1,13 @@
 """What engines that are reached over a network have in common."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
+
+from sqlalchemy.pool import QueuePool
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.project.connection import Connection, is_secret
@@ -12,7 +15,18 @@ from thoth_pipeline.project.errors import NotFound
 from thoth_pipeline.warehouse.structure import KeyRow, ReferenceRow
 
 CONNECT_SECONDS = 10
+OPENING = re.compile(r"(?>[\s(]|(?:--|//|#).*|/\*[\s\S]*?\*/)*+(\w+)")
 SWITCHES = {"true": True, "false": False}
+
+
+def connection_pool(connection: Connection, connect: Callable[[], Any]) -> QueuePool:
+    """For a driver whose connection runs one query at a time, and leaves nothing to roll back."""
+    size = connection.settings.profile.concurrency
+    return QueuePool(connect, pool_size=size, max_overflow=-1, use_lifo=True, reset_on_return=None)
+
+
+def first_word(sql: str) -> str:
+    return match[1].upper() if (match := OPENING.match(sql)) else ""
 
 
 def url_parameters(connection: Connection, files: Sequence[str] = ()) -> dict[str, Any]:

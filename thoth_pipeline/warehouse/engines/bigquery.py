@@ -68,7 +68,7 @@ class Engine(Warehouse):
             return OverLimit("Cancelled after the timeout.")
         if not isinstance(error, exceptions.GoogleAPICallError):
             return Disconnected(str(error))
-        first = next(iter(error.errors), {})
+        first: dict[str, str] = next(iter(error.errors), {})
         message = first.get("message") or error.message
         if first.get("reason") in LIMITS:
             return OverLimit(message)

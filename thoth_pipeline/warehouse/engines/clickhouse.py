@@ -27,7 +27,7 @@ from thoth_pipeline.warehouse.base import (
 from thoth_pipeline.warehouse.budget import GB
 from thoth_pipeline.warehouse.deadline import deadline
 from thoth_pipeline.warehouse.engines.clickhouse_stream import read_stream
-from thoth_pipeline.warehouse.remote import chosen_schemas, url_parameters
+from thoth_pipeline.warehouse.remote import chosen_schemas, first_word, url_parameters
 from thoth_pipeline.warehouse.structure import ColumnRow, Listing, TableRow
 
 SCHEMAS = """
@@ -179,15 +179,17 @@ class Engine(Warehouse):
     def _stream(self, sql: str, timeout: float) -> Batches:
         query_id = str(uuid.uuid4())
         settings = self._settings(timeout) | {"query_id": query_id}
+        send: Any = self._client.raw_stream
         with (
             deadline(timeout + 1, lambda: self._kill(query_id)),
             self.interruptible(lambda: self._kill(query_id)),
-            closing(self._client.raw_stream(sql, settings=settings, fmt="ArrowStream")) as response,
+            closing(send(sql, settings=settings, fmt="ArrowStream")) as response,
         ):
             yield from read_stream(response)
 
     def _batches(self, sql: str, timeout: float) -> Batches:
-        if self.scanning:  # which asks for nothing that Arrow would get wrong
+        # Neither asks for anything that Arrow would get wrong.
+        if self.scanning or first_word(sql) in ("DESC", "DESCRIBE", "EXPLAIN"):
             yield from self._stream(sql, timeout)
             return
         sql = sql.rstrip("; \t\r\n")

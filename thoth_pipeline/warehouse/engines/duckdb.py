@@ -1,5 +1,6 @@
 """DuckDB files. One stays open only in a `with` block, since an idle reader blocks its writer."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -45,6 +46,8 @@ SANDBOX: dict[str, str | bool | int | float | list[str]] = {
 PYTHON_TYPES = ("boolean", "decimal", "float", "double", "blob", "varchar", "integer")
 # Arrow has no 128-bit integer, and sum() of any integer is one.
 ARROW_CASTS = {"hugeint": "DECIMAL(38, 0)", "uhugeint": "DECIMAL(38, 0)", "enum": "VARCHAR"}
+# Arrow would drop a time's offset or get the others' bytes, and Parquet has no interval.
+NOT_IN_ARROW = re.compile(r"\b(INTERVAL|TIME WITH TIME ZONE|BIT|BIGNUM|UNION)\b")
 READ_AS_TEXT = ("array", "bit", "interval", "list", "map", "struct", "timetz", "union", "unknown")
 
 
@@ -112,7 +115,10 @@ class Engine(Warehouse):
         import pyarrow as pa
 
         with self._relation(sql, timeout) as relation:
-            casts = [ARROW_CASTS.get(kind.id) for kind in relation.types]
+            casts = [
+                "VARCHAR" if NOT_IN_ARROW.search(str(kind)) else ARROW_CASTS.get(kind.id)
+                for kind in relation.types
+            ]
             reader = _cast(relation, casts).to_arrow_reader(BATCH_ROWS)
             yield pa.RecordBatch.from_pylist([], reader.schema).rename_columns(relation.columns)
             try:

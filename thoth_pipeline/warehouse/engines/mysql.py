@@ -8,7 +8,6 @@ from typing import Any, cast
 
 from mysql.connector import ClientFlag, Error
 from mysql.connector.connection import MySQLConnection
-from sqlalchemy.pool import QueuePool
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Column, Table
@@ -28,6 +27,7 @@ from thoth_pipeline.warehouse.engines.mysql_rows import read_batches
 from thoth_pipeline.warehouse.remote import (
     CONNECT_SECONDS,
     chosen_schemas,
+    connection_pool,
     group_keys,
     group_references,
     url_parameters,
@@ -71,6 +71,7 @@ LOST = {1053, 1927, 2006, 2013, 2055, 4031}
 BUSY = {1040, 1203, 1213}  # too many connections, for all or for this user, and a deadlock
 KEY_RANGES = 500
 COLLATED = ("char", "longtext", "mediumtext", "text", "tinytext", "varchar")
+READ_AS = {"year": "smallint"}
 INTEGERS = ("bigint", "int", "mediumint", "smallint")
 
 
@@ -81,10 +82,7 @@ class Engine(Warehouse):
 
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
-        size = connection.settings.profile.concurrency
-        self._pool = QueuePool(
-            self._connect, pool_size=size, max_overflow=-1, use_lifo=True, reset_on_return=None
-        )
+        self._pool = connection_pool(connection, self._connect)
 
     def close(self) -> None:
         self._pool.dispose()
@@ -212,7 +210,7 @@ class Engine(Warehouse):
                 TableRow("view") if is_view else TableRow("table", comment or None, rows)
             )
         listing.columns += (
-            ColumnRow(table, name, native, nullable == "YES", comment, plain)
+            ColumnRow(table, name, native, nullable == "YES", comment, READ_AS.get(plain, plain))
             for table, name, native, nullable, comment, plain in read(COLUMNS)
         )
         listing.keys += group_keys((t, key, key == "PRIMARY", c) for t, key, c in read(KEYS))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from socket import socket
 from struct import Struct
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -40,9 +40,9 @@ TYPES = {
 
 def read_batches(db: MySQLConnection, sql: str, patience: float) -> Iterator[pa.RecordBatch]:
     """`patience` is how many seconds the server may stay silent."""
-    stream: socket = db._socket.sock  # type: ignore[union-attr]
+    stream: socket = cast(Any, db)._socket.sock
     stream.settimeout(patience)
-    columns: Sequence[Any] = db.cmd_query(sql).get("columns") or ()  # type: ignore[union-attr]
+    columns: Sequence[Any] = db.cmd_query(sql).get("columns") or ()
     if not columns:
         raise errors.ProgrammingError("Only a query can be run.")
     stream.settimeout(patience)

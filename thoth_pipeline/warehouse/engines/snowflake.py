@@ -1,5 +1,6 @@
 """Snowflake. It has no read-only mode, so the guard and the role are what protect it."""
 
+import atexit
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,7 @@ from snowflake.connector.cursor import SnowflakeCursor
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import COMPUTED_KINDS, Column, Table
+from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.warehouse.base import (
     Batches,
@@ -28,6 +30,8 @@ from thoth_pipeline.warehouse.base import (
 )
 from thoth_pipeline.warehouse.remote import (
     chosen_schemas,
+    connection_pool,
+    first_word,
     group_keys,
     group_references,
     url_parameters,
@@ -64,7 +68,7 @@ AS_TEXT = {
     **dict.fromkeys(("geography", "geometry"), "ST_ASWKT({})"),
     "vector": "TO_JSON({}::ARRAY)",
 }
-READS = re.compile(r"(?>[\s(]|(--|//).*|/\*[\s\S]*?\*/)*+(SELECT|WITH|SHOW)\b", re.IGNORECASE)
+READING = ("DESC", "DESCRIBE", "EXPLAIN", "SELECT", "SHOW", "WITH")
 STOPPED = {604, 625, 630}  # cancelled, too many waiting for a lock, and timed out
 NO_WAREHOUSE = {606, 90064, 90073}  # none is selected, or it cannot resume
 SESSION_ENDED = {250002, 390111, 390112, 390114}
@@ -76,10 +80,13 @@ class Engine(Warehouse):
     driver_errors = (errors.Error,)
     columnar = metered = True
 
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(connection)
+        self._pool = connection_pool(connection, self._connect)
+
     def close(self) -> None:
-        if session := self.__dict__.pop("_session", None):
-            with suppress(errors.Error):
-                session.close()
+        atexit.unregister(self.close)
+        self._pool.dispose()
 
     def translate_error(self, error: Exception) -> WarehouseError:
         number, message = cast(errors.Error, error).errno, cast(errors.Error, error).raw_msg
@@ -107,9 +114,9 @@ class Engine(Warehouse):
         return round(self._size(table) * (1 if whole else self._share_read(table)))
 
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
-        """A masking policy makes what is read depend on the role."""
+        """The count, the size and the time of the last change."""
         stored = (t.ref for t in tables if t.kind == "table" and t.ref in self._tables)
-        return {ref: str((self._tables[ref][2:], self._session.role)) for ref in stored}
+        return {ref: str(self._tables[ref][2:]) for ref in stored}
 
     def column_sql(self, column: Column) -> str:
         return AS_TEXT.get(column.normalized_type, "{}").format(super().column_sql(column))
@@ -136,8 +143,7 @@ class Engine(Warehouse):
     def _collated(self) -> set[tuple[str, ...]]:
         return set(map(tuple, self.rows(COLLATED)))
 
-    @cached_property
-    def _session(self) -> SnowflakeConnection:
+    def _connect(self) -> Any:
         url = self.connection.url
         database, _, schema = (url.database or "").partition("/")
         if not database:
@@ -155,35 +161,44 @@ class Engine(Warehouse):
             "database": database,
             "login_timeout": 30,
             **given,
+            "enable_server_session_keep_alive_auto_detection": False,
             "application": "thoth",
             "arrow_number_to_decimal": True,  # or 0.1 would arrive as a float
             "autocommit": False,  # and nothing commits
             "session_parameters": {"ABORT_DETACHED_QUERY": True, "CLIENT_TELEMETRY_ENABLED": False},
         }
         try:
-            return snowflake.connector.connect(**parameters)
+            session = snowflake.connector.connect(**parameters)
         except errors.Error as error:
             raise Disconnected(error.raw_msg) from None
+        atexit.register(self.close)  # probes keep their warehouse, and the driver would complain
+        return session
 
     @contextmanager
     def _cursor(self, sql: str, timeout: float) -> Iterator[SnowflakeCursor]:
-        if not READS.match(sql):  # a DROP would commit by itself
+        if first_word(sql) not in READING:  # a DROP would commit by itself
             raise WarehouseError("Only a query can be run.")
-        session = self._session
         limits = {"QUERY_TAG": self.tag, "STATEMENT_TIMEOUT_IN_SECONDS": ceil(timeout)}
+        with closing(self._pool.connect()) as borrowed:
+            session = cast(SnowflakeConnection, borrowed.dbapi_connection)
+            try:
+                with (
+                    closing(session.cursor()) as cursor,
+                    self.interruptible(lambda: self._abort(session)),
+                ):
+                    cursor.execute(
+                        sql, num_statements=1, timeout=timeout, statement_parameters=limits
+                    )
+                    yield cursor
+            except errors.Error as error:
+                if error.errno in SESSION_ENDED:
+                    borrowed.invalidate()
+                    self._pool.dispose()
+                raise
 
-        def abort() -> None:
-            with suppress(errors.Error), closing(session.cursor()) as other:
-                other.execute(f"SELECT SYSTEM$CANCEL_ALL_QUERIES({session.session_id})")
-
-        try:
-            with closing(session.cursor()) as cursor, self.interruptible(abort):
-                cursor.execute(sql, num_statements=1, timeout=timeout, _statement_params=limits)
-                yield cursor
-        except errors.Error as error:
-            if error.errno in SESSION_ENDED:
-                self.close()
-            raise
+    def _abort(self, session: SnowflakeConnection) -> None:
+        with suppress(errors.Error, Disconnected), closing(self._pool.connect()) as other:
+            other.cursor().execute(f"SELECT SYSTEM$CANCEL_ALL_QUERIES({session.session_id})")
 
     @contextmanager
     def _query(self, sql: str, timeout: float) -> Iterator[Rows]:

@@ -1,0 +1,161 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+
+import pytest
+
+from tests.support.projects import tht, write_project
+from tests.support.scratch import Scratch, scratch_schema
+from thoth_pipeline.ingest.checkup import check_connection
+from thoth_pipeline.profile.sample import read_sample
+from thoth_pipeline.profile.table import profile_table
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.warehouse.base import Disconnected, WarehouseError
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+TYPES = {
+    "BIGINT UNSIGNED": ("18446744073709551615", "number"),
+    "INT(5) ZEROFILL": ("7", "number"),
+    "DECIMAL(65, 10)": ("9" * 50 + ".5", "number"),
+    "FLOAT": ("1e30", "number"),
+    "BIT(9)": ("300", "string"),
+    "YEAR": ("2024", "number"),
+    "DATE": ("'0000-00-00'", "time"),
+    "DATETIME(6)": ("'9999-12-31 23:59:59.999999'", "time"),
+    "TIME": ("'-838:59:59'", "time"),
+    "ENUM('a', 'b')": ("'b'", "string"),
+    "SET('a', 'b')": ("'a,b'", "string"),
+    "JSON": ("'[1]'", "string"),
+    "VARBINARY(4)": ("x'ff00'", "string"),
+    "POINT": ("POINT(1, 2)", "string"),
+    "UUID": ("UUID()", "string"),
+    "INET6": ("'::1'", "string"),
+    "MEDIUMTEXT": ("REPEAT('é', 70000)", "string"),
+}
+
+
+@pytest.fixture
+def scratch(mysql):
+    with scratch_schema(mysql) as made:
+        yield made
+
+
+@pytest.fixture
+def opened(scratch, tmp_path):
+    def open_after(*statements, **settings):
+        scratch.execute(f"USE {scratch.schema}", *statements)
+        return open_warehouse(scratch.project(tmp_path, **settings).connection())
+
+    return open_after
+
+
+@pytest.mark.parametrize("sample_rows", [1, 100])
+def test_every_type_is_classified_and_counted(opened, sample_rows):
+    columns = ", ".join(f"c{at} {kind}" for at, kind in enumerate(TYPES))
+    values = ", ".join(value for value, _ in TYPES.values())
+    fill = f"INSERT INTO t VALUES ({values})", "INSERT INTO t VALUES (), ()"
+    with opened(f"CREATE TABLE t ({columns})", *fill, profile={"sample_rows": sample_rows}) as db:
+        (table,) = db.introspect()
+        result, _ = profile_table(db, table, {}, exact=True)
+    assert [c.dimension_type for c in table.columns] == [kind for _, kind in TYPES.values()]
+    assert result.warnings == ()
+    assert [(c.distinct_count, c.null_count) for c in result.columns] == [(1, 2)] * len(TYPES)
+    assert (result.columns[0].maximum, result.columns[-1].max_text_length) == (
+        str(2**64 - 1),
+        70000,
+    )
+
+
+def test_rows_are_read_as_the_driver_reads_them(opened):
+    sql = """SELECT seq, IF(seq % 7, REPEAT('é', seq % 200), NULL), seq / -8, UNHEX(HEX(seq)),
+        DATE '2024-01-01' + INTERVAL seq DAY, IF(seq % 5000, '', REPEAT('x', 70000)), seq * 1e-3
+        FROM mysql.seq_1_to_30000"""
+    with opened() as warehouse, warehouse._connect() as db, db.cursor() as cursor:
+        cursor.execute(sql)
+        assert warehouse.rows(sql) == cursor.fetchall()
+
+
+def test_an_error_after_many_rows_is_raised(opened):
+    with opened() as warehouse:
+        with pytest.raises(WarehouseError, match="out of range"):
+            warehouse.rows("SELECT CAST(90000 AS UNSIGNED) - seq FROM mysql.seq_1_to_99999")
+        assert warehouse.rows("SELECT 0.10") == [(Decimal("0.10"),)]
+
+
+def test_text_is_counted_under_its_collation(opened):
+    fill = "INSERT INTO t VALUES ('ok', 'ok'), ('OK', 'OK')"
+    with opened("CREATE TABLE t (a TEXT, b TEXT COLLATE utf8mb4_bin)", fill) as warehouse:
+        result, _ = profile_table(warehouse, warehouse.introspect()[0], {}, exact=False)
+    assert [column.distinct_count for column in result.columns] == [1, 2]
+
+
+def test_a_table_with_a_key_is_sampled_by_ranges(opened):
+    create = "CREATE TABLE t (id INT PRIMARY KEY) SELECT 3 * seq AS id FROM seq_1_to_60000"
+    with opened(create, profile={"sample_rows": 5000}) as warehouse:
+        table = warehouse.introspect()[0].model_copy(update={"estimated_rows": 45000})
+        assert "BETWEEN" in warehouse.plan_sample(table, 5000, 0).source
+        sample = read_sample(warehouse, table)
+    assert sample.row_count == pytest.approx(60000, rel=0.02)  # whatever the statistics say
+    assert {id // 18001 for id in sample.rows["id"].to_pylist()} == set(range(10))
+
+
+def test_quotes_are_read_as_the_guard_reads_them(opened, scratch):
+    scratch.execute("SET GLOBAL sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES'")
+    try:
+        with opened() as warehouse:
+            assert warehouse.rows(r"""SELECT "a", 'b\'c', 'd' || 'e'""") == [("a", "b'c", "de")]
+    finally:
+        scratch.execute("SET GLOBAL sql_mode = DEFAULT")
+
+
+def test_a_connection_that_was_closed_while_idle_is_replaced(opened, scratch):
+    with opened() as warehouse:
+        (thread,) = warehouse.first_row("SELECT CONNECTION_ID()")
+        scratch.execute(f"KILL {thread}")
+        assert warehouse.first_row("SELECT CONNECTION_ID()") != (thread,)
+
+
+def test_cancelling_stops_a_tagged_query_on_the_server(opened):
+    running = """SELECT COUNT(*) FROM information_schema.processlist
+        WHERE info LIKE '/* thoth:db:scan */ SELECT SLEEP%'"""
+    with opened() as warehouse, opened() as watcher, ThreadPoolExecutor() as pool:
+        warehouse.begin_scan()
+        sleeping = pool.submit(warehouse.rows, "SELECT SLEEP(200)")
+        while watcher.first_row(running) == (0,):
+            time.sleep(0.01)
+        warehouse.cancel()
+        with pytest.raises(Disconnected, match="Cancelled"):
+            sleeping.result()
+
+
+def test_the_doctor_names_what_a_role_cannot_read_and_can_write(mysql, scratch, tmp_path):
+    scratch.execute(
+        f"USE {scratch.schema}",
+        "CREATE TABLE inbox (id INT)",
+        "CREATE TABLE staff (id INT, pay INT)",
+        "CREATE USER clerk@'127.0.0.1' IDENTIFIED BY 'pass-w0rd'",
+        "GRANT SELECT (id), UPDATE (pay) ON staff TO clerk@'127.0.0.1'",
+        "GRANT INSERT ON inbox TO clerk@'127.0.0.1'",
+    )
+    clerk = mysql.replace("root", "clerk:pass-w0rd")
+    project = Scratch(clerk, scratch.schema).project(tmp_path)
+    said = tht(project, "doctor").stdout
+    assert f"{scratch.schema}.inbox: SELECT command denied" in said
+    assert f"{scratch.schema}.staff.pay: SELECT command denied" in said
+    assert "warning: its role can write" in said
+    assert f"INSERT on `{scratch.schema}`.`inbox`" in said
+
+
+def test_a_wrong_password_is_tried_once_and_not_shown(mysql, tmp_path):
+    project = write_project(tmp_path, {"db": mysql.replace("root", "root:pass-w0rd")})
+    with open_warehouse(project.connection()) as warehouse:
+        with pytest.raises(Disconnected, match="Access denied"):
+            warehouse.introspect()
+        assert warehouse.query_count == 1
+    assert "pass-w0rd" not in check_connection(project.connection()).failure
+
+
+def test_a_misspelled_parameter_is_named(mysql, tmp_path):
+    project = write_project(tmp_path, {"db": f"{mysql}?ssl_verfy_cert=true"})
+    with pytest.raises(Refused, match="ssl_verfy_cert"):
+        open_warehouse(project.connection()).introspect()

@@ -1,0 +1,67 @@
+"""What fakesnow cannot show, at the driver's boundary."""
+
+from unittest.mock import MagicMock
+
+import pytest
+from snowflake.connector import errors
+
+from tests.support.projects import write_project
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.structure import Table
+from thoth_pipeline.warehouse.base import Disconnected, OverLimit, WarehouseError
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+URL = "snowflake://ada@org-one/DB?warehouse=SMALL&private_key_file=key.p8"
+
+
+@pytest.fixture
+def connect(monkeypatch):
+    made = MagicMock()
+    made().cursor().fetchmany.return_value = []
+    made.reset_mock()
+    monkeypatch.setattr("snowflake.connector.connect", made)
+    return made
+
+
+@pytest.fixture
+def warehouse(connect, tmp_path):
+    (tmp_path / "key.p8").touch()
+    return open_warehouse(write_project(tmp_path, {"db": URL}).connection())
+
+
+def test_a_query_is_single_tagged_and_timed_and_signed_in_by_key(warehouse, connect, tmp_path):
+    warehouse.rows("SELECT 1")
+    assert connect.call_args.kwargs.items() >= {
+        ("account", "org-one"),
+        ("authenticator", "SNOWFLAKE_JWT"),
+        ("private_key_file", str(tmp_path / "key.p8")),
+        ("autocommit", False),
+    }
+    limits = {"QUERY_TAG": "thoth:db:query", "STATEMENT_TIMEOUT_IN_SECONDS": 600}
+    connect().cursor().execute.assert_called_once_with(
+        "SELECT 1", num_statements=1, timeout=600, statement_parameters=limits
+    )
+
+
+@pytest.mark.parametrize(
+    ("number", "error", "logins"),
+    [(630, OverLimit, 1), (606, Disconnected, 1), (2003, WarehouseError, 1), (390114, None, 2)],
+)
+def test_only_an_ended_session_is_tried_again(warehouse, connect, number, error, logins):
+    execute = connect.return_value.cursor().execute
+    execute.side_effect = [errors.ProgrammingError("It failed.", errno=number), None]
+    raised = None
+    try:
+        warehouse.rows("SELECT 1")
+    except WarehouseError as caught:
+        raised = type(caught)
+    assert (raised, connect.call_count) == (error, logins)
+
+
+def test_a_large_table_is_sampled_from_some_micro_partitions(warehouse):
+    table = Table(catalog="DB", db="S", name="T", estimated_rows=10**9)
+    warehouse._tables = {TableRef("DB", "S", "T"): ("BASE TABLE", None, 10**9, "now", 400 * 10**9)}
+    assert warehouse.plan_sample(table, 50_000, 7).source == (
+        '(SELECT * FROM "DB"."S"."T" SAMPLE SYSTEM (1.0000000000) SEED (7)) '
+        "SAMPLE BERNOULLI (0.5000000000)"
+    )

@@ -1,0 +1,67 @@
+"""At the driver's boundary: what it is given, and what becomes of its errors."""
+
+import pytest
+
+from tests.support.projects import write_project
+from tests.support.sqlserver import sqlserver_server
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.warehouse import base
+from thoth_pipeline.warehouse.base import Disconnected, OverLimit, WarehouseError
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(base, "RETRY_PAUSES", (0, 0))
+    with sqlserver_server() as started:
+        yield started
+
+
+@pytest.fixture
+def opened(server, tmp_path):
+    return lambda url=server.url: open_warehouse(write_project(tmp_path, {"db": url}).connection())
+
+
+def test_a_password_cannot_add_a_keyword(server, opened):
+    opened("mssql+pyodbc://ada:a}%3BEncrypt%3Dno@127.0.0.1:14330/shop?driver=x").rows("SELECT 1")
+    assert server.logins == [
+        {
+            **{"server": "127.0.0.1,14330", "database": "shop", "uid": "ada", "app": "thoth"},
+            **{"pwd": "a};Encrypt=no", "encrypt": "yes", "applicationintent": "ReadOnly"},
+        }
+    ]
+    assert server.statements[-1] == "/* thoth:db:query */ SELECT 1"
+
+
+def test_a_misspelled_keyword_is_named(server, opened):
+    with pytest.raises(Refused, match="encrpyt"):
+        opened(f"{server.url}?Encrpyt=strict").rows("SELECT 1")
+
+
+@pytest.mark.parametrize(
+    ("state", "number", "error", "tries"),
+    [
+        ("40001", 1205, Disconnected, 3),
+        ("HY000", 40613, Disconnected, 3),
+        ("08S01", 10054, Disconnected, 3),
+        ("HYT00", 0, OverLimit, 1),
+        ("42000", 1222, OverLimit, 1),
+        ("42000", 229, WarehouseError, 1),
+    ],
+)
+def test_only_what_is_transient_is_sent_again(server, opened, state, number, error, tries):
+    server.failures = [(state, "It failed for pass-w0rd.", number)] * 9
+    warehouse = opened()
+    with pytest.raises(error, match=r"^It failed for \*\*\*\.$") as raised:
+        warehouse.rows("SELECT 1")
+    assert (raised.type, warehouse.query_count) == (error, tries)
+
+
+def test_a_deadlock_that_passes_costs_nothing(server, opened):
+    server.failures = [("40001", "Transaction was deadlocked.", 1205)]
+    assert [batch[0].to_pylist() for batch in opened().batches("SELECT 1", timeout=9)] == [[1]]
+
+
+def test_grants_to_write_are_counted(server, opened):
+    server.db.execute("CREATE TABLE t (n INT)")
+    assert "INSERT on 1 tables" in opened().write_access()
