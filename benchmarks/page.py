@@ -45,7 +45,8 @@ def large_project(folder):
     scan_connection(project, project.connection("shop"))
     first = latest_scan(project, CONNECTION).folder
     shutil.copytree(first, first.with_name(f"{first.name}9"))
-    next(first.glob("tables/*.json")).unlink()
+    for path in sorted(first.glob("tables/*.json"))[:200]:
+        path.write_text(path.read_text().replace('"nativeType": "int"', '"nativeType": "text"'))
     return project
 
 
@@ -93,7 +94,7 @@ def time_pages(up, pages):
     with httpx2.Client(base_url=up.page, trust_env=False, timeout=300) as client:
         token = {"credential": up.sign_in_link.partition("#")[2]}
         client.post("/sign-in", json=token, headers={"Origin": up.page}).raise_for_status()
-        for name, paths in {"a static file (the floor)": ["/static/mark.svg"], **pages}.items():
+        for name, paths in {**pages, "a static file (the floor)": ["/static/mark.svg"]}.items():
             turns = cycle(paths)
 
             def get(turns=turns):

@@ -94,10 +94,11 @@ def drive_to_an_edit(session):
 def take(project, tab, shoot):
     for name, session in sessions_of(project).items():
         tab.goto(f"/sessions/{session.id}")
-        shoot(name)
+        shoot(name, height=1080 if name in ("tables", "sql") else 1000)
         if name == "tables":
             tab.locator(".count-button").first.click()
             tab.locator("#columns .list input").first.wait_for()
+            tab.mouse.move(0, 0)
             shoot("columns", height=560)
     tab.goto("/")
     shoot("sessions", height=920)

@@ -1,12 +1,11 @@
 """Reviewers in Chromium, with an MCP client, a scripted model and no assistant at all."""
 
-import asyncio
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow.parquet as pq
 import pytest
+from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 
@@ -116,18 +115,20 @@ async def propose_over_mcp(project):
 def test_an_mcp_client_proposes_and_the_daemon_projects_what_was_chosen(shop, browser):
     def projected():
         path = session.folder / "schema_linking.json"
-        found = json.loads(path.read_text())["candidates"] if path.exists() else []
-        return {(f"{each['kind']}_{each['decision']}", each["name"]) for each in found}
+        return json.loads(path.read_text()) if path.exists() else {}
 
     def the_sensor_follows():
-        assert wait_for(projected, "the sensor") == set(CURATED)
+        wait_for(lambda: projected().get("candidates"), "the sensor")
+        held = [(f"{c['kind']}_{c['decision']}", c["name"]) for c in projected()["candidates"]]
+        held += [(f"{c['kind']}_excluded", c["name"]) for c in projected()["excluded"]]
+        assert sorted(held) == sorted(CURATED)
 
     with (
         tht_up(shop, "--who", "ada") as up,
         signed_in(browser, up) as tab,
-        ThreadPoolExecutor() as pool,
+        start_blocking_portal() as portal,
     ):
-        client = pool.submit(asyncio.run, asyncio.wait_for(propose_over_mcp(shop), 200))
+        client = portal.start_task_soon(propose_over_mcp, shop)
         tab.get_by_role("link", name=QUESTION).click()
         [session] = list_sessions(shop)
         review_the_proposals(tab, session, the_sensor_follows)
@@ -203,6 +204,9 @@ def test_of_two_reviewers_one_wins_and_the_other_is_told(shop, browser):
         press(ada, "Approve")
         expect(ada.locator("#kept")).to_contain_text("grace already answered this gate")
         assert [(d.subject, d.who) for d in session.ledger().decisions] == [("phase:1", "grace")]
+        button(grace, "Approve").hover()
+        grace.mouse.down(click_count=2)  # a double click's second half approves nothing
+        grace.mouse.up(click_count=2)
         press(ada, "Approve")
         expect(grace.locator("#kept")).to_contain_text("ada answered")
 

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pyarrow.parquet as pq
 
 from tests.support.projects import SHOP, alter
-from tests.support.sessions import ANSWER, CTES, FINAL_SQL, drive, rescan, shop_session
+from tests.support.sessions import ANSWER, CTES, FINAL_SQL, decide, drive, rescan, shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins.verdicts import load_verdicts
 from thoth_pipeline.project.files import file_states
@@ -156,6 +156,19 @@ def test_a_cte_is_written_measured_and_tested_again(shop, visit):
     alter(shop, "UPDATE orders SET status = 'shipped'")
     client.post(f"{here}/check", json={"gate": pending_gate(session).id})
     assert "Rows 12 " in text(client.get(here))
+
+
+def test_a_join_that_the_catalog_lacks_is_added_and_drawn(shop, visit):
+    session, client = shop_session(shop, "F4"), visit(shop)
+    for table in ("payments", "products"):
+        decide(session, "table_promoted", table)
+    here, gate = f"/sessions/{session.id}", open_confirm(session, "phase", "mcp").id
+    assert "No accepted join reaches payments, products" in text(client.get(here))
+    join = {"gate": gate, "condition": "payments.payment_id = products.product_id"}
+    misspelled = join | {"condition": join["condition"] + "x"}
+    assert "Did you mean" in text(client.post(f"{here}/join", json=misspelled), 422)
+    client.post(f"{here}/join", json=join)
+    assert 'class="join manual"' in client.get(here).text
 
 
 def test_descriptions_privacy_and_verdicts(shop, visit):

@@ -1,5 +1,6 @@
 """`tht up`."""
 
+import gc
 import signal
 import socket
 import subprocess
@@ -65,6 +66,7 @@ def command(
         from thoth_pipeline.web.app import create_app, serving  # slow, so Dagster starts first
 
         app = create_app(project, access, served.dagster if dagster else None)
+        gc.freeze()  # or some request would wait for a walk through all that was imported
         held.enter_context(serving(app, listener))
         _invite(access, served.page)
         if dagster:

@@ -6,19 +6,17 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response
 
 from thoth_pipeline.catalog.catalog import Catalog, Entity, open_catalog
-from thoth_pipeline.catalog.scanned import selected_tables
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.joins import Status
 from thoth_pipeline.project.errors import UnknownName
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.drift import Change, compare
-from thoth_pipeline.scan.store import Scan, list_scans
+from thoth_pipeline.scan.store import list_scans
 from thoth_pipeline.web.diagram import Diagram, catalog_edge, lay_out
+from thoth_pipeline.web.drift import changes_between
 from thoth_pipeline.web.rendering import CurrentProject, PageNumber, Paging, Search, render
 
 HITS_SHOWN = 30
 NEIGHBOURS_DRAWN = 10
-COMPARISONS_KEPT = 32
 
 router = APIRouter()
 
@@ -129,7 +127,7 @@ def show_drift(
     if scan and scan not in pairs:
         raise UnknownName("scan", scan, list(pairs))
     pair = pairs.get(scan or scans[-1].sync_id)
-    changes = _changes(project, catalog.connection, *pair) if pair else []
+    changes = changes_between(project.connection(catalog.connection), *pair) if pair else []
     paging = Paging(page, len(changes), 100)
     return _render(
         request,
@@ -142,19 +140,3 @@ def show_drift(
         breaking=sum(change.breaking for change in changes),
         paging=paging,
     )
-
-
-_compared: dict[object, list[Change]] = {}
-
-
-def _changes(project: Project, name: str, before: Scan, after: Scan) -> list[Change]:
-    """Kept, since a scan's structure never changes and a large one takes seconds to read."""
-    connection = project.connection(name)
-    settings = connection.settings
-    key = before.folder, after.folder, settings.schemas, settings.include, settings.exclude
-    if (changes := _compared.get(key)) is None:
-        had, has = (selected_tables(connection, scan.tables) for scan in (before, after))
-        changes = _compared[key] = compare(had, has, after.driver)
-        for oldest in list(_compared)[:-COMPARISONS_KEPT]:
-            _compared.pop(oldest, None)
-    return changes

@@ -16,10 +16,11 @@ from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.review.confirmations import open_confirm
 from thoth_pipeline.review.cte_tests import run_cte_test
 from thoth_pipeline.review.datamart import write_datamart
-from thoth_pipeline.review.decisions import go_back
+from thoth_pipeline.review.decisions import add_decision, go_back
 from thoth_pipeline.review.edits import edit_shown
 from thoth_pipeline.review.gates import StaleGate, read_gate, respond
 from thoth_pipeline.review.guide import GUIDE, next_gate
+from thoth_pipeline.review.ledger import Choice
 from thoth_pipeline.review.session import Session, create_session
 from thoth_pipeline.review.widgets import ConfirmRequest
 from thoth_pipeline.review.workflow import phase_named
@@ -66,6 +67,13 @@ def check_again(session: CurrentSession, gate: Text) -> Outcome:
     return {"notice": "Checked again."} | _show_again(session, request, opened_by)
 
 
+@router.post("/{session_id}/join")
+def add_join(session: CurrentSession, who: Who, gate: Text, condition: Text) -> Outcome:
+    request, opened_by = _pending_confirmation(session, gate)
+    add_decision(session, Choice(type="join_modified", subject=condition), who)
+    return _show_again(session, request, opened_by)
+
+
 @router.post("/{session_id}/back")
 def reopen(session: CurrentSession, who: Who, phase: Text, rationale: Text = "") -> Outcome:
     guided = driver_of(session, session.state()) == GUIDE
@@ -102,7 +110,7 @@ def _pending_confirmation(session: Session, gate_id: str) -> tuple[ConfirmReques
     if gate.status != "pending":
         raise StaleGate("The session has changed since this gate was shown. Nothing was saved.")
     if not isinstance(gate.request, ConfirmRequest):
-        raise Refused("This gate shows nothing that can be edited or checked.")
+        raise Refused("This gate shows nothing that can be changed or checked.")
     return gate.request, gate.opened_by
 
 

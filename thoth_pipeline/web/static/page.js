@@ -17,6 +17,9 @@ function guardApproval() {
 
 on("input", ".editor textarea", guardApproval);
 
+// The second half of a double click would land on the next gate, or on the next join in the queue.
+on("click", "[data-region] button", (_, event) => event.detail > 1 && event.preventDefault());
+
 on("click", "[data-edit]", ({ form }) => {
   form.classList.add("editing");
   one("textarea", form).focus();
