@@ -98,7 +98,7 @@ def test_a_large_table_is_sampled_by_granules(opened):
         (id,) = profile_table(warehouse, table, {}, exact=False)[0].columns
         assert read_sample(warehouse, table).block_rows > 100
     assert id.row_count == 8_000_000
-    assert 1_000_000 < id.distinct_count <= 8_000_000
+    assert id.distinct_count == pytest.approx(2_000_000, rel=0.1)
 
 
 def test_a_probe_has_a_budget_that_it_cannot_lift(opened):

@@ -202,6 +202,19 @@ def test_a_scan_finds_joins_and_keeps_personal_values_out(project, scan):
     assert (email.distinct_count, email.null_count, email.sample_values) == (7, 1, ())
 
 
+def test_a_join_is_found_without_moving_its_key(warehouse, scratch, tmp_path, monkeypatch):
+    monkeypatch.setattr(type(warehouse), "max_pulled_key", 0)
+    project = scratch.project(
+        tmp_path, include=["alarms", "readings"], profile={"sample_rows": 400}
+    )
+    (join,) = scan_connection(project, project.connection()).relationships.joins
+    assert (*lower(*join.child_columns), join.status, join.orphan_rate) == (
+        "reading_id",
+        "accepted",
+        0,
+    )
+
+
 def test_a_probe_is_guarded_masked_and_capped(project, scratch, scan):
     sql = "SELECT country, email FROM {customers} ORDER BY customer_id".format_map(scratch)
     result = run_probe(project, "db", sql, row_limit=2)

@@ -1,6 +1,9 @@
+import struct
+
 import psycopg
 import pytest
 
+from tests.support.projects import run_script
 from thoth_pipeline.profile.sample import read_sample
 from thoth_pipeline.profile.table import profile_table
 from thoth_pipeline.warehouse.arrow import to_batches
@@ -88,3 +91,19 @@ def test_partitions_that_were_never_analyzed_are_sampled_by_page(make_project):
         order_id, half = profile_table(warehouse, table, {}, exact=False)[0].columns
     assert order_id.distinct_count == pytest.approx(100000, rel=0.15)  # though each comes 4 times
     assert half.distinct_count == 2
+
+
+def test_integers_come_packed_unless_there_are_more_than_the_server_should_hold(
+    warehouse, monkeypatch
+):
+    rows = "(1, -2, 'a'), (NULL, 3, 'b'), (32767, 9223372036854775807, 'c')"
+    url = warehouse.connection.settings.url.get_secret_value()
+    run_script(url, 'CREATE TABLE "10%" (a int2, "b%s" int8, c text)')
+    (table,) = (each for each in warehouse.introspect() if each.name == "10%")
+    assert warehouse.packed_integers(table, table.columns[:2]) == b""
+    run_script(url, f'INSERT INTO "10%" VALUES {rows}')
+    packed = warehouse.packed_integers(table, table.columns[:2])
+    assert struct.unpack(">4q", packed) == (1, -2, 32767, 2**63 - 1)
+    assert warehouse.packed_integers(table, table.columns) is None
+    monkeypatch.setattr("thoth_pipeline.warehouse.engines.postgres.MAX_PACKED_CELLS", 4)
+    assert warehouse.packed_integers(table, table.columns[:2]) is None

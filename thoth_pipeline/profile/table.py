@@ -6,6 +6,7 @@ from dataclasses import replace
 from threading import Lock
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from thoth_pipeline.model.profile import ColumnProfile, TableProfile
 from thoth_pipeline.model.record import Record
@@ -17,7 +18,7 @@ from thoth_pipeline.profile.pushdown import count_remotely
 from thoth_pipeline.profile.sample import Sample, read_batches, read_sample
 from thoth_pipeline.profile.streaming import count_stream
 from thoth_pipeline.profile.tally import Tally
-from thoth_pipeline.profile.values import BINARY, TEXT
+from thoth_pipeline.profile.values import BINARY, LONG, TEXT
 from thoth_pipeline.warehouse.base import Warehouse
 
 SMALL_ROWS = 5_000
@@ -92,6 +93,7 @@ def _count_exactly(
         column
         for column, array in arrays.items()
         if array.type in (TEXT, BINARY) and warehouse.compares_differently(table, column)
+        and not (warehouse.ignores_case and sample.complete and _beyond_collation(column, array))
     ]
     streamed: dict[Column, Tally | None] = {}
     fits = sample.row_count * len(arrays) <= warehouse.max_pushdown_cells
@@ -102,3 +104,12 @@ def _count_exactly(
         remote += [column for column, tally in streamed.items() if tally is None]
     tallies = {column.name: tally for column, tally in streamed.items() if tally}
     return tallies | (attempts.read(remote, push_down) or {})
+
+
+def _beyond_collation(column: Column, array: pa.Array) -> bool:
+    """Whether no collation could make two of the values one, which spares the warehouse a count."""
+    if array.type != TEXT or column.dimension_type != "string":
+        return False
+    values = array.drop_null().unique()
+    plain = pc.all(pc.match_substring_regex(values, f"^[ -~]{{0,{LONG}}}$"), min_count=0).as_py()
+    return plain and len(pc.ascii_lower(pc.ascii_rtrim(values, " ")).unique()) == len(values)

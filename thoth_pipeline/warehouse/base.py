@@ -86,6 +86,10 @@ class Warehouse(ABC):
     """Exact counting is then sent to the warehouse as SQL. From a row store, rows are pulled."""
     max_pushdown_cells: ClassVar[float] = math.inf
     """A larger table is pulled even from a columnar warehouse."""
+    max_pulled_key: ClassVar[int] = 20_000_000
+    """The rows of a key that is read once to test joins. A longer one is tested where it is."""
+    ignores_case: ClassVar[bool] = False
+    """Its usual collation does, and the same goes for accents and trailing spaces."""
     metered: ClassVar[bool] = False
     """Its queries are paid for, so a scan has a budget and never falls back on moving all rows."""
     bills_bytes: ClassVar[bool] = False
@@ -156,6 +160,13 @@ class Warehouse(ABC):
         """About `rows` rows of a table that seems larger, the same ones for the same data.
 
         None where the engine cannot: every row is then read, and the sample drawn locally.
+        """
+        return None
+
+    def packed_integers(self, table: Table, columns: Sequence[Column]) -> bytes | None:
+        """Every row that has all these columns filled, as big-endian 64-bit integers.
+
+        None unless they are integers, and the engine sends them faster so than row by row.
         """
         return None
 

@@ -58,6 +58,7 @@ WRITING = ["bigquery.tables.delete", "bigquery.tables.update", "bigquery.tables.
 class Engine(Warehouse):
     driver_errors = (exceptions.GoogleAPIError, GoogleAuthError, RequestException, TimeoutError)
     columnar = metered = bills_bytes = True
+    max_pulled_key = 0  # its rows come as JSON
 
     def close(self) -> None:
         if client := self.__dict__.pop("_client", None):

@@ -28,6 +28,7 @@ from thoth_pipeline.warehouse.budget import GB
 from thoth_pipeline.warehouse.deadline import deadline
 from thoth_pipeline.warehouse.engines.clickhouse_stream import read_stream
 from thoth_pipeline.warehouse.remote import chosen_schemas, first_word, url_parameters
+from thoth_pipeline.warehouse.sampling import in_runs
 from thoth_pipeline.warehouse.structure import ColumnRow, Listing, TableRow
 
 SCHEMAS = """
@@ -74,14 +75,14 @@ WRITING = re.compile(r"\b(ALL|ALTER|CREATE|DELETE|DROP|INSERT|TRUNCATE|UPDATE)\b
 OVER_LIMIT = {158, 159, 160, 201, 241, 307, 394, 396, 473}
 NOT_ADMITTED = {192, 193, 194, 195, 516}
 BUSY = {202, 203, 209, 210, 279}  # too many queries, or a replica out of reach
-GRANULE_ROWS = 8192
-GRANULES = 200
+RUNS = 50
 
 
 class Engine(Warehouse):
     driver_errors = (Error, HTTPError)
     columnar = metered = True
     length_function = "lengthUTF8"
+    max_pulled_key = 2_000_000
     planning_queries = 1
 
     def close(self) -> None:
@@ -105,19 +106,11 @@ class Engine(Warehouse):
         name = table.ref.sql(self.driver)
         if (total := self.count_rows(name)) <= rows:
             return None
-
-        def drawn(what: str, share: float) -> str:
-            return f"cityHash64({what}, {seed}) < {int(share * (2**64 - 1))}"
-
-        if table.ref not in self._merge_trees:
-            return SamplePlan(
-                f"{name} WHERE {drawn('rowNumberInAllBlocks()', rows / total)}", total
-            )
-        share = min(1, max(GRANULES * GRANULE_ROWS, rows) / total)
-        granules = drawn(f"_part, intDiv(_part_offset, {GRANULE_ROWS})", share)
-        within = drawn("_part_offset, _part", rows / total / share)
-        block_rows = 1 if share == 1 else rows / GRANULES
-        return SamplePlan(f"{name} PREWHERE {granules} AND {within}", total, block_rows)
+        if table.ref in self._merge_trees:
+            position = "_part_offset + _part_index * 2654435761"  # parts start out of step
+            return in_runs(f"{name} PREWHERE", position, total, rows, seed, RUNS)
+        drawn = f"cityHash64(rowNumberInAllBlocks(), {seed}) % {total} < {rows}"
+        return SamplePlan(f"{name} WHERE {drawn}", total)
 
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
         try:

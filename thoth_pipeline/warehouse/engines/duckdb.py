@@ -14,6 +14,7 @@ from thoth_pipeline.warehouse.base import BATCH_ROWS, Batches, Rows, SamplePlan,
 from thoth_pipeline.warehouse.deadline import deadline
 from thoth_pipeline.warehouse.embedded import database_file, file_tokens
 from thoth_pipeline.warehouse.plans import is_plan
+from thoth_pipeline.warehouse.sampling import in_runs
 from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
 
 TABLES = """
@@ -34,6 +35,7 @@ FROM duckdb_constraints()
 WHERE database_name = current_database()
   AND constraint_type IN ('PRIMARY KEY', 'UNIQUE', 'FOREIGN KEY')
 """
+RUNS = 100
 SANDBOX: dict[str, str | bool | int | float | list[str]] = {
     "enable_external_access": False,
     "autoinstall_known_extensions": False,
@@ -73,16 +75,14 @@ class Engine(Warehouse):
             self._kept_open.execute("SET memory_limit = '750MB'")
 
     def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
-        """By a hash, because USING SAMPLE repeats itself only on a single thread."""
+        """By row ids, because USING SAMPLE repeats itself only on a single thread."""
         if table.kind != "table" or any(each.name.lower() == "rowid" for each in table.columns):
             return None
         name = table.ref.sql(self.driver)
         total = self.count_rows(name)
         if total <= rows:
             return None
-        return SamplePlan(
-            f"{name} WHERE hash(rowid + hash({seed}) % 1000000007) % {total} < {rows}", total
-        )
+        return in_runs(f"{name} WHERE", "rowid", total, rows, seed, RUNS)
 
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
         return file_tokens(self.connection, ".wal", tables)

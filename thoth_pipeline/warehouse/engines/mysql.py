@@ -77,6 +77,7 @@ INTEGERS = ("bigint", "int", "mediumint", "smallint")
 
 class Engine(Warehouse):
     driver_errors = (Error,)
+    ignores_case = True
     length_function = "CHAR_LENGTH"
     planning_queries = 1
 

@@ -103,6 +103,13 @@ SET LOCAL synchronize_seqscans = off;
 SET LOCAL bytea_output = hex;
 SET LOCAL datestyle = ISO
 """
+# COPY sends a message for each row, which costs its reader more than a narrow row's content.
+PACKED = """
+SELECT count(*), coalesce(string_agg(packed, ''), '')
+FROM (SELECT {packed} AS packed FROM {table} LIMIT {limit}) AS bounded
+"""
+MAX_PACKED_CELLS = 4_000_000
+"""The server holds them in memory, at 8 bytes each."""
 TRANSIENT = ("40001", "40P01")  # a standby's conflict with recovery, and a deadlock
 DEFAULT_PARAMETERS = {"application_name": "thoth", "connect_timeout": 10}
 PYTHON_TYPES = {"bool", "bytea", "float4", "float8", "int2", "int4", "int8", "numeric"}
@@ -176,6 +183,22 @@ class Engine(Warehouse):
             return None
         share = min(1, max(rows / total, FEWEST_PAGES / float(pages)))
         return SamplePlan(sampled(share), total, max(1, total / float(pages)))
+
+    def packed_integers(self, table: Table, columns: Sequence[Column]) -> bytes | None:
+        limit = MAX_PACKED_CELLS // len(columns)
+        integers = all(c.native_type in ("smallint", "integer", "bigint") for c in columns)
+        if not integers or (table.estimated_rows or 0) >= limit:
+            return None
+        packed = " || ".join(f"int8send({self.column_sql(column)}::int8)" for column in columns)
+        sql = PACKED.format(packed=packed, table=self.source(table), limit=limit)
+
+        def fetch(timeout: float) -> Any:
+            with self._transaction(timeout) as db:
+                return db.execute(sql, binary=True).fetchone()
+
+        with self.translating_errors():
+            rows, content = self._send(fetch, self.connection.settings.profile.statement_timeout)
+        return content if rows < limit else None
 
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
         snapshot, unprovable = self.first_row(UNCHANGED)

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 from psycopg import pq
 
-from thoth_pipeline.warehouse.arrow import BATCH_BYTES, arrow_type
+from thoth_pipeline.warehouse.arrow import arrow_type
 from thoth_pipeline.warehouse.engines.postgres import ARROW_TYPES
 
 _TYPES = psycopg.postgres.types
@@ -24,6 +24,8 @@ ANY_NUMERIC = pa.decimal256(76, 0)
 PARSING = pa.csv.ParseOptions(ignore_empty_lines=False)  # one block, so newlines need no search
 PADDING = b"\n"
 """Keeps Arrow from taking a first value's U+FEFF for a byte-order mark."""
+CHUNK_BYTES = 3 << 20
+"""Larger ones leave the processor's cache, and their memory is mapped anew each time."""
 STREAMING_BYTES = 1 << 18
 
 
@@ -65,7 +67,7 @@ def _chunks(server: pq.abc.PGconn, statement: str) -> Iterator[bytearray]:
             size, row = next_row(1)
         if size < 0:
             break
-        if len(chunk) > BATCH_BYTES:
+        if len(chunk) > CHUNK_BYTES:
             yield chunk
             chunk = bytearray(PADDING)
         elif len(chunk) > STREAMING_BYTES and not _ready(server, select.POLLIN, 0):

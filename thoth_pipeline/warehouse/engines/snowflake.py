@@ -79,6 +79,7 @@ SAMPLED_BYTES = 4 * 10**9
 class Engine(Warehouse):
     driver_errors = (errors.Error,)
     columnar = metered = True
+    max_pulled_key = 2_000_000
 
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)

@@ -90,6 +90,7 @@ PAGE_ROWS = 50
 
 class Engine(Warehouse):
     driver_errors = (Error,)
+    ignores_case = True
     count_function = "COUNT_BIG"
     length_function = "LEN"
 
