@@ -16,10 +16,8 @@ from thoth_pipeline.model.structure import Column
 from thoth_pipeline.profile.sample import OVERDRAW, read_batches
 from thoth_pipeline.warehouse.base import Disconnected, Warehouse, WarehouseError
 
-MAX_PULLED_ROWS = 20_000_000
-"""A longer key stays in the warehouse, as any sampled key does in a columnar one."""
 MAX_READERS = 2
-"""Each may hold a key of that many rows."""
+"""Each may hold a key of `max_pulled_key` rows."""
 
 T = TypeVar("T")
 
@@ -40,8 +38,7 @@ def measure(
             waiting[candidate.key].append(candidate)
 
     def settle(key: KeySketch) -> None:
-        most = key.table.sampled if warehouse.columnar else MAX_PULLED_ROWS
-        if not key.whole and key.table.row_count <= most:
+        if not key.whole and key.table.row_count <= warehouse.max_pulled_key:
             _pull(warehouse, key, waiting[key])
         if key.unique is None:
             key.unique = not _has_repeats(warehouse, key)
@@ -91,9 +88,15 @@ def _engine_may_differ(warehouse: Warehouse, candidate: Candidate) -> bool:
 
 
 def _pull(warehouse: Warehouse, key: KeySketch, candidates: Sequence[Candidate]) -> None:
-    expressions = (warehouse.column_sql(column.declared) for column in key.columns)
-    batches = read_batches(warehouse, expressions, warehouse.source(key.table.table))
-    values = np.concatenate([_codes(batch) for batch in batches])
+    table, columns = key.table.table, [column.declared for column in key.columns]
+    if (packed := warehouse.packed_integers(table, columns)) is not None:
+        values = combine(
+            list(np.frombuffer(packed, ">i8").reshape(-1, len(columns)).T.astype("i8"))
+        )
+    else:
+        expressions = map(warehouse.column_sql, columns)
+        batches = read_batches(warehouse, expressions, warehouse.source(table))
+        values = np.concatenate([_codes(batch) for batch in batches])
     values.sort()
     values = values[values.searchsorted(NULL, "right") :]
     key.unique = key.unique is not False and not (values[1:] == values[:-1]).any()
