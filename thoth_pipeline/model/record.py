@@ -11,7 +11,6 @@ class Record(BaseModel):
         alias_generator=to_camel,
         validate_by_name=True,
         serialize_by_alias=True,
-        use_attribute_docstrings=True,
         frozen=True,
         defer_build=True,
     )

@@ -18,6 +18,7 @@ import pyarrow as pa
 
 from thoth_pipeline.profile.tally import (
     FEW_REPEATED_TEXTS,
+    TOP_TEXTS,
     Tally,
     count_values,
     notable,
@@ -189,7 +190,8 @@ def _buckets(values: pa.Array) -> np.ndarray:
 
 def _representatives(values: pa.Array, counts: np.ndarray) -> Counted:
     """Those of a bucket that may show in the tally of the whole."""
-    positions = notable(values, counts, FEW_REPEATED_TEXTS).tolist()
+    limit = FEW_REPEATED_TEXTS if len(values) <= FEW_REPEATED_TEXTS else TOP_TEXTS
+    positions = notable(values, counts, limit).tolist()
     if values.type == TEXT:
         lengths = text_lengths(values)
         positions += [int(lengths.argmin()), int(lengths.argmax())]

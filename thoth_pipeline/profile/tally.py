@@ -52,15 +52,23 @@ def notable(values: pa.Array, counts: np.ndarray, limit: int) -> np.ndarray:
     Ties go by value, so that the order of the rows changes nothing. NaN is the greatest number.
     """
     if len(values) > WORTH_SORTING:
-        table = pa.table({"count": counts, "value": values})
-        top = pc.select_k_unstable(table, limit, [("count", "descending"), ("value", "ascending")])
         least, greatest = (pc.index(values, end).as_py() for end in pc.min_max(values).values())
         if pa.types.is_floating(values.type) and pc.any(nans := pc.is_nan(values)).as_py():
             greatest = pc.index(nans, True).as_py()
-        return np.array([least, greatest, *top.to_pylist()])
+        return np.array([least, greatest, *_most_frequent(values, counts, limit)])
     by_value = pc.array_sort_indices(values).to_numpy()
     ranked = (-counts[by_value]).argsort(kind="stable")
     return np.asarray(by_value[[0, -1, *ranked[:limit].tolist()]])
+
+
+def _most_frequent(values: pa.Array, counts: np.ndarray, limit: int) -> np.ndarray:
+    """Comparing values is the slow part, so only those with a chance are compared."""
+    bar = np.sort(counts)[-min(limit, len(counts))]
+    running = np.flatnonzero(counts >= bar)
+    contenders = values if len(running) == len(values) else values.take(running)
+    table = pa.table({"count": counts[running], "value": contenders})
+    top = pc.select_k_unstable(table, limit, [("count", "descending"), ("value", "ascending")])
+    return np.asarray(running[top.to_numpy()])
 
 
 def tally_counted(

@@ -37,7 +37,9 @@ from thoth_pipeline.tools.scope import OutOfScope, check_scope
 class Arguments(Record):
     """What a tool takes, or an object within that. An unknown key is an error."""
 
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True
+    )
 
     @model_validator(mode="before")
     @classmethod
