@@ -38,7 +38,9 @@ def run(
     sql: SqlArgument = None,
     file: SqlFileOption = None,
     limit: Annotated[int, typer.Option(min=1, help="The most rows to fetch.")] = 1000,
-    shape: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TABLE,
+    shape: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="How to print the rows.")
+    ] = Format.TABLE,
     connection: ConnectionOption = None,
     as_json: JsonOption = False,
     config: ConfigOption = None,

@@ -86,27 +86,40 @@ _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word
 
 class Named(Document):
     kind: Annotated[Literal["table", "column"], _ANY_CASE]
+    """What the name stands for."""
     name: str
+    """Its display name."""
 
 
 class Candidate(Named):
     evidence: JsonValue = None
+    """Why it is a candidate."""
     decision: Annotated[Literal["promoted", "excluded", "pending"] | None, _ANY_CASE] = None
+    """`promoted` only if the reviewer decided so."""
 
 
 class LinkedJoin(Document):
     from_: str = Field(alias="from")
+    """The column that refers."""
     to: str
+    """The column that it refers to."""
     source: str | None = None
+    """Where the join comes from."""
 
 
 class SchemaLinking(Document):
     question: str
+    """The question being answered."""
     candidates: tuple[Candidate, ...] = ()
+    """What the reviewer decided is always kept."""
     joins: tuple[LinkedJoin, ...] = ()
+    """Those that the answer uses."""
     excluded: tuple[Named, ...] = ()
+    """What the reviewer decided is always kept."""
     open_questions: tuple[JsonValue, ...] = ()
+    """F5 cannot close while there is one."""
     concept_formulas: tuple[JsonValue, ...] = ()
+    """How each concept is computed."""
 
 
 class Drafts:

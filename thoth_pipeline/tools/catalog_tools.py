@@ -29,11 +29,13 @@ class Target(Arguments):
     display: str | None = Field(default=None, max_length=MAX_TEXT)
     """The display name of a table or of a column, as `discover_data` returns it."""
     catalog: str | None = Field(default=None, max_length=MAX_TEXT)
+    """The database or project, where names have three parts."""
     db: str | None = Field(default=None, max_length=MAX_TEXT)
     """The schema."""
     name: str | None = Field(default=None, max_length=MAX_TEXT)
     """The table, without quotes."""
     column: str | None = Field(default=None, max_length=MAX_TEXT)
+    """One column of that table."""
 
     @model_validator(mode="before")
     @classmethod
@@ -49,6 +51,7 @@ class Target(Arguments):
 
 class EntityDetailsArguments(Arguments):
     connection_name: str
+    """A name from `list_connections`."""
     targets: list[Target] = Field(min_length=1, max_length=50)
     """The tables and columns to confirm."""
     column_offset: NonNegativeInt = 0
@@ -108,6 +111,7 @@ def _missing(target: Target, candidates: list[str]) -> dict[str, Any]:
 
 class DictionarySearchArguments(Arguments):
     connection_name: str
+    """A name from `list_connections`."""
     value: str = Field(min_length=1, max_length=MAX_TEXT)
     """A value that a filter might use. Case, accents, spaces and underscores do not matter."""
 

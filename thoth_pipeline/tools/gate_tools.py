@@ -33,6 +33,7 @@ MAX_TEXT = 4_000
 
 class GateArguments(Arguments):
     session: str
+    """The session's id."""
     title: str = Field(max_length=MAX_TEXT)
     """What you ask the reviewer."""
 
@@ -41,15 +42,22 @@ class ProposedDecision(Arguments):
     type: str
     """One that the phase accepts; `session_show` lists them."""
     subject: str
+    """What is decided on, such as a concept or a display name."""
     detail: str = ""
+    """What is decided about it, such as the meaning or the formula."""
     rationale: str = ""
+    """Why."""
 
 
 class ProposedOption(Arguments):
     id: str = Field(max_length=MAX_TEXT)
+    """Any short label, different for each option."""
     label: str = Field(max_length=MAX_TEXT)
+    """What the reviewer reads."""
     description: str = Field(default="", max_length=MAX_TEXT)
+    """Shown under the label."""
     recommended: bool = False
+    """Whether you advise it."""
     decisions: tuple[ProposedDecision, ...] = ()
     """Recorded if the reviewer chooses this option."""
     otherwise: tuple[ProposedDecision, ...] = ()
@@ -58,6 +66,7 @@ class ProposedOption(Arguments):
 
 class SelectArguments(GateArguments):
     options: tuple[ProposedOption, ...]
+    """The reviewer picks one."""
 
 
 @tool(writes=True)
@@ -70,6 +79,7 @@ def reviewer_select(context: Context, arguments: SelectArguments) -> ToolResult:
 
 class DecideArguments(GateArguments):
     options: tuple[ProposedOption, ...] = ()
+    """The reviewer picks any number."""
     advance: bool = False
     """The answer also closes F2 if nothing was recorded there, or F6 if it has no CTE."""
 
@@ -93,14 +103,18 @@ class ProposedTable(Arguments):
     name: str
     """The table's display name."""
     kind: TableKind
+    """What you propose for it."""
     rationale: str = Field(default="", max_length=MAX_TEXT)
+    """Why, for the reviewer to read."""
     suggested_columns: tuple[str, ...] = Field(default=(), alias="suggested_columns")
     """Those whose values reach the answer. Leave out join keys and filters."""
     recommended: bool = True
+    """Whether you advise it."""
 
 
 class SchemaLinkingArguments(GateArguments):
     tables: tuple[ProposedTable, ...] = Field(min_length=1)
+    """Those to promote and those to exclude."""
 
 
 @tool(writes=True)
@@ -117,6 +131,7 @@ def reviewer_schema_linking(context: Context, arguments: SchemaLinkingArguments)
 
 class ConfirmArguments(Arguments):
     session: str
+    """The session's id."""
     kind: ConfirmKind
     """`phase` closes the current phase. `sql` approves the final SQL and closes F7."""
     cte: str | None = None
@@ -139,6 +154,7 @@ def reviewer_confirm(context: Context, arguments: ConfirmArguments) -> ToolResul
 
 class WaitArguments(Arguments):
     session: str
+    """The session's id."""
     gate: str
     """From the result that said `pending`."""
 

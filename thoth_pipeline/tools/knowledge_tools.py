@@ -13,7 +13,9 @@ from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
 
 class DescriptionWrite(Arguments):
     connection_name: str
+    """A name from `list_connections`."""
     table: str
+    """The table's display name."""
     description: str | None = None
     """What one row of the table is."""
     columns: dict[str, str] = Field(default_factory=dict)
@@ -22,6 +24,7 @@ class DescriptionWrite(Arguments):
 
 class ReadRawSource(Arguments):
     connection_name: str
+    """A name from `list_connections`."""
     path: str = Field(default="", max_length=1000)
     """A file or a folder within raw-sources/<connection>/. Without it, every file is listed."""
     offset: int = Field(default=0, ge=0)
@@ -30,6 +33,7 @@ class ReadRawSource(Arguments):
 
 class EmitUnmapped(Arguments):
     connection_name: str
+    """A name from `list_connections`."""
     name: str = Field(min_length=1, max_length=500)
     """What the source calls it."""
     source: str = Field(min_length=1, max_length=1000)

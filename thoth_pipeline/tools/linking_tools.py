@@ -8,6 +8,7 @@ from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
 
 class LinkArguments(Arguments):
     connection_name: str
+    """A name from `list_connections`."""
     question: str
     """The whole question, in the user's own words."""
 

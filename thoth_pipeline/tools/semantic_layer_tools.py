@@ -19,12 +19,16 @@ class Discover(Arguments):
     query: str = Field(default="", max_length=2000)
     """Without it, sources are listed by name."""
     connection_name: str | None = None
+    """By default, all of your connections."""
     limit: int = Field(default=20, ge=1, le=200)
+    """The most sources to return."""
 
 
 class OneSource(Arguments):
     connection_name: str
+    """A name from `list_connections`."""
     source_name: str
+    """The semantic-layer source's name."""
 
 
 class WriteSource(OneSource):

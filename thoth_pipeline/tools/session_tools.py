@@ -34,6 +34,7 @@ QUESTION_LENGTH_LISTED = 200
 
 class SessionArguments(Arguments):
     session: str
+    """The session's id."""
 
 
 class StartArguments(Arguments):
@@ -54,6 +55,7 @@ def session_start(context: Context, arguments: StartArguments) -> ToolResult:
 
 class ListArguments(Arguments):
     limit: int = Field(default=20, ge=1, le=200)
+    """The most sessions to return."""
 
 
 @tool()
@@ -119,7 +121,9 @@ def _not_written(_: object) -> dict[str, Any]:
 
 class QuestionArguments(SessionArguments):
     question: str
+    """Reworded so that it has one reading."""
     assumptions: tuple[str, ...] = ()
+    """What it takes for granted, a sentence each."""
 
 
 @tool(writes=True, empty=_not_written)
@@ -159,6 +163,7 @@ def write_cte_plan(context: Context, arguments: PlanArguments) -> ToolResult:
 
 class CteArguments(SessionArguments):
     name: str
+    """A name in the plan."""
     sql: str
     """The CTE's body: a query, without `WITH name AS`."""
     grain: tuple[str, ...] = ()

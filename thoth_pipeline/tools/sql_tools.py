@@ -47,9 +47,11 @@ def _connection(context: Context, name: str) -> dict[str, Any]:
 
 class SqlArguments(Arguments):
     connection_name: str
+    """A name from `list_connections`."""
     sql: str
     """One query, in the connection's own dialect."""
     row_limit: int = Field(default=100, ge=1, le=1000)
+    """The most rows to fetch."""
 
 
 def _no_rows(given: Mapping[str, Any]) -> dict[str, Any]:

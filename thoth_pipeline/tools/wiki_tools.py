@@ -22,6 +22,7 @@ class WikiWrite(Arguments):
     tables: list[str] | None = None
     """The tables that it is about."""
     tags: list[str] | None = None
+    """Words to find it by."""
     refs: list[str] | None = None
     """Keys of related pages."""
     sl_refs: list[str] | None = None
@@ -32,8 +33,11 @@ class WikiWrite(Arguments):
 
 class WikiSearch(Arguments):
     query: str = Field(max_length=2000)
+    """Words for what you need."""
     connection_name: str | None = None
+    """By default, all of your connections."""
     limit: int = Field(default=10, ge=1, le=50)
+    """The most pages to return."""
 
 
 class WikiRead(Arguments):
