@@ -1,9 +1,11 @@
 """Running a job in this process, into the instance that `tht up` later shows."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import dagster as dg
+from sqlalchemy.exc import DatabaseError
 
 from thoth_pipeline.assets.definitions import definitions_for
 from thoth_pipeline.assets.instance import prepare_home
@@ -16,8 +18,15 @@ QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 @contextmanager
 def open_instance(project: Project) -> Iterator[dg.DagsterInstance]:
-    with dg.DagsterInstance.from_config(str(prepare_home(project))) as instance:
-        yield instance
+    home = prepare_home(project)
+    try:
+        with dg.DagsterInstance.from_config(str(home)) as instance:
+            yield instance
+    except (sqlite3.DatabaseError, DatabaseError) as error:
+        raise ThothError(
+            f"Dagster cannot use {home}: {getattr(error, 'orig', error)}. If it is damaged, delete "
+            "it: only the history of runs and which schedules are on go with it."
+        ) from None
 
 
 def materialize(

@@ -30,5 +30,5 @@ def explained() -> Iterator[None]:
     """Show a failure that the user can act on as its message, at the top of the run's page."""
     try:
         yield
-    except ThothError as error:
+    except (ThothError, OSError) as error:
         raise dg.Failure(str(error)) from None

@@ -9,7 +9,7 @@ from pathlib import Path
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.knowledge.semantic_layer import read_layer
 from thoth_pipeline.knowledge.source import Source
-from thoth_pipeline.knowledge.tables import TableNames, table_files
+from thoth_pipeline.knowledge.tables import TableNames
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.names import TableRef, display_part, split_name
 from thoth_pipeline.project.errors import UnknownName, closest
@@ -92,7 +92,7 @@ class Vocabulary:
 @lru_cache(maxsize=4)
 def _lost_names(scan_folders: tuple[Path, ...]) -> dict[str, set[TableRef]]:
     def names_in(folder: Path) -> Iterator[tuple[TableRef, set[str]]]:
-        for table in table_files(Scan(folder), TableNames):
+        for table in Scan(folder).read_tables(TableNames):
             yield table.ref, {table.name, *(column.name for column in table.columns)}
 
     *earlier, latest = scan_folders

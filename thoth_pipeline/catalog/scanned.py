@@ -11,7 +11,6 @@ from thoth_pipeline.catalog.inputs import Inputs
 from thoth_pipeline.catalog.measurements import Measurements
 from thoth_pipeline.catalog.postings import Postings
 from thoth_pipeline.catalog.resolve import name_key
-from thoth_pipeline.knowledge.tables import table_files
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.profile.overrides import load_overrides
 from thoth_pipeline.project.connection import Connection
@@ -51,7 +50,7 @@ def read_tables(inputs: Inputs) -> list[Table]:
     scan = Scan(inputs.scan_folder)
     shared: dict[tuple[object, ...], Column] = {}
     tables = []
-    for table in table_files(scan, Table):
+    for table in scan.read_tables(Table):
         columns = tuple(shared.setdefault(tuple(vars(c).values()), c) for c in table.columns)
         tables.append(table.model_copy(update={"columns": columns}))
     driver = scan.driver
@@ -66,7 +65,8 @@ def write_scanned(db: sqlite3.Connection, inputs: Inputs, tables: list[Table]) -
     overrides = load_overrides(inputs.project, inputs.connection.name, tables)
     measurements = Measurements(numbered, overrides)
     if profiled:
-        measurements.read(profiled.profile_path)
+        with profiled.reading():
+            measurements.read(profiled.profile_path)
     driver = scan.driver
     postings, digest = Postings(), hashlib.sha256()
     db.executescript(SCHEMA)

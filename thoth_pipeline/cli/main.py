@@ -1,5 +1,7 @@
 """The entry point. Only the command that was asked for is imported, so `tht` starts quickly."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Collection
@@ -7,6 +9,7 @@ from importlib import import_module
 
 import typer
 
+from thoth_pipeline.cli.output import note
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.files import decode
 
@@ -88,12 +91,14 @@ def build_app(loaded: Collection[str]) -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # imports and scans keep most objects, so few cycles are found
+    atexit.register(gc.freeze)  # or Python walks through them all once more as it exits
     try:
         decode(os.fsencode(" ".join(sys.argv)), "The command")  # refused unless it is UTF-8
-        build_app(sys.argv[1:2])()
+        build_app([word for word in sys.argv[1:] if word != "--"][:1])()
     except ThothError as error:
-        print(f"error: {error}", file=sys.stderr)
+        note(f"error: {error}")
         sys.exit(error.exit_code)
     except OSError as error:  # a full disk or a missing permission is no bug of ours
-        print(f"error: {error}", file=sys.stderr)
+        note(f"error: {error}")
         sys.exit(1)

@@ -26,6 +26,10 @@ class Contents(Generic[T]):
     errors: dict[str, str]
     """Why a file was left out. `tht knowledge check` reports these."""
 
+    def error_of(self, stem: str) -> str | None:
+        named = (why for n, why in self.errors.items() if Path(n).stem.lower() == stem.lower())
+        return next(named, None)
+
 
 _last_read: dict[Path, Contents[Any]] = {}
 

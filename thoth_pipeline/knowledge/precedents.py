@@ -1,10 +1,9 @@
 """Questions that a review answered, with what the answer read. Review writes them."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from thoth_pipeline.model.record import Record
-from thoth_pipeline.project.documents import Version1, read_json
+from thoth_pipeline.project.documents import NewerFormat, Version1, read_json
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project
 
@@ -32,9 +31,13 @@ def precedents_dir(project: Project, connection_name: str) -> Path:
 
 
 def list_precedents(project: Project, connection_name: str) -> list[Precedent]:
-    """Oldest first. They are only hints, so one that cannot be read is passed over."""
+    """Oldest first. They are only hints, so a damaged one is passed over."""
     found = []
     for path in sorted(precedents_dir(project, connection_name).glob("*.json")):
-        with suppress(Refused, FileNotFoundError):
+        try:
             found.append(read_json(path, Precedent))
+        except NewerFormat:
+            raise
+        except (Refused, FileNotFoundError):
+            continue
     return found

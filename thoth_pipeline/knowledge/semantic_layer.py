@@ -92,6 +92,8 @@ def read_source(project: Project, connection_name: str, name: str) -> Source:
     sources = read_layer(project, connection_name).by_name
     if source := sources.get(name.casefold()):
         return source
+    if error := read_own_sources(project, connection_name).error_of(name):
+        raise Refused(error)
     known = [source.name for source in sources.values()]
     raise UnknownName("semantic-layer source", name, closest(name, known))
 

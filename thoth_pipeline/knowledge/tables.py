@@ -1,24 +1,15 @@
 """Finding the scanned table that a file names, for readers that run before there is a catalog."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 from thoth_pipeline.model.names import TableRef, split_name
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Table
-from thoth_pipeline.project.documents import read_json
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import Scan, list_scans
-
-R = TypeVar("R", bound=Record)
-
-
-def table_files(scan: Scan, model: type[R]) -> Iterator[R]:
-    """One at a time, for a reader that keeps less than `scan.tables` would."""
-    return (read_json(path, model) for path in (scan.folder / "tables").glob("*.json"))
 
 
 class Tables:
@@ -94,7 +85,7 @@ class ScannedNames:
     @cached_property
     def _names(self) -> tuple[Tables, set[str]]:
         tables, columns = [], set[str]()
-        for each in table_files(self._scan, TableNames) if self._scan else ():
+        for each in self._scan.read_tables(TableNames) if self._scan else ():
             tables.append(Table(catalog=each.catalog, db=each.db, name=each.name))
             columns.update(column.name.casefold() for column in each.columns)
         return Tables(tables), columns

@@ -135,4 +135,6 @@ def read_page(project: Project, key: str) -> WikiPage:
     alike = (page for name, page in pages.items() if name.casefold() == key.casefold())
     if page := pages.get(key) or next(alike, None):
         return page
+    if (error := read_wiki(project).error_of(key)) and not limited_audience(project):
+        raise Refused(error)
     raise UnknownName("wiki page", key, closest(key, pages))

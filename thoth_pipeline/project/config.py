@@ -12,6 +12,7 @@ from thoth_pipeline.project.settings.budget import BudgetSettings
 from thoth_pipeline.project.settings.linking import LinkingSettings
 from thoth_pipeline.project.settings.probe import ProbeSettings
 from thoth_pipeline.project.settings.profile import ProfileSettings
+from thoth_pipeline.project.settings.schedule import Cron, TimeZone
 from thoth_pipeline.project.settings.web import WebSettings
 
 
@@ -31,23 +32,26 @@ class ConnectionSettings(Document):
     """Patterns such as `sales.*` or `dim_*`. If given, only matching tables are scanned."""
     exclude: Names = ()
     """Patterns of tables that are neither scanned nor probed."""
-    schedule: str = "0 2 * * *"
+    schedule: Cron = "0 2 * * *"
     """When to scan, as a cron line. The schedule is off until you turn it on in Dagster."""
-    timezone: str = "UTC"
+    timezone: TimeZone = "UTC"
     """The time zone of `schedule`."""
     keep_scans: PositiveInt = 10
     """How many scans stay on disk."""
     batches: PositiveInt = 1
     """Steps that Dagster splits a profile into, for several workers to share."""
     profile: ProfileSettings = Field(default_factory=ProfileSettings)
+    """How much a scan reads, and how gently."""
     probe: ProbeSettings = Field(default_factory=ProbeSettings)
+    """The limits on SQL that people and assistants send."""
     budget: BudgetSettings = Field(default_factory=BudgetSettings)
+    """What a scan or a probe may cost where queries are paid for."""
 
 
 class DatamartSettings(Document):
-    schedule: str = "0 5 * * *"
+    schedule: Cron = "0 5 * * *"
     """When to refresh datamarts, as a cron line. It is off until you turn it on in Dagster."""
-    timezone: str = "UTC"
+    timezone: TimeZone = "UTC"
     """The time zone of `schedule`."""
     sessions: Names = ()
     """The sessions to refresh. By default, every finished one."""
@@ -57,10 +61,15 @@ class Config(Document):
     version: Version1 = 1
     """The version of this file's format."""
     connections: dict[str, ConnectionSettings] = Field(default_factory=dict)
+    """Each warehouse, under a name of your choice."""
     datamarts: DatamartSettings = Field(default_factory=DatamartSettings)
+    """The schedule that runs the SQL of finished sessions again."""
     linking: LinkingSettings = Field(default_factory=LinkingSettings)
+    """How a question is matched to the catalog."""
     assistant: AssistantSettings = Field(default_factory=AssistantSettings)
+    """The model that drives a session. Without one, nothing is sent to any model."""
     web: WebSettings = Field(default_factory=WebSettings)
+    """Who may use the review page."""
 
     @field_validator("connections")
     @classmethod

@@ -6,33 +6,35 @@ from typing import Annotated, Any, TypeVar
 
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
-from pydantic_core import from_json
+from pydantic_core import ErrorDetails, PydanticCustomError, from_json
 
 from thoth_pipeline.project.errors import Refused, closest, did_you_mean
 from thoth_pipeline.project.files import read_text, write_atomically
 
 MAX_DEPTH = 64
 MAX_YAML_NODES = 2_000_000
+CHARACTERS_A_NODE = 32
+"""A long text counts as several nodes, or an alias could repeat it without limit."""
 MAX_PROBLEMS_SHOWN = 10
 
 M = TypeVar("M", bound=BaseModel)
 
 
-def format_version(newest: int) -> AfterValidator:
-    """For `Annotated[int, format_version(1)]`: refuses what a later release stored."""
-
-    def check(version: int) -> int:
-        if version > newest:
-            raise ValueError(
-                f"format version {version} is newer than this release reads ({newest}); "
-                "upgrade thoth-pipeline"
-            )
-        return version
-
-    return AfterValidator(check)
+class NewerFormat(Refused):
+    """A later release stored it, so it is neither damaged nor to be written over."""
 
 
-Version1 = Annotated[int, format_version(1)]
+def _at_most_1(version: int) -> int:
+    if version > 1:
+        raise PydanticCustomError(
+            "newer_format",
+            "format version {version} is newer than this release reads (1); upgrade thoth-pipeline",
+            {"version": version},
+        )
+    return version
+
+
+Version1 = Annotated[int, AfterValidator(_at_most_1)]
 
 
 class Document(BaseModel):
@@ -49,13 +51,14 @@ class Document(BaseModel):
             return given
         fields = {field.alias or name: field for name, field in cls.model_fields.items()}
         known = {key.casefold(): key for key in fields}
+        if "version" in fields and isinstance(given.get("version"), int):
+            _at_most_1(given["version"])  # first, because a newer file has keys unknown here
         matched: dict[str, Any] = {}
         for key, value in given.items():
             name = known.get(str(key).strip().casefold(), key)
             if name not in fields and name not in cls.model_fields:
-                raise ValueError(
-                    f"unknown key {key!r}.{did_you_mean(closest(str(key), fields, 1))}"
-                )
+                shown = str(key).partition(":")[0][:80]  # `url:postgresql://...` is one key
+                raise ValueError(f"unknown key {shown!r}.{did_you_mean(closest(shown, fields, 1))}")
             if name in matched:
                 raise ValueError(f"the key {name!r} is given twice")
             matched[name] = value
@@ -89,9 +92,15 @@ def _check_yaml_size(text: str, origin: str) -> None:
     anchored: dict[str | None, int] = {}
     open_collections: list[tuple[str | None, int]] = []
     for event in yaml.parse(text, _Loader):
-        total += anchored.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
-        if isinstance(event, yaml.CollectionStartEvent):
+        if isinstance(event, yaml.AliasEvent):
+            total += anchored.get(event.anchor, 1)
+        elif isinstance(event, yaml.ScalarEvent):
+            anchored[event.anchor] = 1 + len(event.value) // CHARACTERS_A_NODE
+            total += anchored[event.anchor]
+        elif isinstance(event, yaml.CollectionStartEvent):
+            anchored[event.anchor] = MAX_YAML_NODES  # one that holds itself never ends
             open_collections.append((event.anchor, total))
+            total += 1
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before = open_collections.pop()
             anchored[anchor] = total - before
@@ -122,13 +131,17 @@ def parse_json(text: str, origin: str) -> Any:
 
 def explain(error: ValidationError, origin: str) -> Refused:
     """Each problem with its place. Values are left out: they may be secret."""
-    problems = [
-        ": ".join(
-            filter(None, [".".join(map(str, p["loc"])), p["msg"].removeprefix("Value error, ")])
-        )
-        for p in error.errors()[:MAX_PROBLEMS_SHOWN]
-    ]
-    return Refused(f"{origin}: {'; '.join(problems)}")
+    problems = error.errors()
+    if newer := [each for each in problems if each["type"] == "newer_format"]:
+        return NewerFormat(f"{origin}: {newer[0]['msg']}")
+    return Refused(f"{origin}: {'; '.join(map(_in_words, problems[:MAX_PROBLEMS_SHOWN]))}")
+
+
+def _in_words(problem: ErrorDetails) -> str:
+    message = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "model_type":  # pydantic's words name a Python class
+        message = "expected keys with their values, as in `key: value`"
+    return ": ".join(filter(None, [".".join(map(str, problem["loc"])), message]))
 
 
 def validate(model: type[M], data: Any, origin: str) -> M:

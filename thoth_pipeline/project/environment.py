@@ -2,10 +2,12 @@
 
 import os
 import re
+from io import StringIO
 from pathlib import Path
 from urllib.parse import quote
 
 from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.files import read_text
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 PASSWORD_VARIABLE = re.compile(rf"(?<=:){VARIABLE.pattern}(?=@)|(?<==){VARIABLE.pattern}(?=&|$)")
@@ -27,7 +29,9 @@ def _value(name: str, root: Path) -> str:
         return os.environ[name]
     from dotenv import dotenv_values
 
-    found = dotenv_values(root / ".env", interpolate=False, encoding="utf-8-sig").get(name)
+    path = root / ".env"
+    text = read_text(path) if path.is_file() else ""
+    found = dotenv_values(stream=StringIO(text), interpolate=False).get(name)
     if found is None:
         raise Refused(f"thoth.yaml uses ${{{name}}}, which is not set in the environment or .env.")
     return found

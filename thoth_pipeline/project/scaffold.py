@@ -11,7 +11,7 @@ from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import safe_name, write_atomically
 from thoth_pipeline.project.folder import CONFIG_NAME, Project
 
-KEPT_OUT_OF_GIT = (".env", ".thoth/", "sessions/*/datamart/")
+KEPT_OUT_OF_GIT = (".env", ".thoth/", ".*.tmp", "sessions/*/datamart/")
 NO_CONNECTION_YET = """\
 version: 1
 connections:

@@ -1,10 +1,12 @@
 """Where `tht up` serves a project, so that other processes can link to it."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from thoth_pipeline.project.documents import read_json, write_json
+from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project
 
 DAGSTER_PORT = 3000
@@ -23,8 +25,9 @@ class Addresses(BaseModel):
 
 def addresses(project: Project) -> Addresses:
     """Those of the last `tht up`, or the ones that it will use by default."""
-    path = _path(project)
-    return read_json(path, Addresses) if path.exists() else Addresses()
+    with suppress(FileNotFoundError, Refused):
+        return read_json(_path(project), Addresses)
+    return Addresses()
 
 
 def announce(project: Project, served: Addresses) -> None:

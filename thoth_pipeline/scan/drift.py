@@ -6,7 +6,7 @@ from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import Scan, list_scans
+from thoth_pipeline.scan.store import Scan, last_tables, list_scans
 
 BREAKING = {"table_dropped", "column_dropped", "column_retyped", "key_dropped"}
 
@@ -26,8 +26,8 @@ class Change(Record):
 def changes_in(project: Project, scan: Scan) -> list[Change]:
     """Since the scan before it. A first scan changed nothing."""
     scans = list_scans(project, scan.folder.parent.parent.name)
-    earlier = [each for each in scans if each.sync_id < scan.sync_id]
-    return compare(earlier[-1].tables, scan.tables, scan.driver) if earlier else []
+    before = last_tables([each for each in scans if each.sync_id < scan.sync_id])
+    return [] if before is None else compare(before, scan.tables, scan.driver)
 
 
 def compare(before: Sequence[Table], after: Sequence[Table], driver: Driver) -> list[Change]:

@@ -4,11 +4,13 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
@@ -19,9 +21,9 @@ from thoth_pipeline.model.profile import Profile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import ScanWarning, Table
 from thoth_pipeline.project.connection import Connection
-from thoth_pipeline.project.documents import Version1, read_json
+from thoth_pipeline.project.documents import NewerFormat, Version1, read_json
 from thoth_pipeline.project.drivers import Driver, driver_named
-from thoth_pipeline.project.errors import NotFound
+from thoth_pipeline.project.errors import NotFound, Refused
 from thoth_pipeline.project.files import locked, staged, sync_to_disk
 from thoth_pipeline.project.folder import Project
 
@@ -30,6 +32,9 @@ ENRICHMENT = "enrichment"
 PROFILE = "relationship-profile.json"
 RELATIONSHIPS = "joins.json"
 SYNC_TIME = "%Y-%m-%d-%H%M%S-%f"
+SYNC_FOLDERS = "####-##-##-######*".replace("#", "[0-9]")
+
+R = TypeVar("R", bound=Record)
 
 _profiles_in_memory: WeakValueDictionary[object, Profile] = WeakValueDictionary()
 """While its writer still holds a profile, the catalog is built without parsing a second copy."""
@@ -40,11 +45,17 @@ class NoScan(NotFound):
         super().__init__(f"Connection {connection!r} has no scan yet. Run `tht scan {connection}`.")
 
 
+class DamagedScan(Refused):
+    """One of its files is missing or cannot be read."""
+
+
 class Header(Record):
     format_version: Version1 = 1
     connection_id: str
     driver: str
     extracted_at: datetime
+    table_files: int = 0
+    """How many Thoth wrote, so that a lost file is not taken for a dropped table."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +78,8 @@ class Scan:
 
     @cached_property
     def header(self) -> Header:
-        return read_json(self.folder / HEADER, Header)
+        with self.reading():
+            return read_json(self.folder / HEADER, Header)
 
     @property
     def driver(self) -> Driver:
@@ -76,8 +88,16 @@ class Scan:
     @cached_property
     def tables(self) -> list[Table]:
         driver = self.driver
-        tables = (read_json(path, Table) for path in (self.folder / "tables").glob("*.json"))
-        return sorted(tables, key=lambda table: table.ref.parts(driver))
+        return sorted(self.read_tables(Table), key=lambda table: table.ref.parts(driver))
+
+    def read_tables(self, model: type[R]) -> Iterator[R]:
+        """One at a time, for a reader that keeps less than `tables` would."""
+        folder, written = self.folder / "tables", self.header.table_files
+        with self.reading():
+            paths = list(folder.glob("[!.]*.json"))
+            if len(paths) < written:
+                raise Refused(f"{folder} has only {len(paths):,} of its {written:,} files")
+            yield from (read_json(path, model) for path in paths)
 
     @property
     def warnings(self) -> list[ScanWarning]:
@@ -92,12 +112,28 @@ class Scan:
         if not self.profile_path.exists():
             return None
         held = _profiles_in_memory.get(_identity(self.profile_path))
-        return held or read_json(self.profile_path, Profile)
+        with self.reading():
+            return held or read_json(self.profile_path, Profile)
 
     @cached_property
     def relationships(self) -> Relationships | None:
         path = self.folder / ENRICHMENT / RELATIONSHIPS
-        return read_json(path, Relationships) if path.exists() else None
+        written = self.header.table_files and path.parent.exists()
+        with self.reading():
+            return read_json(path, Relationships) if written or path.exists() else None
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Adds the way out to what is wrong with a file."""
+        try:
+            yield
+        except NewerFormat:
+            raise
+        except (Refused, FileNotFoundError) as error:
+            raise DamagedScan(
+                f"{str(error).rstrip('.')}. Restore the scan {self.sync_id}, or delete its folder "
+                f"and run `tht scan {self.folder.parent.parent.name}`."
+            ) from None
 
 
 def _identity(path: Path) -> object:
@@ -107,7 +143,7 @@ def _identity(path: Path) -> object:
 
 def list_scans(project: Project, connection: str) -> list[Scan]:
     """Oldest first."""
-    headers = project.scans_dir(connection).glob(f"[!.]*/{HEADER}")
+    headers = project.scans_dir(connection).glob(f"{SYNC_FOLDERS}/{HEADER}")
     return [Scan(folder) for folder in sorted(path.parent for path in headers)]
 
 
@@ -115,6 +151,14 @@ def latest_scan(project: Project, connection: str) -> Scan:
     if scans := list_scans(project, connection):
         return scans[-1]
     raise NoScan(connection)
+
+
+def last_tables(scans: Sequence[Scan]) -> list[Table] | None:
+    """Of the newest that can be read: a damaged scan must not fail the one that replaces it."""
+    for scan in reversed(scans):
+        with suppress(DamagedScan):
+            return scan.tables
+    return None
 
 
 def latest_profiled_scan(project: Project, connection: str) -> Scan | None:
@@ -153,7 +197,10 @@ def write_scan(
         now = datetime.now(UTC)
         folder = project.scans_dir(connection.name) / _next_sync_id(project, connection.name, now)
         header = Header(
-            connection_id=connection.name, driver=connection.driver.name, extracted_at=now
+            connection_id=connection.name,
+            driver=connection.driver.name,
+            extracted_at=now,
+            table_files=len(tables),
         )
         with staged(folder) as draft:
             _write_folder(draft / "tables", {_file_name(table): table for table in tables})

@@ -3,7 +3,7 @@
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.errors import NotFound
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import list_scans
+from thoth_pipeline.scan.store import last_tables, list_scans
 from thoth_pipeline.warehouse.base import Warehouse
 
 
@@ -19,7 +19,7 @@ def read_structure(project: Project, warehouse: Warehouse) -> list[Table]:
         )
     if not any(table.error for table in tables):
         return tables
-    last_seen = {t.ref: t for s in list_scans(project, connection.name)[-1:] for t in s.tables}
+    last_seen = {t.ref: t for t in last_tables(list_scans(project, connection.name)) or ()}
     return [
         last_seen.get(table.ref, table).model_copy(update={"error": table.error})
         if table.error
