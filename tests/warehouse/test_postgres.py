@@ -107,3 +107,12 @@ def test_integers_come_packed_unless_there_are_more_than_the_server_should_hold(
     assert warehouse.packed_integers(table, table.columns) is None
     monkeypatch.setattr("thoth_pipeline.warehouse.engines.postgres.MAX_PACKED_CELLS", 4)
     assert warehouse.packed_integers(table, table.columns[:2]) is None
+
+
+def test_floats_keep_every_digit_where_the_database_is_set_to_round_them(warehouse):
+    url = warehouse.connection.url
+    rounding = f"ALTER DATABASE {url.database} SET extra_float_digits = 0"
+    run_script(url.render_as_string(), rounding)
+    with open_warehouse(warehouse.connection) as reconnected:
+        (batch,) = reconnected.batches("SELECT 0.1::float8 + 0.2", timeout=30)
+    assert batch[0].to_pylist() == [0.1 + 0.2]

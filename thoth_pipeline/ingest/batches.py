@@ -9,7 +9,7 @@ from thoth_pipeline.model.profile import ColumnProfile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import COMPUTED_KINDS, Table
 from thoth_pipeline.profile.sample import Sample
-from thoth_pipeline.profile.table import TableResult, profile_table
+from thoth_pipeline.profile.table import TableResult, profile_table, taking_turns
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.warehouse.base import Warehouse
@@ -85,11 +85,14 @@ def run_batch(
             result, sample = profile_table(warehouse, table, overrides, exact=exact)
             cache.put(table, result)
         if listener and result.columns:
-            listener(table, sample, result.columns)
+            with taking_turns(sample):
+                listener(table, sample, result.columns)
         return result
 
     results = []
     warehouse.begin_scan()
+    if warehouse.bills_bytes:  # the cheapest first, so that a budget covers the most tables
+        tables = sorted(tables, key=lambda table: warehouse.bytes_read(table, whole=exact))
     with (
         open_cache(project, warehouse, tables, exact=exact) as cache,
         ThreadPoolExecutor(warehouse.connection.settings.profile.concurrency) as pool,

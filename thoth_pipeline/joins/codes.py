@@ -19,6 +19,7 @@ OPAQUE = 1 << 62
 INTEGER = r"^-?[0-9]{1,18}$"
 TEXT_TYPES = pa.string(), pa.binary()
 HASHED_BYTES = 160
+FIRST_ROWS = 16
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
@@ -78,7 +79,9 @@ def _numbers(column: pa.Array) -> Codes | None:
     if pa.types.is_boolean(kind):
         return None
     try:
-        column = column if pa.types.is_int64(kind) else column.cast(pa.int64())
+        if not pa.types.is_int64(kind):
+            column[:FIRST_ROWS].cast(pa.int64())  # Arrow goes on to the end after a fraction
+            column = column.cast(pa.int64())
     except pa.ArrowException:
         return None
     return np.asarray(column.fill_null(NULL) if column.null_count else column)

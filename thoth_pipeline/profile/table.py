@@ -1,7 +1,7 @@
 """The profile of one table: read a sample, count exactly where asked, and keep what may be kept."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from threading import Lock
 
@@ -22,8 +22,7 @@ from thoth_pipeline.profile.values import BINARY, LONG, TEXT
 from thoth_pipeline.warehouse.base import Warehouse
 
 SMALL_ROWS = 5_000
-_TAKING_TURNS = Lock()
-"""Small columns take many tiny Arrow calls, and threads would fight over the GIL after each."""
+_TURN = Lock()
 
 
 class TableResult(Record):
@@ -32,6 +31,11 @@ class TableResult(Record):
     profile: TableProfile
     columns: tuple[ColumnProfile, ...] = ()
     warnings: tuple[ScanWarning, ...] = ()
+
+
+def taking_turns(sample: Sample | None) -> AbstractContextManager[object]:
+    """Small columns take many tiny Arrow calls, and threads would fight over the GIL after each."""
+    return _TURN if sample and sample.rows.num_rows < SMALL_ROWS else nullcontext()
 
 
 def profile_table(
@@ -53,7 +57,7 @@ def profile_table(
         tallies = _count_exactly(warehouse, table, sample, arrays, overrides, attempts)
     if tallies and not sample.complete:
         sample = replace(sample, row_count=next(iter(tallies.values())).rows)
-    with _TAKING_TURNS if sample.rows.num_rows < SMALL_ROWS else nullcontext():
+    with taking_turns(sample):
         columns = tuple(
             profile_column(table, column, tallies[column.name], array, overrides)
             if column.name in tallies

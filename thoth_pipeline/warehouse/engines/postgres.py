@@ -101,6 +101,7 @@ SET LOCAL standard_conforming_strings = on;
 SET LOCAL cursor_tuple_fraction = 1;
 SET LOCAL synchronize_seqscans = off;
 SET LOCAL bytea_output = hex;
+SET LOCAL extra_float_digits = 1;
 SET LOCAL datestyle = ISO
 """
 # COPY sends a message for each row, which costs its reader more than a narrow row's content.
