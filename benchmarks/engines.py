@@ -36,6 +36,8 @@ from thoth_pipeline.warehouse.engines.bigquery_datasets import Storage
 from thoth_pipeline.warehouse.registry import open_warehouse
 
 SPEED_TARGETS = {"clickhouse": 1, "duckdb": 1, "mysql": 2}
+# Compared byte by byte, as in PostgreSQL. By default, comments that differ in a last space are one.
+MYSQL_OPTIONS = ("--collation-server=utf8mb4_nopad_bin", "--innodb-buffer-pool-size=3G")
 SAKILA_TYPES = {"INT": "INTEGER", "DECIMAL": "DECIMAL(6, 2)", "TIMESTAMP": "TIMESTAMP"}
 
 
@@ -170,7 +172,7 @@ def main():
             return
         servers = {
             "postgres": stack.enter_context(postgres_server()),
-            "mysql": stack.enter_context(mysql_server("--innodb-buffer-pool-size=3G")),
+            "mysql": stack.enter_context(mysql_server(*MYSQL_OPTIONS)),
             "clickhouse": stack.enter_context(clickhouse_server()),
         }
         if "same" in given.parts:

@@ -62,6 +62,14 @@ def test_a_table_that_does_not_fit_the_scans_budget_costs_only_itself(server, pr
     assert (reading(server, "hits"), scan.tables[0].comment) == ([], 'One "hit" each')
 
 
+def test_the_cheapest_tables_are_read_first(server, project_with):
+    server.claim("hits", size=3 * GB)
+    server.claim("pages", size=GB)
+    project = project_with(budget={"scan_gb": 3.5}, profile={"concurrency": 1})
+    profile = scan_connection(project, project.connection()).profile
+    assert [warning.table.name for warning in profile.warnings] == ["hits"]
+
+
 def test_a_scans_queries_share_its_budget(server, project_with):
     server.claim("pages", size=3 * GB)
     warehouse = open_warehouse(project_with(budget={"scan_gb": 7}).connection())

@@ -68,9 +68,9 @@ def test_every_type_is_classified_and_counted(opened, sample_rows):
 
 
 def test_a_probe_shows_values_and_not_their_storage(opened):
-    sql = """SELECT CAST('on', 'Enum8(\\'on\\' = 5)') AS e, toIPv4('192.0.2.1'), toDate('2024-02-29'),
-        toDateTime('2024-02-29 01:02:03', 'Asia/Tokyo'), toInt128(-1), [number], NULL
-        FROM numbers(3) ORDER BY number DESC -- a comment"""
+    sql = """SELECT CAST('on', 'Enum8(\\'on\\' = 5)') AS e, toIPv4('192.0.2.1'),
+        toDate('2024-02-29'), toDateTime('2024-02-29 01:02:03', 'Asia/Tokyo'),
+        toInt128(-1), [number], NULL FROM numbers(3) ORDER BY number DESC -- a comment"""
     with opened() as warehouse:
         rows = [list(map(str, row)) for row in warehouse.rows(sql)]
     assert rows[0] == [

@@ -1,4 +1,7 @@
 import json
+import socket
+
+import pytest
 
 from tests.support.projects import SHOP, alter, tht, write_project
 from thoth_pipeline.ingest.checkup import check_connection
@@ -27,3 +30,13 @@ def test_one_failure_hides_no_other_connection(make_database, tmp_path):
     assert "shop: connected to sqlite, 5 tables." in said
     (only,) = json.loads(tht(project, "doctor", "shop", "--json").stdout)
     assert (only["connection"], only["canWrite"]) == ("shop", [])
+
+
+@pytest.mark.parametrize("driver", ["postgresql", "mysql", "clickhouse"])
+def test_a_server_that_is_down_is_reported_without_the_password(tmp_path, driver):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"{driver}://ada:pass-w0rd@127.0.0.1:{deaf.getsockname()[1]}/shop"
+        failure = check_connection(write_project(tmp_path, {"db": url}).connection()).failure
+    assert "127.0.0.1" in failure
+    assert "pass-w0rd" not in failure

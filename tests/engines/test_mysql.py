@@ -89,6 +89,13 @@ def test_text_is_counted_under_its_collation(opened):
     assert [column.distinct_count for column in result.columns] == [1, 2]
 
 
+def test_floats_that_print_the_same_count_apart(opened):
+    with opened("CREATE TABLE t (f FLOAT)", "INSERT INTO t VALUES (1000001), (1000002)") as db:
+        assert (
+            profile_table(db, db.introspect()[0], {}, exact=False)[0].columns[0].distinct_count == 2
+        )
+
+
 def test_a_table_with_a_key_is_sampled_by_ranges(opened):
     create = "CREATE TABLE t (id INT PRIMARY KEY) SELECT 3 * seq AS id FROM seq_1_to_60000"
     with opened(create, profile={"sample_rows": 5000}) as warehouse:

@@ -26,8 +26,13 @@ def test_a_password_cannot_add_a_keyword(server, opened):
     opened("mssql+pyodbc://ada:a}%3BEncrypt%3Dno@127.0.0.1:14330/shop?driver=x").rows("SELECT 1")
     assert server.logins == [
         {
-            **{"server": "127.0.0.1,14330", "database": "shop", "uid": "ada", "app": "thoth"},
-            **{"pwd": "a};Encrypt=no", "encrypt": "yes", "applicationintent": "ReadOnly"},
+            "server": "127.0.0.1,14330",
+            "database": "shop",
+            "uid": "ada",
+            "app": "thoth",
+            "pwd": "a};Encrypt=no",
+            "encrypt": "yes",
+            "applicationintent": "ReadOnly",
         }
     ]
     assert server.statements[-1] == "/* thoth:db:query */ SELECT 1"

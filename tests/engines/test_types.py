@@ -18,7 +18,7 @@ TYPES = {
         "string": "TEXT; BINARY; VARIANT; OBJECT; ARRAY; MAP; GEOGRAPHY; GEOMETRY; VECTOR",
     },
     "tsql": {
-        "number": "tinyint; smallint; int; bigint; decimal; numeric; money; smallmoney; real; float",
+        "number": "tinyint; int; bigint; decimal; numeric; money; smallmoney; real; float",
         "time": "date; time; datetime; datetime2; smalldatetime; datetimeoffset",
         "boolean": "bit",
         "string": "timestamp; uniqueidentifier; xml; image; ntext; sql_variant; hierarchyid",

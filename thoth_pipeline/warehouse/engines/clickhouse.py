@@ -153,7 +153,8 @@ class Engine(Warehouse):
                 show_clickhouse_errors="scrub",
             )
         except Error as error:
-            raise Disconnected(str(self.translate_error(error))) from None
+            cause = error.__cause__ or self.translate_error(error)
+            raise Disconnected(self.connection.redact(str(cause))) from None
 
     def _settings(self, timeout: float) -> dict[str, Any]:
         """Without those that the user's profile fixes, as `readonly` there does."""

@@ -40,11 +40,13 @@ WHERE schema_name NOT IN ('information_schema', 'mysql', 'performance_schema', '
 """
 # Each reads one schema and joins nothing, or MariaDB would open every table on the server.
 TABLES = """
-SELECT table_name, table_type, table_comment, table_rows FROM information_schema.tables
+SELECT table_name, table_type = 'VIEW', CAST(table_comment AS CHAR), table_rows
+FROM information_schema.tables
 WHERE table_schema = {schema} AND table_type IN ('BASE TABLE', 'SYSTEM VERSIONED', 'VIEW')
 """
 COLUMNS = """
-SELECT table_name, column_name, column_type, is_nullable, column_comment, data_type
+SELECT table_name, column_name, CAST(column_type AS CHAR), is_nullable = 'YES',
+       CAST(column_comment AS CHAR), CAST(data_type AS CHAR)
 FROM information_schema.columns WHERE table_schema = {schema} ORDER BY ordinal_position
 """
 KEYS = """
@@ -71,6 +73,8 @@ LOST = {1053, 1927, 2006, 2013, 2055, 4031}
 BUSY = {1040, 1203, 1213}  # too many connections, for all or for this user, and a deadlock
 KEY_RANGES = 500
 COLLATED = ("char", "longtext", "mediumtext", "text", "tinytext", "varchar")
+# A FLOAT would be sent with six digits, and different ones would count as the same.
+CONVERSIONS = {"bit": "({} + 0)", "float": "({} + 0e0)", "json": "CAST({} AS CHAR)"}
 READ_AS = {"year": "smallint"}
 INTEGERS = ("bigint", "int", "mediumint", "smallint")
 
@@ -119,10 +123,7 @@ class Engine(Warehouse):
         return SamplePlan(f"{name}{in_one_order} WHERE RAND({seed}) < {share}", total, share=share)
 
     def column_sql(self, column: Column) -> str:
-        name = super().column_sql(column)
-        if column.normalized_type == "bit":
-            return f"({name} + 0)"
-        return f"CAST({name} AS CHAR)" if column.normalized_type == "json" else name
+        return CONVERSIONS.get(column.normalized_type, "{}").format(super().column_sql(column))
 
     def compares_differently(self, table: Table, column: Column) -> bool:
         return column.normalized_type in COLLATED or super().compares_differently(table, column)
@@ -205,13 +206,12 @@ class Engine(Warehouse):
             for name, *facts in self.rows(sql.format(schema=self.literal(schema))):
                 yield TableRef(None, schema, name), *facts
 
-        for table, kind, comment, rows in read(TABLES):
-            is_view = kind == "VIEW"  # whose comment is the word VIEW
+        for table, is_view, comment, rows in read(TABLES):  # a view's comment is the word VIEW
             listing.tables[table] = (
                 TableRow("view") if is_view else TableRow("table", comment or None, rows)
             )
         listing.columns += (
-            ColumnRow(table, name, native, nullable == "YES", comment, READ_AS.get(plain, plain))
+            ColumnRow(table, name, native, bool(nullable), comment, READ_AS.get(plain, plain))
             for table, name, native, nullable, comment, plain in read(COLUMNS)
         )
         listing.keys += group_keys((t, key, key == "PRIMARY", c) for t, key, c in read(KEYS))
