@@ -253,6 +253,8 @@ def test_a_wide_table_is_added_searched_and_ticked(make_project, browser):
         expect(tab.locator("#joins .join")).to_have_count(1)
         tab.keyboard.press("Enter")
         expect(tab.locator("#columns .list input")).to_have_count(1_500)
+        to_the_end = "list => { list.scrollTop = 1e6; return !list.children[1499].hidden }"
+        wait_for(lambda: tab.locator("#columns .list").evaluate(to_the_end), "the last column")
         tab.keyboard.type("ING_1498")
         for key in ("ArrowDown", "Space", "Escape"):
             tab.keyboard.press(key)

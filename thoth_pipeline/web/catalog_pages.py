@@ -1,5 +1,6 @@
 """The catalog's pages: search, a table, a column, the joins and drift."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, Any
 
@@ -9,7 +10,6 @@ from thoth_pipeline.catalog.catalog import Catalog, Entity, open_catalog
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.joins import Status
 from thoth_pipeline.project.errors import UnknownName
-from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import list_scans
 from thoth_pipeline.web.diagram import Diagram, catalog_edge, lay_out
 from thoth_pipeline.web.drift import changes_between
@@ -28,21 +28,28 @@ def _catalog(project: CurrentProject, connection: str = "") -> Catalog:
 CurrentCatalog = Annotated[Catalog, Depends(_catalog)]
 
 
-def _render(
-    request: Request, template: str, project: Project, catalog: Catalog, /, **context: Any
-) -> Response:
-    shared = {"connections": list(project.connections), "connection": catalog.connection}
-    return render(request, template, catalog=catalog, **shared, **context)
+@dataclass(frozen=True)
+class View:
+    """A request for a page about one connection."""
+
+    request: Request
+    project: CurrentProject
+    catalog: CurrentCatalog
+
+    def render(self, template: str, **context: Any) -> Response:
+        names = {
+            "connections": list(self.project.connections),
+            "connection": self.catalog.connection,
+        }
+        return render(self.request, template, catalog=self.catalog, **names, **context)
+
+
+CurrentView = Annotated[View, Depends()]
 
 
 @router.get("/catalog")
-def search(
-    request: Request,
-    project: CurrentProject,
-    catalog: CurrentCatalog,
-    q: Search = "",
-    page: PageNumber = 1,
-) -> Response:
+def search(view: CurrentView, q: Search = "", page: PageNumber = 1) -> Response:
+    catalog = view.catalog
     paging = Paging(page, 0 if q.strip() else catalog.table_count, HITS_SHOWN)
     found: list[Entity] = (
         [*catalog.search(q, HITS_SHOWN)]
@@ -50,26 +57,17 @@ def search(
         else catalog.tables_by_joins(paging.start, paging.end)
     )
     rows = [(entity, catalog.preview(entity)) for entity in found]
-    return _render(request, "catalog.html", project, catalog, rows=rows, q=q.strip(), paging=paging)
+    return view.render("catalog.html", rows=rows, q=q.strip(), paging=paging)
 
 
 @router.get("/catalog/table")
-def show_table(
-    request: Request,
-    project: CurrentProject,
-    catalog: CurrentCatalog,
-    name: str,
-    q: Search = "",
-    page: PageNumber = 1,
-) -> Response:
+def show_table(view: CurrentView, name: str, q: Search = "", page: PageNumber = 1) -> Response:
+    catalog = view.catalog
     table, wanted = catalog.table(name), q.strip().casefold()
     columns = [c for c in table.columns if wanted in f"{c.name} {c.description or ''}".casefold()]
     paging = Paging(page, len(columns), 100)
-    return _render(
-        request,
+    return view.render(
         "table.html",
-        project,
-        catalog,
         table=table,
         columns=paging.of(columns),
         paging=paging,
@@ -87,53 +85,38 @@ def _neighbourhood(catalog: Catalog, table: TableDetails) -> Diagram:
 
 
 @router.get("/catalog/column")
-def show_column(
-    request: Request, project: CurrentProject, catalog: CurrentCatalog, name: str
-) -> Response:
+def show_column(view: CurrentView, name: str) -> Response:
+    catalog = view.catalog
     table, column = catalog.column(name)
     display = table.ref.display(catalog.driver, column.name)
-    return _render(
-        request, "column.html", project, catalog, table=table, column=column, display=display
-    )
+    return view.render("column.html", table=table, column=column, display=display)
 
 
 @router.get("/joins")
 def show_joins(
-    request: Request,
-    project: CurrentProject,
-    catalog: CurrentCatalog,
-    status: Status = "review",
-    table: str = "",
-    page: PageNumber = 1,
+    view: CurrentView, status: Status = "review", table: str = "", page: PageNumber = 1
 ) -> Response:
+    catalog = view.catalog
     ref = catalog.table(table).ref if table else None
     counts = catalog.count_joins(ref)
     paging = Paging(page, counts[status], 25)
     joins = catalog.some_joins(status, ref, paging.start, paging.end)
     shown = {"status": status, "table": table, "counts": counts, "paging": paging}
-    return _render(request, "joins.html", project, catalog, joins=joins, **shown)
+    return view.render("joins.html", joins=joins, **shown)
 
 
 @router.get("/drift")
-def show_drift(
-    request: Request,
-    project: CurrentProject,
-    catalog: CurrentCatalog,
-    scan: str = "",
-    page: PageNumber = 1,
-) -> Response:
-    scans = list_scans(project, catalog.connection)
+def show_drift(view: CurrentView, scan: str = "", page: PageNumber = 1) -> Response:
+    catalog = view.catalog
+    scans = list_scans(view.project, catalog.connection)
     pairs = {after.sync_id: (before, after) for before, after in pairwise(scans)}
     if scan and scan not in pairs:
         raise UnknownName("scan", scan, list(pairs))
     pair = pairs.get(scan or scans[-1].sync_id)
-    changes = changes_between(project.connection(catalog.connection), *pair) if pair else []
+    changes = changes_between(view.project.connection(catalog.connection), *pair) if pair else []
     paging = Paging(page, len(changes), 100)
-    return _render(
-        request,
+    return view.render(
         "drift.html",
-        project,
-        catalog,
         scans=scans[:0:-1],
         pair=pair,
         changes=paging.of(changes),

@@ -3,6 +3,7 @@
 import { all, fragment, load, make, on, one, toast } from "./dom.js";
 
 const CHIPS_SHOWN = 12;
+const LINES_AT_ONCE = 60; // more are laid out as the list is scrolled
 
 const rows = () => all(".table-row");
 const choiceOf = (row) => one("input:checked", row).value;
@@ -46,15 +47,20 @@ function showJoins() {
   load(one("#joins"), part("diagram", promoted().map((row) => ["table", row.dataset.table])));
 }
 
-function filter() {
+function filter(limit = LINES_AT_ONCE) {
   if (!open) return;
   const words = one("#columns [type=search]").value.toLowerCase().split(/\s+/);
   const onlyTicked = one("#only-ticked").checked;
+  let matches = 0;
   for (const { line, box, text } of open.lines) {
-    const hidden = (onlyTicked && !box.checked) || !words.every((word) => text.includes(word));
+    const wanted = (box.checked || !onlyTicked) && words.every((word) => text.includes(word));
+    const hidden = !wanted || ++matches > limit;
     if (line.hidden !== hidden) line.hidden = hidden;
   }
-  open.none.hidden = open.lines.some(({ line }) => !line.hidden);
+  open.none.hidden = matches > 0;
+  const list = open.none.parentElement;
+  const nearEnd = () => list.scrollHeight - list.scrollTop < 2 * list.clientHeight;
+  list.onscroll = () => matches > limit && nearEnd() && filter(2 * limit);
   showStatus();
 }
 
@@ -83,7 +89,10 @@ on("click", ".count-button", async (button) => {
   filter();
 });
 
-on("input", "#columns header input", filter);
+on("input", "#columns header input", () => {
+  one("#columns .list").scrollTop = 0;
+  filter();
+});
 
 on("change", "#columns .list input", (box) => {
   const { row, lines } = open;
