@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -169,9 +168,9 @@ def _cost(join: Join) -> float:
 
 def _without_prefix(names: list[str]) -> list[str]:
     """`l_quantity`, `l_discount`: a letter or two that all the columns start with say nothing."""
-    prefix, separator, _ = commonprefix(names).partition("_")
-    is_noise = separator and len(prefix) <= 2 and len(names) > 1
-    return [name[len(prefix) + 1 :] for name in names] if is_noise else names
+    parts = [name.partition("_") for name in names]
+    shared = len(names) > 1 and len({prefix for prefix, _, _ in parts}) == 1
+    return [rest for _, _, rest in parts] if shared and len(parts[0][0]) <= 2 else names
 
 
 def _name(name: str) -> tuple[int, Words]:
