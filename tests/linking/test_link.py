@@ -122,6 +122,17 @@ def test_comments_stand_in_for_cryptic_names(scanned):
     assert proposal.details[0].columns[0].reason == 'Its description matches "weight".'
 
 
+def test_a_description_does_not_take_a_value_from_its_column(scanned):
+    script = """
+        CREATE TABLE orders (id INT, status TEXT);
+        INSERT INTO orders VALUES (1, 'open'), (2, 'cancelled'), (3, 'open');
+        COMMENT ON TABLE orders IS 'One row per order, cancelled ones included';
+    """
+    proposal = link(scanned(script, "duckdb"), "db", "Count the cancelled orders").proposal
+    assert [value.value for value in proposal.values] == ["cancelled"]
+    assert proposal.details[0].reason == 'Its name matches "orders".'
+
+
 def test_a_year_filters_a_date(demo):
     roles = likely(link(demo, "db", "Total shipping fee of each segment in 2025"))
     assert roles["orders.order_date"] == "filter"

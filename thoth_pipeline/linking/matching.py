@@ -20,6 +20,7 @@ DESCRIBED = 0.85
 TELLING_WORDS = 2.5
 """A description is matched in full once this much of it is."""
 VALUE_WORD = 0.75
+MENTIONED_VALUE = 0.85
 FAR = 99
 
 
@@ -166,6 +167,8 @@ class Matches:
         said = alike.max(0)
         total = np.maximum(names.sum(weights), 1e-6)
         told = DESCRIBED * likeness.best[:, texts.items] ** 2
+        # "Orders, cancelled ones included" must not take the term from the status that holds it.
+        told *= 1 - MENTIONED_VALUE * self.whole_values.max(1, keepdims=True, initial=0)
         described = texts.max(told)
         telling = np.clip(texts.lengths, 1, TELLING_WORDS)
         text_coverage = np.minimum(self.question.weights @ described / telling, DESCRIBED)

@@ -85,11 +85,11 @@ class Reasons:
 
     def _named(self, names: NameMatch, local: Ints) -> list[str]:
         by_term = np.maximum(names.by_term[:, local], names.shortened[:, local]).max(1, initial=0)
-        if not (terms := self._quoted(by_term)):
-            return []
-        if names.described[:, local].max() >= by_term.max():
-            return [f"Its description matches {terms}."]
-        return [f"Its name {'matches' if by_term.max() >= CLOSE else 'is related to'} {terms}."]
+        in_text = names.described[:, local].max(1, initial=0) >= by_term
+        verb = "matches" if (by_term * ~in_text).max() >= CLOSE else "is related to"
+        by_place = {f"name {verb}": by_term * ~in_text, "description matches": by_term * in_text}
+        strong = (item for item in by_place.items() if item[1].max() >= CLOSE * by_term.max())
+        return [f"Its {place} {terms}." for place, each in strong if (terms := self._quoted(each))]
 
     def _joining(self, column: int) -> list[str]:
         index = self._index
