@@ -10,6 +10,7 @@ from thoth_pipeline.assets.instance import CONFIG_VARIABLE
 from thoth_pipeline.assets.project import ThothProject
 from thoth_pipeline.assets.schedules import datamart_schedule, scan_schedule
 from thoth_pipeline.assets.session_sensor import session_sensor
+from thoth_pipeline.project.collector import collect_rarely
 from thoth_pipeline.project.folder import Project
 
 
@@ -39,4 +40,5 @@ def definitions_for(project: Project) -> dg.Definitions:
 
 @dg.definitions
 def defs() -> dg.Definitions:
+    collect_rarely()
     return definitions_for(Project.load(os.environ.get(CONFIG_VARIABLE)))

@@ -1,24 +1,20 @@
 """Bringing a catalog's indexes up to date, rebuilding only those whose inputs changed."""
 
-import gc
 import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 from thoth_pipeline.catalog.curated import ScannedTables, write_descriptions, write_joins
 from thoth_pipeline.catalog.index import Fill, Index
 from thoth_pipeline.catalog.inputs import Inputs, Part
 from thoth_pipeline.catalog.scanned import read_tables, write_scanned
 from thoth_pipeline.model.structure import Table
+from thoth_pipeline.project.collector import without_collecting
 
 
+@without_collecting()
 def build_indexes(inputs: Inputs) -> dict[Part, Index]:
     """The caller holds the lock."""
-    with _no_cycle_collection():
-        return _build(inputs)
 
-
-def _build(inputs: Inputs) -> dict[Part, Index]:
     def build(part: Part, fill: Fill) -> Index:
         path, stamp = inputs.index_path(part), inputs.stamps[part]
         return Index.open(path, stamp) or Index.build(path, stamp, fill)
@@ -36,15 +32,3 @@ def _build(inputs: Inputs) -> dict[Part, Index]:
         "descriptions": build("descriptions", lambda db: write_descriptions(db, inputs, tables)),
         "joins": build("joins", lambda db: write_joins(db, inputs, tables)),
     }
-
-
-@contextmanager
-def _no_cycle_collection() -> Iterator[None]:
-    """A build makes millions of objects and no cycles; the collector would double its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

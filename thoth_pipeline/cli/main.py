@@ -10,6 +10,7 @@ from importlib import import_module
 import typer
 
 from thoth_pipeline.cli.output import note
+from thoth_pipeline.project.collector import collect_rarely
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.files import decode
 
@@ -91,7 +92,7 @@ def build_app(loaded: Collection[str]) -> typer.Typer:
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # imports and scans keep most objects, so few cycles are found
+    collect_rarely()
     atexit.register(gc.freeze)  # or Python walks through them all once more as it exits
     try:
         decode(os.fsencode(" ".join(sys.argv)), "The command")  # refused unless it is UTF-8

@@ -1,6 +1,5 @@
 """`tht scan`."""
 
-import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -41,7 +40,6 @@ def command(
 
     What cannot be read is a warning, and the rest of the scan stands. An interrupted scan resumes.
     """
-    gc.set_threshold(200_000)  # a scan keeps most of its objects, so looking for cycles is in vain
     project = Project.load(config)
     scanned = project.connection(name or connection)
     if dry_run:
@@ -52,7 +50,6 @@ def command(
     with _progress_bar() as progress:
         summary = summarize(scan_connection(project, scanned, exact=exact, progress=progress))
     joins = Counter(join.status for join in open_catalog(project, scanned.name).joins())
-    gc.freeze()  # or Python walks through them all once more as it exits
     for warning in summary.warnings:
         note(f"warning: {warning}")
     if as_json:

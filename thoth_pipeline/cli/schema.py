@@ -84,7 +84,7 @@ def diff(
 ) -> None:
     """List what changed between two scans, what can break a query first."""
     from thoth_pipeline.catalog.scanned import selected_tables
-    from thoth_pipeline.scan.drift import compare
+    from thoth_pipeline.scan.drift import compare, unlike_tables
 
     project = Project.load(config)
     chosen = project.connection(connection)
@@ -93,7 +93,7 @@ def diff(
         raise NoScan(chosen.name)
     new = _scan_named(scans, after) if after else scans[-1]
     old = _scan_named(scans, before) if before else scans[-2:][0]
-    had, has = (selected_tables(chosen, scan.tables) for scan in (old, new))
+    had, has = (selected_tables(chosen, tables) for tables in unlike_tables(old, new))
     changes = compare(had, has, new.driver)
     if as_json:
         print_json({"before": old.sync_id, "after": new.sync_id, "changes": changes})

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from thoth_pipeline.project.collector import without_collecting
 from thoth_pipeline.project.errors import Refused, closest, did_you_mean
 from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
@@ -11,7 +12,7 @@ from thoth_pipeline.review.approvals import APPROVAL_CHECKS
 from thoth_pipeline.review.choices import CHOICE_CHECKS, Deciding
 from thoth_pipeline.review.drafts import QUESTION
 from thoth_pipeline.review.history import REMARKS
-from thoth_pipeline.review.ledger import Choice, Decision, without_collecting
+from thoth_pipeline.review.ledger import Choice, Decision
 from thoth_pipeline.review.precedents import sync_precedent
 from thoth_pipeline.review.projection import carry_question, write_projection
 from thoth_pipeline.review.session import Session, open_session

@@ -4,11 +4,9 @@ The decisions of one response are written together, each saying how many `more` 
 write that a crash cut short is recognised, wherever it was cut, and counts as not made.
 """
 
-import gc
 import os
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -17,6 +15,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 
+from thoth_pipeline.project.collector import without_collecting
 from thoth_pipeline.project.documents import Version1, explain
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.review.workflow import PHASES
@@ -131,18 +130,6 @@ class Ledger:
             except OSError:
                 file.truncate(self.size)  # what was reported as failed must not count later
                 raise
-
-
-@contextmanager
-def without_collecting() -> Iterator[None]:
-    """Decisions hold no cycles, and looking for them takes most of a long ledger's time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 @without_collecting()

@@ -1,9 +1,11 @@
 """What changed between two scans, and whether it can break a query."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Column, Table
+from thoth_pipeline.project.documents import read_json
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import Scan, last_tables, list_scans
@@ -28,6 +30,27 @@ def changes_in(project: Project, scan: Scan) -> list[Change]:
     scans = list_scans(project, scan.folder.parent.parent.name)
     before = last_tables([each for each in scans if each.sync_id < scan.sync_id])
     return [] if before is None else compare(before, scan.tables, scan.driver)
+
+
+def unlike_tables(before: Scan, after: Scan) -> list[list[Table]]:
+    """Of each scan, the tables whose file is not in the other one, byte for byte."""
+    old, new = _files(before), _files(after)
+    if len(old) < before.header.table_files or len(new) < after.header.table_files:
+        return [before.tables, after.tables]  # which says what is missing
+    same = {
+        name for name in old.keys() & new.keys() if old[name].read_bytes() == new[name].read_bytes()
+    }
+    return [_read(before, old, same), _read(after, new, same)]
+
+
+def _read(scan: Scan, files: dict[str, Path], skipped: set[str]) -> list[Table]:
+    with scan.reading():
+        tables = [read_json(path, Table) for name, path in files.items() if name not in skipped]
+    return sorted(tables, key=lambda table: table.ref.parts(scan.driver))
+
+
+def _files(scan: Scan) -> dict[str, Path]:
+    return {path.name: path for path in (scan.folder / "tables").glob("[!.]*.json")}
 
 
 def compare(before: Sequence[Table], after: Sequence[Table], driver: Driver) -> list[Change]:
