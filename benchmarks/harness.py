@@ -4,6 +4,8 @@ import statistics
 import subprocess
 import time
 
+MISSED = "MISSED"
+
 
 def seconds(action):
     started = time.perf_counter()
@@ -35,7 +37,7 @@ def report(what, figure, unit="", *, at_most=None, at_least=None):
     """Print one figure, with its target if it has one."""
     line = f"{what:<76}{figure:>12,.3f} {unit:<4}"
     if at_most is not None:
-        line += f" at most {at_most}: {'met' if figure <= at_most else 'MISSED'}"
+        line += f" at most {at_most}: {'met' if figure <= at_most else MISSED}"
     if at_least is not None:
-        line += f" at least {at_least}: {'met' if figure >= at_least else 'MISSED'}"
+        line += f" at least {at_least}: {'met' if figure >= at_least else MISSED}"
     print(line.rstrip(), flush=True)

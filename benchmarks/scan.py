@@ -42,14 +42,19 @@ class Scanned(NamedTuple):
     joins: set
 
 
+def measured(*command, cwd):
+    """A program's seconds and its peak gigabytes."""
+    elapsed, kilobytes = map(float, run(sys.executable, "-Sc", MEASURE, *command, cwd=cwd).split())
+    return elapsed, kilobytes / 2**20
+
+
 def scan(url, *flags):
     """A first scan, in a new project."""
     with tempfile.TemporaryDirectory() as folder:
         write_project(Path(folder), {"db": url})
-        measured = run(sys.executable, "-Sc", MEASURE, THT, "scan", *flags, cwd=folder)
-        elapsed, kilobytes = map(float, measured.split())
+        cost = measured(THT, "scan", *flags, cwd=folder)
         listed = json.loads(run(THT, "joins", "list", "--json", cwd=folder))
-    return Scanned(elapsed, kilobytes / 2**20, set(map(_pairs, filter(_accepted, listed))))
+    return Scanned(*cost, set(map(_pairs, filter(_accepted, listed))))
 
 
 def _accepted(join):

@@ -16,6 +16,7 @@ from benchmarks.harness import run
 from thoth_pipeline.project.files import locked, staged
 
 TABLES = ("region", "nation", "supplier", "customer", "part", "partsupp", "orders", "lineitem")
+COLUMN_COUNT = 61
 # From the specification: child, its columns, parent, its columns.
 FOREIGN_KEYS = {
     ("nation", ("n_regionkey",), "region", ("r_regionkey",)),
