@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.support.sessions import ANSWER, CTES, shop_session
+from tests.support.sessions import ANSWER, CTES, TABLES, shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest.checkup import check_connection
 from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.ingest.plan import plan_scan
+from thoth_pipeline.linking.lookup import look_up
 from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.profile.sample import read_sample
 from thoth_pipeline.profile.table import profile_table
@@ -43,6 +44,10 @@ def fetch(request, warehouse, scratch):
 @pytest.fixture(scope="module")
 def scan(project):
     return scan_connection(project, project.connection())
+
+
+def scan_name(scan, scratch, name):
+    return next(t.ref.display(scratch.driver) for t in scan.tables if t.name.lower() == name)
 
 
 def lower(*names):
@@ -248,6 +253,13 @@ def test_an_excluded_table_cannot_be_probed(scratch, tmp_path):
             run_probe(project, "db", f"SELECT * FROM {name}")
 
 
+def test_linking_looks_up_a_literal(project, scratch, scan):
+    catalog = open_catalog(project, "db")
+    table, column = catalog.column(f"{scan_name(scan, scratch, 'products')}.title")
+    (match,) = look_up(project, catalog, table.display, [column], ["kettle", "nothing"])
+    assert (match.spellings, match.whole) == (("Kettle",), True)
+
+
 def test_a_review_ends_in_a_datamart(project, scratch, scan):
     ctes = {
         name: sql.replace("FROM orders", f"FROM {scratch['orders']}").replace(
@@ -255,9 +267,8 @@ def test_a_review_ends_in_a_datamart(project, scratch, scan):
         )
         for name, sql in CTES.items()
     }
-    name = {table.name.lower(): table.ref.display(scratch.driver) for table in scan.tables}
-    chosen = [name["orders"], name["customers"]]
-    outputs = [f"{name['customers']}.country", f"{name['orders']}.total"]
+    orders, customers = chosen = [scan_name(scan, scratch, name) for name in TABLES]
+    outputs = [f"{customers}.country", f"{orders}.total"]
     session = shop_session(project, tables=chosen, outputs=outputs, ctes=ctes)
     tested = current_results(session.state())["by_country"]
     assert (tested.row_count, tested.grain_unique) == (4, True)

@@ -17,22 +17,19 @@ WHERE table_schema = {schema} AND table_name = {name}
 DEFINITIONS = {
     "postgres": "SELECT pg_get_viewdef({quoted}::regclass)",  # the standard's is for owners only
     "sqlite": "SELECT sql FROM sqlite_master WHERE type = 'view' AND name = {name}",
+    "sqlserver": "SELECT OBJECT_DEFINITION(OBJECT_ID(N{quoted}))",  # the standard's is cut short
 }
 
 
 def view_query(warehouse: Warehouse, view: TableRef) -> exp.Expr | None:
     """As it is now, or None if this role may not read it or it cannot be parsed."""
     driver = warehouse.driver
-
-    def literal(text: str | None) -> str:
-        return exp.Literal.string(text or "").sql(driver.dialect)
-
     holders = (view.catalog, view.db if driver.name == "bigquery" else None)
     sql = DEFINITIONS.get(driver.name, STANDARD).format(
         prefix="".join(f"{driver.quote(part)}." for part in holders if part),
-        schema=literal(view.db),
-        name=literal(view.name),
-        quoted=literal(view.sql(driver)),
+        schema=warehouse.literal(view.db or ""),
+        name=warehouse.literal(view.name),
+        quoted=warehouse.literal(view.sql(driver)),
     )
     with suppress(ThothError, TokenError):
         with warehouse.query(sql, timeout=warehouse.connection.settings.probe.timeout) as result:

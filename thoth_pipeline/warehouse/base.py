@@ -276,6 +276,8 @@ class Warehouse(ABC):
             translated = stopped if self._cancelled else self.translate_error(error)
             # Unchained, because a traceback would print the driver's message unredacted.
             raise type(translated)(self.connection.redact(str(translated))) from None
+        except Disconnected as error:  # an engine's own words for a sign-in that failed
+            raise Disconnected(self.connection.redact(str(error))) from None
 
     def __enter__(self) -> Self:
         return self

@@ -154,7 +154,7 @@ class Engine(Warehouse):
             )
         except Error as error:
             cause = error.__cause__ or self.translate_error(error)
-            raise Disconnected(self.connection.redact(str(cause))) from None
+            raise Disconnected(str(cause)) from None
 
     def _settings(self, timeout: float) -> dict[str, Any]:
         """Without those that the user's profile fixes, as `readonly` there does."""

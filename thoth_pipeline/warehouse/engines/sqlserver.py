@@ -147,7 +147,9 @@ class Engine(Warehouse):
         except Error as error:
             if self.is_transient(error):
                 raise
-            raise Disconnected(str(self.translate_error(error))) from None
+            raise Disconnected(
+                f"Cannot connect to {server}: {self.translate_error(error)}"
+            ) from None
 
     @contextmanager
     def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
