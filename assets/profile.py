@@ -11,6 +11,7 @@ from typing import Any
 
 import dagster as dg
 
+from thoth_pipeline.assets.diagram import joins_picture
 from thoth_pipeline.assets.metadata import check_result, preview, seconds_since
 from thoth_pipeline.assets.partitions import connections
 from thoth_pipeline.assets.project import ThothProject, explained, reuses
@@ -19,7 +20,6 @@ from thoth_pipeline.catalog.wording import join_condition
 from thoth_pipeline.ingest.batches import plan_batches, profile_batch
 from thoth_pipeline.ingest.pipeline import enrich_latest
 from thoth_pipeline.ingest.summary import summarize
-from thoth_pipeline.joins.diagram import mermaid
 from thoth_pipeline.joins.graph import broken_joins
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.project.connection import Connection
@@ -85,12 +85,18 @@ def find_joins(
             stored = latest_scan(project, connection.name)
         else:
             stored = enrich_latest(project, connection, exact=_exact(context))
-        joins = open_catalog(project, connection.name).joins()
+        catalog = open_catalog(project, connection.name)
+    joins = catalog.joins()
     metadata = _profile_metadata(stored) | _join_metadata(stored, joins)
     yield dg.Output(
         None,
         data_version=dg.DataVersion(profile_version(stored)),
-        metadata={"seconds": seconds_since(started), "batches": len(batches) or 1, **metadata},
+        metadata={
+            "seconds": seconds_since(started),
+            "batches": len(batches) or 1,
+            "diagram": joins_picture(catalog),
+            **metadata,
+        },
     )
     yield check_result("data_readable", summarize(stored).warnings)
     broken = [
@@ -129,13 +135,11 @@ def _join_metadata(stored: Scan, joins: list[Join]) -> dict[str, Any]:
         }
         for j in sorted(inferred, key=lambda join: join.status != "review")
     ]
-    diagram = mermaid(stored.tables, joins, stored.driver)
     return {
         "declared_joins": sum(join.origin == "declared" for join in accepted),
         "inferred_joins": sum(join.origin == "inferred" for join in accepted),
         "joins_to_review": sum(join.status == "review" for join in joins),
         "joins_found": preview(found),
-        "diagram": dg.MetadataValue.md(f"```mermaid\n{diagram}```"),
     }
 
 

@@ -1,3 +1,7 @@
+import re
+from base64 import b64decode
+from xml.etree.ElementTree import fromstring
+
 import pytest
 
 from tests.support.projects import CASES, ENGINES, SHOP, alter, tht, write_project
@@ -20,7 +24,10 @@ def test_a_scan_materializes_every_asset_and_an_unchanged_one_changes_no_version
     assert failed_checks(first) == {}
     assert (shown(first, "scan", "tables"), shown(first, "scan", "columns")) == (5, 34)
     assert shown(first, "relationship_profile", "inferred_joins") == 2
-    assert "erDiagram" in shown(first, "relationship_profile", "diagram")
+    image = re.search(r"base64,(.*)\)", shown(first, "relationship_profile", "diagram"))[1]
+    picture = fromstring(b64decode(image))
+    assert {"orders", "customer_id"} <= set(picture.itertext())
+    assert len(picture.findall("*[@class='inferred']")) == 2
     assert versions(first) == versions(second)
 
 

@@ -1,0 +1,50 @@
+"""The joins as a picture. Dagster's Markdown draws no Mermaid, but it shows an inline image."""
+
+from base64 import b64encode
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+import dagster as dg
+
+from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.tools.markdown import one_line, shorten
+from thoth_pipeline.web.diagram import HEAD, MAX_LETTERS, MAX_TABLES, Diagram, catalog_edge, lay_out
+
+STYLE = """
+svg { background: white; font: 12px monospace }
+rect { fill: #f7f7fb; stroke: #999 }
+text { dominant-baseline: central }
+.name { font-weight: bold }
+path { fill: none; stroke: #4f43dd; stroke-width: 1.4 }
+.inferred { stroke-dasharray: 5 4 }
+"""
+
+
+def joins_picture(catalog: Catalog) -> dg.MetadataValue[str]:
+    accepted = (join for join in catalog.joins() if join.status == "accepted")
+    edges = (catalog_edge(join, catalog.driver) for join in accepted)
+    diagram = lay_out(catalog.most_joined_tables(MAX_TABLES), edges)
+    return dg.MetadataValue.md(
+        f"![The joins](data:image/svg+xml;base64,{b64encode(_svg(diagram)).decode()})\n\n"
+        f"{len(diagram.boxes)} of {catalog.table_count:,} tables, each to the left of those that "
+        "it refers to. Dashed joins were inferred."
+    )
+
+
+def _svg(diagram: Diagram) -> bytes:
+    size = {"width": str(diagram.width), "height": str(diagram.height)}
+    size["viewBox"] = f"0 0 {diagram.width} {diagram.height}"
+    svg = Element("svg", size, xmlns="http://www.w3.org/2000/svg")
+
+    def draw(tag: str, text: str = "", kind: str = "", **attributes: object) -> None:
+        given = {"class": kind} | {name: str(value) for name, value in attributes.items()}
+        SubElement(svg, tag, given).text = shorten(one_line(text), MAX_LETTERS)
+
+    SubElement(svg, "style").text = STYLE
+    for edge, path in diagram.lines:
+        draw("path", kind=edge.origin, d=path)
+    for box in diagram.boxes:
+        draw("rect", x=box.x, y=box.y, width=box.width, height=box.height, rx=7)
+        draw("text", box.name, "name", x=box.x + 12, y=box.y + HEAD / 2)
+        for column in box.columns:
+            draw("text", column, x=box.x + 12, y=box.row(column))
+    return tostring(svg)
