@@ -27,6 +27,11 @@ from thoth_pipeline.scan.structure import read_structure
 from thoth_pipeline.warehouse.base import Warehouse
 from thoth_pipeline.warehouse.registry import open_warehouse
 
+UNSETTLED = (
+    "A table could not be read again to test its joins, so some may be missing or left for "
+    "review. The next scan tries again."
+)
+
 
 def scan_connection(
     project: Project,
@@ -117,6 +122,8 @@ def _measure(
     by_ref = {result.profile.table: result for result in read.tables}
     results = [by_ref[table.ref] for table in tables if table.ref in by_ref]
     warnings = [warning for result in results for warning in result.warnings]
+    if not discovery.settled:
+        warnings.append(ScanWarning(message=UNSETTLED))
     profile = Profile(
         connection_id=connection.name,
         driver=driver.name,

@@ -12,7 +12,7 @@ from thoth_pipeline.joins import report
 from thoth_pipeline.joins.candidate import Candidate
 from thoth_pipeline.joins.choice import choose
 from thoth_pipeline.joins.graph import decided_joins, declared_joins, effective_keys, join_order
-from thoth_pipeline.joins.keys import find_keys, key_sketch
+from thoth_pipeline.joins.keys import find_keys, key_sketch, recognize_habitual_ids
 from thoth_pipeline.joins.measure import measure, read_each
 from thoth_pipeline.joins.memo import Memo
 from thoth_pipeline.joins.naming import table_readings
@@ -43,7 +43,6 @@ OUTCLASSED = 6.0
 
 class Discovery:
     def __init__(self, project: Project, warehouse: Warehouse, tables: Sequence[Table]) -> None:
-
         self._warehouse = warehouse
         self._tables = tables
         name, known = warehouse.connection.name, Tables(tables)
@@ -57,7 +56,8 @@ class Discovery:
         self._readings = dict(zip(known.by_ref, readings, strict=True))
         self._sketches: dict[TableRef, TableSketch] = {}
         self._skipped: list[tuple[Table, Sequence[ColumnProfile]]] = []
-        self._settled = True
+        self.settled = True
+        """False once the warehouse has failed to answer a query."""
         statements = self._hints.keys, self._hints.joins, self._hints.used_joins, self._accepted
         self._memo = Memo(project, warehouse, tables, statements)
 
@@ -77,7 +77,7 @@ class Discovery:
             return unchanged
         self._read_skipped()
         relationships = self._discover()
-        if self._settled:
+        if self.settled:
             self._memo.keep(self._sketches.keys(), relationships)
         while self._sketches:  # a key refers back to its table, which would keep both in memory
             self._sketches.popitem()[1].keys.clear()
@@ -85,18 +85,19 @@ class Discovery:
 
     def _discover(self) -> Relationships:
         sketches = [self._sketches[t.ref] for t in self._tables if t.ref in self._sketches]
+        recognize_habitual_ids(sketches)
         declared = self._as_candidates(self._declared)
         accepted = self._as_candidates(self._accepted)
         candidates = _worth_keeping(propose(sketches, dict(self._uses())))
         unread = [candidate for candidate in candidates if candidate.overlap is None]
-        self._settled &= measure(self._warehouse, [*unread, *declared.values(), *accepted.values()])
+        self.settled &= measure(self._warehouse, [*unread, *declared.values(), *accepted.values()])
         for candidate in unread:
             weigh_values(candidate)
         # Where the parent could not be read, only a name is reason enough for a review.
         candidates = [each for each in candidates if each.overlap or each.names_table]
         choices = choose(candidates, list(declared.values()))
         chosen = [choice.candidate for choice in choices if choice.candidate.overlap]
-        self._settled &= measure(self._warehouse, chosen, filter(None, map(report.own_key, chosen)))
+        self.settled &= measure(self._warehouse, chosen, filter(None, map(report.own_key, chosen)))
         stated = accepted | declared
         joins = {join.link: report.measured(join, each) for join, each in stated.items()}
         joins |= {
@@ -116,7 +117,7 @@ class Discovery:
             columns = [profile.column for profile in profiles if profile.distinct_count]
             self.add(table, read_sample(self._warehouse, table, columns), profiles)
 
-        self._settled &= read_each(self._warehouse, read, self._skipped, len(self._tables) + 1)
+        self.settled &= read_each(self._warehouse, read, self._skipped, len(self._tables) + 1)
 
     def _lacks_parents(self, join: Join) -> bool:
         parent = self._sketches.get(join.parent)
