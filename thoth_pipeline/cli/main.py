@@ -92,6 +92,8 @@ def build_app(loaded: Collection[str]) -> typer.Typer:
 
 
 def main() -> None:
+    # Before NumPy loads. Our matrices are small, and threads that wait for each other stall them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_rarely()
     atexit.register(gc.freeze)  # or Python walks through them all once more as it exits
     try:
