@@ -40,7 +40,7 @@ def keys(project, name):
 @pytest.fixture(params=["pulled", "pushed down"])
 def route(request, monkeypatch):
     if request.param == "pushed down":
-        monkeypatch.setattr(measure, "MAX_PULLED_ROWS", 0)
+        monkeypatch.setattr("thoth_pipeline.warehouse.base.Warehouse.max_pulled_key", 0)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
