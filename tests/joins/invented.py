@@ -5,9 +5,11 @@
 A line is `table ROWS: column column ...`. With `ROWS/2`, the first two columns are its key.
 
     id#  id#500  id#gaps  id#uuid  id#3     a key: 1 up, 500 up, with gaps, uuids, three letters
-    a>t  a,b>t                              refers to the first column or columns of t
+    a>t  a,b>t  a>t.c                       refers to the first column or columns of t, or to c
     a>t?  a>t~  a>t!                        often null; only a few parents; each parent once
     n=1..9  d=date  w=word  name            integers, dates, a few words, any text
+
+`@name: column column ...` names some columns, and `@name` then stands for them in later lines.
 """
 
 import random
@@ -62,9 +64,14 @@ def _references(chance, parents, manner, rows):
 
 
 def _parse(description):
+    shared = {}
     for line in description.replace("\n  ", " ").splitlines():
         if line.strip() and not line.startswith("--"):
             head, columns = line.split(":")
+            columns = re.sub(r"@\w+", lambda name: shared[name[0]], columns)
+            if head.startswith("@"):
+                shared[head] = columns
+                continue
             table, size = head.split()
             rows, _, key = size.partition("/")
             specs = [COLUMN.fullmatch(column).groups() for column in columns.split()]
@@ -88,8 +95,8 @@ def build(description, path):
             constraints = []
             for name, sign, kind in specs:
                 if sign == ">":
-                    parent, own = kind.rstrip("?~!"), name.split(",")
-                    targets = names[parent][: len(own)]
+                    (parent, *named), own = kind.rstrip("?~!").split("."), name.split(",")
+                    targets = named or names[parent][: len(own)]
                     parents = list(zip(*(cells[parent, each] for each in targets), strict=True))
                     drawn = zip(*_references(chance, parents, kind, rows), strict=True)
                     cells |= dict(zip(((table, each) for each in own), drawn, strict=True))

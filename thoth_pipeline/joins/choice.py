@@ -65,14 +65,18 @@ def _first_round(
     rivalries: list[list[Candidate]], declared: Sequence[Candidate], mentions: Counter[TableSketch]
 ) -> Surroundings:
     plain, borrowed = list(declared), {frozenset(join.columns): join.key for join in declared}
+    votes = dict.fromkeys(declared, 1.0)
     for ranked in map(_confidences, rivalries):
         best, confidence = ranked[0]
         if confidence >= PLAIN:
             plain.append(best)
-        if sum(chance for _, chance in ranked) >= ACCEPT:
+        refers = sum(chance for _, chance in ranked)
+        if refers >= PLAIN:
+            votes.update(ranked)
+        if refers >= ACCEPT:
             likely = (rival.key for rival, chance in ranked if chance > confidence / 20)
             borrowed[frozenset(best.columns)] = min(likely, key=lambda key: key.size)
-    return Surroundings(plain, borrowed, mentions)
+    return Surroundings(plain, votes, borrowed, mentions)
 
 
 def _pointing_upward(

@@ -6,24 +6,30 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from thoth_pipeline.joins import vocabulary
 from thoth_pipeline.joins.candidate import Candidate, Clue
 from thoth_pipeline.joins.name_clues import SAME_NAME, is_named_after
 from thoth_pipeline.joins.sketch import ColumnSketch, KeySketch, TableSketch
 
 UNNAMED = 4.0
 """Below this weight, names leave it to the values."""
-USUALLY_UNMARKED = 0.2
-"""The share of references whose name has no `id` or the like."""
+USUAL_SHARE = 0.2
+"""Of references that are marked in one way, or not at all, before a schema shows its habit."""
 
 
 class Surroundings:
     def __init__(
         self,
         plain: Sequence[Candidate],
+        votes: dict[Candidate, float],
         borrowed: dict[frozenset[ColumnSketch], KeySketch],
         mentions: Counter[TableSketch],
     ) -> None:
-        """`borrowed` columns refer to some key; `mentions` counts columns named after each."""
+        """`borrowed` columns refer to some key, and `mentions` counts those named after each table.
+
+        `votes` holds the chance of each parent of the columns that plainly have one.
+        """
+        self._votes = votes
         self._borrowed = borrowed
         self._mentions = mentions
         self.referring = {column for columns in borrowed for column in columns}
@@ -31,14 +37,16 @@ class Surroundings:
         self._children = Counter(join.parent for join in plain if join.child is not join.parent)
         self._parents = Counter(join.child for join in plain)
         self._between: dict[object, list[Candidate]] = defaultdict(list)
-        self._namesakes: dict[object, Counter[TableSketch]] = defaultdict(Counter)
         for join in plain:
             self._between[join.child, join.parent].append(join)
-            self._namesakes[_name(join.columns[0])][join.parent] += 1
-        integers = [join.columns[0] for join in plain if join.columns[0].kind == "integer"]
-        unmarked = sum(not column.words.mark for column in integers)
-        share = (unmarked + 3 * USUALLY_UNMARKED) / (len(integers) + 3)
-        self._habit = max(-1.5, math.log(share / USUALLY_UNMARKED))
+        self._namesakes: dict[object, dict[TableSketch, float]] = defaultdict(dict)
+        self._turnout: dict[object, float] = defaultdict(float)
+        for join, chance in votes.items():
+            tally = self._namesakes[name := _name(join.columns[0])]
+            tally[join.parent] = tally.get(join.parent, 0) + chance
+            self._turnout[name] += chance
+        firsts = (join.columns[0] for join in plain)
+        self._markers = Counter(c.words.marker for c in firsts if c.kind == "integer")
 
     def clues(self, candidate: Candidate, rivals: Sequence[Candidate]) -> Iterator[Clue]:
         if root := self._borrowed.get(frozenset(candidate.key.columns)):
@@ -53,22 +61,42 @@ class Surroundings:
         if len(candidate.columns) > 1:
             return
         column = candidate.columns[0]
-        if column.kind == "integer" and not column.words.mark:
-            yield Clue(self._habit if candidate.naming < UNNAMED else max(0, self._habit))
+        if column.kind == "integer":
+            yield self._habit_clue(candidate)
         if any(rival.names_table and rival.score > 0 for rival in rivals):
             return
         counted = own is not None and own.parent is candidate.parent
-        namesakes = self._namesakes.get(_name(column), Counter())
-        if column.words.stem and (agreeing := namesakes[candidate.parent] - counted):
-            share = agreeing / (namesakes.total() - (own is not None))
-            yield Clue(2.5 * share, "Such columns in other tables refer to the same parent.")
+        if not vocabulary.ASPECTS.issuperset(column.words.stem):  # each table has its own `type`
+            yield self._namesake_clue(candidate, rivals)
         if candidate.naming < UNNAMED and candidate.child is not candidate.parent:
             yield from self._unnamed_clues(candidate, bool(others), counted)
 
     def only_links(self, key: KeySketch) -> bool:
         """A key made of references and perhaps a period, with no identifier of its own."""
         own = [column for column in key.columns if frozenset([column]) not in self._borrowed]
-        return len(own) < len(key.columns) and all(map(_is_period, own))
+        return len(own) < len(key.columns) and all(column.is_period for column in own)
+
+    def _namesake_clue(self, candidate: Candidate, rivals: Sequence[Candidate]) -> Clue:
+        name = _name(candidate.columns[0])
+        agreeing = self._namesakes[name].get(candidate.parent, 0) - self._votes.get(candidate, 0)
+        others = self._turnout[name] - sum(self._votes.get(rival, 0) for rival in rivals)
+        share = agreeing / max(1, others)
+        sentence = "Such columns in other tables refer to the same parent." if share > 0.5 else ""
+        return Clue(2.5 * share, sentence)
+
+    def _habit_clue(self, candidate: Candidate) -> Clue:
+        """Where every reference ends in `_sk`, a column that ends otherwise is seldom one."""
+        name = candidate.columns[0].words
+        share = (self._markers[name.marker] + 3 * USUAL_SHARE) / (self._markers.total() + 3)
+        weight = math.log(share / USUAL_SHARE)
+        if weight > 0:
+            return Clue(0 if name.mark else weight)
+        like_key = name.mark and name.marker == candidate.key.columns[0].words.marker
+        links = _partner_in_key(candidate) in self.referring
+        if like_key or links or name.audit or candidate.naming >= UNNAMED:
+            return Clue(0)
+        sentence = "The schema names its references in another way." if weight < -1 else ""
+        return Clue(max(-2.5, weight), sentence)
 
     def _unnamed_clues(self, candidate: Candidate, joined: bool, counted: bool) -> Iterator[Clue]:
         if (partner := _partner_in_key(candidate)) in self.referring and partner:
@@ -92,7 +120,7 @@ class Surroundings:
         key = candidate.key
         same_grain = any(set(own.columns) <= set(candidate.columns) for own in candidate.child.keys)
         doubts = (
-            same_grain and any(map(_is_period, key.columns)),
+            same_grain and any(column.is_period for column in key.columns),
             candidate.naming < SAME_NAME,
             not key.primary,
         )
@@ -125,10 +153,6 @@ class Surroundings:
 
 def _name(column: ColumnSketch) -> object:
     return "audit" if column.words.audit else column.words
-
-
-def _is_period(column: ColumnSketch) -> bool:
-    return column.kind == "time" or column.words.period
 
 
 def _partner_in_key(candidate: Candidate) -> ColumnSketch | None:

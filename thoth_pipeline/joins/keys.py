@@ -1,12 +1,13 @@
 """The sets of columns that identify a table's sampled rows, the likeliest primary key first."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 import numpy as np
 
 from thoth_pipeline.joins.codes import NULL, distinct
-from thoth_pipeline.joins.naming import Mark, match
+from thoth_pipeline.joins.naming import Mark, column_names, match
 from thoth_pipeline.joins.sketch import ColumnSketch, KeySketch, TableSketch, tuples
 from thoth_pipeline.model.profile import ColumnProfile
 
@@ -17,6 +18,8 @@ MAX_SINGLE_KEYS = 6
 LEADING_COLUMNS = 6
 NEARLY_UNIQUE = 0.95
 FEW_ROWS = 50
+HABIT = 5
+"""So many tables make a convention."""
 
 
 def find_keys(
@@ -38,6 +41,34 @@ def find_keys(
         if key.unique is not False and len(key.names) == 1 and key.names[0] in exact:
             key.unique = _is_unique(exact[key.names[0]])
     return keys
+
+
+def recognize_habitual_ids(tables: Sequence[TableSketch]) -> None:
+    """Where table after table numbers its rows in a `rowid` or a `lfdnr`, that name means `id`."""
+    bearers: dict[str, list[tuple[ColumnSketch, TableSketch]]] = defaultdict(list)
+    for table in tables:
+        for column in table.columns.values():
+            bearers[column.name].append((column, table))
+    for pairs in bearers.values():
+        if len(pairs) >= HABIT and pairs[0][0].words.stem and _number_their_own_rows(pairs):
+            for column, table in pairs:
+                column.words = column_names(["id"])[0]
+                if not table.table.primary_key:
+                    _rank(table.keys, first=column)
+
+
+def _number_their_own_rows(pairs: Sequence[tuple[ColumnSketch, TableSketch]]) -> bool:
+    """Unlike a key that subtypes share, which has an owner, or gaps, or the same rows in each."""
+    if not all(c.position == 0 and c.unique and c.kind == "integer" for c, _ in pairs):
+        return False
+    dense = {t.row_count for c, t in pairs if c.high - c.low < 1.1 * t.row_count}
+    return len(dense) > len(pairs) / 2 and all(names_own_table(c, t) < 0.6 for c, t in pairs)
+
+
+def _rank(keys: list[KeySketch], first: ColumnSketch) -> None:
+    keys.sort(key=lambda key: key.columns != (first,))
+    for key in keys:
+        key.primary = key is keys[0]
 
 
 def key_sketch(table: TableSketch, columns: Columns) -> KeySketch:
@@ -92,6 +123,7 @@ def _claim(column: ColumnSketch, table: TableSketch) -> float:
     if not first and (words.measure or column.kind == "time"):
         return 0
     claim = 1 + 2.5 * first + 0.25 * words.mark - 0.01 * min(column.position, 50)
+    claim += first and column.kind == "integer"  # it outranks a `code` further on
     return claim + (words.mark + 0.5 if own else 0)
 
 

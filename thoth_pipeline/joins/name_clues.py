@@ -89,7 +89,7 @@ def _weight(met: Match, name: Name, own_table: Words, target: Words) -> float:
     weight = EXACT - 0.5 * bool(met.missing)
     if unsaid:
         weight = 4.0 - 0.5 * len(unsaid) + (unsaid[-1] != target[-1])
-        weight -= 2 * is_one_of(unsaid, vocabulary.ASPECTS)
+        weight -= 2 * (is_one_of(unsaid, vocabulary.ASPECTS) and not name.mark)
     if not vocabulary.TABLE_NOISE.issuperset(met.extra):
         aspect = name.measure or is_one_of(met.extra, vocabulary.ASPECTS)
         weight -= 5 if aspect else 1.75 if name.mark else 2.5
@@ -122,8 +122,8 @@ def _role_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue
         return Clue(4.5 if qualified else 6, "The name suggests a hierarchy.")
     if name.role:
         weight = 4 if name.mark else 5.5
-        if name.audit and not is_one_of(key.table.readings[-1], vocabulary.USERS):
-            weight *= 0.8
+        if name.audit:
+            weight = 5.5 if is_one_of(key.table.readings[-1], vocabulary.USERS) else 0.8 * weight
     else:
         weight = 1.5 * name.stem[0].endswith(vocabulary.AGENT_ENDINGS)
     weight = weight and weight * holds_people(key.table)
@@ -142,7 +142,7 @@ def holds_people(table: TableSketch) -> float:
     if is_one_of(table.readings[0][-1:] + (key if len(key) == 1 else ()), vocabulary.PEOPLE):
         return 0.7
     names = ("".join(column.words.stem) for column in table.columns.values())
-    return 0.0 if vocabulary.SURNAMES.isdisjoint(names) else 0.5
+    return 0.0 if vocabulary.PERSONAL_COLUMNS.isdisjoint(names) else 0.5
 
 
 def _child_clues(
@@ -155,9 +155,12 @@ def _child_clues(
             yield Clue(-6.5 - by_table / 2, "The column is the id of its own table.")
         elif by_table < NAMED:
             yield Clue(-1.5 if name.stem else -4, "The column identifies its own table's rows.")
-    numbered = name.mark and name == target.words
-    if name.measure and not numbered and (name.counts or by_table < EXACT - 1):
-        yield Clue(-max(4, by_table), "The name suggests a quantity.")
+    ending = name.stem[-len(target.words.stem) :]
+    numbered = name.mark and (ending, name.mark) == (target.words.stem, target.words.mark)
+    if name.measure and (name.counts or not numbered):
+        # A `rating` may refer to `ratings`, but its values must bear that out.
+        doubt = max(4, by_table) if name.counts or by_table < EXACT - 1 else 2
+        yield Clue(-doubt - 2 * name.counts, "The name suggests a quantity.")
     if column.kind == "time" and not _is_calendar(key):
         yield Clue(-12, "Dates are often alike without being a join.")
     if key.table is child and (column.rows == target.rows).mean() > 0.5:
@@ -170,7 +173,7 @@ def _unnamed_clues(child: TableSketch, column: ColumnSketch) -> Iterator[Clue]:
     stem = column.words.stem
     if stem and stem[0] in vocabulary.ELSEWHERE:
         yield Clue(-3, "The name suggests an id from elsewhere, or one of any table.")
-    typed = (*stem, "type"), (*stem, "typ")  # as Rails has `commentable_type`
+    typed = {(*stem, word) for word in vocabulary.TABLE_NAMERS}
     if stem and any(other.words.stem in typed for other in child.columns.values()):
         yield Clue(-4, "A column beside it seems to say which table it refers to.")
 

@@ -14,17 +14,24 @@ from thoth_pipeline.model.words import words
 
 Words = tuple[str, ...]
 
+UNSPACED = "\u1100"
+"""From here up lie the scripts of East Asia, whose words are short and run together."""
+
 _ENDINGS = {
     "s": "", "es": "", "ies": "y", "ves": "f", "x": "", "aux": "al", "en": "", "n": "", "oes": "ao",
     "ais": "al", "ns": "m", "ces": "z", "a": "", "e": "", "i": "", "o": "", "he": "", "hi": "",
-    "io": "",
+    "io": "", "ы": "", "и": "", "а": "", "я": "", "ов": "",
 }  # fmt: skip
 _GLUED_MARK = re.compile(
     r"(?P<after>.+?)(?P<mark>id|key|(?<=[^aeiou]{2})ky|(?<=...)(?:code|cd|nr|num|nummer|nmmr))"
     r"|(?P<lead>id|fk|codice|cod(?!e))(?P<before>.{3,})"
 )
 
+_UNSPACED_MARK = re.compile(
+    "(.+?)({})".format("|".join(word for word in vocabulary.MARKS if word > UNSPACED))
+)
 _GLUED_PARENT = re.compile(r"parent|prnt|ober")
+_GLUED_NOISE = re.compile(r"^tbl|(?<=....)(?:header|kopf|stamm|testata)$", re.IGNORECASE)
 _GLUED_BY = re.compile(r"..dby$")
 _GLUED_MEASURE = re.compile(r"...(?:(?<!ac)(?:count|cnt)|qty|amount|amt|price|year|anzahl|menge)$")
 MAX_COLUMN_PREFIX = 4
@@ -44,6 +51,8 @@ class Name(NamedTuple):
 
     stem: Words
     mark: Mark
+    marker: str
+    """The word that is its mark."""
     measure: bool
     counts: bool
     """A number of things, as `num_orders` is."""
@@ -79,7 +88,8 @@ def column_names(names: Sequence[str]) -> list[Name]:
 
 def table_readings(names: Sequence[str]) -> list[tuple[Words, ...]]:
     """For each table its words, then the same without each module prefix, as in `shop_order`."""
-    full = [tuple(w for w in words(name) if w not in vocabulary.FILLERS) for name in names]
+    spaced = (_GLUED_NOISE.sub(r" \g<0> ", name) for name in names)
+    full = [tuple(w for w in words(name) if w not in vocabulary.FILLERS) for name in spaced]
     taken = set(full)
     split = [each if (bare := _without_noise(each)) in taken else bare for each in full]
     whole = {tuple(map(skeleton, each)) for each in split}
@@ -184,6 +194,8 @@ def _abbreviates(short: str, full: str) -> float:
 
 def _around(compound: str, word: str) -> str:
     """What is left of a compound that starts or ends with the word: `shipto` of `shiptoaddress`."""
+    if word > UNSPACED:
+        return "" if len(word) < 2 or word not in compound else compound.replace(word, "", 1)
     if terse := without_vowels(compound) == compound or without_vowels(word) == word:
         compound, word = without_vowels(compound), without_vowels(word)
     parts = forms(word) | ({word + "d", word.removesuffix("d")} if terse else set())
@@ -208,6 +220,7 @@ def _words(name: str) -> Words:
     parts: list[str] = []
     for word in split:
         glued = word not in vocabulary.ENDS_LIKE_AN_IDENTIFIER and _GLUED_MARK.fullmatch(word)
+        glued = glued or _UNSPACED_MARK.fullmatch(word)
         parts += filter(None, glued.groups()) if glued else [word]
     return tuple(parts)
 
@@ -222,22 +235,27 @@ def _mark(word: str) -> Mark:
 
 @lru_cache(maxsize=1 << 16)
 def _name(split: Words) -> Name:
-    mark = max(map(_mark, split), default=Mark.NONE)
+    marker = max(filter(_mark, split), key=_mark, default="")
+    mark = _mark(marker)
     stem = tuple(word for word in split if not _mark(word) and word not in vocabulary.FILLERS)
     if not vocabulary.NATURAL_KEYS.isdisjoint(split[-1:]):
         mark = max(mark, Mark.CODE)
-    counts = mark == Mark.NUMBER and _counts_things(split)
+    counts = bool(mark) and _counts_things(split, mark)
     *others, last = [word for word in split if not _mark(word)] or [""]
-    audit = bool((others and last in vocabulary.BY) or _GLUED_BY.search(last))
+    by = bool((others and last in vocabulary.BY) or _GLUED_BY.search(last))
+    user = marker in ("uid", "ud") or is_one_of(stem, vocabulary.USERS)
+    audit = by or (user and not vocabulary.CHANGES.isdisjoint(split))
     return Name(
         stem,
         mark,
+        marker,
         measure=counts or (mark < Mark.CODE and any(map(_is_measure, split))),
         counts=counts,
         period=any(word in vocabulary.PERIODS or word in vocabulary.DATES for word in split),
         role=audit or not vocabulary.ROLES.isdisjoint(split),
         audit=audit,
-        hierarchy=any(word in vocabulary.HIERARCHY or _GLUED_PARENT.match(word) for word in split),
+        hierarchy=any(word in vocabulary.HIERARCHY or _GLUED_PARENT.match(word) for word in split)
+        and not (mark == Mark.NUMBER and stem in (("next",), ("nxt",))),  # a counter
     )
 
 
@@ -245,8 +263,10 @@ def _is_measure(word: str) -> bool:
     return word in vocabulary.MEASURES or _GLUED_MEASURE.search(word) is not None
 
 
-def _counts_things(split: Words) -> bool:
-    """`num_orders`, unlike `num_order`."""
+def _counts_things(split: Words, mark: Mark) -> bool:
+    """`num_orders` and `ref_count`, unlike `num_order`."""
+    if mark > Mark.NUMBER:  # but `id_total` identifies a total
+        return split[-1] in vocabulary.TOTALS and split[0] not in ("id", "fk", "cod", "cd")
     plural = split[-1].endswith("s") and not split[-1].endswith(("ss", "us", "is"))
     return _mark(split[0]) == Mark.NUMBER and (plural or "of" in split)
 

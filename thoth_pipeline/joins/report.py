@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from thoth_pipeline.joins.candidate import Candidate
 from thoth_pipeline.joins.choice import Choice
+from thoth_pipeline.joins.keys import names_own_table
 from thoth_pipeline.joins.sketch import KeySketch, TableSketch
 from thoth_pipeline.model.joins import Cardinality, Join, Key
 
 MIN_ROWS_FOR_KEY = 20
-"""In fewer rows, a column that refers to another table is too often unique by chance."""
+"""In fewer rows, a column is too often unique by chance."""
 
 
 def inferred(choice: Choice) -> Join:
@@ -47,22 +48,29 @@ def without_parents(join: Join) -> Join:
 
 def own_key(candidate: Candidate) -> KeySketch | None:
     """The child's key that the join's columns hold, which makes it one to one."""
-    child = candidate.child
-    for key in child.keys:
-        enough = key.primary or key.columns[0].filled >= MIN_ROWS_FOR_KEY
-        if enough and set(key.columns) <= set(candidate.columns):
-            return key
-    return None
+    held = (key for key in candidate.child.keys if set(key.columns) <= set(candidate.columns))
+    return next(filter(_is_no_accident, held), None)
 
 
 def keys(tables: Sequence[TableSketch], choices: Sequence[Choice]) -> Iterator[Key]:
     """Primary keys and those that a join relies on, where every row was seen to be distinct."""
     accepted = [choice.candidate for choice in choices if choice.accepted]
-    primary = [key for table in tables for key in table.keys[:1]]
+    primary = [key for table in tables for key in table.keys[:1] if _is_no_accident(key)]
     used = [key for join in accepted for key in (join.key, own_key(join)) if key]
     listed = {(key.table, key.names): key for key in (*primary, *used) if key.unique}
     for key in listed.values():
         yield Key(table=key.table.table.ref, columns=key.names, primary=key in key.table.keys[:1])
+
+
+def _is_no_accident(key: KeySketch) -> bool:
+    """A key silences `fan_out`, so a few rows that happen not to repeat do not make one."""
+    first, *others = key.columns
+    if first.filled >= MIN_ROWS_FOR_KEY:
+        return True
+    if others:
+        return key.primary and all(column.words.mark for column in key.columns)
+    own = not first.words.stem or names_own_table(first, key.table) > 0.8
+    return key.primary and own
 
 
 def _cardinality(candidate: Candidate) -> Cardinality:

@@ -109,7 +109,6 @@ def _initials(name: Words) -> str:
 def _terms(name: Words) -> frozenset[str]:
     """Texts of which two spellings of one name share at least one."""
     terms = {skeleton(form) for word in (*name, "".join(name)) for form in forms(word)}
-
     for word in name:
         if word.isdecimal():
             terms.add(word.lstrip("0"))

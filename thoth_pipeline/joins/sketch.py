@@ -72,6 +72,10 @@ class ColumnSketch:
     def unique(self) -> bool:
         return self.distinct == self.filled
 
+    @property
+    def is_period(self) -> bool:
+        return self.kind == "time" or self.words.period
+
 
 @dataclass(eq=False, slots=True)
 class TableSketch:

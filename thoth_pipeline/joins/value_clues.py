@@ -120,7 +120,6 @@ def _is_counter(column: ColumnSketch, rows: int) -> bool:
 
 
 def _step(column: ColumnSketch) -> int:
-
     if column.distinct < 3 or column.high - column.low < 2 * column.distinct - 2:
         return 1
     rows = column.rows[column.rows != NULL][:64]

@@ -1,9 +1,11 @@
 """Words that say what a column or a table is for.
 
-In English, Italian, Spanish, Portuguese, French, German and Dutch, without accents.
+In English, Italian, Spanish, Portuguese, French, German and Dutch, without accents. The words that
+mark an identifier are also here in Russian, Greek, Chinese, Japanese and Korean.
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 
 
@@ -15,18 +17,23 @@ def without_vowels(word: str) -> str:
 
 def _words(listed: str, shortest: int = 3) -> frozenset[str]:
     """With each word's abbreviation, where enough is left of it to recognize."""
-    full = listed.split()
+    full = unicodedata.normalize("NFKD", listed).split()
     return frozenset(full) | {w for w in map(without_vowels, full) if len(w) >= shortest}
 
 
 IDENTIFIERS = _words(
     """id key fk pk sk uuid guid oid uid ref ident identifier identificativo identificador
-    identifiant chiave clave chave cle schlussel schluessel sleutel kennung""",
+    identifiant chiave clave chave cle schlussel schluessel sleutel kennung ид 编号 編號 番号""",
     shortest=2,
 ) - {"cl"}
-CODES = _words("code cod codice codigo cd kode sigla kurzel kuerzel abbr", shortest=2)
-NUMBERS = _words("no nr nro num nbr number numero nummer")
+CODES = _words(
+    """code cod codice codigo cd kode sigla kurzel kuerzel abbr
+    код κωδικοσ 编码 代码 代碼 号 コード 코드""",
+    shortest=2,
+) - {"kd"}  # short for Kunde
+NUMBERS = _words("no nr nro num nbr number numero nummer номер 번호")
 """These mark an identifier less surely: `num_seats` is a count."""
+MARKS = sorted(IDENTIFIERS | CODES | NUMBERS)
 NATURAL_KEYS = _words(
     """username login email sku isbn issn ean upc gtin iban ssn vin iata icao iso slug ticker symbol
     matricola targa piva cf cpf cnpj dni nif rut siret siren matricule matricula bsn"""
@@ -62,6 +69,8 @@ MEASURES = PERIODS | _words(
     anzahl menge betrag preis summe tage stunden dauer gewicht alter punkte stufe aktiv
     aantal bedrag prijs dagen uren duur leeftijd regel volgorde actief"""
 )
+TOTALS = _words("count qty quantity amount total anzahl aantal")
+"""As a name's last word, these outweigh any mark before them: `ref_count`."""
 DATES = _words("date data fecha datum", shortest=2)
 CALENDARS = DATES | _words("day time calendar tempo calendario calendrier kalender")
 ASPECTS = _words(
@@ -76,19 +85,25 @@ ELSEWHERE = _words(
 )
 """The first word of an id that no one table here holds."""
 
+TABLE_NAMERS = _words("type model table")
+"""`owner_type` beside `owner_id` says which table each row refers to."""
+
 USERS = _words("user login utente usuario utilisateur benutzer nutzer gebruiker")
 PEOPLE = USERS | _words(
-    """account employee emp staff person people member personnel worker operator agent dipendente
+    """employee emp staff person people member personnel worker operator agent dipendente
     impiegato persona personale operatore empleado funcionario pessoa colaborador employe salarie
     personne mitarbeiter angestellte personal medewerker werknemer persoon"""
 )
-SURNAMES = _words(
-    "surname lastname lname cognome apellido apellidos sobrenome prenom nachname achternaam"
+PERSONAL_COLUMNS = _words(
+    """surname lastname lname cognome apellido apellidos sobrenome prenom nachname achternaam
+    фамилия 姓名 氏名 username password passwordhash"""
 )
+"""A table with such a column holds people, whatever it is called."""
 ROLES = _words(
     """manager mgr head boss chief supervisor director leader lead chair owner author creator
     editor approver reviewer assignee assigned reporter requester sender recipient receiver rep
-    representative salesperson responsible captain president secretary treasurer moderator follower
+    representative salesperson salesman
+    coach advisor responsible captain president secretary treasurer moderator follower
     friend
     responsabile direttore capo autore creatore proprietario referente mittente destinatario
     jefe gerente responsable encargado autor propietario vendedor responsavel chefe
@@ -100,10 +115,17 @@ ROLES = _words(
 """What a column calls the person that it refers to."""
 BY = _words("by da por par von door", shortest=2)
 """The last word of `created_by`."""
+CHANGES = _words(
+    """create created creat creation insert inserted write update updated upd modify modified modif
+    modification edit edited change changed delete deleted approved creazione inserimento modifica
+    creacion modificacion criacao alteracao erstellt geandert geaendert aangemaakt gewijzigd"""
+)
+"""With a word for a user, these say who changed a row: `create_uid`, `user_modif`."""
 AGENT_ENDINGS = ("er", "or", "ore", "eur", "ee", "ant", "ante", "ente", "ist", "ista")
 HIERARCHY = _words(
     """parent reports manager mgr supervisor boss superior super previous prev next predecessor
-    successor root original duplicate merged replaced replaces reply referred referrer mentor spouse
+    successor root original duplicate inherit inherits reversed merged
+    replaced replaces reply referred referrer mentor spouse
     father mother padre madre genitore superiore capo responsabile precedente successivo jefe
     anterior siguiente pai mae chefe pere mere superieur chef precedent suivant eltern vater ober
     ubergeordnet uebergeordnet vorgesetzter vorganger nachfolger ouder bovenliggend

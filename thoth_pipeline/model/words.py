@@ -16,8 +16,11 @@ COMMON_WORDS = frozenset(f"{_ENGLISH_COMMON} {_ITALIAN_COMMON}".split())
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
-# orderDate and HTTPStatus, but not the plural in orderIDs.
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))")
+# orderDate and HTTPStatus, but not the plural in orderIDs. In Greek and Cyrillic too.
+_CAMEL_HUMP = re.compile(
+    r"(?<=[a-z\u03b1-\u03c9\u0430-\u045f])(?=[A-Z\u0391-\u03a9\u0400-\u042f])"
+    r"|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))"
+)
 # Snowball leaves the ending on short words: anno and anni, riga and righe.
 _ITALIAN_ENDING = re.compile(r"(?<=..[cg])h$|(?<=...)[aeio]$")
 _ENGLISH, _ITALIAN = (Stemmer.Stemmer(language, 0) for language in ("english", "italian"))
