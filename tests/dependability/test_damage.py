@@ -1,5 +1,6 @@
 """Derived files rebuild themselves. A damaged scan is named, and never read as a smaller one."""
 
+import os
 import shutil
 
 import pytest
@@ -9,6 +10,7 @@ from tests.support.in_process import call
 from tests.support.sessions import QUESTION
 from thoth_pipeline.assets.direct import materialize
 from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.project.folder import Project
 from thoth_pipeline.project.serving import Addresses, addresses, announce
 from thoth_pipeline.review.session import list_sessions
 from thoth_pipeline.scan.drift import changes_in
@@ -54,6 +56,7 @@ def answers(project):
 @pytest.mark.parametrize("how", [*DAMAGE, "the whole folder"])
 def test_all_that_is_derived_rebuilds_itself(project, how):
     announce(project, Addresses())
+    os.utime(project.root / "shop.sqlite", (0, 0))  # nothing is cached of a file written just now
     call(project.root, "scan")
     before, profile = answers(project), profile_version(latest_scan(project, "db"))
     files = [path for path in project.derived_dir.rglob("*") if path.is_file()]
@@ -64,7 +67,7 @@ def test_all_that_is_derived_rebuilds_itself(project, how):
     if how not in DAMAGE:
         shutil.rmtree(project.derived_dir)
     # At another path, so that nothing is answered from this process's memory.
-    moved = type(project).load(project.root.rename(project.root.with_name("moved")))
+    moved = Project.load(project.root.rename(project.root.with_name("moved")))
     texts, served = answers(moved)
     assert ([t.replace(str(moved.root), str(project.root)) for t in texts], served) == before
     call(moved.root, "scan")

@@ -73,6 +73,17 @@ def test_a_mistyped_connection_is_explained_without_its_password(tmp_path, entry
     assert "connections.db" in said and "hush" not in said and "ConnectionSettings" not in said
 
 
+def test_a_password_with_an_at_sign_and_a_slash_is_not_taken_for_a_host(tmp_path):
+    with pytest.raises(Refused, match="%40"):
+        _ = write_project(tmp_path, {"db": "postgresql://me:h@ush/1@localhost/db"}).connection().url
+
+
+@pytest.mark.parametrize("text", ["connections:\n\tdb: {}", "version:\xa01\nconnections: {}"])
+def test_a_space_that_cannot_be_seen_is_named(tmp_path, text):
+    (tmp_path / "thoth.yaml").write_text(text)
+    assert "in place of tabs and no-break spaces" in call(tmp_path, "scan", code=5).stderr
+
+
 @pytest.mark.parametrize(
     "cron", ["@daily", "*/15 8-18 * * MON-FRI", "0  2 L jan,jul *", "0 2 * * 7", "0 2 * * 1#2"]
 )

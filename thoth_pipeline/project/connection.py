@@ -41,7 +41,8 @@ class Connection:
                 f"The url of connection {self.name!r} is not a URL such as "
                 "postgresql://user:password@host/database or sqlite:///file.sqlite."
             ) from None
-        if "@" in (url.host or ""):  # the rest of the password would show up as a host name
+        # The rest of the password would show up in errors, as a host's or a database's name.
+        if "@" in (url.host or "") or (url.password and "@" in (url.database or "")):
             raise Refused(f"In the url of connection {self.name!r}, write a password's @ as %40.")
         return url
 

@@ -1,5 +1,6 @@
 """YAML and JSON into validated models, with errors that name the file, the key and the fix."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -16,6 +17,7 @@ MAX_YAML_NODES = 2_000_000
 CHARACTERS_A_NODE = 32
 """A long text counts as several nodes, or an alias could repeat it without limit."""
 MAX_PROBLEMS_SHOWN = 10
+UNSEEN_SPACE = re.compile(r"^ *[\t\xa0]|:\xa0", re.MULTILINE)
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -117,7 +119,9 @@ def parse_yaml(text: str, origin: str) -> Any:
     except yaml.MarkedYAMLError as error:
         # Not str(error), which may quote the line, and a line may hold a password.
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise Refused(f"{origin}{line}: invalid YAML: {error.problem}.") from None
+        unseen = UNSEEN_SPACE.search(text)
+        hint = " Write spaces in place of tabs and no-break spaces." if unseen else ""
+        raise Refused(f"{origin}{line}: invalid YAML: {error.problem}.{hint}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise Refused(f"{origin}: invalid YAML: {error}.") from None
 
