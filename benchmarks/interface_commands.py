@@ -5,7 +5,7 @@ import shlex
 
 import typer
 
-from benchmarks.knowledge import model_and_tests
+from benchmarks.knowledge import node
 from tests.support.sessions import CTES, FINAL_SQL, QUESTION, shop_session
 from thoth_pipeline.cli.main import COMMANDS, build_app
 from thoth_pipeline.review.memory import list_memories
@@ -14,6 +14,7 @@ JOINED = (
     "SELECT c.country, SUM(o.total) AS total FROM orders o "
     "JOIN customers c ON c.customer_id = o.customer_id GROUP BY c.country"
 )
+ORDERS = node("model", "orders", "", [], schema="public", description="As dbt has it.")
 FILES = {
     "joined.sql": JOINED,
     "queries/joined.sql": JOINED,
@@ -24,9 +25,7 @@ FILES = {
     "pages/margin.md": "# Margin\n\nWhat is left of `orders.total`.",
     "orders.yaml": "name: orders\nmeasures:\n  - {name: n, expr: count(*)}\n",
     "dictionary.csv": "table,column,description\norders,total,With tax.\n",
-    "manifest.json": json.dumps(
-        {"metadata": {}, "nodes": {node["unique_id"]: node for node in model_and_tests(1)}}
-    ),
+    "manifest.json": json.dumps({"metadata": {}, "nodes": {ORDERS["unique_id"]: ORDERS}}),
     "arguments.json": json.dumps({"connectionName": "dwh", "targets": [{"display": "orders"}]}),
 }
 STDIN = {"assistant hook": json.dumps({"tool_name": "Bash", "tool_input": {"command": "ls"}})}

@@ -9,6 +9,8 @@ from tests.support.projects import SHOP, run_script, write_project
 from tests.support.sessions import TABLES, decide, drive, shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.knowledge.precedents import list_precedents, precedents_dir
+from thoth_pipeline.project.documents import write_json
 from thoth_pipeline.review.datamart import write_datamart
 from thoth_pipeline.review.decisions import record
 from thoth_pipeline.review.ledger import Choice
@@ -71,8 +73,12 @@ def finished_sessions(project, count):
     again = [Choice(type="table_promoted", subject=TABLES[0])] * (DECISIONS_PER_SESSION - others)
     record(drive(session, "F4"), again, "ada")
     drive(session, "done")
+    precedents, left = precedents_dir(project, CONNECTION), list_precedents(project, CONNECTION)[0]
     for number in range(count - 1):
         without_answer = shutil.ignore_patterns("datamart")
         shutil.copytree(session.folder, project.session_dir(f"s{number}"), ignore=without_answer)
+        write_json(
+            precedents / f"s{number}.json", left.model_copy(update={"session": f"s{number}"})
+        )
     write_datamart(session)
     return session

@@ -8,7 +8,7 @@ from tests.support.projects import ENGINES, alter, tht, write_project
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.profile.overrides import load_overrides, privacy_path, set_override
+from thoth_pipeline.profile.overrides import privacy_path, set_override
 from thoth_pipeline.project.errors import Refused
 
 PASSWORD = "quince-Lantern-77"
@@ -120,7 +120,7 @@ def test_the_file_may_be_typed_by_hand(make_project):
     path = privacy_path(project, "db")
     path.parent.mkdir(parents=True)
     path.write_bytes(b"\xef\xbb\xbfPersonal:\r\n\r\n  - Clienti.BADGE\r\n  - clienti.gone\r\n")
-    assert load_overrides(project, "db") == {(CLIENTI, "badge"): True}
+    assert open_catalog(project).overrides == {(CLIENTI, "badge"): True}
     (warning,) = scan(project).profile.warnings
     assert "clienti.gone" in warning.message
     assert not found_in(project, "kestrel")

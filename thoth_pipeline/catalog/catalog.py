@@ -10,6 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pydantic_core import from_json
+
 from thoth_pipeline.catalog import dictionary
 from thoth_pipeline.catalog.details import (
     Preview,
@@ -17,6 +19,7 @@ from thoth_pipeline.catalog.details import (
     read_joins,
     read_names,
     read_preview,
+    withholding_numbers,
 )
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs, Part
@@ -77,6 +80,7 @@ class Catalog:
         self.table_count = int(facts["table_count"])
         self.column_count = int(facts["column_count"])
         self.version = content_version(index.facts["version"] for index in indexes.values())
+        self.version_without_descriptions = facts["version"] + indexes["joins"].facts["version"]
         self._resolver = Resolver(self._scanned, self.driver)
         self._details = lru_cache(TABLES_KEPT_IN_MEMORY)(partial(read_details, indexes))
 
@@ -133,6 +137,18 @@ class Catalog:
 
     def tables(self) -> Iterator[TableDetails]:
         return (read_details(self._indexes, number) for number in self._numbers)
+
+    @cached_property
+    def overrides(self) -> dict[tuple[TableRef, str], bool]:
+        """The columns that someone marked: True for personal."""
+        marks = from_json(self._scanned.facts["overrides"])
+        return {(TableRef(*ref), column): personal for *ref, column, personal in marks}
+
+    def guarded_tables(self) -> Iterator[TableDetails]:
+        """Those with a column that is personal, free text or marked. Far quicker than `tables`."""
+        marked = (self._number_of(ref) for ref, _ in self.overrides)
+        numbers = {*withholding_numbers(self._scanned), *marked}
+        return (read_details(self._indexes, number) for number in sorted(numbers))
 
     def names(self) -> Iterator[tuple[TableRef, list[str]]]:
         """Each table with the names of its columns, far quicker than `tables`."""

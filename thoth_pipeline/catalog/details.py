@@ -75,6 +75,12 @@ def read_names(scanned: Index, number: int) -> tuple[TableRef, list[str]]:
     return TableRef(*ref), from_json(columns)
 
 
+def withholding_numbers(scanned: Index) -> list[int]:
+    """The tables with a personal or a free-text column. Only those have such a key stored."""
+    sql = "SELECT number FROM contents WHERE instr(statistics, ?) OR instr(statistics, ?)"
+    return [number for (number,) in scanned.rows(sql, '"personal":', '"freeText":')]
+
+
 def _add_descriptions(index: Index, first: int, entities: list[dict[str, Any]]) -> None:
     for entity in entities:
         if entity.get("comment"):

@@ -18,7 +18,7 @@ from thoth_pipeline.scan.store import (
     latest_scan,
 )
 
-FORMAT = 6
+FORMAT = 7
 """An index in any other format is rebuilt. Raise it when the tables or the privacy rules change."""
 
 Part = Literal["scanned", "descriptions", "joins"]

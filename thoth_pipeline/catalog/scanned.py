@@ -83,6 +83,7 @@ def write_scanned(db: sqlite3.Connection, inputs: Inputs, tables: list[Table]) -
         _add_words(postings, number, table)
     measurements.dictionary.write(db, postings)
     postings.write(db)
+    marks = [(t.catalog, t.db, t.name, column, mark) for (t, column), mark in overrides.items()]
     return {
         "driver": driver.name,
         "sync_id": scan.sync_id,
@@ -90,6 +91,7 @@ def write_scanned(db: sqlite3.Connection, inputs: Inputs, tables: list[Table]) -
         "profiled_at": profiled.header.extracted_at.isoformat() if profiled else "",
         "table_count": str(len(tables)),
         "column_count": str(end - len(tables)),
+        "overrides": to_json(marks).decode(),
         "version": digest.hexdigest(),
     }
 

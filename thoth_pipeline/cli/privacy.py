@@ -8,7 +8,7 @@ import typer
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
 from thoth_pipeline.cli.output import print_json, print_table, say
-from thoth_pipeline.profile.overrides import load_overrides, set_override
+from thoth_pipeline.profile.overrides import set_override
 from thoth_pipeline.project.folder import Project
 
 command = typer.Typer()
@@ -26,7 +26,7 @@ def list_columns(
     """List the columns whose values are not stored, and those that someone marked."""
     project = Project.load(config)
     catalog = open_catalog(project, connection)
-    overrides = load_overrides(project, catalog.connection)
+    overrides = catalog.overrides
     listed = [
         {
             "column": table.ref.display(catalog.driver, column.name),
@@ -34,7 +34,7 @@ def list_columns(
             "free_text": column.free_text,
             "override": overrides.get((table.ref, column.name)),
         }
-        for table in catalog.tables()
+        for table in catalog.guarded_tables()
         for column in table.columns
         if column.personal or column.free_text or (table.ref, column.name) in overrides
     ]

@@ -117,8 +117,8 @@ def _constraints(table: Table, tables: Tables) -> Iterator[Join]:
 
 
 def _has(tables: Tables, ref: TableRef, columns: Sequence[str]) -> bool:
-    table = tables.by_ref.get(ref)
-    return table is not None and {column.name for column in table.columns}.issuperset(columns)
+    names = tables.column_names.get(ref)
+    return names is not None and names.issuperset(columns)
 
 
 def _stands(join: Join, tables: Tables) -> bool:

@@ -21,6 +21,10 @@ class Tables:
         return {table.ref: table for table in self._tables}
 
     @cached_property
+    def column_names(self) -> dict[TableRef, set[str]]:
+        return {ref: {column.name for column in t.columns} for ref, t in self.by_ref.items()}
+
+    @cached_property
     def _by_name(self) -> dict[str, list[Table]]:
         named = defaultdict(list)
         for table in self._tables:

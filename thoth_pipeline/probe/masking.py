@@ -14,10 +14,7 @@ from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.probe.system_tables import STRUCTURE_FUNCTIONS, describes_structure
 from thoth_pipeline.probe.views import view_query
-from thoth_pipeline.profile.overrides import load_overrides
 from thoth_pipeline.profile.patterns import strays
-from thoth_pipeline.profile.privacy import Overrides
-from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.guard import ReadOnlyQuery
 from thoth_pipeline.sql.lineage import Lineage, OutputColumn, trace
 from thoth_pipeline.warehouse.base import Warehouse
@@ -46,10 +43,8 @@ def _strictest(rules: Iterable[Rule]) -> Rule:
 class Masking:
     """For one query."""
 
-    def __init__(
-        self, project: Project, warehouse: Warehouse, catalog: Catalog | None, query: ReadOnlyQuery
-    ) -> None:
-        self._project, self._warehouse, self._catalog = project, warehouse, catalog
+    def __init__(self, warehouse: Warehouse, catalog: Catalog | None, query: ReadOnlyQuery) -> None:
+        self._warehouse, self._catalog = warehouse, catalog
         self._query = query
         self._views: dict[TableRef, Sequence[OutputColumn]] = {}
 
@@ -110,10 +105,6 @@ class Masking:
     def _lineage(self) -> Lineage | None:
         return trace(self._query.tree, self._catalog) if self._catalog else None
 
-    @cached_property
-    def _overrides(self) -> Overrides:
-        return load_overrides(self._project, self._warehouse.connection.name)
-
     def _output_rule(self, column: OutputColumn) -> Rule:
         if not column.traced:
             return UNTRACED
@@ -131,7 +122,7 @@ class Masking:
         textual = column.dimension_type == "string"
         if not textual and table.kind not in VIEWS:
             return SHOWN
-        if self._overrides.get((ref, column.name)) is False:
+        if self._catalog.overrides.get((ref, column.name)) is False:
             return SHOWN
         if table.kind in VIEWS and (behind := self._rule_behind(table, column)):
             return behind

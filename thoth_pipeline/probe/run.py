@@ -122,7 +122,7 @@ def _admitted(project: Project, connection: Connection, sql: str, caller: str) -
         warehouse, catalog = _kept_warehouse(connection), _catalog(project, connection)
         _note_tables(entry, query, catalog)
         refuse_excluded(query, warehouse, catalog)
-        masking = Masking(project, warehouse, catalog, query)
+        masking = Masking(warehouse, catalog, query)
         try:
             yield _Probe(warehouse, query, masking, entry)
         except WarehouseError as error:

@@ -61,15 +61,10 @@ def privacy_lock(project: Project, connection_name: str) -> AbstractContextManag
 
 
 def load_overrides(
-    project: Project, connection_name: str, tables: Sequence[Table] | None = None
+    project: Project, connection_name: str, tables: Sequence[Table]
 ) -> dict[ColumnRef, bool]:
-    """True for personal. Names are resolved in `tables`, by default those of the latest scan."""
-    listed = read_privacy_file(project, connection_name)
-    if not (listed.personal or listed.not_personal):
-        return {}
-    return listed.resolve(
-        latest_scan(project, connection_name).tables if tables is None else tables
-    )
+    """True for personal. Names are resolved in `tables`."""
+    return read_privacy_file(project, connection_name).resolve(tables)
 
 
 def set_override(

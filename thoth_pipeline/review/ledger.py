@@ -36,7 +36,7 @@ class DamagedLedger(ThothError):
 class Stored(BaseModel):
     """The base of what a session stores. Keys that a later release added are ignored."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 def read_rebuildable(path: Path, model: type[S]) -> S | None:

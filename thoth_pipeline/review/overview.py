@@ -91,7 +91,7 @@ def overviews(project: Project) -> list[Overview | Unreadable]:
             catalogs[name] = open_catalog(project, name)
     path = project.derived_dir / "overviews.json"
     workflow = load_workflow(project)
-    basis = digest(workflow, {name: catalog.version for name, catalog in catalogs.items()})
+    basis = digest(workflow, {n: each.version_without_descriptions for n, each in catalogs.items()})
     before = _listings.get(path) or read_rebuildable(path, _Listing)
     known = before.sessions if before and before.basis == basis else {}
     listed: list[Overview | Unreadable] = []
