@@ -118,8 +118,9 @@ def test_tht_review_starts_resumes_goes_back_and_finishes(scanned, editor):
             keys.append(str(at))
     keys += ["a payments", "", f"x {at + 1} 99", "", "", "", "b"]  # then from F5 back to F4
     keys += ["", "", "", ""]
-    keys += ["e", " ".join(CTES), "", "e", "", "", "e", "r", "", "", "e", "", ""]
+    keys += ["e", " ".join(CTES), "", "e", "", "", "e", "r", "", "", "", "", ""]
     said = tht(project, "review", stdin="\n".join(keys) + "\n").stdout
     assert "not_read_only" in said
+    assert "not_ready" not in said
     assert "Done: " in said, said
     assert list(map(tuple, first_rows(current_datamart(session), 9))) == ANSWER

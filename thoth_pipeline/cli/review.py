@@ -23,6 +23,7 @@ from thoth_pipeline.project.files import SAFE_NAME, read_text
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.cte_tests import run_cte_test
 from thoth_pipeline.review.datamart import current_datamart
+from thoth_pipeline.review.drafts import FINAL_SQL, cte_file
 from thoth_pipeline.review.edits import edit_shown
 from thoth_pipeline.review.gates import Gate, pending_gate, respond
 from thoth_pipeline.review.guide import GUIDE, next_gate
@@ -123,11 +124,14 @@ def _ask(session: Session, gate: Gate) -> Response | None:
 
 
 def _ask_confirm(session: Session, request: ConfirmRequest) -> Response | None:
-    show_confirmation(request)
+    unwritten = _is_unwritten(session, request)  # a next step, not yet an error
+    show_confirmation(request.model_copy(update={"findings": ()}) if unwritten else request)
     if request.phase == "F8" and (datamart := current_datamart(session)):
         show_answer(datamart)
     keys = {} if request.blocked else {"Enter": "approve"}
-    if request.text is not None:
+    if unwritten:
+        keys["Enter"] = "write it in your editor"
+    elif request.text is not None:
         keys["e"] = "edit" if request.text else "write"
     if request.result:
         keys["r"] = "test again"
@@ -135,6 +139,8 @@ def _ask_confirm(session: Session, request: ConfirmRequest) -> Response | None:
     if isinstance(typed, ControlResponse):
         return typed
     match typed[0].lower():
+        case "" | "e" if unwritten:
+            _edit(session, request)
         case "" | "y":
             why = input("Why approve over the warnings? ") if request.needs_rationale else typed[1]
             return ConfirmResponse(id=request.id, approved=True, rationale=why)
@@ -147,6 +153,11 @@ def _ask_confirm(session: Session, request: ConfirmRequest) -> Response | None:
         case _:
             raise Refused("Type one of the keys above.")
     return None
+
+
+def _is_unwritten(session: Session, request: ConfirmRequest) -> bool:
+    file = cte_file(request.cte) if request.cte else FINAL_SQL
+    return request.kind in ("sql", "cte_result") and not (session.folder / file).exists()
 
 
 def _edit(session: Session, request: ConfirmRequest) -> None:
