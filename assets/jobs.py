@@ -4,6 +4,7 @@ import os
 from typing import cast
 
 import dagster as dg
+from pydantic import Field
 
 from thoth_pipeline.assets.instance import BROKER_VARIABLE
 from thoth_pipeline.assets.partitions import sessions
@@ -34,16 +35,18 @@ project_session = dg.define_asset_job(
 
 
 class NewSession(dg.Config):
-    question: str
-    connection: str | None = None
-    reviewer: str = "dagster"
+    # Defaults are what the Launchpad opens with, so each key is there to be filled in.
+    question: str = Field(default="", description="In the words of whoever asks.")
+    connection: str = Field(default="", description="May stay empty when there is only one.")
+    reviewer: str = Field(default="dagster", description="Your name.")
 
 
 @dg.op
 def new_session(context: dg.OpExecutionContext, config: NewSession, thoth: ThothProject) -> str:
     with explained():
         project = thoth.load()
-        session = create_session(project, config.question, config.connection, config.reviewer)
+        connection = config.connection or None
+        session = create_session(project, config.question, connection, config.reviewer)
     context.instance.add_dynamic_partitions(str(sessions.name), [session.id])
     page = dg.MetadataValue.url(addresses(project).session_page(session.id))
     context.add_output_metadata({"session": session.id, "review_page": page})
