@@ -13,6 +13,7 @@ import statistics
 import sys
 import tempfile
 import time
+from collections import Counter
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -131,8 +132,11 @@ def time_assets(project):
         pass
 
     def steps(result):
-        events = result.get_step_success_events()
-        return {each.step_key: each.step_success_data.duration_ms / 1000 for each in events}
+        """An asset that is a graph takes the sum of its steps."""
+        total = Counter()
+        for each in result.get_step_success_events():
+            total[each.step_key.partition(".")[0]] += each.step_success_data.duration_ms / 1000
+        return dict(total)
 
     with open_instance(project) as instance:
         idle = [dg.materialize([nothing], run_config=QUIET, instance=instance) for _ in range(3)]
