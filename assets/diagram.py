@@ -11,7 +11,8 @@ from thoth_pipeline.web.diagram import HEAD, MAX_LETTERS, MAX_TABLES, Diagram, c
 
 STYLE = """
 svg { background: white; font: 12px monospace }
-rect { fill: #f7f7fb; stroke: #999 }
+/* A line that passes behind a table must not seem to end at it. */
+rect { fill: #f0f0f8; fill-opacity: 0.75; stroke: #999 }
 text { dominant-baseline: central }
 .name { font-weight: bold }
 path { fill: none; stroke: #4f43dd; stroke-width: 1.4 }
@@ -32,7 +33,6 @@ def joins_picture(catalog: Catalog) -> dg.MetadataValue[str]:
 
 def _svg(diagram: Diagram) -> bytes:
     size = {"width": str(diagram.width), "height": str(diagram.height)}
-    size["viewBox"] = f"0 0 {diagram.width} {diagram.height}"
     svg = Element("svg", size, xmlns="http://www.w3.org/2000/svg")
 
     def draw(tag: str, text: str = "", kind: str = "", **attributes: object) -> None:
