@@ -75,9 +75,9 @@ def render(
 @command.command()
 def diff(
     before: Annotated[
-        str | None, typer.Argument(help="A sync id. Default: the last but one.")
+        str | None, typer.Argument(help="A scan's id. Default: the last but one.")
     ] = None,
-    after: Annotated[str | None, typer.Argument(help="A sync id. Default: the latest.")] = None,
+    after: Annotated[str | None, typer.Argument(help="A scan's id. Default: the latest.")] = None,
     connection: ConnectionOption = None,
     as_json: JsonOption = False,
     config: ConfigOption = None,
