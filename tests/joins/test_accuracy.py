@@ -8,17 +8,23 @@ from tests.joins.invented import SCHEMAS, build
 DESCRIPTIONS = {path.stem: path.read_text() for path in sorted(SCHEMAS.glob("*.txt"))}
 
 
-def outcome(description, folder, worn=False):
-    truth, unused = strip(build(description, folder / "source"), folder / "bare", worn)
+@pytest.fixture(scope="module")
+def databases(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("invented")
+    return {name: build(text, folder / name) for name, text in DESCRIPTIONS.items()}
+
+
+def outcome(source, folder, worn=False):
+    truth, unused = strip(source, folder / "bare", worn)
     accepted, review = discover(folder / "bare")
     return truth, accepted - unused, review
 
 
 @pytest.mark.parametrize("worn", [False, True], ids=["plain", "worn"])
-def test_nearly_every_key_is_found_and_hardly_a_wrong_one(worn, tmp_path_factory):
+def test_nearly_every_key_is_found_and_hardly_a_wrong_one(worn, databases, tmp_path_factory):
     declared, missed, wrong, to_review = 0, set(), set(), 0
-    for name, description in DESCRIPTIONS.items():
-        truth, accepted, review = outcome(description, tmp_path_factory.mktemp(name), worn)
+    for name, source in databases.items():
+        truth, accepted, review = outcome(source, tmp_path_factory.mktemp(name), worn)
         assert len(truth & accepted) >= 0.8 * len(truth), (name, truth - accepted)
         declared += len(truth)
         missed |= truth - accepted
@@ -45,7 +51,23 @@ def test_nearly_every_key_is_found_and_hardly_a_wrong_one(worn, tmp_path_factory
             "orders 30: id# name\ncustomers 200: id# num_orders=1..30 order_count=1..30",
             id="a count of a table's rows",
         ),
+        pytest.param(
+            "tickets 400: id# name\ndays 365: id# tickets=1..9", id="a count named after its table"
+        ),
+        pytest.param(
+            "".join(f"t{n} {n}: lfd# name\n" for n in (20, 30, 40, 50, 60)),
+            id="every table has one name for its id",
+        ),
     ],
 )
 def test_coincidences_are_not_accepted(description, tmp_path):
-    assert outcome(description, tmp_path)[1] == set()
+    assert outcome(build(description, tmp_path / "source"), tmp_path)[1] == set()
+
+
+def test_a_key_that_many_tables_share_is_not_taken_for_a_habit(tmp_path):
+    description = "staff 300: pers_nr# name\n" + "".join(
+        f"{name} {rows}: pers_nr>staff! note\n"
+        for name, rows in (("badges", 300), ("desks", 200), ("cars", 60), ("phones", 150))
+    )
+    truth, accepted, _ = outcome(build(description, tmp_path / "source"), tmp_path)
+    assert accepted == truth

@@ -101,6 +101,26 @@ def test_cardinality_and_orphans(make_project, scanned):
     assert "8 of 400 filled rows have no parent." in joins["posts.created_by>users.id"].evidence
 
 
+@pytest.mark.parametrize(
+    ("rows", "cardinality", "found"), [(4, "many_to_one", ()), (30, "one_to_one", (("order_id",),))]
+)
+def test_a_few_rows_that_do_not_repeat_make_no_key(rows, cardinality, found, make_project, scanned):
+    script = table("orders", rows, "n AS id") + table("payments", rows, "n AS order_id, 5 AS fee")
+    project = make_project(script)
+    assert scanned(project)["payments.order_id>orders.id"].cardinality == cardinality
+    assert (keys(project, "orders"), keys(project, "payments")) == ((("id",),), found)
+
+
+def test_evidence_says_what_counts_against_a_join(make_project, scanned):
+    script = table("shops", 90, "n AS id") + table("sales", 300, "n AS id, n % 4 + 1 AS shop_id")
+    assert scanned(make_project(script))["sales.shop_id>shops.id"].evidence == (
+        "All 300 filled rows have a parent.",
+        "The column is named after the parent table.",
+        "It refers to the parent's primary key.",
+        "Against: its values keep to a small part of the key.",
+    )
+
+
 def test_a_join_crosses_schemas_but_prefers_its_own(make_project, scanned):
     script = "CREATE SCHEMA a; CREATE SCHEMA b;" + table("a.regions", 7, "n AS id")
     for schema in "ab":

@@ -30,6 +30,9 @@ def weight(column, table, within="other"):
         ("sales_order_id", "SalesOrderHeader"),
         ("po_id", "purchase_orders"),
         ("client_id", "dim_customer"),
+        ("purchaseorderid", "purchaseorderheader"),
+        ("КодКлиента", "Клиенты"),
+        ("班级编号", "班级"),
     ],
 )
 def test_a_column_names_a_table(column, table):
@@ -54,6 +57,11 @@ def test_a_column_does_not_name_a_table(column, table):
 def test_its_own_table_completes_a_name():
     plain = weight("category_id", "product_category")
     assert weight("category_id", "product_category", within="product") > plain + 1
+
+
+def test_who_changed_a_row_is_told_from_when():
+    names = column_names(["create_uid", "user_modif", "CrtdBy", "create_date", "user_id"])
+    assert [name.audit for name in names] == [True, True, True, False, False]
 
 
 def test_a_prefix_on_every_column_is_dropped():

@@ -13,6 +13,7 @@ from thoth_pipeline.joins.candidate import Candidate, Clue
 from thoth_pipeline.joins.composite import widened
 from thoth_pipeline.joins.graph_clues import Surroundings
 from thoth_pipeline.joins.keys import names_own_table
+from thoth_pipeline.joins.name_clues import SAME_NAME
 from thoth_pipeline.joins.sketch import ColumnSketch, TableSketch
 
 PLAIN = 0.85
@@ -73,7 +74,9 @@ def _first_round(
         refers = sum(chance for _, chance in ranked)
         if refers >= PLAIN:
             votes.update(ranked)
-        if refers >= ACCEPT:
+        # Of two tables with the same key, only the owner may stay a parent, or they would tie.
+        twins = best.naming >= SAME_NAME and best.child.row_count == best.parent.row_count
+        if refers >= (REVIEW if twins else ACCEPT):
             likely = (rival.key for rival, chance in ranked if chance > confidence / 20)
             borrowed[frozenset(best.columns)] = min(likely, key=lambda key: key.size)
     return Surroundings(plain, votes, borrowed, mentions)

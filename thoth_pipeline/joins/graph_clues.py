@@ -108,7 +108,10 @@ class Surroundings:
                     "It makes its table's key with another reference, as in a link.",
                 )
         elif joined and candidate.columns[0].kind == "integer":
-            yield Clue(-1.5, "Another column joins these tables already.")
+            yield Clue(
+                -0.7 if candidate.columns[0].words.mark else -1.5,
+                "Another column joins these tables already.",
+            )
         if (children := self._children[candidate.parent] - counted) > 2:
             yield Clue(min(1, math.log(children / 2)), "Many tables refer to the parent.")
         elif candidate.key.primary and not children:

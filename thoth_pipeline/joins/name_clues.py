@@ -7,7 +7,7 @@ from functools import lru_cache
 from thoth_pipeline.joins import vocabulary
 from thoth_pipeline.joins.candidate import Candidate, Clue
 from thoth_pipeline.joins.keys import names_own_table
-from thoth_pipeline.joins.naming import Mark, Match, Name, Words, is_one_of, match
+from thoth_pipeline.joins.naming import Mark, Match, Name, Words, is_one_of, is_plural, match
 from thoth_pipeline.joins.sketch import ColumnSketch, KeySketch, TableSketch
 
 EXACT = 7.0
@@ -161,6 +161,9 @@ def _child_clues(
         # A `rating` may refer to `ratings`, but its values must bear that out.
         doubt = max(4, by_table) if name.counts or by_table < EXACT - 1 else 2
         yield Clue(-doubt - 2 * name.counts, "The name suggests a quantity.")
+    elif column.kind == "integer" and not name.mark and is_plural(name.stem):
+        spelled_alike = name.stem in key.table.readings  # `crs` may be short for one course
+        yield Clue(-2.5, "A plural suggests a count.") if spelled_alike else NO_CLUE
     if column.kind == "time" and not _is_calendar(key):
         yield Clue(-12, "Dates are often alike without being a join.")
     if key.table is child and (column.rows == target.rows).mean() > 0.5:

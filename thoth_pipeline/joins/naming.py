@@ -159,6 +159,11 @@ def is_one_of(name: Iterable[str], listed: frozenset[str]) -> bool:
     return any(forms(word) & _all_forms(listed) for word in name)
 
 
+def is_plural(name: Words) -> bool:
+    text = "".join(name)
+    return text.endswith("s") and not text.endswith(("ss", "us", "is"))
+
+
 @cache
 def _all_forms(listed: frozenset[str]) -> frozenset[str]:
     return listed | {form for word in listed for form in forms(word) if len(form) > 3}
@@ -267,8 +272,7 @@ def _counts_things(split: Words, mark: Mark) -> bool:
     """`num_orders` and `ref_count`, unlike `num_order`."""
     if mark > Mark.NUMBER:  # but `id_total` identifies a total
         return split[-1] in vocabulary.TOTALS and split[0] not in ("id", "fk", "cod", "cd")
-    plural = split[-1].endswith("s") and not split[-1].endswith(("ss", "us", "is"))
-    return _mark(split[0]) == Mark.NUMBER and (plural or "of" in split)
+    return _mark(split[0]) == Mark.NUMBER and (is_plural(split) or "of" in split)
 
 
 def _without_noise(name: Words) -> Words:

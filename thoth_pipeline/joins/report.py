@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from thoth_pipeline.joins.candidate import Candidate
+from thoth_pipeline.joins.candidate import Candidate, Clue
 from thoth_pipeline.joins.choice import Choice
 from thoth_pipeline.joins.keys import names_own_table
 from thoth_pipeline.joins.sketch import KeySketch, TableSketch
@@ -26,7 +26,7 @@ def inferred(choice: Choice) -> Join:
         if choice.accepted and candidate.key.unique and candidate.orphans
         else "review",
         confidence=min(0.99, round(choice.confidence, 2)),
-        evidence=tuple(clue.sentence for clue in clues if clue.sentence),
+        evidence=tuple(_worded(clue) for clue in clues if clue.sentence),
     )
     return measured(join, candidate, join.evidence)
 
@@ -60,6 +60,11 @@ def keys(tables: Sequence[TableSketch], choices: Sequence[Choice]) -> Iterator[K
     listed = {(key.table, key.names): key for key in (*primary, *used) if key.unique}
     for key in listed.values():
         yield Key(table=key.table.table.ref, columns=key.names, primary=key in key.table.keys[:1])
+
+
+def _worded(clue: Clue) -> str:
+    sentence = clue.sentence
+    return sentence if clue.weight >= 0 else f"Against: {sentence[0].lower()}{sentence[1:]}"
 
 
 def _is_no_accident(key: KeySketch) -> bool:

@@ -106,7 +106,8 @@ def _range_clue(candidate: Candidate, reach: float, counter: bool) -> Clue:
         fit = max(fit, -0.6)  # rows in a corner of the key are too common to outweigh a name
     if counter:
         shorter = reach < 0.9 and count >= 20 and not candidate.names_table
-        return Clue(min(fit, 0) - shorter, "The column numbers its rows, as any id does.")
+        weight = min(fit, 0) - shorter
+        return Clue(weight, "The column numbers its rows, as any id does." if weight else "")
     if fit <= 1:
         return Clue(fit, "Its values keep to a small part of the key." if fit < 0 else "")
     if column.high in SCALES and candidate.naming < 2:

@@ -103,7 +103,7 @@ ROLES = _words(
     """manager mgr head boss chief supervisor director leader lead chair owner author creator
     editor approver reviewer assignee assigned reporter requester sender recipient receiver rep
     representative salesperson salesman
-    coach advisor responsible captain president secretary treasurer moderator follower
+    coach advisor actor responsible captain president secretary treasurer moderator follower
     friend
     responsabile direttore capo autore creatore proprietario referente mittente destinatario
     jefe gerente responsable encargado autor propietario vendedor responsavel chefe
