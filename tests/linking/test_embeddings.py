@@ -1,9 +1,13 @@
+import shutil
+
 import huggingface_hub
 import pytest
 
 from tests.support.projects import alter, write_project
 from thoth_pipeline.ingest.pipeline import scan_connection
-from thoth_pipeline.linking.embedder import MODEL_FILES, MODEL_VARIABLE
+from thoth_pipeline.linking import embeddings
+from thoth_pipeline.linking.arrays import save_arrays
+from thoth_pipeline.linking.embedder import HUB_TIMEOUT, MODEL_FILES, MODEL_VARIABLE
 from thoth_pipeline.linking.embeddings import embed_catalog, open_searchable, vectors_path
 from thoth_pipeline.linking.link import link
 from thoth_pipeline.profile.overrides import set_override
@@ -71,16 +75,17 @@ def test_a_damaged_model_is_named(scanned):
 def test_a_failed_download_is_not_waited_for_again(scanned, monkeypatch):
     attempts = []
 
-    def offline(*arguments):
-        attempts.append(arguments)
+    def offline(url, timeout):
+        attempts.append(timeout)
         raise OSError("no network")
 
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", offline)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_: pytest.fail("it retries"))
     project = with_model(scanned(SCHOOL), "nobody/nothing")
     for _ in range(2):
         linking = link(project, "db", "height of instructors")
         assert linking.proposal.columns and "could not be fetched" in linking.notes[0]
-    assert len(attempts) == 1
+    assert attempts == [HUB_TIMEOUT]
     assert embed_catalog(project).warning and len(attempts) == 2
 
 
@@ -104,6 +109,21 @@ def test_marking_a_column_personal_forgets_its_words(own_demo):
     set_override(own_demo, "db", table.ref, "segment", True)
     assert not stored()
     assert not link(own_demo, "db", "How many restaurants?").proposal.values and not stored()
+
+
+def test_a_column_marked_while_the_index_is_built_is_forgotten_too(own_demo, monkeypatch):
+    folder = vectors_path(own_demo, "db").parent
+    table = open_searchable(own_demo, "db").catalog.table("customers")
+
+    def mark_then_save(*arguments):
+        monkeypatch.setattr(embeddings, "save_arrays", save_arrays)
+        set_override(own_demo, "db", table.ref, "segment", True)
+        save_arrays(*arguments)
+
+    monkeypatch.setattr(embeddings, "save_arrays", mark_then_save)
+    shutil.rmtree(folder)
+    assert not link(own_demo, "db", "How many restaurants?").proposal.values
+    assert not [path for path in folder.glob("*") if b"restaurant" in path.read_bytes()]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@ from thoth_pipeline.knowledge.precedents import Precedent, precedents_dir
 from thoth_pipeline.linking.link import link
 from thoth_pipeline.linking.similarity import similarities
 from thoth_pipeline.project.files import write_atomically
+from thoth_pipeline.tools.context import Context
+from thoth_pipeline.tools.registry import call_tool
 
 WHALES = "How many whales does each region have?"
 PAGE = "A whale is a customer whose `customers.credit_limit` is 10000 or more.\n"
@@ -76,6 +78,33 @@ def test_a_measures_filter_covers_its_whole_formula(own_demo):
     (found,) = link(own_demo, "db", "What is the carriage?").proposal.evidence
     assert found.formula == "sum(shipping_fee) / count(*), over the rows where status = 'open'"
     assert found.columns == ("orders.shipping_fee", "orders.status")
+
+
+def test_a_formula_says_all_that_it_rests_on(own_demo):
+    write_atomically(
+        own_demo.semantic_layer_dir("db") / "billed.yaml",
+        """
+name: billed
+sql: SELECT * FROM orders WHERE status <> 'cancelled'
+columns:
+- {name: shipping_fee, type: number, expr: shipping_fee * rate}
+- {name: rate, type: number, expr: 1 + 0.22}
+- {name: fee, type: number, expr: customer_id}
+segments: [{name: unshipped, expr: status = 'open'}]
+measures: [{name: carriage, expr: sum(shipping_fee), filter: unshipped, origin: ai}]
+""",
+    )
+    arguments = {"connection_name": "db", "question": "What is the carriage?"}
+    (found,) = link(own_demo, "db", arguments["question"]).proposal.evidence
+    assert found.formula.split("; ") == [
+        "sum(shipping_fee), over the rows where unshipped",
+        "shipping_fee means (shipping_fee * rate)",
+        "unshipped means (status = 'open')",
+        "rate means (1 + 0.22)",
+        "the rows are those of (SELECT * FROM orders WHERE status <> 'cancelled')",
+    ]
+    markdown = call_tool("link_question", arguments, Context(own_demo)).markdown
+    assert found.formula in markdown and "written by an assistant" in markdown
 
 
 def test_an_approved_session_is_remembered_until_it_is_retired(own_demo):

@@ -2,6 +2,7 @@ import pytest
 from sqlglot import exp
 
 from tests.support.projects import ENGINES, write_project
+from thoth_pipeline.linking import probing
 from thoth_pipeline.linking.link import link
 from thoth_pipeline.linking.lookup import lookup_sql
 from thoth_pipeline.linking.values import ROWS_A_TABLE
@@ -9,13 +10,15 @@ from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.project.drivers import DRIVERS
 from thoth_pipeline.sql.guard import check_read_only
+from thoth_pipeline.warehouse.base import Warehouse
 
 # Too many titles to keep as samples, and the wanted ones are the rarest.
 BOOKS = f"""
     CREATE TABLE books (id INTEGER PRIMARY KEY, title TEXT, price INTEGER, email TEXT);
     INSERT INTO books VALUES
         {", ".join(f"({n}, 'A{n // 2}', {n}, 'reader{n}@example.com')" for n in range(3000))},
-        (9001, 'ZAZIE D''ÉTÉ', 5, 'Secret.Reader@example.com'), (9002, 'Zorba the Greek', 6, NULL);
+        (9001, 'ZAZIE D''ÉTÉ', 5, 'Secret.Reader@example.com'), (9002, 'Zorba the Greek', 6, NULL),
+        (9003, 'ZADIG', 7, NULL), (9004, 'Zadig', 8, NULL);
 """
 
 
@@ -103,3 +106,34 @@ def test_a_failed_probe_costs_only_the_value(own_demo):
     linking = link(own_demo, "db", "Which customers does the agent Bianchi have?")
     assert "sales_agents" in linking.proposal.tables
     assert linking.notes[0].startswith("The warehouse could not be probed")
+
+
+def test_a_probe_tells_of_a_second_spelling(books):
+    values = grounded(books, 'What is the price of the book "zadig"?')
+    assert {value for _, _, value, _ in values} == {"ZADIG", "Zadig"}
+
+
+def test_a_part_of_a_quotation_does_not_pass_for_it(demo):
+    notes = link(demo, "db", 'How many customers are in "Lombardia Ulteriore"?').notes
+    assert notes == ("No column is known to hold 'Lombardia Ulteriore'.",)
+
+
+def test_a_huge_word_is_not_probed_for(books):
+    assert not link(books, "db", f"What is the price of the book {'Z' * 19_000}?").notes
+
+
+def test_where_bytes_are_billed_only_a_small_table_is_probed(books, monkeypatch):
+    question = "What is the price of the book Zorba?"
+    monkeypatch.setattr(Warehouse, "bills_bytes", True)
+    assert grounded(books, question)
+    monkeypatch.setattr(probing, "ROWS_A_TABLE", 1000)
+    linking = link(books, "db", question)
+    assert not linking.proposal.values and "billed" in linking.notes[0]
+    monkeypatch.setattr(Warehouse, "bills_bytes", False)
+    assert grounded(books, question)
+
+
+def test_no_probe_starts_after_the_questions_time(books, monkeypatch):
+    monkeypatch.setattr(probing, "MAX_SECONDS", -1)
+    linking = link(books, "db", "What is the price of the book Zorba?")
+    assert not linking.proposal.values and "out of time" in linking.notes[0]

@@ -10,7 +10,7 @@ from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.knowledge.files import Contents
 from thoth_pipeline.knowledge.mentions import code_spans
 from thoth_pipeline.knowledge.semantic_layer import Layer, read_layer
-from thoth_pipeline.knowledge.source import Measure, Segment, Source
+from thoth_pipeline.knowledge.source import Measure, Segment, Source, SourceColumn
 from thoth_pipeline.knowledge.wiki import WikiPage, read_wiki
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.names import split_name
@@ -97,17 +97,34 @@ def _in_source(source: Source, item: Measure | Segment) -> Definition:
     condition = item.filter if isinstance(item, Measure) else None
     # In words: after `sum(a) / sum(b)`, a FILTER clause would reach only the divisor.
     formula = f"{item.expr}, over the rows where {condition}" if condition else item.expr
-    computed = [c.expr for c in source.columns if c.expr and c.name in formula]
-    segments = [s.expr for s in source.segments if condition and s.name in condition]
+    derived = _derived(source, item, f"{item.expr} {condition or ''}")
+    # Without these it would be read against the table, which may have a column of the same name.
+    formula += "".join(f"; {name} means ({expr})" for name, expr in derived.items())
+    formula += f"; the rows are those of ({source.sql.strip()})" if source.sql else ""
     relations = re.findall(rf"(?i)\b(?:from|join)\s+({_PART}(?:\.{_PART})*)", source.sql or "")
     return Definition(
         kind="measure" if isinstance(item, Measure) else "segment",
         name=f"{source.name}.{item.name}",
         term=item.name,
-        summary=item.description or formula,
+        summary=item.description or item.name,
         origin=item.origin,
         gloss=item.description or "",
         tables=(source.table_name,) if source.table_name else tuple(relations),
-        text=" ".join([item.expr, condition or "", *computed, *segments]),
+        text=" ".join([item.expr, condition or "", *derived.values()]),
         formula=formula,
     )
+
+
+def _derived(source: Source, item: Measure | Segment, sql: str) -> dict[str, str]:
+    """The computed columns and the segments that `sql` rests on, with their SQL."""
+    items: tuple[Segment | SourceColumn, ...] = (*source.segments, *source.columns)
+    known = {each.name.casefold(): each for each in items if each is not item}
+    found: dict[str, str] = {}
+    waiting = [sql]
+    while waiting:
+        for name in filter(None, _NAME_OR_STRING.findall(waiting.pop())):
+            each = known.pop(split_name(name)[-1].casefold(), None)
+            if each and each.expr and each.expr != each.name:
+                found[each.name] = each.expr
+                waiting.append(each.expr)
+    return found

@@ -27,6 +27,7 @@ MODEL_VARIABLE = "THOTH_LINKING_MODEL"
 MODEL_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 FAILED_DOWNLOAD = "failed-download.txt"
 RETRY_SECONDS = 24 * 3600
+HUB_TIMEOUT = 5
 REMEMBERED_WORDS = 50_000
 STORE_VERSION = 1
 
@@ -110,7 +111,7 @@ _downloaded: dict[str, Path] = {}
 
 
 def _download(name: str, project: Project) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
     failure = linking_dir(project) / FAILED_DOWNLOAD
     unavailable = NoModel(f"the embedding model {name!r} is no folder, and could not be fetched")
@@ -119,11 +120,19 @@ def _download(name: str, project: Project) -> Path:
     try:
         for file in MODEL_FILES:
             cached = try_to_load_from_cache(name, file)
-            path = cached if isinstance(cached, str) else hf_hub_download(name, file)
+            path = cached if isinstance(cached, str) else _fetch(name, file)
     except Exception as error:  # the Hub's, the network's or the disk's
         write_atomically(failure, name)
         raise unavailable from error
     return _downloaded.setdefault(name, Path(path).parent)
+
+
+def _fetch(name: str, file: str) -> str:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    # One quick request first: behind a firewall, the download itself retries for six minutes.
+    get_hf_file_metadata(hf_hub_url(name, file), timeout=HUB_TIMEOUT)
+    return hf_hub_download(name, file)
 
 
 def _failed_lately(failure: Path, name: str) -> bool:

@@ -17,7 +17,7 @@ from thoth_pipeline.linking.embedder import (
 from thoth_pipeline.linking.index import Index
 from thoth_pipeline.linking.indexing import build_index
 from thoth_pipeline.linking.vocabulary import Vocabulary, is_embeddable
-from thoth_pipeline.project.files import locked
+from thoth_pipeline.project.files import file_state, locked
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import content_version
 
@@ -68,11 +68,14 @@ def open_searchable(
     store = vectors_path(project, catalog.connection)
     inputs = catalog, model, read_imports(project, catalog.connection)
     known, searchable = _opened.get(store, (None, None))
-    if searchable is None or limit is None or known != (inputs, modified(store)):
+    if searchable is None or limit is None or known != (inputs, file_state(store)):
         with locked(project.lock_path(f"linking-{catalog.connection}")):
             index = _open_index(project, catalog, store.with_name("index.npz"))
             searchable = Searchable(catalog, index, *_open_vocabulary(index, model, store, limit))
-            _opened[store] = (inputs, modified(store)), searchable
+            _opened[store] = (inputs, file_state(store)), searchable
+        if open_catalog(project, catalog.connection).version != catalog.version:
+            # A column may have been marked personal meanwhile, and its words just stored again.
+            return open_searchable(project, catalog.connection, limit)
     return searchable
 
 
@@ -110,10 +113,3 @@ def _open_vocabulary(
     )
     embedding = Embedding(len(vectors), len(new), partial if len(vectors) < len(wanted) else None)
     return Vocabulary(index.words, model, vectors), embedding
-
-
-def modified(path: Path) -> int | None:
-    try:
-        return path.stat().st_mtime_ns
-    except FileNotFoundError:
-        return None

@@ -9,13 +9,14 @@ from thoth_pipeline.catalog.wording import attributed
 from thoth_pipeline.knowledge.precedents import Precedent, list_precedents, precedents_dir
 from thoth_pipeline.linking.arrays import Floats, Ints
 from thoth_pipeline.linking.definitions import Definition, list_definitions
-from thoth_pipeline.linking.embeddings import Searchable, modified
+from thoth_pipeline.linking.embeddings import Searchable
 from thoth_pipeline.linking.index import Index
 from thoth_pipeline.linking.question import Question, phrase_key
 from thoth_pipeline.linking.ranking import Pointer
 from thoth_pipeline.linking.result import Evidence
 from thoth_pipeline.linking.similarity import overlap, similarities
 from thoth_pipeline.model.words import words
+from thoth_pipeline.project.files import FileState, file_state
 from thoth_pipeline.project.folder import Project
 
 DEFINITIONS, PRECEDENTS = 5, 2
@@ -29,7 +30,7 @@ BACKGROUND = 0.1
 
 Found = tuple[Evidence, Pointer]
 
-_precedents: dict[Path, tuple[int | None, list[Precedent]]] = {}
+_precedents: dict[Path, tuple[FileState, list[Precedent]]] = {}
 
 
 def find_evidence(
@@ -121,7 +122,7 @@ def _from_precedents(
 
 def _current_precedents(project: Project, connection: str) -> list[Precedent]:
     folder = precedents_dir(project, connection)
-    changed = modified(folder)
+    changed = file_state(folder)
     if folder not in _precedents or _precedents[folder][0] != changed:
         _precedents[folder] = changed, list_precedents(project, connection)
     return [each for each in _precedents[folder][1] if not each.retired]

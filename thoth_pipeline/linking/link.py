@@ -63,7 +63,7 @@ def _link(project: Project, searchable: Searchable, question: Question) -> Linki
         return _nothing_fits(tables, columns)
     held = ground(catalog, ranking, found.held)
     proposer = Proposer(catalog, ranking, evidence, held)
-    notes = (*proposer.notes(), *_value_notes(question, literals, held, found))
+    notes = (*proposer.notes(), *found.notes, *_not_found(question, literals, held))
     return Linking(tables=tables, columns=columns, proposal=proposer.propose(), notes=notes)
 
 
@@ -105,12 +105,11 @@ def _ranked(index: Index, ranking: Ranking) -> tuple[tuple[str, ...], tuple[str,
     return tuple(index.tables[table] for table in tables), tuple(map(index.column_display, columns))
 
 
-def _value_notes(
-    question: Question, literals: list[Span], held: list[Held], found: Search
-) -> Iterator[str]:
-    if found.failure:
-        yield f"The warehouse could not be probed for the question's literals: {found.failure}"
+def _not_found(question: Question, literals: list[Span], held: list[Held]) -> Iterator[str]:
+    found = {at for each in held for at in range(each.first, each.last + 1)}
     for first, last in literals:
-        is_found = any(each.first <= last and first <= each.last for each in held)
+        hits = [at in found for at in range(first, last + 1)]
+        # A quotation is meant whole: "York" is not "New York". Capitals may run on into a name.
+        is_found = all(hits) if question.words[first].quoted else any(hits)
         if not is_found and question.words[first].literal:
             yield f"No column is known to hold {question.written(first, last)!r}."

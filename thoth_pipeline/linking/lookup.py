@@ -33,19 +33,20 @@ def look_up(
     sql = lookup_sql(catalog.table(table).ref, catalog.driver, columns, texts)
     timeout = min(TIMEOUT, project.connection(catalog.connection).settings.probe.timeout)
     (row,) = run_probe(project, catalog.connection, sql, caller="link", timeout=timeout).rows
-    findings = zip(product(texts, columns), row[::2], row[1::2], strict=True)
+    findings = zip(product(texts, columns), row[::3], row[1::3], row[2::3], strict=True)
     matches = []
-    for (text, column), whole, longer in findings:
-        if value := whole or longer:
-            spellings = () if column.personal or value == MASK else (str(value),)
-            matches.append(Match(text, column.name, spellings, bool(whole)))
+    for (text, column), least, greatest, longer in findings:
+        if least or longer:
+            values = dict.fromkeys([least, greatest] if least else [longer])
+            spellings = () if column.personal or MASK in values else tuple(map(str, values))
+            matches.append(Match(text, column.name, spellings, bool(least)))
     return matches
 
 
 def lookup_sql(
     table: TableRef, driver: Driver, columns: list[ColumnDetails], texts: list[str]
 ) -> str:
-    """One row, with two findings for each text and column."""
+    """One row, with three findings for each text and column."""
     *qualifiers, name = table.parts(driver)
     database, schema = [None, None, *qualifiers][-2:]
     source = exp.table_(name, schema, database, quoted=True)
@@ -56,17 +57,21 @@ def lookup_sql(
 
 
 def _findings(text: str, column: ColumnDetails) -> list[exp.Expr]:
-    """A value that is the text, and one that starts with it."""
+    """The least and the greatest spelling of the text, and a value that starts with it."""
     value = exp.cast(exp.column(column.name, quoted=True), "text")
     lowered = exp.Lower(this=value)
     start = exp.Substring(this=lowered, start=exp.convert(1), length=exp.convert(len(text) + 1))
 
-    def finding(side: exp.Expr, wanted: str) -> exp.Expr:
+    def finding(pick: type[exp.Min | exp.Max], side: exp.Expr, wanted: str) -> exp.Expr:
         # SQLite lowers only ASCII letters, so both cases of the others are tried.
         cases = dict.fromkeys([wanted, wanted.lower(), wanted.upper()])
         test = side.isin(*(exp.Lower(this=exp.Literal.string(each)) for each in cases))
         if column.personal:
             return exp.Count(this=exp.case().when(test, "1"))
-        return exp.Min(this=exp.case().when(test, value))
+        return pick(this=exp.case().when(test, value))
 
-    return [finding(lowered, text), finding(start, f"{text} ")]
+    return [
+        finding(exp.Min, lowered, text),
+        finding(exp.Max, lowered, text),
+        finding(exp.Min, start, f"{text} "),
+    ]

@@ -1,6 +1,8 @@
 """Looking for literals that are no whole sample value: within the samples, then by a probe."""
 
+import math
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,7 +13,7 @@ from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.linking.question import LONGEST_PHRASE, Question
 from thoth_pipeline.linking.ranking import Ranking
 from thoth_pipeline.linking.values import MAX_SPELLINGS, ROWS_A_TABLE, Held
-from thoth_pipeline.model.details import ColumnDetails
+from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.words import fold
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
@@ -19,6 +21,9 @@ from thoth_pipeline.project.folder import Project
 MAX_LITERALS, MAX_TABLES, MAX_COLUMNS = 6, 12, 8
 MAX_ROWS = 2 * ROWS_A_TABLE
 """No probe is started once a question has had this many rows read."""
+MAX_SECONDS = 10
+"""Nor once its probes have taken this long."""
+LONGEST_LITERAL = 200
 PLAUSIBLE_TABLE, RIVAL_TABLE = 0.001, 0.03
 EXPLAINED = 0.8
 
@@ -29,17 +34,25 @@ Columns = dict[int, ColumnDetails]
 
 @dataclass(frozen=True)
 class _Table:
-    name: str
+    details: TableDetails
     probability: float
-    rows: int | None
     columns: Columns
     """Its text columns, the likeliest first."""
+
+    @property
+    def known_rows(self) -> float:
+        """Infinite for a view, which may read any number, and where only a sample was counted."""
+        table = self.details
+        stored = table.kind in ("table", "partitioned_table")
+        counted = stored and table.row_count_exactness != "sampled"
+        return table.row_count if counted and table.row_count is not None else math.inf
 
 
 @dataclass
 class Search:
     held: list[Held] = field(default_factory=list)
-    failure: str | None = None
+    notes: list[str] = field(default_factory=list)
+    """Why a probe failed, or was not sent."""
 
 
 def stray_literals(ranking: Ranking) -> list[Span]:
@@ -56,7 +69,9 @@ def stray_literals(ranking: Ranking) -> list[Span]:
     return [
         (first, last)
         for first, last in question.literals(explained < EXPLAINED / 2)
-        if last - first < LONGEST_PHRASE and unexplained[question.terms_within(first, last)].any()
+        if last - first < LONGEST_PHRASE
+        and len(question.written(first, last)) <= LONGEST_LITERAL
+        and unexplained[question.terms_within(first, last)].any()
     ][:MAX_LITERALS]
 
 
@@ -65,6 +80,7 @@ def search(project: Project, catalog: Catalog, ranking: Ranking, literals: list[
     tables = list(islice(_plausible_tables(catalog, ranking), MAX_TABLES))
     result = Search([h for each in tables for h in _in_samples(question, literals, each.columns)])
     rows_left = MAX_ROWS * project.config.linking.probe_values
+    deadline = time.monotonic() + MAX_SECONDS
     for table in tables:
         # Once a literal is found, only a table that is a real rival is still asked about it.
         settled = [h for h in result.held if h.whole and table.probability < RIVAL_TABLE]
@@ -73,13 +89,30 @@ def search(project: Project, catalog: Catalog, ranking: Ranking, literals: list[
         columns = _may_hold_more(table.columns)
         if not (waiting and columns and rows_left > 0):
             continue
-        try:
-            result.held += _probe(project, catalog, table.name, columns, _texts(question, waiting))
-        except ThothError as error:
-            result.failure = str(error)
+        name = table.details.display
+        if time.monotonic() > deadline:
+            result.notes.append(f"Probing for literals ran out of time before {name}.")
             break
-        rows_left -= min(table.rows or ROWS_A_TABLE, ROWS_A_TABLE)
+        try:
+            if table.known_rows > ROWS_A_TABLE and _bills_bytes(project, catalog):
+                result.notes.append(f"{name} was not probed for literals: it is billed whole.")
+                continue
+            result.held += _probe(project, catalog, name, columns, _texts(question, waiting))
+        except ThothError as error:
+            result.notes.append(
+                f"The warehouse could not be probed for the question's literals: {error}"
+            )
+            break
+        rows_left -= min(table.details.row_count or ROWS_A_TABLE, ROWS_A_TABLE)
     return result
+
+
+def _bills_bytes(project: Project, catalog: Catalog) -> bool:
+    """Where it does, a LIMIT saves nothing."""
+    from thoth_pipeline.warehouse.registry import open_warehouse
+
+    with open_warehouse(project.connection(catalog.connection)) as warehouse:
+        return warehouse.bills_bytes
 
 
 def _plausible_tables(catalog: Catalog, ranking: Ranking) -> Iterator[_Table]:
@@ -92,7 +125,7 @@ def _plausible_tables(catalog: Catalog, ranking: Ranking) -> Iterator[_Table]:
             order = np.argsort(-ranking.columns[members], kind="stable")
             texts = (at for at in order if table.columns[at].dimension_type == "string")
             columns = {int(matches.columns[members][at]): table.columns[at] for at in texts}
-            yield _Table(table.display, ranking.tables[local], table.row_count, columns)
+            yield _Table(table, ranking.tables[local], columns)
 
 
 def _in_samples(question: Question, literals: list[Span], columns: Columns) -> Iterator[Held]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.catalog.wording import join_condition
 from thoth_pipeline.linking.evidence import Found
 from thoth_pipeline.linking.language import is_year
 from thoth_pipeline.linking.paths import Path, Route, connect
@@ -140,7 +141,6 @@ class Proposer:
 
     def _join(self, number: int) -> ProposedJoin:
         join, driver = self._index.join(number), self._catalog.driver
-        pairs = zip(join.child_columns, join.parent_columns, strict=True)
         return ProposedJoin(
             from_table=join.child.display(driver),
             from_columns=join.child_columns,
@@ -149,10 +149,7 @@ class Proposer:
             origin=join.origin,
             status=join.status,
             cardinality=join.cardinality,
-            condition=" AND ".join(
-                f"{join.child.display(driver, own)} = {join.parent.display(driver, other)}"
-                for own, other in pairs
-            ),
+            condition=join_condition(join, driver),
             reason=join_reason(join),
         )
 

@@ -75,7 +75,7 @@ class Evidence(Record):
     """A page's key, `source.measure`, `source.segment`, or a session's id."""
     summary: str
     formula: str | None = None
-    """The SQL of a segment or a measure, and after it in words the measure's filter."""
+    """The SQL of a segment or a measure, then in words its filter and what it rests on."""
     score: float
     tables: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()

@@ -8,9 +8,10 @@ import numpy as np
 
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.linking.embedder import Embedder, NoModel, open_embedder
-from thoth_pipeline.linking.embeddings import modified, vectors_path
+from thoth_pipeline.linking.embeddings import vectors_path
 from thoth_pipeline.linking.question import Question
 from thoth_pipeline.linking.vocabulary import Vocabulary
+from thoth_pipeline.project.files import FileState, file_state
 from thoth_pipeline.project.folder import Project
 
 SYNONYM, MARGIN = 0.7, 0.03
@@ -20,7 +21,7 @@ MAX_WORDS, PER_WORD = 4, 3
 def synonyms(project: Project, catalog: Catalog, unknown: list[str]) -> list[str]:
     """It uses the vectors that are stored: a search never waits for a download or an index."""
     store, embedder = vectors_path(project, catalog.connection), None
-    if changed := modified(store):
+    if changed := file_state(store):
         with suppress(NoModel):
             embedder = open_embedder(project)
     vocabulary = _vocabulary(catalog, embedder, store, changed)
@@ -34,7 +35,7 @@ def synonyms(project: Project, catalog: Catalog, unknown: list[str]) -> list[str
 
 @lru_cache(maxsize=8)
 def _vocabulary(
-    catalog: Catalog, embedder: Embedder | None, store: Path, _changed: int | None
+    catalog: Catalog, embedder: Embedder | None, store: Path, _changed: FileState
 ) -> Vocabulary:
     vectors = embedder.read(store) if embedder else {}
     return Vocabulary(list(dict.fromkeys([*catalog.words(), *vectors])), embedder, vectors)

@@ -35,7 +35,8 @@ def _markdown(linking: Linking) -> str:
             for v in proposal.values
         ],
         "Evidence": [
-            f"{e.kind} {code(e.name)}: {code(e.formula) if e.formula else escape(e.summary, 300)}"
+            f"{e.kind} {code(e.name)}: {escape(e.summary, 300)}"
+            + (f". Formula: {code(e.formula)}" if e.formula else "")
             for e in proposal.evidence
         ],
         "To decide": [escape(choice.question) for choice in proposal.choices],
