@@ -2,7 +2,10 @@
 
 import io
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from html import unescape
+from threading import Barrier, BrokenBarrierError
 from zipfile import ZipFile
 
 import pyarrow.parquet as pq
@@ -13,6 +16,7 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins.verdicts import load_verdicts
 from thoth_pipeline.project.files import file_states
 from thoth_pipeline.review.confirmations import open_confirm
+from thoth_pipeline.review.edits import edit_shown
 from thoth_pipeline.review.gates import pending_gate
 from thoth_pipeline.review.guide import next_gate
 from thoth_pipeline.review.ledger import LEDGER
@@ -132,6 +136,27 @@ def test_an_edit_is_checked_shown_against_the_approved_sql_and_made_once(shop, v
     assert session.state().drafts.final_sql == f"{FINAL_SQL} DESC"
 
 
+def test_of_two_edits_at_once_one_is_saved_and_the_other_is_told(shop, visit, monkeypatch):
+    session, both = shop_session(shop), Barrier(2)
+    here = f"/sessions/{session.id}"
+    visit(shop).post(f"{here}/back", json={"phase": "F7"})
+    gate = pending_gate(session).id
+
+    def edit_together(*arguments):
+        with suppress(BrokenBarrierError):
+            both.wait(1)
+        edit_shown(*arguments)
+
+    def save(client, sql):
+        return client.post(f"{here}/edit", json={"gate": gate, "text": sql}).status_code, sql
+
+    monkeypatch.setattr("thoth_pipeline.web.session_actions.edit_shown", edit_together)
+    texts = f"{FINAL_SQL} ASC", f"{FINAL_SQL} DESC"
+    with ThreadPoolExecutor() as pool:
+        outcomes = dict(pool.map(save, (visit(shop), visit(shop)), texts))
+    assert set(outcomes) == {200, 409} and session.state().drafts.final_sql == outcomes[200]
+
+
 def test_the_guide_keeps_out_of_an_mcp_clients_way_until_asked(shop, visit):
     session, client = create_session(shop, "How many orders?", None, "mcp"), visit(shop)
     here = f"/sessions/{session.id}"
@@ -201,3 +226,12 @@ def test_failures_name_their_cause(make_project, visit):
     assert "Only one scan" in text(client.get("/drift"))
     project.config_path.write_text("conections: {}")
     assert "Did you mean connections" in text(client.get("/"), 422)
+
+
+def test_a_full_disk_after_a_question_is_saved_does_not_invite_a_second(shop, visit, monkeypatch):
+    def full(session):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("thoth_pipeline.web.session_actions.next_gate", full)
+    outcome = visit(shop).post("/sessions", json={"question": "How many orders?"}).json()
+    assert outcome["location"].startswith("/sessions/") and "No space" in outcome["warning"]

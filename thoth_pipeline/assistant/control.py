@@ -22,6 +22,7 @@ from thoth_pipeline.review.session import open_session, session_ids
 LOCK_WAIT_SECONDS = 0.5  # longer than `assistant_status` ever holds it
 
 Status = Literal["idle", "working", "waiting", "interrupted"] | Ending
+RUNNING = ("working", "waiting")
 
 
 def is_configured(project: Project) -> bool:
@@ -75,7 +76,7 @@ def start_assistant(project: Project, session: str, message: str = "") -> Thread
 
 def stop_assistant(project: Project, session: str) -> bool:
     """Whether one was running. It stops within a moment, and leaves an open gate open."""
-    running = assistant_status(project, session) in ("working", "waiting")
+    running = assistant_status(project, session) in RUNNING
     if running:
         _stop_file(project, session).touch()
     return running

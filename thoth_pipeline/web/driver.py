@@ -1,6 +1,6 @@
 """Who opens a session's next gate: the guide, the built-in assistant or an MCP client."""
 
-from thoth_pipeline.assistant.control import assistant_status
+from thoth_pipeline.assistant.control import RUNNING, assistant_status
 from thoth_pipeline.review.gates import StaleGate, pending_gate, read_gate
 from thoth_pipeline.review.guide import GUIDE
 from thoth_pipeline.review.session import Session
@@ -8,7 +8,6 @@ from thoth_pipeline.review.state import State
 
 BUILT_IN = "assistant"
 MCP = "mcp"
-RUNNING = ("working", "waiting")
 
 
 def driver_of(session: Session, state: State) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 
 from thoth_pipeline.assistant.control import (
+    RUNNING,
     assistant_status,
     is_configured,
     start_assistant,
@@ -13,6 +14,7 @@ from thoth_pipeline.assistant.control import (
 )
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.project.errors import Refused, ThothError
+from thoth_pipeline.project.files import locked
 from thoth_pipeline.review.confirmations import open_confirm
 from thoth_pipeline.review.cte_tests import run_cte_test
 from thoth_pipeline.review.datamart import write_datamart
@@ -24,7 +26,7 @@ from thoth_pipeline.review.ledger import Choice
 from thoth_pipeline.review.session import Session, create_session
 from thoth_pipeline.review.widgets import ConfirmRequest
 from thoth_pipeline.review.workflow import phase_named
-from thoth_pipeline.web.driver import RUNNING, driver_of
+from thoth_pipeline.web.driver import driver_of
 from thoth_pipeline.web.rendering import CurrentProject, CurrentSession, Text, Who
 
 Outcome = dict[str, str]
@@ -54,8 +56,10 @@ def answer_gate(
 
 @router.post("/{session_id}/edit")
 def edit(session: CurrentSession, gate: Text, text: Text) -> Outcome:
-    request, opened_by = _pending_confirmation(session, gate)
-    edit_shown(session, request, text)
+    # Of two edits made from one gate, the second must find it stale, and not overwrite the first.
+    with locked(session.project.lock_path(f"edit-{session.id}")):
+        request, opened_by = _pending_confirmation(session, gate)
+        edit_shown(session, request, text)
     return _show_again(session, request, opened_by)
 
 
@@ -131,6 +135,6 @@ def _then(step: Callable[[], object]) -> Outcome:
     """What the reviewer did is saved by now, so a failure here must not read as its failure."""
     try:
         step()
-    except ThothError as error:
+    except (ThothError, OSError) as error:
         return {"warning": f"Saved, but the next step could not start. {error}"}
     return {}

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Request, Response
 
-from thoth_pipeline.assistant.control import assistant_status, is_configured
+from thoth_pipeline.assistant.control import RUNNING, assistant_status, is_configured
 from thoth_pipeline.assistant.events import read_events
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.names import split_name
@@ -26,7 +26,7 @@ from thoth_pipeline.review.widgets import SchemaLinkingRequest, TableProposal
 from thoth_pipeline.review.workflow import DONE, PHASES
 from thoth_pipeline.web.answer import answer_of
 from thoth_pipeline.web.diagram import Diagram, Edge, catalog_edge, lay_out
-from thoth_pipeline.web.driver import RUNNING, driver_of
+from thoth_pipeline.web.driver import driver_of
 from thoth_pipeline.web.rendering import (
     CurrentSession,
     PageNumber,
