@@ -15,20 +15,17 @@ from thoth_pipeline.profile.values import LONG, TEXT
 JUDGED_VALUES = 40
 
 
-def sampled_column(
-    table: Table, column: Column, array: pa.Array, sample: Sample, overrides: Overrides
-) -> ColumnProfile:
-    """Exact if the sample is the whole table. Otherwise its counts are projected to the table."""
+def tally_sample(column: Column, array: pa.Array, sample: Sample) -> tuple[Tally, pa.Array]:
+    """With its distinct values. The counts of an incomplete sample are projected to the table."""
     values, counts = count_values(array)
     seen = tally_counted(values, counts, len(array), array.null_count, len(values))
     if array.type == TEXT and column.dimension_type == "number":
         seen.minimum = seen.maximum = None  # as text, 10 comes before 9
     if sample.complete:
-        return profile_column(table, column, seen, values, overrides)
+        return seen, values
     nulls = round(seen.nulls * sample.row_count / seen.rows)
     distinct = min(estimate_distinct(array, counts, sample), sample.row_count - nulls)
-    projected = replace(seen, rows=sample.row_count, nulls=nulls, distinct=distinct)
-    return profile_column(table, column, projected, values, overrides, exact=False)
+    return replace(seen, rows=sample.row_count, nulls=nulls, distinct=distinct), values
 
 
 def profile_column(
@@ -38,7 +35,7 @@ def profile_column(
     seen: pa.Array,
     overrides: Overrides,
     *,
-    exact: bool = True,
+    exact: bool,
 ) -> ColumnProfile:
     """`seen` are values from across the column, by which to tell whether it is personal."""
     listed = [pair for pair in zip(tally.values, tally.counts, strict=True) if len(pair[0]) <= LONG]

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from thoth_pipeline.model.profile import ColumnProfile, TableProfile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Column, ScanWarning, Table
-from thoth_pipeline.profile.column import profile_column, sampled_column, withholds
+from thoth_pipeline.profile.column import profile_column, tally_sample, withholds
 from thoth_pipeline.profile.failures import Attempts
 from thoth_pipeline.profile.privacy import Overrides
 from thoth_pipeline.profile.pushdown import count_remotely
@@ -58,11 +58,14 @@ def profile_table(
     if tallies and not sample.complete:
         sample = replace(sample, row_count=next(iter(tallies.values())).rows)
     with taking_turns(sample):
+        # All the counting and then all the judging, which suits the processor's caches.
+        counted = {
+            c: (tallies[c.name], array) if c.name in tallies else tally_sample(c, array, sample)
+            for c, array in arrays.items()
+        }
         columns = tuple(
-            profile_column(table, column, tallies[column.name], array, overrides)
-            if column.name in tallies
-            else sampled_column(table, column, array, sample, overrides)
-            for column, array in arrays.items()
+            profile_column(table, c, *each, overrides, exact=sample.complete or c.name in tallies)
+            for c, each in counted.items()
         )
     profile = TableProfile(
         table=table.ref,
@@ -96,7 +99,8 @@ def _count_exactly(
     remote = [
         column
         for column, array in arrays.items()
-        if array.type in (TEXT, BINARY) and warehouse.compares_differently(table, column)
+        if array.type in (TEXT, BINARY)
+        and warehouse.compares_differently(table, column)
         and not (warehouse.ignores_case and sample.complete and _beyond_collation(column, array))
     ]
     streamed: dict[Column, Tally | None] = {}

@@ -31,6 +31,7 @@ HEADER = "connection.json"
 ENRICHMENT = "enrichment"
 PROFILE = "relationship-profile.json"
 RELATIONSHIPS = "joins.json"
+SYNCS_AT_ONCE = 8
 SYNC_TIME = "%Y-%m-%d-%H%M%S-%f"
 SYNC_FOLDERS = "####-##-##-######*".replace("#", "[0-9]")
 
@@ -232,13 +233,15 @@ def _enrichment_files(enrichment: Enrichment) -> dict[str, BaseModel]:
 
 
 def _write_folder(folder: Path, files: dict[str, BaseModel]) -> None:
+    from concurrent.futures import ThreadPoolExecutor  # readers never pay for it
+
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         indent = None if name == PROFILE else 2  # which would double its size
         (folder / name).write_bytes(to_json(content, indent=indent))
     # After all the writes, so that the file system can commit them together.
-    for name in (*files, os.curdir):
-        sync_to_disk(folder / name)
+    with ThreadPoolExecutor(SYNCS_AT_ONCE) as pool:
+        list(pool.map(sync_to_disk, (folder / name for name in (*files, os.curdir))))
 
 
 def _file_name(table: Table) -> str:
