@@ -5,7 +5,7 @@ they create and drop.
 """
 
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -14,13 +14,14 @@ from tests.support.clickhouse import clickhouse_server
 from tests.support.mysql import mariadb_program, mysql_server
 from tests.support.postgres import create_database
 from tests.support.projects import PROGRAMS, SHOP, require, run_script
-from tests.support.scratch import scratch_schema
+from tests.support.scratch import Scratch, scratch_schema
 from tests.support.snowflake import snowflake_server
 from tests.support.sqlserver import sqlserver_server
 from thoth_pipeline.project.drivers import DRIVERS
 from thoth_pipeline.warehouse.registry import open_warehouse
 
 LIVE_URL = os.environ.get("THOTH_TEST_URL")
+ENGINES = [Scratch(LIVE_URL, "").engine] if LIVE_URL else DRIVERS
 READINGS = """
 CREATE TABLE digits AS SELECT n::INT AS n FROM range(10) r(n);
 CREATE TABLE readings (id INT, site TEXT, depth DECIMAL(6, 2), taken DATE);
@@ -37,6 +38,37 @@ SELECT a.n + 10 * b.n + 100 * c.n + 1000 * d.n + 10000 * e.n,
 FROM {{digits}} a, {{digits}} b, {{digits}} c, {{digits}} d, {{digits}} e, {{orders}} o
 WHERE e.n < 3 AND o.order_id = 104 ORDER BY 1
 """
+
+
+def pytest_configure(config):
+    for line in (
+        "not_on(*engines, reason): these engines have no such thing",
+        "stand_in_fails(*engines, reason, run=True): these engines' stand-ins get it wrong",
+    ):
+        config.addinivalue_line("markers", line)
+
+
+def pytest_collection_modifyitems(items):
+    """Here, since parameters that differ by test would make pytest fill each engine many times."""
+    items[:] = filter(_applies, items)
+    for item in items:
+        if fault := _stand_in_fault(item):
+            item.add_marker(pytest.mark.xfail(reason=fault.kwargs["reason"], strict=True))
+
+
+def _applies(item):
+    fault = _stand_in_fault(item)
+    return not _mark_for_engine(item, "not_on") and (not fault or fault.kwargs.get("run", True))
+
+
+def _stand_in_fault(item):
+    return None if LIVE_URL else _mark_for_engine(item, "stand_in_fails")
+
+
+def _mark_for_engine(item, name):
+    return next(
+        (m for m in item.iter_markers(name) if item.callspec.params["scratch"] in m.args), None
+    )
 
 
 @pytest.fixture(scope="session")
@@ -67,12 +99,12 @@ def shop_file(tmp_path_factory):
     return file
 
 
-@pytest.fixture(scope="module", params=["live"] if LIVE_URL else DRIVERS)
+@pytest.fixture(scope="module", params=ENGINES)
 def scratch(request, shop_file, tmp_path_factory):
     """The shop and its readings, in a new schema."""
     name = request.param
     with ExitStack() as stack:
-        if name == "live":
+        if LIVE_URL:
             url = LIVE_URL
         elif name in ("sqlite", "duckdb"):
             url = f"{name}:///{tmp_path_factory.mktemp(name)}/warehouse.{name}"
@@ -82,7 +114,7 @@ def scratch(request, shop_file, tmp_path_factory):
             url = stack.enter_context(stand_in()).url
         else:
             url = request.getfixturevalue(name)
-        if name == "live" and url.startswith("sqlite"):
+        if LIVE_URL and name == "sqlite":
             pytest.exit("SQLite has no schemas, so the tests would write among your tables.")
         made = stack.enter_context(scratch_schema(url))
         made.load(shop_file)
@@ -97,24 +129,13 @@ def project(scratch, tmp_path_factory):
     return scratch.project(tmp_path_factory.mktemp("project"), profile=profile)
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def warehouse(project):
-    with open_warehouse(project.connection()) as opened:
+    """Not entered, which would keep a DuckDB file open against the tests that write."""
+    with closing(open_warehouse(project.connection())) as opened:
         yield opened
 
 
 @pytest.fixture(scope="module")
-def tables(project):
-    with open_warehouse(project.connection()) as opened:
-        return {table.name.lower(): table for table in opened.introspect()}
-
-
-@pytest.fixture
-def unless(scratch):
-    """Skip on engines that lack something, or on those whose stand-in here does."""
-
-    def skip(reason, *engines, stand_ins=()):
-        if scratch.engine in engines or (scratch.engine in stand_ins and not LIVE_URL):
-            pytest.skip(f"{scratch.engine}: {reason}")
-
-    return skip
+def tables(warehouse):
+    return {table.name.lower(): table for table in warehouse.introspect()}

@@ -25,7 +25,8 @@ from thoth_pipeline.warehouse.base import OverLimit, WarehouseError
 
 ENDLESS = """SELECT count(*) FROM {readings} a, {readings} b, {readings} c
     WHERE a.id + b.id + c.id = 7"""
-NO_VIEWS = {"reason": "fakesnow lists no views", "stand_ins": ["snowflake"]}
+not_on, stand_in_fails = pytest.mark.not_on, pytest.mark.stand_in_fails
+NO_VIEWS = stand_in_fails("snowflake", reason="fakesnow lists no views")
 
 
 @pytest.fixture(params=["query", "batches"])
@@ -64,23 +65,25 @@ def test_structure_has_types_and_nullability(tables):
     assert (tables["orders"].kind, columns[-1]) == ("table", ("note", "string", True))
 
 
-def test_structure_has_views(tables, unless):
-    unless(**NO_VIEWS)
+@NO_VIEWS
+def test_structure_has_views(tables):
     assert tables["northern"].kind == "view"
 
 
-def test_structure_has_primary_keys(tables, unless):
-    unless("its primary keys are not unique", "clickhouse")
+@not_on("clickhouse", reason="its primary keys are not unique")
+def test_structure_has_primary_keys(tables):
     assert lower(*tables["order_items"].primary_key) == ("order_id", "line_no")
 
 
-def test_structure_has_unique_keys(tables, unless):
-    unless("it has none", "clickhouse", "bigquery", stand_ins=["snowflake"])
+@not_on("clickhouse", "bigquery", reason="it has none")
+@stand_in_fails("snowflake", reason="fakesnow lists none")
+def test_structure_has_unique_keys(tables):
     assert ("sku",) in [lower(*key) for key in tables["products"].unique_keys]
 
 
-def test_structure_has_foreign_keys(tables, unless):
-    unless("it has none", "clickhouse", stand_ins=["snowflake"])
+@not_on("clickhouse", reason="it has none")
+@stand_in_fails("snowflake", reason="fakesnow lists none")
+def test_structure_has_foreign_keys(tables):
     keys = {lower(k.from_column, k.to_table, k.to_column) for k in tables["customers"].foreign_keys}
     assert keys == {("referred_by", "customers", "customer_id")}
 
@@ -99,15 +102,15 @@ def test_a_write_that_skips_the_guard_is_refused(fetch, sql):
     assert fetch("SELECT count(*) FROM {payments}") == [(14,)]
 
 
-def test_a_second_statement_changes_nothing(fetch, unless):
-    unless("fakesnow ignores MULTI_STATEMENT_COUNT", stand_ins=["snowflake"])
+@stand_in_fails("snowflake", reason="fakesnow would delete the rows", run=False)
+def test_a_second_statement_changes_nothing(fetch):
     with suppress(WarehouseError):
         fetch("SELECT 1; DELETE FROM {payments} WHERE 1 = 1")
     assert fetch("SELECT count(*) FROM {payments}") == [(14,)]
 
 
-def test_a_timeout_cancels_the_query_and_spares_the_next(fetch, unless):
-    unless("its stand-in cannot stop a query", stand_ins=["snowflake", "bigquery"])
+@stand_in_fails("snowflake", "bigquery", reason="it would never stop", run=False)
+def test_a_timeout_cancels_the_query_and_spares_the_next(fetch):
     with pytest.raises(OverLimit):
         fetch(ENDLESS, timeout=0.1)
     assert fetch("SELECT 1") == [(1,)]
@@ -144,10 +147,10 @@ def test_a_small_table_is_read_whole(warehouse, tables):
     assert sorted(sample.rows[0].to_pylist()) == list(range(10))
 
 
-@pytest.mark.parametrize(("name", "rows"), [("readings", 30000), ("northern", 15000)])
-def test_a_sample_spans_the_table_and_repeats(warehouse, tables, unless, name, rows):
-    if name == "northern":
-        unless(**NO_VIEWS)
+@pytest.mark.parametrize(
+    ("name", "rows"), [("readings", 30000), pytest.param("northern", 15000, marks=NO_VIEWS)]
+)
+def test_a_sample_spans_the_table_and_repeats(warehouse, tables, name, rows):
     sample = read_sample(warehouse, tables[name])
     ids = sorted(sample.rows[0].to_pylist())
     assert not sample.complete
@@ -184,11 +187,10 @@ def test_exact_figures_are_the_same_pulled_or_pushed_down(warehouse, tables, mon
 
 @pytest.mark.parametrize("exact", [False, True])
 def test_the_plan_counts_the_queries_that_are_sent(warehouse, tables, exact):
-    if tables["readings"].estimated_rows in (None, 0):
-        pytest.skip("the table's size is not known before it is read")
-    chosen = [tables["readings"], tables["digits"]]
+    sizes = {"readings": 30000, "digits": 10}  # as an engine says once it has statistics
+    chosen = [tables[name].model_copy(update={"estimated_rows": n}) for name, n in sizes.items()]
     planned = plan_scan(warehouse, chosen, exact=exact).queries
-    read_sample(warehouse, tables["readings"])  # which asks for what is asked only once
+    read_sample(warehouse, chosen[0])  # which asks for what is asked only once
     before = warehouse.query_count
     for table in chosen:
         profile_table(warehouse, table, {}, exact=exact)
@@ -228,8 +230,8 @@ def test_a_probe_is_guarded_masked_and_capped(project, scratch, scan):
         run_probe(project, "db", f"DELETE FROM {scratch['orders']}")
 
 
-def test_a_view_cannot_unmask_a_column_and_hides_no_other(project, scratch, scan, unless):
-    unless("its stand-in keeps no view's text", stand_ins=["bigquery", "snowflake", "sqlserver"])
+@stand_in_fails("snowflake", reason="fakesnow keeps no view's text")
+def test_a_view_cannot_unmask_a_column_and_hides_no_other(project, scratch, scan):
     scratch.create_view("everyone", "SELECT customer_id, country AS a, email AS b FROM {customers}")
     try:
         scan_connection(project, project.connection())
@@ -239,8 +241,8 @@ def test_a_view_cannot_unmask_a_column_and_hides_no_other(project, scratch, scan
         scratch.execute(f"DROP {scratch.created.pop()}")
 
 
-def test_a_misspelled_column_is_named_beside_a_personal_one(project, scratch, scan, unless):
-    unless("fakesnow words the error as DuckDB does", stand_ins=["snowflake"])
+@stand_in_fails("snowflake", reason="fakesnow words the error as DuckDB does")
+def test_a_misspelled_column_is_named_beside_a_personal_one(project, scratch, scan):
     with pytest.raises(WarehouseError, match=r"(?i)nope"):
         run_probe(project, "db", f"SELECT email, nope FROM {scratch['customers']}")
 

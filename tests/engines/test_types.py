@@ -1,5 +1,7 @@
 """The types that each vendor documents, for the engines whose tests cannot create them."""
 
+from importlib import import_module
+
 import pytest
 
 from thoth_pipeline.warehouse.types import classify
@@ -43,5 +45,5 @@ def test_each_type_has_its_dimension(dialect):
     ],
 )
 def test_what_has_no_equality_has_a_way_into_text(dialect, names):
-    engine = pytest.importorskip(f"thoth_pipeline.warehouse.engines.{dialect}")
+    engine = import_module(f"thoth_pipeline.warehouse.engines.{dialect}")
     assert {classify(name, dialect)[0] for name in names.split("; ")} == set(engine.AS_TEXT)
