@@ -1,5 +1,6 @@
 """What fakesnow cannot show, at the driver's boundary."""
 
+import warnings
 from unittest.mock import MagicMock
 
 import pytest
@@ -12,6 +13,8 @@ from thoth_pipeline.warehouse.base import Disconnected, OverLimit, WarehouseErro
 from thoth_pipeline.warehouse.registry import open_warehouse
 
 URL = "snowflake://ada@org-one/DB?warehouse=SMALL&private_key_file=key.p8"
+with warnings.catch_warnings(action="ignore"):  # that its base class will change
+    CANNOT_RENEW = errors.ReauthenticationRequest("The session cannot be renewed.")
 
 
 @pytest.fixture
@@ -44,12 +47,19 @@ def test_a_query_is_single_tagged_and_timed_and_signed_in_by_key(warehouse, conn
 
 
 @pytest.mark.parametrize(
-    ("number", "error", "logins"),
-    [(630, OverLimit, 1), (606, Disconnected, 1), (2003, WarehouseError, 1), (390114, None, 2)],
+    ("failure", "error", "logins"),
+    [
+        (errors.ProgrammingError("Timed out.", errno=630), OverLimit, 1),
+        (errors.OperationalError("Operation timed out after 9s", sqlstate="HYT00"), OverLimit, 1),
+        (errors.ProgrammingError("No active warehouse.", errno=606), Disconnected, 1),
+        (errors.ProgrammingError("No such table.", errno=2003), WarehouseError, 1),
+        (errors.ProgrammingError("The token has expired.", errno=390114), None, 2),
+        (CANNOT_RENEW, None, 2),
+    ],
 )
-def test_only_an_ended_session_is_tried_again(warehouse, connect, number, error, logins):
+def test_only_an_ended_session_is_tried_again(warehouse, connect, failure, error, logins):
     execute = connect.return_value.cursor().execute
-    execute.side_effect = [errors.ProgrammingError("It failed.", errno=number), None]
+    execute.side_effect = [failure, None]
     raised = None
     try:
         warehouse.rows("SELECT 1")

@@ -7,6 +7,7 @@ from tests.support.sqlserver import sqlserver_server
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.warehouse import base
 from thoth_pipeline.warehouse.base import Disconnected, OverLimit, WarehouseError
+from thoth_pipeline.warehouse.engines import sqlserver
 from thoth_pipeline.warehouse.registry import open_warehouse
 
 
@@ -65,6 +66,19 @@ def test_only_what_is_transient_is_sent_again(server, opened, state, number, err
 def test_a_deadlock_that_passes_costs_nothing(server, opened):
     server.failures = [("40001", "Transaction was deadlocked.", 1205)]
     assert [batch[0].to_pylist() for batch in opened().batches("SELECT 1", timeout=9)] == [[1]]
+
+
+@pytest.mark.parametrize("base_type", ["text", "ntext", "image", "sql_variant", "xml"])
+def test_an_alias_of_a_type_without_equality_is_cast(opened, monkeypatch, base_type):
+    answers = {
+        sqlserver.TABLES: [(1, "shop", "dbo", "t", "ET", None, None, None)],
+        sqlserver.COLUMNS: [(1, "c", "Remark", base_type, 16, 0, 0, True, None)],
+    }
+    warehouse = opened()
+    monkeypatch.setattr(warehouse, "rows", lambda sql: answers.get(sql, []))
+    (table,) = warehouse.introspect()
+    assert table.kind == "external"
+    assert warehouse.column_sql(table.columns[0]).startswith("CAST([c] AS ")
 
 
 def test_grants_to_write_are_counted(server, opened):

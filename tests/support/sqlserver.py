@@ -38,7 +38,8 @@ CREATE VIEW sys.constraints AS
     FROM duckdb_constraints(), unnest(constraint_column_names) WITH ORDINALITY u(own, "at");
 CREATE VIEW sys.indexes AS
     SELECT DISTINCT table_oid object_id, id index_id, constraint_name "name", 1 is_unique,
-        0 has_filter, 0 is_disabled, constraint_type = 'PRIMARY KEY' is_primary_key
+        0 has_filter, 0 is_disabled, 0 is_hypothetical,
+        constraint_type = 'PRIMARY KEY' is_primary_key
     FROM sys.constraints WHERE constraint_type IN ('PRIMARY KEY', 'UNIQUE');
 CREATE VIEW sys.index_columns AS
     SELECT table_oid object_id, id index_id, own column_id, "at" key_ordinal FROM sys.constraints;

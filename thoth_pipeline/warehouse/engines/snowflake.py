@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
@@ -70,7 +69,8 @@ AS_TEXT = {
 }
 READING = ("DESC", "DESCRIBE", "EXPLAIN", "SELECT", "SHOW", "WITH")
 STOPPED = {604, 625, 630}  # cancelled, too many waiting for a lock, and timed out
-NO_WAREHOUSE = {606, 90064, 90073}  # none is selected, or it cannot resume
+DRIVER_TIMEOUT = "HYT00"
+NO_WAREHOUSE = {606, 90073}  # none is selected, or its resource monitor's quota is used up
 SESSION_ENDED = {250002, 390111, 390112, 390114}
 SAMPLED_BYTES = 4 * 10**9
 """Some hundreds of micro-partitions."""
@@ -90,15 +90,16 @@ class Engine(Warehouse):
         self._pool.dispose()
 
     def translate_error(self, error: Exception) -> WarehouseError:
-        number, message = cast(errors.Error, error).errno, cast(errors.Error, error).raw_msg
-        if number in STOPPED or re.match(r"(Query )?(timeout|timed out|cancel)", message, re.I):
-            return OverLimit(message)
-        lost = isinstance(error, errors.OperationalError) or number in SESSION_ENDED | NO_WAREHOUSE
-        return Disconnected(message) if lost else WarehouseError(message)
+        assert isinstance(error, errors.Error)
+        if error.errno in STOPPED or error.sqlstate == DRIVER_TIMEOUT:
+            return OverLimit(error.raw_msg)
+        lost = isinstance(error, errors.OperationalError) or _session_ended(error)
+        kind = Disconnected if lost or error.errno in NO_WAREHOUSE else WarehouseError
+        return kind(error.raw_msg)
 
     def is_transient(self, error: Exception) -> bool:
         """The driver itself repeats a request that the network or the service failed."""
-        return cast(errors.Error, error).errno in SESSION_ENDED
+        return _session_ended(cast(errors.Error, error))
 
     def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
         """Rows from some micro-partitions. Snowflake takes a seed only for those."""
@@ -192,7 +193,7 @@ class Engine(Warehouse):
                     )
                     yield cursor
             except errors.Error as error:
-                if error.errno in SESSION_ENDED:
+                if _session_ended(error):
                     borrowed.invalidate()
                     self._pool.dispose()
                 raise
@@ -260,6 +261,10 @@ class Engine(Warehouse):
             (_ref(r, "fk_"), r["fk_name"], _ref(r, "pk_"), r["fk_column_name"], r["pk_column_name"])
             for r in show("IMPORTED", "fk_table_name", "fk_name")
         )
+
+
+def _session_ended(error: errors.Error) -> bool:
+    return isinstance(error, errors.ReauthenticationRequest) or error.errno in SESSION_ENDED
 
 
 def _ref(row: dict[str, Any], prefix: str) -> TableRef:

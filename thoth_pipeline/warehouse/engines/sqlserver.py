@@ -10,7 +10,7 @@ import mssql_python
 from mssql_python.exceptions import ConnectionStringParseError, Error
 
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.model.structure import COMPUTED_KINDS, Column, Table
+from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.warehouse.base import (
     Disconnected,
@@ -52,7 +52,8 @@ KEYS = """
 SELECT i.object_id, i.name, i.is_primary_key, COL_NAME(k.object_id, k.column_id)
 FROM sys.indexes i
 JOIN sys.index_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id
-WHERE i.is_unique = 1 AND i.has_filter = 0 AND i.is_disabled = 0 AND k.key_ordinal > 0
+WHERE i.is_unique = 1 AND i.has_filter = 0 AND i.is_disabled = 0 AND i.is_hypothetical = 0
+  AND k.key_ordinal > 0
 ORDER BY i.object_id, i.index_id, k.key_ordinal
 """
 REFERENCES = """
@@ -70,12 +71,14 @@ GROUP BY p.permission ORDER BY 1
 """
 # A reader gives way in a deadlock. NOLOCK would count rows twice, or not at all.
 BEGIN = "SET LOCK_TIMEOUT {lock_ms}; SET DEADLOCK_PRIORITY LOW; SET QUOTED_IDENTIFIER ON"
+KINDS = {"U": "table", "V": "view", "ET": "external"}
 DEFAULTS = {"app": "thoth", "applicationintent": "ReadOnly", "encrypt": "yes"}
+# By the type's own name, or else by its normalized one: `text` covers ntext and aliases of both.
 COMPARABLE = {
-    **dict.fromkeys(("json", "ntext", "text", "vector", "xml"), "CAST({} AS nvarchar(max))"),
+    **dict.fromkeys(("json", "text", "vector", "xml"), "CAST({} AS nvarchar(max))"),
     **dict.fromkeys(("geography", "geometry", "hierarchyid"), "{}.ToString()"),
     "image": "CAST({} AS varbinary(max))",
-    "sql_variant": "CAST({} AS nvarchar(4000))",
+    "variant": "CAST({} AS nvarchar(4000))",
 }
 COLLATED = ("char", "nchar", "nvarchar", "text", "varchar")
 BYTES_PER_UNIT = {"binary": 1, "char": 1, "nchar": 2, "nvarchar": 2, "varbinary": 1, "varchar": 1}
@@ -108,16 +111,17 @@ class Engine(Warehouse):
         return error.native_error in BUSY or error.sqlstate == LINK_FAILED
 
     def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
-        """By pages. A view has none."""
+        """By pages. A view or an external table has none."""
         total = table.estimated_rows or 0
-        if table.kind in COMPUTED_KINDS or total <= rows:
+        if table.kind != "table" or total <= rows:
             return None
         pages = f"TABLESAMPLE SYSTEM ({100 * rows / total:.10f} PERCENT)"
         repeated = f"REPEATABLE ({abs(seed) + 1})"  # it must be above 0
         return SamplePlan(f"{self.source(table)} {pages} {repeated}", total, PAGE_ROWS)
 
     def column_sql(self, column: Column) -> str:
-        return COMPARABLE.get(column.native_type, "{}").format(super().column_sql(column))
+        cast = COMPARABLE.get(column.native_type) or COMPARABLE.get(column.normalized_type, "{}")
+        return cast.format(super().column_sql(column))
 
     def compares_differently(self, table: Table, column: Column) -> bool:
         return column.normalized_type in COLLATED or super().compares_differently(table, column)
@@ -172,7 +176,7 @@ class Engine(Warehouse):
     def _list_objects(self) -> Listing:
         listing, tables = Listing(), {}
         for number, catalog, schema, name, code, comment, rows, external in self.rows(TABLES):
-            kind = "external" if external else "view" if code.strip() == "V" else "table"
+            kind = "external" if external else KINDS[code.strip()]
             tables[number] = TableRef(catalog, schema, name)
             listing.tables[tables[number]] = TableRow(kind, comment, rows)
         listing.columns = [
