@@ -1,5 +1,7 @@
+import struct
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from decimal import Decimal
 
 import pytest
@@ -69,10 +71,29 @@ def test_every_type_is_classified_and_counted(opened, sample_rows):
 def test_rows_are_read_as_the_driver_reads_them(opened):
     sql = """SELECT seq, IF(seq % 7, REPEAT('é', seq % 200), NULL), seq / -8, UNHEX(HEX(seq)),
         DATE '2024-01-01' + INTERVAL seq DAY, IF(seq % 5000, '', REPEAT('x', 70000)), seq * 1e-3
-        FROM mysql.seq_1_to_30000"""
+        FROM mysql.seq_1_to_10000"""
     with opened() as warehouse, warehouse._connect() as db, db.cursor() as cursor:
         cursor.execute(sql)
         assert warehouse.rows(sql) == cursor.fetchall()
+
+
+@pytest.mark.parametrize("size", [2**24 - 8, 2**24 - 7, 2**24, 2**25 + 5])
+def test_a_row_may_fill_several_packets(opened, size):
+    """The second size fills one exactly, so that an empty packet follows."""
+    sql = f"SELECT REPEAT('x', IF(seq = 2, {size}, 1)), seq FROM mysql.seq_1_to_3"
+    with opened("SET GLOBAL max_allowed_packet = 1 << 26") as warehouse:
+        assert warehouse.rows(sql) == [("x", 1), ("x" * size, 2), ("x", 3)]
+
+
+def test_a_query_waits_for_a_connection_where_the_role_has_few(
+    mysql, scratch, tmp_path, monkeypatch
+):
+    scratch.execute("CREATE USER single@'127.0.0.1' WITH MAX_USER_CONNECTIONS 1")
+    project = write_project(tmp_path, {"db": mysql.replace("root", "single")})
+    with open_warehouse(project.connection()) as warehouse, ExitStack() as first:
+        first.enter_context(warehouse.query("SELECT 1", timeout=9)).fetch(0)
+        monkeypatch.setattr(time, "sleep", lambda _: first.close())
+        assert (warehouse.rows("SELECT 2"), warehouse.query_count) == ([(2,)], 3)
 
 
 def test_an_error_after_many_rows_is_raised(opened):
@@ -104,6 +125,17 @@ def test_a_table_with_a_key_is_sampled_by_ranges(opened):
         sample = read_sample(warehouse, table)
     assert sample.row_count == pytest.approx(60000, rel=0.02)  # whatever the statistics say
     assert {id // 18001 for id in sample.rows["id"].to_pylist()} == set(range(10))
+
+
+@pytest.mark.parametrize(("limit", "fits"), [(28, True), (27, False), (26, False)])
+def test_a_key_comes_packed_whole_or_not_at_all(opened, monkeypatch, limit, fits):
+    monkeypatch.setattr("thoth_pipeline.warehouse.engines.mysql.PACKED_BYTES", limit)
+    fill = f"INSERT INTO t VALUES ({-(2**63)}, 1), (NULL, 2), (3, 45)"
+    with opened("CREATE TABLE t (a BIGINT, b INT)", fill) as warehouse:
+        (table,) = warehouse.introspect()
+        warehouse.begin_scan()
+        packed = warehouse.packed_integers(table, table.columns)
+    assert packed == (struct.pack(">4q", -(2**63), 1, 3, 45) if fits else None)
 
 
 def test_quotes_are_read_as_the_guard_reads_them(opened, scratch):

@@ -2,10 +2,12 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, cast
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from mysql.connector import ClientFlag, Error
 from mysql.connector.connection import MySQLConnection
 
@@ -70,8 +72,10 @@ WRITING = re.compile(r"\b(ALL PRIVILEGES|ALTER|CREATE|DELETE|DROP|FILE|INSERT|SU
 
 TIMED_OUT = {1205, 1317, 1969, 3024}  # a lock wait, a KILL, MariaDB's timeout and MySQL's
 LOST = {1053, 1927, 2006, 2013, 2055, 4031}
-BUSY = {1040, 1203, 1213}  # too many connections, for all or for this user, and a deadlock
+BUSY = {1040, 1203, 1226, 1213}  # too many connections (in all, per user, of this one), a deadlock
 KEY_RANGES = 500
+MAX_PACKED_CELLS = 2_000_000
+PACKED_BYTES = f"LEAST(@@max_allowed_packet, {1 << 26}) - 1024"
 COLLATED = ("char", "longtext", "mediumtext", "text", "tinytext", "varchar")
 # A FLOAT would be sent with six digits, and different ones would count as the same.
 CONVERSIONS = {"bit": "({} + 0)", "float": "({} + 0e0)", "json": "CAST({} AS CHAR)"}
@@ -122,6 +126,23 @@ class Engine(Warehouse):
         in_one_order = " USE INDEX ()" if table.kind == "table" else ""
         return SamplePlan(f"{name}{in_one_order} WHERE RAND({seed}) < {share}", total, share=share)
 
+    def packed_integers(self, table: Table, columns: Sequence[Column]) -> bytes | None:
+        """As one text, since a packet for each row takes longer to read than the server to scan."""
+        cells = (table.estimated_rows or 0) * len(columns)
+        if cells > MAX_PACKED_CELLS or any(c.normalized_type not in INTEGERS for c in columns):
+            return None
+        names = list(map(self.column_sql, columns))
+        listed = ", ".join(f"{name}, ' '" for name in names)
+        filled = " AND ".join(f"{name} IS NOT NULL" for name in names)
+        rows, text = self.first_row(
+            f"SELECT COUNT(*), GROUP_CONCAT({listed} SEPARATOR '') "
+            f"FROM {self.source(table)} WHERE {filled}"
+        )
+        numbers = pc.split_pattern(pa.array([text or ""]), " ").flatten()[:-1]
+        if len(numbers) < rows * len(columns):  # the server cuts a long text short, with no error
+            return None
+        return bytes(numbers.cast(pa.int64()).to_numpy().astype(">i8").data)
+
     def column_sql(self, column: Column) -> str:
         return CONVERSIONS.get(column.normalized_type, "{}").format(super().column_sql(column))
 
@@ -133,7 +154,7 @@ class Engine(Warehouse):
         return [f"{g[1]} on {g[2]}" for g in grants if g and WRITING.search(g[1])]
 
     def _connect(self) -> Any:
-        """In pure Python: the C extension does not load beside another copy of OpenSSL."""
+        """In pure Python, whose socket `read_batches` reads."""
         parameters = {
             "connection_timeout": CONNECT_SECONDS,
             "conn_attrs": {"program_name": "thoth"},
@@ -164,16 +185,21 @@ class Engine(Warehouse):
         with suppress(Error, Disconnected), closing(self._connect()) as db:
             db.cmd_query(f"KILL {thread}")
 
+    def _limits(self, db: MySQLConnection, timeout: float) -> str:
+        time_limit = (
+            f"max_statement_time = {max(timeout, 0.001):f}"
+            if "MariaDB" in (db.server_info or "")
+            else f"max_execution_time = {max(1, round(timeout * 1000))}"
+        )
+        longest = PACKED_BYTES if self.scanning else "DEFAULT"
+        return f"SET {time_limit}, group_concat_max_len = {longest}"
+
     def _batches(self, sql: str, timeout: float) -> Batches:
         with closing(self._pool.connect()) as borrowed:
             db = cast(MySQLConnection, borrowed.dbapi_connection)
             thread = db.connection_id
             try:
-                db.cmd_query(
-                    f"SET max_statement_time = {max(timeout, 0.001):f}"
-                    if "MariaDB" in (db.server_info or "")
-                    else f"SET max_execution_time = {max(1, round(timeout * 1000))}"
-                )
+                db.cmd_query(self._limits(db, timeout))
                 with self.interruptible(lambda: self._kill(thread)):
                     yield from read_batches(
                         db, f"/* {self.tag} */ {sql}", timeout + CONNECT_SECONDS

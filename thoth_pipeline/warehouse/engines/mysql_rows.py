@@ -1,11 +1,16 @@
 """MySQL's rows into Arrow, a column at a time. The driver would make an object of every value.
 
+The driver's C extension cannot load once Python's own OpenSSL has, and in pure Python it reads rows
+many times slower. So the rows come from its socket, which is private: pyproject.toml pins the
+driver, and a test compares these rows with its own. The driver does everything else.
+
 A row is a packet: three bytes of size, a sequence number, and each value as text after its length.
 https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_com_query_response_text_resultset.html
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from math import ceil
 from socket import socket
 from struct import Struct
 from typing import Any, cast
@@ -20,7 +25,11 @@ from thoth_pipeline.warehouse.arrow import BATCH_BYTES
 HEADER = Struct("<IB")
 """A packet's size and number, and its first byte."""
 LARGEST_PACKET = 0xFFFFFF
-NULL, TWO_BYTES, THREE_BYTES, END, FAILURE = range(251, 256)
+LARGEST_ROW = 1 << 30
+NULL = 251
+LENGTH_BYTES = {252: 2, 253: 3, 254: 8}
+"""By the byte that announces a length which does not fit in one."""
+END, FAILURE = 254, 255
 FIRST_BATCH_BYTES = 1 << 16
 BINARY_CHARSET = 63
 CONNECTION_LOST = 2013
@@ -40,11 +49,11 @@ TYPES = {
 
 def read_batches(db: MySQLConnection, sql: str, patience: float) -> Iterator[pa.RecordBatch]:
     """`patience` is how many seconds the server may stay silent."""
-    stream: socket = cast(Any, db)._socket.sock
-    stream.settimeout(patience)
+    db.read_timeout = ceil(patience)
     columns: Sequence[Any] = db.cmd_query(sql).get("columns") or ()
     if not columns:
         raise errors.ProgrammingError("Only a query can be run.")
+    stream: socket = cast(Any, db)._socket.sock
     stream.settimeout(patience)
     types = [
         TYPES.get(code, pa.binary() if charset == BINARY_CHARSET else pa.string())
@@ -70,10 +79,11 @@ def _chunks(stream: socket) -> Iterator[tuple[bytes, list[int], bytes]]:
         while at + 4 < received:
             header, first = unpack(data, at)
             if (size := header & LARGEST_PACKET) == LARGEST_PACKET:
-                raise errors.DataError("A row is larger than 16 MB.")
-            if at + size + 4 > received:
+                size = _join_packets(stream, data, at)
+                received = len(data)
+            elif at + size + 4 > received:
                 break
-            if first >= END:
+            elif first >= END:
                 yield bytes(data), starts, bytes(data[at:])
                 return
             starts.append(at)
@@ -81,6 +91,26 @@ def _chunks(stream: socket) -> Iterator[tuple[bytes, list[int], bytes]]:
         if at > enough:
             yield bytes(data), starts, b""
             data, at, starts, enough = data[at:], 0, [], min(4 * enough, BATCH_BYTES)
+
+
+def _join_packets(stream: socket, data: bytearray, at: int) -> int:
+    """Receive a row that fills several packets, cut out their later headers, and give its size."""
+
+    def wait_for(length: int) -> None:
+        while len(data) < length:
+            data.extend(_receive(stream))
+
+    size = last = LARGEST_PACKET
+    while last == LARGEST_PACKET:
+        if size > LARGEST_ROW:
+            raise errors.DataError("A row is larger than 1 GB.")
+        header = at + 4 + size
+        wait_for(header + 4)
+        last = int.from_bytes(data[header : header + 3], "little")
+        del data[header : header + 4]
+        size += last
+    wait_for(at + 4 + size)
+    return size
 
 
 def _receive(stream: socket) -> bytes:
@@ -100,10 +130,10 @@ def _split(data: bytes, starts: list[int], width: int) -> Iterator[pa.Array]:
         sizes, is_null = first.astype(np.int32), first == NULL
         sizes[is_null] = 0
         at = at + 1
-        for marker, count in ((TWO_BYTES, 2), (THREE_BYTES, 3)):
-            long = np.flatnonzero(first == marker)
-            sizes[long] = sum(octets[at[long] + n].astype(np.int32) << 8 * n for n in range(count))
-            at[long] += count
+        for marker, count in LENGTH_BYTES.items():
+            if len(long := np.flatnonzero(first == marker)):
+                sizes[long] = octets[at[long, None] + np.arange(count)] @ 256 ** np.arange(count)
+                at[long] += count
         bounds = np.append(np.column_stack([at, at + sizes]), np.int32(len(data)))
         at = at + sizes
         with_gaps = pa.Array.from_buffers(
