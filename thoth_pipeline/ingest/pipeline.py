@@ -51,7 +51,6 @@ def scan_connection(
         with _storing(project, connection, tables, measured) as enrichment:
             scan = write_scan(project, connection, tables, enrichment)
     open_catalog(project, connection.name)
-    _ = scan.profile  # while it is still in memory
     return scan
 
 

@@ -11,7 +11,6 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
-from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
 from pydantic_core import to_json
@@ -36,9 +35,6 @@ SYNC_TIME = "%Y-%m-%d-%H%M%S-%f"
 SYNC_FOLDERS = "####-##-##-######*".replace("#", "[0-9]")
 
 R = TypeVar("R", bound=Record)
-
-_profiles_in_memory: WeakValueDictionary[object, Profile] = WeakValueDictionary()
-"""While its writer still holds a profile, the catalog is built without parsing a second copy."""
 
 
 class NoScan(NotFound):
@@ -112,9 +108,8 @@ class Scan:
     def profile(self) -> Profile | None:
         if not self.profile_path.exists():
             return None
-        held = _profiles_in_memory.get(_identity(self.profile_path))
         with self.reading():
-            return held or read_json(self.profile_path, Profile)
+            return read_json(self.profile_path, Profile)
 
     @cached_property
     def relationships(self) -> Relationships | None:
@@ -135,11 +130,6 @@ class Scan:
                 f"{str(error).rstrip('.')}. Restore the scan {self.sync_id}, or delete its folder "
                 f"and run `tht scan {self.folder.parent.parent.name}`."
             ) from None
-
-
-def _identity(path: Path) -> object:
-    found = path.stat()
-    return path, found.st_ino, found.st_size, found.st_mtime_ns
 
 
 def list_scans(project: Project, connection: str) -> list[Scan]:
@@ -209,10 +199,7 @@ def write_scan(
                 _write_folder(draft / ENRICHMENT, _enrichment_files(enrichment))
             _write_folder(draft, {HEADER: header})
         _prune(project, connection)
-        scan = Scan(folder)
-        if enrichment:
-            _profiles_in_memory[_identity(scan.profile_path)] = enrichment.profile
-    return scan
+    return _just_written(folder, enrichment)
 
 
 def enrich_scan(
@@ -224,8 +211,16 @@ def enrich_scan(
             with staged(scan.folder / ENRICHMENT) as draft:
                 _write_folder(draft, _enrichment_files(enrichment))
             _prune(project, connection)
-            return Scan(scan.folder)
+            return _just_written(scan.folder, enrichment)
     return write_scan(project, connection, scan.tables, enrichment)
+
+
+def _just_written(folder: Path, enrichment: Enrichment | None) -> Scan:
+    """Its profile is not parsed again, which takes ten times the file's size in memory."""
+    scan = Scan(folder)
+    if enrichment:
+        vars(scan)["profile"] = enrichment.profile
+    return scan
 
 
 def _enrichment_files(enrichment: Enrichment) -> dict[str, BaseModel]:
