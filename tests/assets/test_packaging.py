@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.projects import require
+
 CHECKOUT = Path(__file__).parents[2]
 UV = Path(sys.executable).with_name("uv")
 
@@ -20,6 +22,7 @@ def run(*command, cwd):
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
     """A repository of the working tree, so that what is not committed yet is tested too."""
+    require(shutil.which("git") and (CHECKOUT / ".git").exists(), "git, with a clone,")
     copy = tmp_path_factory.mktemp("source")
     listed = run("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=CHECKOUT)
     for name in filter(None, listed.split("\0")):
