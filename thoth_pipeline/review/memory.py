@@ -17,6 +17,8 @@ from thoth_pipeline.review.workflow import DONE
 
 MIN_SCORE = 0.5
 MAX_SESSIONS_OFFERED = 5
+MAX_SESSIONS_READ = 100
+"""A question that is asked every day leaves the same memories every time."""
 
 Kind = Literal["clarification", "value", "formula", "sql"]
 
@@ -58,7 +60,7 @@ def recall(session: Session) -> list[Memory]:
     scores = dict(zip(wordings, similarities(project, asked, wordings), strict=True))
     ranked = [(max(scores[each.asked], scores[each.question]), each.session) for each in precedents]
     offered: dict[tuple[str, str, str], Memory] = {}
-    for score, source in sorted(ranked, reverse=True):
+    for score, source in sorted(ranked, reverse=True)[:MAX_SESSIONS_READ]:
         if score < MIN_SCORE or len({m.session for m in offered.values()}) == MAX_SESSIONS_OFFERED:
             break
         for memory in _left_by(project, source):
