@@ -26,7 +26,7 @@ def test_a_scan_materializes_every_asset_and_an_unchanged_one_changes_no_version
     assert shown(first, "relationship_profile", "inferred_joins") == 2
     image = re.search(r"base64,(.*)\)", shown(first, "relationship_profile", "diagram"))[1]
     picture = fromstring(b64decode(image))
-    assert {"orders", "customer_id"} <= set(picture.itertext())
+    assert {"orders", "customer_id"} <= {text.split(".")[-1] for text in picture.itertext()}
     assert len(picture.findall("*[@class='inferred']")) == 2
     assert versions(first) == versions(second)
 

@@ -119,7 +119,7 @@ def test_a_list_may_arrive_as_json_text(calls):
         ({"connectionName": "open", "sql": "DELETE FROM orders"}, "^not_read_only"),
         ({"connectionName": "open", "sql": "SELECT nope FROM orders"}, "^no such column: nope$"),
         ({"connectionName": "vault", "sql": "SELECT 1"}, "^connection_not_allowed$"),
-        (["SELECT 1"], "dictionary"),
+        (["SELECT 1"], "expected keys with their values"),
     ],
 )
 def test_a_failure_is_a_result_of_the_usual_shape(project, arguments, cause):
