@@ -82,8 +82,8 @@ def time_tpch(server, scale):
     floor = median_seconds(lambda: copy_out(large), 3)
     report(f"TPC-H {scale:g} in PostgreSQL: binary COPY of every table", floor, "s")
     keys = {frozenset(zip(own, its, strict=True)) for _, own, _, its in tpch.FOREIGN_KEYS}
-    for flags, timed, target in (((), median_scan, 0.3), (("--exact",), scan, 1.5)):
-        command, found = " ".join(("tht scan", *flags)), timed(large, *flags)
+    for flags, target in (((), 0.3), (("--exact",), 1.5)):
+        command, found = " ".join(("tht scan", *flags)), median_scan(large, *flags)
         report(f"  {command}", found.seconds, "s")
         report("    to COPY", found.seconds / floor, "x", at_most=target)
         report("    keys found", len(found.joins & keys), at_least=len(keys))

@@ -95,7 +95,7 @@ def run_batch(
         tables = sorted(tables, key=lambda table: warehouse.bytes_read(table, whole=exact))
     with (
         open_cache(project, warehouse, tables, exact=exact) as cache,
-        ThreadPoolExecutor(warehouse.connection.settings.profile.concurrency) as pool,
+        ThreadPoolExecutor(warehouse.concurrency) as pool,
     ):
         overrides = cache.privacy.resolve(tables)
         try:

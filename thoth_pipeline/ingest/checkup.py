@@ -26,7 +26,7 @@ def check_connection(connection: Connection) -> Checkup:
     try:
         with open_warehouse(connection) as warehouse:
             tables = warehouse.introspect()
-            with ThreadPoolExecutor(connection.settings.profile.concurrency) as pool:
+            with ThreadPoolExecutor(warehouse.concurrency) as pool:
                 found = [w for each in pool.map(partial(_try, warehouse), tables) for w in each]
             return Checkup(
                 connection=connection.name,

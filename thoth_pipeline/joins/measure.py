@@ -63,7 +63,7 @@ def read_each(
             return False
         return True
 
-    allowed = warehouse.connection.settings.profile.concurrency
+    allowed = warehouse.concurrency
     with ThreadPoolExecutor(min(readers, allowed)) as pool:
         try:
             return False not in list(pool.map(attempt, things))

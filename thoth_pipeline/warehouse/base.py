@@ -93,6 +93,8 @@ class Warehouse(ABC):
     metered: ClassVar[bool] = False
     """Its queries are paid for, so a scan has a budget and never falls back on moving all rows."""
     bills_bytes: ClassVar[bool] = False
+    one_thread: ClassVar[bool] = False
+    """Reading it on several threads is slower than on one."""
     planning_queries: ClassVar[int] = 0
     """How many `plan_sample` sends for a table of known size."""
     count_function: ClassVar[str] = "COUNT"
@@ -102,6 +104,7 @@ class Warehouse(ABC):
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.driver = connection.driver
+        self.concurrency = 1 if self.one_thread else connection.settings.profile.concurrency
         self.query_count = 0
         self.scanning = False
         self.budget: ScanBudget | None = None

@@ -238,7 +238,7 @@ class Engine(Warehouse):
             self._stored[names] = read_storage(self, *names)
             list_dataset(self, *names, self._stored[names], listing)
 
-        with ThreadPoolExecutor(self.connection.settings.profile.concurrency) as pool:
+        with ThreadPoolExecutor(self.concurrency) as pool:
             list(pool.map(add, self._datasets()))
         name_parent_columns(listing)
         return listing

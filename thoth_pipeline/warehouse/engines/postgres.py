@@ -149,7 +149,7 @@ class Engine(Warehouse):
 
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
-        size = connection.settings.profile.concurrency
+        size = self.concurrency
         self._pool = QueuePool(self._connect, pool_size=size, max_overflow=-1, use_lifo=True)
         event.listen(self._pool, "checkout", _check_alive)
 

@@ -65,6 +65,7 @@ def _authorize(action: int, subject: str | None, *_: str | None) -> int:
 class Engine(Warehouse):
     driver_errors = (sqlite3.Error,)
     planning_queries = 4
+    one_thread = True  # its driver gives up the GIL and takes it again for every row
     _idle: SimpleQueue[sqlite3.Connection] | None = None
 
     def __enter__(self) -> Self:
