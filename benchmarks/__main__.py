@@ -24,7 +24,7 @@ SELF_CONTAINED = (
 def topics(given):
     """By topic, its module and arguments. None if it lacks what it needs."""
     return {name: [name] for name in SELF_CONTAINED} | {
-        "engines": ["engines", "--scale", "0.1", *(["--data", given.joins] if given.joins else [])],
+        "engines": ["engines", *(["--data", given.joins] if given.joins else [])],
         "sql_checks": ["sql_checks", *given.questions],
         "datahub": given.datahub and ["datahub", given.datahub],
         "joins": given.joins and ["joins", given.joins],
