@@ -19,7 +19,7 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.catalog.wording import join_condition
 from thoth_pipeline.ingest.batches import plan_batches, profile_batch
 from thoth_pipeline.ingest.pipeline import enrich_latest
-from thoth_pipeline.ingest.summary import summarize
+from thoth_pipeline.ingest.summary import Summary, summarize
 from thoth_pipeline.joins.graph import broken_joins
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.project.connection import Connection
@@ -86,8 +86,8 @@ def find_joins(
         else:
             stored = enrich_latest(project, connection, exact=_exact(context))
         catalog = open_catalog(project, connection.name)
-    joins = catalog.joins()
-    metadata = _profile_metadata(stored) | _join_metadata(stored, joins)
+    joins, summary = catalog.joins(), summarize(stored)
+    metadata = _profile_metadata(stored, summary) | _join_metadata(stored, joins)
     yield dg.Output(
         None,
         data_version=dg.DataVersion(profile_version(stored)),
@@ -98,7 +98,7 @@ def find_joins(
             **metadata,
         },
     )
-    yield check_result("data_readable", summarize(stored).warnings)
+    yield check_result("data_readable", summary.warnings)
     broken = [
         f"{join_condition(join, stored.driver)}: {join.orphan_rate:.2%} of its rows have no parent"
         for join in broken_joins(joins)
@@ -106,8 +106,8 @@ def find_joins(
     yield check_result("declared_keys_hold", broken)
 
 
-def _profile_metadata(stored: Scan) -> dict[str, Any]:
-    summary, driver = summarize(stored), stored.driver
+def _profile_metadata(stored: Scan, summary: Summary) -> dict[str, Any]:
+    driver = stored.driver
     counted = stored.profile.tables if stored.profile else ()
     largest = sorted(counted, key=lambda table: -(table.row_count or 0))
     return {

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from thoth_pipeline.ingest.cache import open_cache
 from thoth_pipeline.model.profile import ColumnProfile
-from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import COMPUTED_KINDS, Table
 from thoth_pipeline.profile.sample import Sample
 from thoth_pipeline.profile.table import TableResult, profile_table, taking_turns
@@ -21,13 +20,6 @@ Listener = Callable[[Table, Sample | None, Sequence[ColumnProfile]], object]
 
 ROWS_PER_QUERY = 200
 """What a query costs before its first row, in rows."""
-
-
-class BatchResult(Record):
-    """Plain data, safe to store or to send: it holds no row and no personal value."""
-
-    tables: tuple[TableResult, ...]
-    query_count: int
 
 
 def tables_to_profile(connection: Connection, tables: Sequence[Table]) -> list[Table]:
@@ -61,11 +53,11 @@ def budget_share(connection: Connection) -> float:
 
 def profile_batch(
     project: Project, connection: Connection, tables: Sequence[Table], *, exact: bool = False
-) -> BatchResult:
+) -> None:
     """One of the planned batches. `pipeline.enrich_latest` resumes from them, and finds joins."""
     with open_warehouse(connection) as warehouse:
         warehouse.begin_scan(budget_share(connection))
-        return run_batch(project, warehouse, tables, exact=exact)
+        run_batch(project, warehouse, tables, exact=exact)
 
 
 def run_batch(
@@ -76,7 +68,7 @@ def run_batch(
     exact: bool,
     listener: Listener | None = None,
     progress: Progress | None = None,
-) -> BatchResult:
+) -> list[TableResult]:
     """`listener` sees each readable table, with its sample if one was read, on a worker thread."""
 
     def profile(table: Table) -> TableResult:
@@ -107,4 +99,4 @@ def run_batch(
             warehouse.cancel()
             pool.shutdown(cancel_futures=True)
             raise
-    return BatchResult(tables=tuple(results), query_count=warehouse.query_count)
+    return results

@@ -118,7 +118,7 @@ def _measure(
     )
     report("Joins", 0, 1)
     relationships = discovery.finish()
-    by_ref = {result.profile.table: result for result in read.tables}
+    by_ref = {result.profile.table: result for result in read}
     results = [by_ref[table.ref] for table in tables if table.ref in by_ref]
     warnings = [warning for result in results for warning in result.warnings]
     if not discovery.settled:

@@ -64,7 +64,6 @@ def page_checksum(summary: str, content: str) -> str:
 
 def split_page(text: str, origin: str) -> tuple[str, str]:
     """A page's header, as YAML, and its body."""
-    text = text.replace("\r", "\n")
     opening = _OPENING.match(text)
     if not opening:
         # Read as prose, its `connections` would be lost and every caller would see the page.
