@@ -11,7 +11,7 @@ from thoth_pipeline.authoring.check import check_knowledge
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.knowledge.semantic_layer import list_sources
 from thoth_pipeline.knowledge.wiki import list_pages
-from thoth_pipeline.linking.embeddings import embed_catalog
+from thoth_pipeline.linking.indexes.embeddings import embed_catalog
 from thoth_pipeline.project.files import file_states
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import content_version

@@ -10,7 +10,7 @@ from thoth_pipeline.assets.instance import BROKER_VARIABLE
 from thoth_pipeline.assets.partitions import sessions
 from thoth_pipeline.assets.project import ThothProject, explained
 from thoth_pipeline.project.serving import addresses
-from thoth_pipeline.review.session import create_session
+from thoth_pipeline.review.sessions.session import create_session
 
 
 def _scan_executor() -> dg.ExecutorDefinition:

@@ -10,12 +10,12 @@ from thoth_pipeline.assets.metadata import Result, check_result, preview, second
 from thoth_pipeline.assets.partitions import sessions
 from thoth_pipeline.assets.project import ThothProject, explained, reuses
 from thoth_pipeline.project.serving import addresses
-from thoth_pipeline.review.cte_results import current_results
-from thoth_pipeline.review.datamart import ensure_datamart, write_datamart
-from thoth_pipeline.review.final_sql import OutputColumn, approved_sql
+from thoth_pipeline.review.answers.datamart import ensure_datamart, write_datamart
 from thoth_pipeline.review.projection import project_schema_linking
-from thoth_pipeline.review.session import Session, open_session
-from thoth_pipeline.review.staleness import stale_causes
+from thoth_pipeline.review.queries.cte_results import current_results
+from thoth_pipeline.review.queries.final_sql import OutputColumn, approved_sql
+from thoth_pipeline.review.sessions.session import Session, open_session
+from thoth_pipeline.review.sessions.staleness import stale_causes
 from thoth_pipeline.scan.store import content_version
 
 

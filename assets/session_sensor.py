@@ -7,9 +7,9 @@ from thoth_pipeline.assets.jobs import project_session
 from thoth_pipeline.assets.partitions import requests_to_match, sessions
 from thoth_pipeline.assets.project import REUSE_TAG, ThothProject
 from thoth_pipeline.project.errors import ThothError
-from thoth_pipeline.review.drafts import SCHEMA_LINKING
-from thoth_pipeline.review.session import Session, fingerprints
-from thoth_pipeline.review.staleness import stale_causes
+from thoth_pipeline.review.sessions.drafts import SCHEMA_LINKING
+from thoth_pipeline.review.sessions.session import Session, fingerprints
+from thoth_pipeline.review.sessions.staleness import stale_causes
 from thoth_pipeline.scan.store import content_version
 
 RUNS_PER_TICK = 20

@@ -8,7 +8,7 @@ import typer
 from benchmarks.knowledge import node
 from tests.support.sessions import CTES, FINAL_SQL, QUESTION, shop_session
 from thoth_pipeline.cli.main import COMMANDS, build_app
-from thoth_pipeline.review.memory import list_memories
+from thoth_pipeline.review.deciding.memory import list_memories
 
 JOINED = (
     "SELECT c.country, SUM(o.total) AS total FROM orders o "

@@ -11,9 +11,9 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.knowledge.precedents import list_precedents, precedents_dir
 from thoth_pipeline.project.documents import write_json
-from thoth_pipeline.review.datamart import write_datamart
-from thoth_pipeline.review.decisions import record
-from thoth_pipeline.review.ledger import Choice
+from thoth_pipeline.review.answers.datamart import write_datamart
+from thoth_pipeline.review.deciding.decisions import record
+from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.scan.store import Enrichment, write_scan
 
 DECISIONS_PER_SESSION = 100

@@ -24,9 +24,9 @@ from thoth_pipeline.demo.warehouse import create_warehouse
 from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.linking import link as linking
 from thoth_pipeline.linking.arrays import Ragged
-from thoth_pipeline.linking.embedder import MODEL_VARIABLE
-from thoth_pipeline.linking.embeddings import embed_catalog, open_searchable
-from thoth_pipeline.linking.language import Language
+from thoth_pipeline.linking.indexes.embeddings import embed_catalog, open_searchable
+from thoth_pipeline.linking.text.embedder import MODEL_VARIABLE
+from thoth_pipeline.linking.text.language import Language
 from thoth_pipeline.sql.check import check_sql
 
 ITALIAN = Path(__file__).with_name("linking_italian")

@@ -1,4 +1,4 @@
-"""Fit thoth_pipeline/linking/weights.json: `python -m benchmarks.linking_fit SPIDER_FOLDER`.
+"""Fit the weights of linking: `python -m benchmarks.linking_fit SPIDER_FOLDER`.
 
 It reads only the folder's train.jsonl, and the databases that those questions are about. Each
 question is asked of its own database and of all of them together, some under a handicap, so that
@@ -21,13 +21,13 @@ from sqlglot import exp
 
 from benchmarks.linking_data import UNION, catalog_parts, plain, read_questions, scanned_project
 from benchmarks.linking_training import average, gather, train
-from thoth_pipeline.linking.embedder import open_embedder
-from thoth_pipeline.linking.indexing import build_index
-from thoth_pipeline.linking.network import WEIGHTS
-from thoth_pipeline.linking.question import Question
-from thoth_pipeline.linking.ranking import Ranking
-from thoth_pipeline.linking.retrieval import match_values
-from thoth_pipeline.linking.vocabulary import Likeness, Vocabulary, is_embeddable
+from thoth_pipeline.linking.indexes.indexing import build_index
+from thoth_pipeline.linking.scoring.network import WEIGHTS
+from thoth_pipeline.linking.scoring.ranking import Ranking
+from thoth_pipeline.linking.scoring.retrieval import match_values
+from thoth_pipeline.linking.text.embedder import open_embedder
+from thoth_pipeline.linking.text.question import Question
+from thoth_pipeline.linking.text.vocabulary import Likeness, Vocabulary, is_embeddable
 from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.model.structure import Column
 

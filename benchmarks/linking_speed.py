@@ -19,7 +19,7 @@ from benchmarks.large import (
     build_large_project,
 )
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.linking.embeddings import embed_catalog
+from thoth_pipeline.linking.indexes.embeddings import embed_catalog
 from thoth_pipeline.linking.link import link
 from thoth_pipeline.project.folder import Project
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from thoth_pipeline.linking.network import Network
+from thoth_pipeline.linking.scoring.network import Network
 
 HIDDEN = 16
 STEPS, BATCH, RATE, DECAY = 2_500, 512, 0.01, 0.25

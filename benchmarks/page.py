@@ -16,10 +16,10 @@ from tests.support.serving import tht_up
 from tests.support.sessions import shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest.pipeline import scan_connection
-from thoth_pipeline.review.confirmations import open_confirm
-from thoth_pipeline.review.edits import set_final_sql
-from thoth_pipeline.review.proposals import open_schema_linking
-from thoth_pipeline.review.widgets import TableProposal
+from thoth_pipeline.review.deciding.edits import set_final_sql
+from thoth_pipeline.review.gating.confirmations import open_confirm
+from thoth_pipeline.review.gating.proposals import open_schema_linking
+from thoth_pipeline.review.gating.widgets import TableProposal
 from thoth_pipeline.scan.store import latest_scan
 
 SESSIONS = 1_000

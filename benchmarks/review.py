@@ -15,10 +15,10 @@ from benchmarks.harness import median_seconds, report, run, seconds
 from tests.support.postgres import create_database, postgres_server
 from tests.support.projects import SHOP, THT, run_script, write_project
 from tests.support.sessions import decide, rescan, shop_session
-from thoth_pipeline.review.datamart import current_datamart
-from thoth_pipeline.review.ledger import LEDGER
+from thoth_pipeline.review.answers.datamart import current_datamart
 from thoth_pipeline.review.overview import overviews
-from thoth_pipeline.review.session import fingerprints
+from thoth_pipeline.review.sessions.ledger import LEDGER
+from thoth_pipeline.review.sessions.session import fingerprints
 
 SESSIONS = 1_000
 DECISIONS = 100_000

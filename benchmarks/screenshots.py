@@ -14,13 +14,13 @@ from tests.support.sessions import decide, drive, rescan
 from thoth_pipeline.demo.project import open_demo
 from thoth_pipeline.demo.session import CTES, FINAL_SQL, OUTPUTS, TABLES, reviewed_session
 from thoth_pipeline.project.documents import dump_yaml
-from thoth_pipeline.review import edits
-from thoth_pipeline.review.cte_tests import run_cte_test
-from thoth_pipeline.review.decisions import go_back
-from thoth_pipeline.review.guide import next_gate
-from thoth_pipeline.review.proposals import open_schema_linking
-from thoth_pipeline.review.session import create_session
-from thoth_pipeline.review.widgets import TableProposal
+from thoth_pipeline.review.deciding import edits
+from thoth_pipeline.review.deciding.decisions import go_back
+from thoth_pipeline.review.gating.guide import next_gate
+from thoth_pipeline.review.gating.proposals import open_schema_linking
+from thoth_pipeline.review.gating.widgets import TableProposal
+from thoth_pipeline.review.queries.cte_tests import run_cte_test
+from thoth_pipeline.review.sessions.session import create_session
 
 IN_THE_DOCS = {"sessions", "tables", "columns", "sql-dark", "answer"}
 MONTHLY = """SELECT substr(order_date, 1, 7) AS month, COUNT(*) AS orders

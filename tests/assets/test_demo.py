@@ -7,9 +7,9 @@ from tests.support.projects import tht
 from thoth_pipeline.assets.definitions import definitions_for
 from thoth_pipeline.assets.direct import open_instance
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.datamart import current_datamart
-from thoth_pipeline.review.exports import first_rows
-from thoth_pipeline.review.session import list_sessions
+from thoth_pipeline.review.answers.datamart import current_datamart
+from thoth_pipeline.review.answers.exports import first_rows
+from thoth_pipeline.review.sessions.session import list_sessions
 
 DIRECT = """
 SELECT region_name, sum(quantity * unit_price) AS revenue

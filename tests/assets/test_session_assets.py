@@ -8,8 +8,8 @@ from tests.support.runs import failed_checks, failure, materialized, shown
 from tests.support.sessions import ANSWER, decide, drive, shop_session
 from thoth_pipeline.assets.direct import QUIET
 from thoth_pipeline.assets.project import ThothProject
-from thoth_pipeline.review.datamart import stored_datamart
-from thoth_pipeline.review.session import list_sessions
+from thoth_pipeline.review.answers.datamart import stored_datamart
+from thoth_pipeline.review.sessions.session import list_sessions
 
 PROJECTED = ["review_decisions", "schema_linking"]
 ASSETS = [*PROJECTED, "cte_results", "final_sql", "datamart"]

@@ -23,7 +23,7 @@ def shell(command, root, cwd=None):
         "tht joins accept 'a.b = c.d'",
         "tht privacy mark customers.email --not-personal",
         "python -c \"import subprocess; subprocess.run(['tht', 'decision', 'add'])\"",
-        "python -c 'from thoth_pipeline.review.gates import respond'",
+        "python -c 'from thoth_pipeline.review.gating.gates import respond'",
         "echo '{}' >> sessions/s/review_decisions.jsonl",
         "cat x.sql >sessions/s/sql_final.sql",
         "cat x.sql | tee ./a/../sessions/s/sql_final.sql",

@@ -3,7 +3,7 @@
 import re
 from typing import get_args
 
-from thoth_pipeline.review.widgets import ConfirmKind
+from thoth_pipeline.review.gating.widgets import ConfirmKind
 from thoth_pipeline.review.workflow import IN_EVERY_PHASE, packaged_workflow
 from thoth_pipeline.skills.loader import load_skills, shared_text
 from thoth_pipeline.tools.registry import all_tools

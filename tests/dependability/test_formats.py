@@ -17,11 +17,11 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.knowledge.precedents import list_precedents
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.datamart import require_datamart, write_datamart
-from thoth_pipeline.review.exports import first_rows
-from thoth_pipeline.review.gates import pending_gate, read_gate
+from thoth_pipeline.review.answers.datamart import require_datamart, write_datamart
+from thoth_pipeline.review.answers.exports import first_rows
+from thoth_pipeline.review.gating.gates import pending_gate, read_gate
 from thoth_pipeline.review.projection import project_schema_linking
-from thoth_pipeline.review.session import list_sessions
+from thoth_pipeline.review.sessions.session import list_sessions
 from thoth_pipeline.scan.drift import changes_in
 from thoth_pipeline.scan.store import latest_scan
 

@@ -14,13 +14,13 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest.checkup import check_connection
 from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.ingest.plan import plan_scan
-from thoth_pipeline.linking.lookup import look_up
+from thoth_pipeline.linking.proposing.lookup import look_up
 from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.profile.sample import read_sample
 from thoth_pipeline.profile.table import profile_table
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review.cte_results import current_results
-from thoth_pipeline.review.datamart import current_datamart
+from thoth_pipeline.review.answers.datamart import current_datamart
+from thoth_pipeline.review.queries.cte_results import current_results
 from thoth_pipeline.warehouse.base import OverLimit, WarehouseError
 
 ENDLESS = """SELECT count(*) FROM {readings} a, {readings} b, {readings} c

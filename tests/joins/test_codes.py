@@ -5,7 +5,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from thoth_pipeline.joins.codes import NULL, combine, encode
+from thoth_pipeline.joins.samples.codes import NULL, combine, encode
 
 
 def codes(*values, kind=None):

@@ -4,8 +4,9 @@ import pytest
 
 from tests.support.projects import ENGINES, alter
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.joins import discovery, measure
+from thoth_pipeline.joins import discovery
 from thoth_pipeline.joins.graph import broken_joins
+from thoth_pipeline.joins.inference import measure
 from thoth_pipeline.knowledge.files import imports_dir
 from thoth_pipeline.knowledge.imports import Import, ImportedJoin, ImportedTable
 from thoth_pipeline.model.names import TableRef

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from thoth_pipeline.joins.name_clues import table_clue
-from thoth_pipeline.joins.naming import column_names, table_readings
+from thoth_pipeline.joins.clues.name_clues import table_clue
+from thoth_pipeline.joins.names.naming import column_names, table_readings
 
 
 def weight(column, table, within="other"):

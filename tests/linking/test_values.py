@@ -2,10 +2,10 @@ import pytest
 from sqlglot import exp
 
 from tests.support.projects import ENGINES, write_project
-from thoth_pipeline.linking import probing
 from thoth_pipeline.linking.link import link
-from thoth_pipeline.linking.lookup import lookup_sql
-from thoth_pipeline.linking.values import ROWS_A_TABLE
+from thoth_pipeline.linking.proposing import probing
+from thoth_pipeline.linking.proposing.lookup import lookup_sql
+from thoth_pipeline.linking.proposing.values import ROWS_A_TABLE
 from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.project.drivers import DRIVERS

@@ -10,8 +10,8 @@ from tests.support.projects import THT, alter, write_project
 from tests.support.sessions import shop_session
 from tests.support.tool_calls import every_call
 from thoth_pipeline.ingest.pipeline import scan_connection
-from thoth_pipeline.review.gates import pending_gate, respond
-from thoth_pipeline.review.session import open_session
+from thoth_pipeline.review.gating.gates import pending_gate, respond
+from thoth_pipeline.review.sessions.session import open_session
 from thoth_pipeline.skills.loader import load_skills
 from thoth_pipeline.tools.registry import all_tools
 

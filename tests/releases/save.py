@@ -19,9 +19,9 @@ from thoth_pipeline.authoring.unmapped import record_unmapped
 from thoth_pipeline.knowledge.imports import Unmapped
 from thoth_pipeline.project.documents import write_json
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.confirmations import open_confirm
-from thoth_pipeline.review.datamart import ensure_datamart
-from thoth_pipeline.review.gates import respond
+from thoth_pipeline.review.answers.datamart import ensure_datamart
+from thoth_pipeline.review.gating.confirmations import open_confirm
+from thoth_pipeline.review.gating.gates import respond
 from thoth_pipeline.review.projection import project_schema_linking
 
 DATABASE = "shop.sqlite"

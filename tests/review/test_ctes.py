@@ -4,13 +4,13 @@ from tests.support.sessions import CTES, approve_ctes, decide, drive, shop_sessi
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.profile.overrides import set_override
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review import edits
-from thoth_pipeline.review.confirmations import open_confirm
-from thoth_pipeline.review.cte_results import cte_statuses, store_result
-from thoth_pipeline.review.cte_tests import run_cte_test
-from thoth_pipeline.review.datamart import write_datamart
-from thoth_pipeline.review.exports import first_rows
-from thoth_pipeline.review.gates import pending_gate, respond
+from thoth_pipeline.review.answers.datamart import write_datamart
+from thoth_pipeline.review.answers.exports import first_rows
+from thoth_pipeline.review.deciding import edits
+from thoth_pipeline.review.gating.confirmations import open_confirm
+from thoth_pipeline.review.gating.gates import pending_gate, respond
+from thoth_pipeline.review.queries.cte_results import cte_statuses, store_result
+from thoth_pipeline.review.queries.cte_tests import run_cte_test
 
 
 def first_result(project, sql, grain=()):

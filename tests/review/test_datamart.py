@@ -17,17 +17,17 @@ from thoth_pipeline.probe import run
 from thoth_pipeline.project.documents import dump_yaml
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review import edits
-from thoth_pipeline.review.answer_files import write_duckdb, write_parquet
-from thoth_pipeline.review.datamart import (
+from thoth_pipeline.review.answers.answer_files import write_duckdb, write_parquet
+from thoth_pipeline.review.answers.datamart import (
     current_datamart,
     require_datamart,
     stored_datamart,
     write_datamart,
 )
-from thoth_pipeline.review.exports import export_csv, export_dbt, first_rows
+from thoth_pipeline.review.answers.exports import export_csv, export_dbt, first_rows
+from thoth_pipeline.review.deciding import edits
 from thoth_pipeline.review.projection import project_schema_linking
-from thoth_pipeline.review.session import open_session
+from thoth_pipeline.review.sessions.session import open_session
 from thoth_pipeline.warehouse.base import BATCH_ROWS
 
 

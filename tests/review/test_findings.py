@@ -3,8 +3,8 @@ import pytest
 from tests.support.projects import ENGINES, SHOP
 from tests.support.sessions import CTES, FINAL_SQL, decide, drive, shop_session
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review import edits
-from thoth_pipeline.review.findings import check_session_sql
+from thoth_pipeline.review.deciding import edits
+from thoth_pipeline.review.queries.findings import check_session_sql
 
 SHIPPED, BY_COUNTRY = (f"{name} AS ({sql})" for name, sql in CTES.items())
 JOINED = "FROM orders o JOIN customers c ON c.customer_id = o.customer_id"

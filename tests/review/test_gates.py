@@ -6,14 +6,20 @@ import pytest
 from tests.review import workers
 from tests.support.sessions import CTES, decide, shop_session
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review import edits
-from thoth_pipeline.review.confirmations import open_confirm
-from thoth_pipeline.review.decisions import go_back
-from thoth_pipeline.review.gates import AlreadyAnswered, StaleGate, pending_gate, read_gate, respond
-from thoth_pipeline.review.ledger import Choice
-from thoth_pipeline.review.proposals import open_decide, open_schema_linking, open_select
-from thoth_pipeline.review.session import open_session
-from thoth_pipeline.review.widgets import Option, TableProposal
+from thoth_pipeline.review.deciding import edits
+from thoth_pipeline.review.deciding.decisions import go_back
+from thoth_pipeline.review.gating.confirmations import open_confirm
+from thoth_pipeline.review.gating.gates import (
+    AlreadyAnswered,
+    StaleGate,
+    pending_gate,
+    read_gate,
+    respond,
+)
+from thoth_pipeline.review.gating.proposals import open_decide, open_schema_linking, open_select
+from thoth_pipeline.review.gating.widgets import Option, TableProposal
+from thoth_pipeline.review.sessions.ledger import Choice
+from thoth_pipeline.review.sessions.session import open_session
 
 PROPOSED = [
     TableProposal(

@@ -6,13 +6,13 @@ import pytest
 
 from tests.support.projects import tht
 from tests.support.sessions import ANSWER, CTES, FINAL_SQL, QUESTION, drive, shop_session
-from thoth_pipeline.review.datamart import current_datamart
-from thoth_pipeline.review.edits import edit_shown
-from thoth_pipeline.review.exports import first_rows
-from thoth_pipeline.review.gates import pending_gate, read_gate, respond
-from thoth_pipeline.review.guide import next_gate
-from thoth_pipeline.review.proposals import open_decide
-from thoth_pipeline.review.session import list_sessions
+from thoth_pipeline.review.answers.datamart import current_datamart
+from thoth_pipeline.review.answers.exports import first_rows
+from thoth_pipeline.review.deciding.edits import edit_shown
+from thoth_pipeline.review.gating.gates import pending_gate, read_gate, respond
+from thoth_pipeline.review.gating.guide import next_gate
+from thoth_pipeline.review.gating.proposals import open_decide
+from thoth_pipeline.review.sessions.session import list_sessions
 
 FLIGHTS = """
 CREATE TABLE airports (airport_id INTEGER PRIMARY KEY, city TEXT);

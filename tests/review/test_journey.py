@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.sessions import ANSWER, CTES, FINAL_SQL, shop_session
 from thoth_pipeline.cli.main import main
-from thoth_pipeline.review.datamart import current_datamart
+from thoth_pipeline.review.answers.datamart import current_datamart
 
 
 @pytest.fixture

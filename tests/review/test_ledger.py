@@ -5,8 +5,8 @@ import pytest
 from tests.review import workers
 from tests.support.sessions import decide, shop_session
 from thoth_pipeline.project.errors import ThothError
-from thoth_pipeline.review.ledger import LEDGER, DamagedLedger
 from thoth_pipeline.review.overview import Unreadable, overviews
+from thoth_pipeline.review.sessions.ledger import LEDGER, DamagedLedger
 
 
 @pytest.fixture

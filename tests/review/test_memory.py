@@ -4,11 +4,11 @@ from tests.support.projects import alter, write_project
 from tests.support.sessions import QUESTION, decide, drive, rescan, shop_session
 from thoth_pipeline.knowledge.precedents import list_precedents
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review.decisions import go_back, retire_memory
-from thoth_pipeline.review.gates import respond
-from thoth_pipeline.review.guide import next_gate
-from thoth_pipeline.review.memory import list_memories, recall
-from thoth_pipeline.review.proposals import open_decide
+from thoth_pipeline.review.deciding.decisions import go_back, retire_memory
+from thoth_pipeline.review.deciding.memory import list_memories, recall
+from thoth_pipeline.review.gating.gates import respond
+from thoth_pipeline.review.gating.guide import next_gate
+from thoth_pipeline.review.gating.proposals import open_decide
 
 SIMILAR = "What is the total of shipped orders in each country?"
 

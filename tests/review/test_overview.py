@@ -2,10 +2,10 @@ import shutil
 
 from tests.support.sessions import decide, shop_session
 from thoth_pipeline.review import overview as listing
-from thoth_pipeline.review.confirmations import open_confirm
-from thoth_pipeline.review.gates import respond
+from thoth_pipeline.review.gating.confirmations import open_confirm
+from thoth_pipeline.review.gating.gates import respond
 from thoth_pipeline.review.overview import overview, overviews
-from thoth_pipeline.review.session import list_sessions
+from thoth_pipeline.review.sessions.session import list_sessions
 
 
 def test_a_listing_follows_every_change_and_reads_only_what_changed(scanned, monkeypatch):

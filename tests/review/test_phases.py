@@ -4,12 +4,12 @@ import yaml
 from tests.support.projects import write_project
 from tests.support.sessions import CTES, FINAL_SQL, decide, drive, shop_session
 from thoth_pipeline.project.errors import NotFound, Refused
-from thoth_pipeline.review import edits
-from thoth_pipeline.review.consistency import check_consistency
-from thoth_pipeline.review.decisions import go_back, record
-from thoth_pipeline.review.ledger import LEDGER, Choice
+from thoth_pipeline.review.deciding import edits
+from thoth_pipeline.review.deciding.decisions import go_back, record
 from thoth_pipeline.review.projection import set_schema_linking
-from thoth_pipeline.review.session import create_session, fingerprints, open_session
+from thoth_pipeline.review.sessions.consistency import check_consistency
+from thoth_pipeline.review.sessions.ledger import LEDGER, Choice
+from thoth_pipeline.review.sessions.session import create_session, fingerprints, open_session
 from thoth_pipeline.review.workflow import PACKAGED
 
 

@@ -6,14 +6,14 @@ import pytest
 
 from tests.support.sessions import decide, drive, rescan, shop_session
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review import edits
-from thoth_pipeline.review.consistency import check_consistency
-from thoth_pipeline.review.decisions import go_back
-from thoth_pipeline.review.findings import check_session_sql
-from thoth_pipeline.review.gates import respond
-from thoth_pipeline.review.guide import next_gate
-from thoth_pipeline.review.ledger import LEDGER, DamagedLedger
+from thoth_pipeline.review.deciding import edits
+from thoth_pipeline.review.deciding.decisions import go_back
+from thoth_pipeline.review.gating.gates import respond
+from thoth_pipeline.review.gating.guide import next_gate
 from thoth_pipeline.review.projection import project_schema_linking, set_schema_linking
+from thoth_pipeline.review.queries.findings import check_session_sql
+from thoth_pipeline.review.sessions.consistency import check_consistency
+from thoth_pipeline.review.sessions.ledger import LEDGER, DamagedLedger
 
 
 def append(session, *lines):

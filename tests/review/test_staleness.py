@@ -4,10 +4,10 @@ from tests.support.projects import alter
 from tests.support.sessions import decide, drive, rescan, shop_session
 from thoth_pipeline.joins.verdicts import record_verdict
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review.datamart import stored_datamart, write_datamart
-from thoth_pipeline.review.decisions import go_back
+from thoth_pipeline.review.answers.datamart import stored_datamart, write_datamart
+from thoth_pipeline.review.deciding.decisions import go_back
 from thoth_pipeline.review.overview import overviews
-from thoth_pipeline.review.staleness import stale_causes
+from thoth_pipeline.review.sessions.staleness import stale_causes
 
 TITLES = {
     "tables": ["products"],

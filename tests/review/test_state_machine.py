@@ -15,15 +15,15 @@ from hypothesis.stateful import run_state_machine_as_test as run_machine
 
 from tests.support.sessions import decide, shop_session
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review import edits
-from thoth_pipeline.review.cte_tests import run_cte_test
-from thoth_pipeline.review.datamart import current_datamart
-from thoth_pipeline.review.decisions import go_back
-from thoth_pipeline.review.gates import pending_gate, respond
-from thoth_pipeline.review.guide import next_gate
-from thoth_pipeline.review.ledger import LEDGER
+from thoth_pipeline.review.answers.datamart import current_datamart
+from thoth_pipeline.review.deciding import edits
+from thoth_pipeline.review.deciding.decisions import go_back
+from thoth_pipeline.review.gating.gates import pending_gate, respond
+from thoth_pipeline.review.gating.guide import next_gate
 from thoth_pipeline.review.projection import project_schema_linking, set_schema_linking
-from thoth_pipeline.review.session import Session
+from thoth_pipeline.review.queries.cte_tests import run_cte_test
+from thoth_pipeline.review.sessions.ledger import LEDGER
+from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.workflow import PHASES, number_of, subject_of
 
 GOOD = {

@@ -10,7 +10,7 @@ from benchmarks import tpch
 from tests.support.postgres import create_database
 from tests.support.projects import write_project
 from tests.support.sessions import rescan, shop_session
-from thoth_pipeline.review.datamart import current_datamart
+from thoth_pipeline.review.answers.datamart import current_datamart
 
 SCALE = float(os.environ.get("TPCH_SCALE", "0.01"))
 REVENUE = ["lineitem.l_extendedprice", "lineitem.l_discount"]

@@ -8,13 +8,14 @@ from itertools import count
 
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review import answer_files, exports, findings  # noqa: F401 (loaded once, here)
-from thoth_pipeline.review.datamart import write_datamart
-from thoth_pipeline.review.decisions import record
-from thoth_pipeline.review.gates import respond
-from thoth_pipeline.review.ledger import Choice
+from thoth_pipeline.review.answers import answer_files, exports  # noqa: F401 (loaded once, here)
+from thoth_pipeline.review.answers.datamart import write_datamart
+from thoth_pipeline.review.deciding.decisions import record
+from thoth_pipeline.review.gating.gates import respond
 from thoth_pipeline.review.projection import project_schema_linking
-from thoth_pipeline.review.session import open_session
+from thoth_pipeline.review.queries import findings  # noqa: F401 (loaded once, here)
+from thoth_pipeline.review.sessions.ledger import Choice
+from thoth_pipeline.review.sessions.session import open_session
 
 KILLED = -signal.SIGKILL
 IMPORTED_LATE = ("filelock", "sqlalchemy", "sqlglot.dialects.sqlite", "thoth_pipeline.probe.run")

@@ -7,7 +7,7 @@ from tests.sql.schemas import Tables, cases, shop
 from tests.support.projects import SHOP
 from thoth_pipeline.project.drivers import DRIVERS
 from thoth_pipeline.sql.check import check_sql
-from thoth_pipeline.sql.joins import query_joins
+from thoth_pipeline.sql.checks.joins import query_joins
 
 # Each FROM clause gives `o.order_id` and `o.total`. The engine says whether it repeats an order.
 FROM_CLAUSES = """

@@ -12,9 +12,9 @@ from tests.sql.schemas import cases, shop
 from tests.support.projects import ENGINES, SHOP
 from thoth_pipeline.project.drivers import DRIVERS
 from thoth_pipeline.sql.check import check_sql
-from thoth_pipeline.sql.functions import builtins
 from thoth_pipeline.sql.guard import NotReadOnly, check_read_only
-from thoth_pipeline.sql.parsing import MAX_CHARACTERS, MAX_NESTING
+from thoth_pipeline.sql.syntax.functions import builtins
+from thoth_pipeline.sql.syntax.parsing import MAX_CHARACTERS, MAX_NESTING
 
 POSTGRES = DRIVERS["postgres"]
 SHARED = [(case["dialect"], case["sql"], case["expect"]) for case in cases("read-only")]

@@ -195,7 +195,7 @@ def test_only_the_tables_that_a_query_names_are_looked_up_and_once():
 
 
 def test_stars_that_double_at_every_step_are_given_up_on(monkeypatch):
-    monkeypatch.setattr("thoth_pipeline.sql.tracer.MAX_COLUMNS", 5_000)
+    monkeypatch.setattr("thoth_pipeline.sql.tracing.tracer.MAX_COLUMNS", 5_000)
     steps = "".join(f", t{n + 1} AS (SELECT * FROM t{n} a, t{n} b)" for n in range(40))
     (column,) = lineage(f"WITH t0 AS (SELECT * FROM orders){steps} SELECT 1 FROM t40").columns
     assert not column.traced

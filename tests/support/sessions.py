@@ -1,11 +1,11 @@
 """A review of the shop, driven to any phase."""
 
 from thoth_pipeline.ingest.pipeline import scan_connection
-from thoth_pipeline.review import edits
-from thoth_pipeline.review.cte_tests import run_cte_test
-from thoth_pipeline.review.decisions import add_decision, record
-from thoth_pipeline.review.ledger import Choice
-from thoth_pipeline.review.session import create_session
+from thoth_pipeline.review.deciding import edits
+from thoth_pipeline.review.deciding.decisions import add_decision, record
+from thoth_pipeline.review.queries.cte_tests import run_cte_test
+from thoth_pipeline.review.sessions.ledger import Choice
+from thoth_pipeline.review.sessions.session import create_session
 from thoth_pipeline.review.workflow import subject_of
 
 QUESTION = "What is the total of shipped orders by country?"

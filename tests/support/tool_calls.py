@@ -1,8 +1,8 @@
 """A call of every tool that succeeds on a scanned shop, for tests over the whole registry."""
 
 from tests.support.sessions import CTES, FINAL_SQL, QUESTION, shop_session
-from thoth_pipeline.review.confirmations import open_confirm
-from thoth_pipeline.review.edits import set_cte, set_plan
+from thoth_pipeline.review.deciding.edits import set_cte, set_plan
+from thoth_pipeline.review.gating.confirmations import open_confirm
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.registry import call_tool
 

@@ -10,7 +10,7 @@ from tests.support.serving import tht_up
 from tests.support.sessions import shop_session
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.serving import addresses
-from thoth_pipeline.review.session import session_ids
+from thoth_pipeline.review.sessions.session import session_ids
 from thoth_pipeline.web.access import FAILURES_PER_MINUTE, Access
 from thoth_pipeline.web.app import MAX_REQUEST_BYTES, ROUTES
 from thoth_pipeline.web.guard import KEY_HEADER

@@ -15,13 +15,13 @@ from tests.support.scripted_model import call, scripted_model
 from tests.support.serving import tht_up, wait_for
 from tests.support.sessions import FINAL_SQL, QUESTION, rescan, shop_session
 from tests.support.tool_calls import OPTIONS
-from thoth_pipeline.review.confirmations import open_confirm
-from thoth_pipeline.review.datamart import current_datamart
-from thoth_pipeline.review.edits import set_final_sql
-from thoth_pipeline.review.guide import next_gate
-from thoth_pipeline.review.proposals import open_schema_linking, open_select
-from thoth_pipeline.review.session import list_sessions
-from thoth_pipeline.review.widgets import Option, TableProposal
+from thoth_pipeline.review.answers.datamart import current_datamart
+from thoth_pipeline.review.deciding.edits import set_final_sql
+from thoth_pipeline.review.gating.confirmations import open_confirm
+from thoth_pipeline.review.gating.guide import next_gate
+from thoth_pipeline.review.gating.proposals import open_schema_linking, open_select
+from thoth_pipeline.review.gating.widgets import Option, TableProposal
+from thoth_pipeline.review.sessions.session import list_sessions
 
 expect.set_options(timeout=30_000)
 

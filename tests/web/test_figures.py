@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thoth_pipeline.probe.cells import to_cell
-from thoth_pipeline.review.datamart import AnswerColumn
+from thoth_pipeline.review.answers.datamart import AnswerColumn
 from thoth_pipeline.web.chart import chart_of
 from thoth_pipeline.web.diagram import Edge, lay_out
 from thoth_pipeline.web.grid import grid_of

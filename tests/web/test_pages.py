@@ -15,12 +15,12 @@ from tests.support.sessions import ANSWER, CTES, FINAL_SQL, decide, drive, resca
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins.verdicts import load_verdicts
 from thoth_pipeline.project.files import file_states
-from thoth_pipeline.review.confirmations import open_confirm
-from thoth_pipeline.review.edits import edit_shown
-from thoth_pipeline.review.gates import pending_gate
-from thoth_pipeline.review.guide import next_gate
-from thoth_pipeline.review.ledger import LEDGER
-from thoth_pipeline.review.session import create_session
+from thoth_pipeline.review.deciding.edits import edit_shown
+from thoth_pipeline.review.gating.confirmations import open_confirm
+from thoth_pipeline.review.gating.gates import pending_gate
+from thoth_pipeline.review.gating.guide import next_gate
+from thoth_pipeline.review.sessions.ledger import LEDGER
+from thoth_pipeline.review.sessions.session import create_session
 
 MARKUP = "<img src=x onerror=alert(1)>'"
 MARKED_UP = f"""{SHOP};

@@ -16,8 +16,8 @@ from thoth_pipeline.assistant.events import Ending, Event, last_event
 from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.files import locked, safe_name
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.drafts import clean_question
-from thoth_pipeline.review.session import open_session, session_ids
+from thoth_pipeline.review.sessions.drafts import clean_question
+from thoth_pipeline.review.sessions.session import open_session, session_ids
 
 LOCK_WAIT_SECONDS = 0.5  # longer than `assistant_status` ever holds it
 

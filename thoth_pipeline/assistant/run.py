@@ -16,8 +16,8 @@ from thoth_pipeline.assistant.transcript import read_transcript
 from thoth_pipeline.project.documents import write_json
 from thoth_pipeline.project.errors import ThothError, UnknownName, closest
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.masked import always_masked
-from thoth_pipeline.review.session import Session
+from thoth_pipeline.review.queries.masked import always_masked
+from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.workflow import DONE
 from thoth_pipeline.skills.loader import load_skills
 from thoth_pipeline.tools.context import Context

@@ -9,7 +9,7 @@ from sqlglot.errors import TokenError
 
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.sql.parsing import NotReadOnly, parse_statement
+from thoth_pipeline.sql.syntax.parsing import NotReadOnly, parse_statement
 
 
 def parse_expression(sql: str, driver: Driver) -> exp.Expr:

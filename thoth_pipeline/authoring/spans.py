@@ -21,7 +21,7 @@ from thoth_pipeline.model.names import split_name
 from thoth_pipeline.project.errors import Refused, UnknownName
 from thoth_pipeline.sql.check import check_sql
 from thoth_pipeline.sql.findings import Finding
-from thoth_pipeline.sql.functions import Builtins, builtins, function_name
+from thoth_pipeline.sql.syntax.functions import Builtins, builtins, function_name
 
 _DOTTED = re.compile(rf"(?<![\w./@:'-]){NAME_PART}(?:\.{NAME_PART}){{1,7}}(?![\w/@(-])")
 _CLAUSE = re.compile(r"\A(?:where|and|or|on|having)\s+", re.I)

@@ -61,7 +61,7 @@ def run(
     """Have the configured model drive a session. Answer its gates on the page or `tht review`."""
     from thoth_pipeline.assistant.control import run_assistant
     from thoth_pipeline.assistant.model import ConfiguredModel
-    from thoth_pipeline.review.session import create_session
+    from thoth_pipeline.review.sessions.session import create_session
 
     project = Project.load(config)
     if session is None:
@@ -92,7 +92,7 @@ def run(
 def stop(session: SessionOption, config: ConfigOption = None) -> None:
     """Stop the built-in assistant in a session, whichever process runs it."""
     from thoth_pipeline.assistant.control import stop_assistant
-    from thoth_pipeline.review.session import open_session
+    from thoth_pipeline.review.sessions.session import open_session
 
     project = Project.load(config)
     stopped = stop_assistant(project, open_session(project, session).id)

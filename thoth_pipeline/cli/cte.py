@@ -14,9 +14,9 @@ from thoth_pipeline.cli.options import (
 )
 from thoth_pipeline.cli.output import print_json, print_table, say
 from thoth_pipeline.cli.reviewer import session_at
-from thoth_pipeline.review import edits
-from thoth_pipeline.review.cte_results import cte_statuses
-from thoth_pipeline.review.drafts import PLAN, cte_file
+from thoth_pipeline.review.deciding import edits
+from thoth_pipeline.review.queries.cte_results import cte_statuses
+from thoth_pipeline.review.sessions.drafts import PLAN, cte_file
 
 command = typer.Typer()
 
@@ -78,8 +78,8 @@ def test(
     config: ConfigOption = None,
 ) -> None:
     """Run a CTE on top of those before it, which must be approved. Exit 1 if it fails."""
-    from thoth_pipeline.review.cte_tests import run_cte_test  # only this command connects
-    from thoth_pipeline.review.findings import check_cte
+    from thoth_pipeline.review.queries.cte_tests import run_cte_test  # only this command connects
+    from thoth_pipeline.review.queries.findings import check_cte
 
     opened = session_at(config, session)
     result = run_cte_test(opened, name)

@@ -10,8 +10,8 @@ from thoth_pipeline.cli.options import ConfigOption, JsonOption, SessionOption
 from thoth_pipeline.cli.output import print_json, say
 from thoth_pipeline.cli.reviewer import session_at
 from thoth_pipeline.project.errors import UsageError
-from thoth_pipeline.review.datamart import require_datamart, write_datamart
-from thoth_pipeline.review.exports import export_csv, export_dbt
+from thoth_pipeline.review.answers.datamart import require_datamart, write_datamart
+from thoth_pipeline.review.answers.exports import export_csv, export_dbt
 
 command = typer.Typer()
 

@@ -7,8 +7,8 @@ import typer
 from thoth_pipeline.cli.options import ConfigOption, JsonOption, SessionOption
 from thoth_pipeline.cli.output import note, print_json, print_table, say
 from thoth_pipeline.cli.reviewer import RationaleOption, WhoOption, reviewer, session_at
-from thoth_pipeline.review.decisions import add_decision
-from thoth_pipeline.review.ledger import Choice
+from thoth_pipeline.review.deciding.decisions import add_decision
+from thoth_pipeline.review.sessions.ledger import Choice
 
 command = typer.Typer()
 

@@ -16,9 +16,9 @@ from thoth_pipeline.catalog.wording import join_condition
 from thoth_pipeline.cli.output import note, print_table, say
 from thoth_pipeline.demo.project import CONNECTION, open_demo
 from thoth_pipeline.demo.session import reviewed_session
-from thoth_pipeline.review.datamart import require_datamart
-from thoth_pipeline.review.exports import first_rows
-from thoth_pipeline.review.session import Session
+from thoth_pipeline.review.answers.datamart import require_datamart
+from thoth_pipeline.review.answers.exports import first_rows
+from thoth_pipeline.review.sessions.session import Session
 
 ROWS_SHOWN = 20
 

@@ -6,9 +6,8 @@ from textwrap import indent, shorten
 
 from thoth_pipeline.cli.output import print_table, printable, say
 from thoth_pipeline.project.errors import Refused, closest, did_you_mean
-from thoth_pipeline.review.gate_tables import gate_table
-from thoth_pipeline.review.session import Session
-from thoth_pipeline.review.widgets import (
+from thoth_pipeline.review.gating.gate_tables import gate_table
+from thoth_pipeline.review.gating.widgets import (
     AddedTable,
     ControlResponse,
     DecideRequest,
@@ -24,6 +23,7 @@ from thoth_pipeline.review.widgets import (
     TableKind,
     TableProposal,
 )
+from thoth_pipeline.review.sessions.session import Session
 
 CONTROLS = {"t TEXT": "say it in words", "b": "back", "q": "quit"}
 MAX_COLUMNS_LISTED = 40

@@ -6,12 +6,12 @@ from textwrap import indent
 from typing import TYPE_CHECKING
 
 from thoth_pipeline.cli.output import print_table, printable, say
-from thoth_pipeline.review.cte_results import CteResult
-from thoth_pipeline.review.widgets import ConfirmRequest
+from thoth_pipeline.review.gating.widgets import ConfirmRequest
+from thoth_pipeline.review.queries.cte_results import CteResult
 from thoth_pipeline.sql.findings import Finding
 
 if TYPE_CHECKING:
-    from thoth_pipeline.review.datamart import Datamart
+    from thoth_pipeline.review.answers.datamart import Datamart
 
 ANSWER_ROWS = 15
 
@@ -43,7 +43,7 @@ def show_result(result: CteResult) -> None:
 
 
 def show_answer(datamart: "Datamart") -> None:
-    from thoth_pipeline.review.exports import first_rows  # pyarrow and duckdb
+    from thoth_pipeline.review.answers.exports import first_rows  # pyarrow and duckdb
 
     provenance = datamart.provenance
     print_table([column.name for column in provenance.columns], first_rows(datamart, ANSWER_ROWS))

@@ -8,9 +8,9 @@ from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOptio
 from thoth_pipeline.cli.output import print_json, print_table, say
 from thoth_pipeline.cli.reviewer import RationaleOption, WhoOption, reviewer
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.decisions import retire_memory
-from thoth_pipeline.review.memory import list_memories, recall
-from thoth_pipeline.review.session import open_session
+from thoth_pipeline.review.deciding.decisions import retire_memory
+from thoth_pipeline.review.deciding.memory import list_memories, recall
+from thoth_pipeline.review.sessions.session import open_session
 
 command = typer.Typer()
 

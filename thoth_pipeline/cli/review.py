@@ -21,16 +21,11 @@ from thoth_pipeline.cli.reviewer import WhoOption, reviewer
 from thoth_pipeline.project.errors import NotFound, Refused, ThothError
 from thoth_pipeline.project.files import SAFE_NAME, read_text
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.cte_tests import run_cte_test
-from thoth_pipeline.review.datamart import current_datamart
-from thoth_pipeline.review.drafts import FINAL_SQL, cte_file
-from thoth_pipeline.review.edits import edit_shown
-from thoth_pipeline.review.gates import Gate, pending_gate, respond
-from thoth_pipeline.review.guide import GUIDE, next_gate
-from thoth_pipeline.review.overview import Overview, overviews
-from thoth_pipeline.review.session import Session, create_session, open_session
-from thoth_pipeline.review.staleness import stale_causes
-from thoth_pipeline.review.widgets import (
+from thoth_pipeline.review.answers.datamart import current_datamart
+from thoth_pipeline.review.deciding.edits import edit_shown
+from thoth_pipeline.review.gating.gates import Gate, pending_gate, respond
+from thoth_pipeline.review.gating.guide import GUIDE, next_gate
+from thoth_pipeline.review.gating.widgets import (
     ConfirmRequest,
     ConfirmResponse,
     ControlResponse,
@@ -39,6 +34,11 @@ from thoth_pipeline.review.widgets import (
     SchemaLinkingRequest,
     SelectRequest,
 )
+from thoth_pipeline.review.overview import Overview, overviews
+from thoth_pipeline.review.queries.cte_tests import run_cte_test
+from thoth_pipeline.review.sessions.drafts import FINAL_SQL, cte_file
+from thoth_pipeline.review.sessions.session import Session, create_session, open_session
+from thoth_pipeline.review.sessions.staleness import stale_causes
 from thoth_pipeline.review.workflow import DONE
 
 POLL_SECONDS = 0.5

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.session import Session, open_session
+from thoth_pipeline.review.sessions.session import Session, open_session
 
 SessionArgument = Annotated[str, typer.Argument(metavar="ID", help="The session's id.")]
 RationaleOption = Annotated[str, typer.Option("--rationale", help="Why. The ledger keeps it.")]

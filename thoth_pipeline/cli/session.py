@@ -24,12 +24,13 @@ from thoth_pipeline.cli.reviewer import (
 from thoth_pipeline.project.documents import parse_json
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review import edits, projection
-from thoth_pipeline.review.consistency import check_consistency
-from thoth_pipeline.review.decisions import go_back
-from thoth_pipeline.review.drafts import FINAL_SQL, QUESTION, SCHEMA_LINKING
+from thoth_pipeline.review import projection
+from thoth_pipeline.review.deciding import edits
+from thoth_pipeline.review.deciding.decisions import go_back
 from thoth_pipeline.review.overview import Overview, Unreadable, overview, overviews
-from thoth_pipeline.review.session import create_session
+from thoth_pipeline.review.sessions.consistency import check_consistency
+from thoth_pipeline.review.sessions.drafts import FINAL_SQL, QUESTION, SCHEMA_LINKING
+from thoth_pipeline.review.sessions.session import create_session
 from thoth_pipeline.review.workflow import phase_named
 
 command = typer.Typer()

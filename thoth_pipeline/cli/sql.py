@@ -136,8 +136,8 @@ def _full_check(
     project: Project, sql: str, session: str | None, connection: str | None, dialect: str | None
 ) -> "SqlCheck":
     from thoth_pipeline.catalog.catalog import open_catalog
-    from thoth_pipeline.review.findings import check_session_sql
-    from thoth_pipeline.review.session import open_session
+    from thoth_pipeline.review.queries.findings import check_session_sql
+    from thoth_pipeline.review.sessions.session import open_session
     from thoth_pipeline.sql.check import check_sql
 
     opened = open_session(project, session) if session else None

@@ -2,11 +2,11 @@
 
 from thoth_pipeline.demo.project import CONNECTION
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review import edits
-from thoth_pipeline.review.cte_tests import run_cte_test
-from thoth_pipeline.review.decisions import add_decision
-from thoth_pipeline.review.ledger import Choice
-from thoth_pipeline.review.session import Session, create_session, list_sessions
+from thoth_pipeline.review.deciding import edits
+from thoth_pipeline.review.deciding.decisions import add_decision
+from thoth_pipeline.review.queries.cte_tests import run_cte_test
+from thoth_pipeline.review.sessions.ledger import Choice
+from thoth_pipeline.review.sessions.session import Session, create_session, list_sessions
 
 REVIEWER = "demo"
 QUESTION = "What was our revenue by region in 2026?"

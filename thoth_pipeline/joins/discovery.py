@@ -8,16 +8,17 @@ what samples cannot (measure.py), and the graph is chosen as a whole (choice.py)
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from thoth_pipeline.joins import report
-from thoth_pipeline.joins.candidate import Candidate
-from thoth_pipeline.joins.choice import choose
+from thoth_pipeline.joins.clues.candidate import Candidate
+from thoth_pipeline.joins.clues.value_clues import weigh_values
 from thoth_pipeline.joins.graph import decided_joins, declared_joins, effective_keys, join_order
-from thoth_pipeline.joins.keys import find_keys, key_sketch, recognize_habitual_ids
-from thoth_pipeline.joins.measure import measure, read_each
-from thoth_pipeline.joins.memo import Memo
-from thoth_pipeline.joins.naming import table_readings
-from thoth_pipeline.joins.proposal import propose
-from thoth_pipeline.joins.sketch import (
+from thoth_pipeline.joins.inference import report
+from thoth_pipeline.joins.inference.choice import choose
+from thoth_pipeline.joins.inference.measure import measure, read_each
+from thoth_pipeline.joins.inference.memo import Memo
+from thoth_pipeline.joins.inference.proposal import propose
+from thoth_pipeline.joins.names.naming import table_readings
+from thoth_pipeline.joins.samples.keys import find_keys, key_sketch, recognize_habitual_ids
+from thoth_pipeline.joins.samples.sketch import (
     Budget,
     ColumnSketch,
     KeySketch,
@@ -25,7 +26,6 @@ from thoth_pipeline.joins.sketch import (
     sketch_table,
     trim,
 )
-from thoth_pipeline.joins.value_clues import weigh_values
 from thoth_pipeline.knowledge.hints import load_hints
 from thoth_pipeline.knowledge.tables import Tables
 from thoth_pipeline.model.joins import Join, Relationships

@@ -6,18 +6,18 @@ from itertools import islice
 import numpy as np
 
 from thoth_pipeline.linking.arrays import Floats
-from thoth_pipeline.linking.embeddings import Searchable, open_searchable
-from thoth_pipeline.linking.evidence import find_evidence
-from thoth_pipeline.linking.index import Index
-from thoth_pipeline.linking.network import fitted_rounds
-from thoth_pipeline.linking.probing import Search, Span, search, stray_literals
-from thoth_pipeline.linking.proposal import Proposer
-from thoth_pipeline.linking.question import MAX_WORDS, Question, check_question
-from thoth_pipeline.linking.ranking import Ranking
+from thoth_pipeline.linking.indexes.embeddings import Searchable, open_searchable
+from thoth_pipeline.linking.indexes.index import Index
+from thoth_pipeline.linking.proposing.evidence import find_evidence
+from thoth_pipeline.linking.proposing.probing import Search, Span, search, stray_literals
+from thoth_pipeline.linking.proposing.proposal import Proposer
+from thoth_pipeline.linking.proposing.values import Held, ground
 from thoth_pipeline.linking.result import Linking, Proposal
-from thoth_pipeline.linking.retrieval import ValueMatches, match_values
-from thoth_pipeline.linking.values import Held, ground
-from thoth_pipeline.linking.vocabulary import Likeness
+from thoth_pipeline.linking.scoring.network import fitted_rounds
+from thoth_pipeline.linking.scoring.ranking import Ranking
+from thoth_pipeline.linking.scoring.retrieval import ValueMatches, match_values
+from thoth_pipeline.linking.text.question import MAX_WORDS, Question, check_question
+from thoth_pipeline.linking.text.vocabulary import Likeness
 from thoth_pipeline.project.folder import Project
 
 RANKED_TABLES, RANKED_COLUMNS = 20, 50

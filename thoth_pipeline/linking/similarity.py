@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from thoth_pipeline.linking.arrays import Floats, Ragged
-from thoth_pipeline.linking.embedder import Embedder, NoModel, linking_dir, open_embedder
-from thoth_pipeline.linking.question import MAX_CHARACTERS, Question
-from thoth_pipeline.linking.vocabulary import Vocabulary, is_embeddable
+from thoth_pipeline.linking.text.embedder import Embedder, NoModel, linking_dir, open_embedder
+from thoth_pipeline.linking.text.question import MAX_CHARACTERS, Question
+from thoth_pipeline.linking.text.vocabulary import Vocabulary, is_embeddable
 from thoth_pipeline.project.folder import Project
 
 WORDS_EMBEDDED_AT_ONCE = 1_000

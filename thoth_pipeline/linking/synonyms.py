@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from thoth_pipeline.catalog.catalog import Catalog
-from thoth_pipeline.linking.embedder import Embedder, NoModel, open_embedder
-from thoth_pipeline.linking.embeddings import vectors_path
-from thoth_pipeline.linking.question import Question
-from thoth_pipeline.linking.vocabulary import Vocabulary
+from thoth_pipeline.linking.indexes.embeddings import vectors_path
+from thoth_pipeline.linking.text.embedder import Embedder, NoModel, open_embedder
+from thoth_pipeline.linking.text.question import Question
+from thoth_pipeline.linking.text.vocabulary import Vocabulary
 from thoth_pipeline.project.files import FileState, file_state
 from thoth_pipeline.project.folder import Project
 

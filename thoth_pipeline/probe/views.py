@@ -7,7 +7,7 @@ from sqlglot.errors import TokenError
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.project.errors import ThothError
-from thoth_pipeline.sql.parsing import parse_statement
+from thoth_pipeline.sql.syntax.parsing import parse_statement
 from thoth_pipeline.warehouse.base import Warehouse
 
 STANDARD = """

@@ -8,12 +8,12 @@ from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.gates import pending_gate
-from thoth_pipeline.review.history import Curation
-from thoth_pipeline.review.ledger import Stored, read_rebuildable
-from thoth_pipeline.review.session import Session, fingerprints
-from thoth_pipeline.review.staleness import stale_causes
-from thoth_pipeline.review.state import digest
+from thoth_pipeline.review.gating.gates import pending_gate
+from thoth_pipeline.review.sessions.history import Curation
+from thoth_pipeline.review.sessions.ledger import Stored, read_rebuildable
+from thoth_pipeline.review.sessions.session import Session, fingerprints
+from thoth_pipeline.review.sessions.staleness import stale_causes
+from thoth_pipeline.review.sessions.state import digest
 from thoth_pipeline.review.workflow import load_workflow
 
 

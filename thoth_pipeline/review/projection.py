@@ -6,10 +6,10 @@ from contextlib import suppress
 from thoth_pipeline.project.documents import validate
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import write_atomically
-from thoth_pipeline.review.drafts import SCHEMA_LINKING, Candidate, Named, SchemaLinking
-from thoth_pipeline.review.names import spelled
-from thoth_pipeline.review.session import Session
-from thoth_pipeline.review.state import State
+from thoth_pipeline.review.sessions.drafts import SCHEMA_LINKING, Candidate, Named, SchemaLinking
+from thoth_pipeline.review.sessions.names import spelled
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State
 
 
 def promoted_tables_for(session: Session) -> set[str]:

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from thoth_pipeline.model.details import Schema
-from thoth_pipeline.sql.fan_out import fan_outs
+from thoth_pipeline.sql.checks.fan_out import fan_outs
+from thoth_pipeline.sql.checks.joins import unknown_joins
+from thoth_pipeline.sql.checks.literals import unknown_literals
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.guard import NotReadOnly, check_read_only
-from thoth_pipeline.sql.joins import unknown_joins
 from thoth_pipeline.sql.lineage import Lineage, Source, trace
-from thoth_pipeline.sql.literals import unknown_literals
 
 _NOTHING = Lineage((), frozenset(), frozenset(), ())
 

@@ -12,10 +12,10 @@ from sqlglot import exp
 from sqlglot.tokenizer_core import Token, TokenType
 
 from thoth_pipeline.project.drivers import Driver
-from thoth_pipeline.sql.functions import builtins, function_name
-from thoth_pipeline.sql.names import references
-from thoth_pipeline.sql.parsing import NotReadOnly as NotReadOnly
-from thoth_pipeline.sql.parsing import Statement, parse_statement
+from thoth_pipeline.sql.syntax.functions import builtins, function_name
+from thoth_pipeline.sql.syntax.names import references
+from thoth_pipeline.sql.syntax.parsing import NotReadOnly as NotReadOnly
+from thoth_pipeline.sql.syntax.parsing import Statement, parse_statement
 
 _DUCKDB_QUERIES = (exp.Pivot, exp.Describe, exp.Summarize)
 _HARMLESS = {  # in themselves, and most of any tree

@@ -8,7 +8,7 @@ from sqlglot import exp
 from thoth_pipeline.model.details import Schema
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.sql.findings import Finding
-from thoth_pipeline.sql.relations import (
+from thoth_pipeline.sql.tracing.relations import (
     CONSTANT,
     UNTRACED,
     Field,
@@ -19,8 +19,8 @@ from thoth_pipeline.sql.relations import (
     merge,
     wide_field,
 )
-from thoth_pipeline.sql.relations import Source as Source
-from thoth_pipeline.sql.tracer import TooLarge, Tracer
+from thoth_pipeline.sql.tracing.relations import Source as Source
+from thoth_pipeline.sql.tracing.tracer import TooLarge, Tracer
 
 
 @dataclass(frozen=True)

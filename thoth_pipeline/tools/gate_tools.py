@@ -5,13 +5,11 @@ import time
 from pydantic import Field
 
 from thoth_pipeline.project.serving import addresses
-from thoth_pipeline.review.approvals import refuse_errors
-from thoth_pipeline.review.confirmations import confirm_request
-from thoth_pipeline.review.gates import Gate, open_gate, read_gate
-from thoth_pipeline.review.ledger import Choice
-from thoth_pipeline.review.proposals import open_decide, open_schema_linking, open_select
-from thoth_pipeline.review.session import Session, open_session
-from thoth_pipeline.review.widgets import (
+from thoth_pipeline.review.deciding.approvals import refuse_errors
+from thoth_pipeline.review.gating.confirmations import confirm_request
+from thoth_pipeline.review.gating.gates import Gate, open_gate, read_gate
+from thoth_pipeline.review.gating.proposals import open_decide, open_schema_linking, open_select
+from thoth_pipeline.review.gating.widgets import (
     ConfirmKind,
     ConfirmResponse,
     ControlResponse,
@@ -22,6 +20,8 @@ from thoth_pipeline.review.widgets import (
     TableKind,
     TableProposal,
 )
+from thoth_pipeline.review.sessions.ledger import Choice
+from thoth_pipeline.review.sessions.session import Session, open_session
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.markdown import bullets, code, escape, paragraphs
 from thoth_pipeline.tools.registry import Arguments, ToolResult, tool

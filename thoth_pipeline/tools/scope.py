@@ -2,7 +2,7 @@
 
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.project.errors import Refused, UnknownName
-from thoth_pipeline.review.session import open_session
+from thoth_pipeline.review.sessions.session import open_session
 from thoth_pipeline.tools.context import Context
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from thoth_pipeline.review.cte_results import CteResult
-from thoth_pipeline.review.ledger import Choice
-from thoth_pipeline.review.state import State
+from thoth_pipeline.review.queries.cte_results import CteResult
+from thoth_pipeline.review.sessions.ledger import Choice
+from thoth_pipeline.review.sessions.state import State
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.tools.markdown import bullets, code, code_block, escape, paragraphs, table
 from thoth_pipeline.tools.sql_tools import rows_table

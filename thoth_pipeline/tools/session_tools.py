@@ -7,16 +7,21 @@ from pydantic import Field
 
 from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.serving import addresses
-from thoth_pipeline.review.consistency import check_consistency
-from thoth_pipeline.review.cte_tests import run_cte_test
-from thoth_pipeline.review.drafts import SchemaLinking
-from thoth_pipeline.review.edits import set_cte, set_final_sql, set_plan, set_question
-from thoth_pipeline.review.findings import check_session_sql
-from thoth_pipeline.review.gates import pending_gate
-from thoth_pipeline.review.memory import recall
+from thoth_pipeline.review.deciding.edits import set_cte, set_final_sql, set_plan, set_question
+from thoth_pipeline.review.deciding.memory import recall
+from thoth_pipeline.review.gating.gates import pending_gate
 from thoth_pipeline.review.overview import overview
 from thoth_pipeline.review.projection import set_schema_linking
-from thoth_pipeline.review.session import Session, create_session, list_sessions, open_session
+from thoth_pipeline.review.queries.cte_tests import run_cte_test
+from thoth_pipeline.review.queries.findings import check_session_sql
+from thoth_pipeline.review.sessions.consistency import check_consistency
+from thoth_pipeline.review.sessions.drafts import SchemaLinking
+from thoth_pipeline.review.sessions.session import (
+    Session,
+    create_session,
+    list_sessions,
+    open_session,
+)
 from thoth_pipeline.review.workflow import number_of
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.tools.context import Context

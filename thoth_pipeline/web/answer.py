@@ -11,16 +11,16 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse, StreamingResponse
 from starlette.background import BackgroundTask
 
-from thoth_pipeline.review.datamart import (
+from thoth_pipeline.review.answers.datamart import (
     PROVENANCE,
     Datamart,
     Provenance,
     current_datamart,
     require_datamart,
 )
-from thoth_pipeline.review.exports import dbt_model, export_csv, first_rows
-from thoth_pipeline.review.session import Session
-from thoth_pipeline.review.state import State
+from thoth_pipeline.review.answers.exports import dbt_model, export_csv, first_rows
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State
 from thoth_pipeline.web.chart import Chart, chart_of, is_numeric
 from thoth_pipeline.web.grid import Grid, grid_of
 from thoth_pipeline.web.rendering import CurrentSession

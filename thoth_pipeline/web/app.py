@@ -16,7 +16,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from thoth_pipeline.assistant.control import resume_interrupted
 from thoth_pipeline.project.errors import NotFound, ThothError
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.gates import AlreadyAnswered, StaleGate
+from thoth_pipeline.review.gating.gates import AlreadyAnswered, StaleGate
 from thoth_pipeline.review.overview import overviews
 from thoth_pipeline.web import (
     answer,

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from thoth_pipeline.assistant.control import is_configured
 from thoth_pipeline.review.overview import Overview, Unreadable, overviews
-from thoth_pipeline.review.state import digest
+from thoth_pipeline.review.sessions.state import digest
 from thoth_pipeline.review.workflow import DONE, load_workflow
 from thoth_pipeline.web.rendering import CurrentProject, PageNumber, Paging, Search, Seen, render
 

@@ -12,7 +12,7 @@ from typing import Literal
 
 from thoth_pipeline.model.words import words
 from thoth_pipeline.probe.cells import Cell
-from thoth_pipeline.review.datamart import AnswerColumn
+from thoth_pipeline.review.answers.datamart import AnswerColumn
 
 MAX_BARS = 30
 MIN_POINTS = 4

@@ -1,10 +1,10 @@
 """Who opens a session's next gate: the guide, the built-in assistant or an MCP client."""
 
 from thoth_pipeline.assistant.control import RUNNING, assistant_status
-from thoth_pipeline.review.gates import StaleGate, pending_gate, read_gate
-from thoth_pipeline.review.guide import GUIDE
-from thoth_pipeline.review.session import Session
-from thoth_pipeline.review.state import State
+from thoth_pipeline.review.gating.gates import StaleGate, pending_gate, read_gate
+from thoth_pipeline.review.gating.guide import GUIDE
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State
 
 BUILT_IN = "assistant"
 MCP = "mcp"

@@ -14,7 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from thoth_pipeline.catalog import wording
 from thoth_pipeline.knowledge.entry import byline
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.session import Session, open_session
+from thoth_pipeline.review.sessions.session import Session, open_session
 from thoth_pipeline.web import code
 from thoth_pipeline.web.access import is_loopback
 from thoth_pipeline.web.grid import grid_of

@@ -15,16 +15,16 @@ from thoth_pipeline.assistant.control import (
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.files import locked
-from thoth_pipeline.review.confirmations import open_confirm
-from thoth_pipeline.review.cte_tests import run_cte_test
-from thoth_pipeline.review.datamart import write_datamart
-from thoth_pipeline.review.decisions import add_decision, go_back
-from thoth_pipeline.review.edits import edit_shown
-from thoth_pipeline.review.gates import StaleGate, read_gate, respond
-from thoth_pipeline.review.guide import GUIDE, next_gate
-from thoth_pipeline.review.ledger import Choice
-from thoth_pipeline.review.session import Session, create_session
-from thoth_pipeline.review.widgets import ConfirmRequest
+from thoth_pipeline.review.answers.datamart import write_datamart
+from thoth_pipeline.review.deciding.decisions import add_decision, go_back
+from thoth_pipeline.review.deciding.edits import edit_shown
+from thoth_pipeline.review.gating.confirmations import open_confirm
+from thoth_pipeline.review.gating.gates import StaleGate, read_gate, respond
+from thoth_pipeline.review.gating.guide import GUIDE, next_gate
+from thoth_pipeline.review.gating.widgets import ConfirmRequest
+from thoth_pipeline.review.queries.cte_tests import run_cte_test
+from thoth_pipeline.review.sessions.ledger import Choice
+from thoth_pipeline.review.sessions.session import Session, create_session
 from thoth_pipeline.review.workflow import phase_named
 from thoth_pipeline.web.driver import driver_of
 from thoth_pipeline.web.rendering import CurrentProject, CurrentSession, Text, Who

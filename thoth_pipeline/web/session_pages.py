@@ -12,17 +12,17 @@ from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.names import split_name
 from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.files import file_states
-from thoth_pipeline.review.consistency import session_joins
-from thoth_pipeline.review.cte_results import CteStatus, cte_statuses
-from thoth_pipeline.review.gate_tables import gate_table
-from thoth_pipeline.review.gates import Gate, StaleGate, pending_gate, read_gate
-from thoth_pipeline.review.guide import GUIDE
-from thoth_pipeline.review.history import CLOSING, REMARKS
-from thoth_pipeline.review.ledger import Decision
+from thoth_pipeline.review.gating.gate_tables import gate_table
+from thoth_pipeline.review.gating.gates import Gate, StaleGate, pending_gate, read_gate
+from thoth_pipeline.review.gating.guide import GUIDE
+from thoth_pipeline.review.gating.widgets import SchemaLinkingRequest, TableProposal
 from thoth_pipeline.review.overview import overview
-from thoth_pipeline.review.session import Session
-from thoth_pipeline.review.state import State, digest
-from thoth_pipeline.review.widgets import SchemaLinkingRequest, TableProposal
+from thoth_pipeline.review.queries.cte_results import CteStatus, cte_statuses
+from thoth_pipeline.review.sessions.consistency import session_joins
+from thoth_pipeline.review.sessions.history import CLOSING, REMARKS
+from thoth_pipeline.review.sessions.ledger import Decision
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State, digest
 from thoth_pipeline.review.workflow import DONE, PHASES
 from thoth_pipeline.web.answer import answer_of
 from thoth_pipeline.web.diagram import Diagram, Edge, catalog_edge, lay_out

@@ -1,0 +1,1 @@
+"""The evidence for and against a candidate join."""

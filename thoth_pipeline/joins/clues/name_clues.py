@@ -1,0 +1,202 @@
+"""What names and shapes say about a candidate, before any value is compared."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+
+from thoth_pipeline.joins.clues.candidate import Candidate, Clue
+from thoth_pipeline.joins.names import vocabulary
+from thoth_pipeline.joins.names.naming import Mark, Match, Name, Words, is_one_of, is_plural, match
+from thoth_pipeline.joins.samples.keys import names_own_table
+from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch
+
+EXACT = 7.0
+"""A name that says just which table is meant, as `customer_id` does."""
+SAME_NAME = 5.5
+NAMED = 4.5
+"""From here up a name is that of the table, if with a role or an abbreviation."""
+NO_CLUE = Clue(0)
+
+PRIORS = {Mark.IDENTIFIER: -3.0, Mark.CODE: -3.5, Mark.NUMBER: -4.5, Mark.NONE: -5.0}
+"""Before any evidence, for one parent in a schema of `USUAL_TABLES`."""
+USUAL_TABLES = 8
+
+
+def single(child: TableSketch, column: ColumnSketch, key: KeySketch, tables: int) -> Candidate:
+    by_table = table_clue(column.words, child.readings[0], key.table.readings)
+    if key.table is child and not column.words.hierarchy:
+        # `order_total` speaks of its own order, not of another one.
+        share = 0.6 if column.words.mark == Mark.IDENTIFIER else 0
+        by_table = by_table._replace(weight=share * by_table.weight) if share else NO_CLUE
+    *_, second, best = sorted(
+        [NO_CLUE, by_table, _key_name_clue(child, column, key), _role_clue(child, column, key)]
+    )
+    naming = best.weight + min(1, second.weight / 4)
+    crowd = max(0, 1 - naming / SAME_NAME) * max(-0.7, math.log(tables / USUAL_TABLES))
+    clues = [
+        Clue(PRIORS[column.words.mark] - crowd),
+        best,
+        Clue(naming - best.weight, second.sentence),
+        *_child_clues(child, column, key, by_table.weight),
+        *(_unnamed_clues(child, column) if by_table.weight < NAMED and naming < SAME_NAME else ()),
+        *_key_clues(key),
+        *neighbourhood_clues(child, key.table),
+    ]
+    return Candidate(child, (column,), key, naming, by_table.weight >= NAMED, crowd, clues)
+
+
+@lru_cache(maxsize=1 << 16)
+def table_clue(name: Name, own_table: Words, readings: tuple[Words, ...]) -> Clue:
+    """How well a column of `own_table` names another table."""
+    weights = [
+        _weight(match(name.stem, reading), name, own_table, reading) - 0.4 * position
+        for position, reading in enumerate(readings)
+    ]
+    weight = max(0.0, *weights)
+    verb = "is named after" if weight >= NAMED else "has a name like that of"
+    return Clue(weight, f"The column {verb} the parent table.") if weight else NO_CLUE
+
+
+def same_name(one: ColumnSketch, other: ColumnSketch) -> bool:
+    if one.name.casefold() == other.name.casefold():
+        return True
+    met = match(one.words.stem, other.words.stem)
+    alike = met.quality >= 0.9 and not (met.extra or met.missing)
+    return alike and bool(one.words.mark) == bool(other.words.mark)
+
+
+def is_named_after(child: TableSketch, parent: TableSketch) -> bool:
+    """As `order_lines` is after `orders`."""
+    met = match(child.readings[-1], parent.readings[-1])
+    return met.quality >= 0.8 and bool(met.extra) and not met.missing
+
+
+def neighbourhood_clues(child: TableSketch, parent: TableSketch) -> Iterator[Clue]:
+    if child.schema != parent.schema:
+        yield Clue(-1, "The tables are in different schemas.")
+    if child is not parent and is_named_after(child, parent):
+        yield Clue(1, "The child table is named after the parent.")
+    elif child is not parent and child.readings[0][:1] == parent.readings[0][:1]:
+        yield Clue(0.7 * (len(parent.readings) > 1))  # one module
+
+
+def _weight(met: Match, name: Name, own_table: Words, target: Words) -> float:
+    if not met.quality or (met.quality < 0.5 and met.extra):
+        return 0.0
+    # In `product`, `category_id` is as good as `product_category_id`.
+    context = match(own_table, met.missing)
+    unsaid = met.missing if own_table[:1] == context.extra[:1] else context.missing
+    weight = EXACT - 0.5 * bool(met.missing)
+    if unsaid:
+        weight = 4.0 - 0.5 * len(unsaid) + (unsaid[-1] != target[-1])
+        weight -= 2 * (is_one_of(unsaid, vocabulary.ASPECTS) and not name.mark)
+    if not vocabulary.TABLE_NOISE.issuperset(met.extra):
+        aspect = name.measure or is_one_of(met.extra, vocabulary.ASPECTS)
+        weight -= 5 if aspect else 1.75 if name.mark else 2.5
+    return max(0.0, weight) * min(1, met.quality + 0.05)
+
+
+def _key_name_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue:
+    target = key.columns[0]
+    if same_name(column, target):
+        sentence = "The column and the key have the same name."
+        if target.words.stem and key.deliberate:
+            return Clue(SAME_NAME, sentence)
+        extends = key.deliberate and is_named_after(child, key.table)
+        return Clue(3.5 if extends else 0.5, sentence)
+    if not key.deliberate:
+        return NO_CLUE
+    met = match(column.words.stem, target.words.stem)
+    weight = _weight(met, column.words, child.readings[0], target.words.stem) * 0.75
+    if key.table is child and not column.words.hierarchy:
+        weight *= 0.6 * (column.words.mark >= Mark.CODE)
+    return Clue(weight, "The column is named after the key.") if weight else NO_CLUE
+
+
+def _role_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue:
+    name = column.words
+    if name.measure or not (name.stem and key.primary):
+        return NO_CLUE
+    if name.hierarchy and key.table is child and (not name.role or holds_people(child)):
+        qualified = sum(len(word) > 1 for word in name.stem) > 1
+        return Clue(4.5 if qualified else 6, "The name suggests a hierarchy.")
+    if name.role:
+        weight = 4 if name.mark else 5.5
+        if name.audit:
+            weight = 5.5 if is_one_of(key.table.readings[-1], vocabulary.USERS) else 0.8 * weight
+    else:
+        weight = 1.5 * name.stem[0].endswith(vocabulary.AGENT_ENDINGS)
+    weight = weight and weight * holds_people(key.table)
+    return (
+        Clue(weight, "The name suggests a role, and the parent holds people.")
+        if weight
+        else NO_CLUE
+    )
+
+
+def holds_people(table: TableSketch) -> float:
+    """1 for `users`; less for `app_user`, a key called `employee_id`, or a column of surnames."""
+    if any(len(name) == 1 and is_one_of(name, vocabulary.PEOPLE) for name in table.readings):
+        return 1.0
+    key = table.keys[0].columns[0].words.stem if table.keys else ()
+    if is_one_of(table.readings[0][-1:] + (key if len(key) == 1 else ()), vocabulary.PEOPLE):
+        return 0.7
+    names = ("".join(column.words.stem) for column in table.columns.values())
+    return 0.0 if vocabulary.PERSONAL_COLUMNS.isdisjoint(names) else 0.5
+
+
+def _child_clues(
+    child: TableSketch, column: ColumnSketch, key: KeySketch, by_table: float
+) -> Iterator[Clue]:
+    name, target = column.words, key.columns[0]
+    if child.keys and child.keys[0].columns == (column,):
+        own = names_own_table(column, child)
+        if own > 0.9 or own > max(0.5, names_own_table(column, key.table)):
+            yield Clue(-6.5 - by_table / 2, "The column is the id of its own table.")
+        elif by_table < NAMED:
+            yield Clue(-1.5 if name.stem else -4, "The column identifies its own table's rows.")
+    ending = name.stem[-len(target.words.stem) :]
+    numbered = name.mark and (ending, name.mark) == (target.words.stem, target.words.mark)
+    if name.measure and (name.counts or not numbered):
+        # A `rating` may refer to `ratings`, but its values must bear that out.
+        doubt = max(4, by_table) if name.counts or by_table < EXACT - 1 else 2
+        yield Clue(-doubt - 2 * name.counts, "The name suggests a quantity.")
+    elif column.kind == "integer" and not name.mark and is_plural(name.stem):
+        spelled_alike = name.stem in key.table.readings  # `crs` may be short for one course
+        yield Clue(-2.5, "A plural suggests a count.") if spelled_alike else NO_CLUE
+    if column.kind == "time" and not _is_calendar(key):
+        yield Clue(-12, "Dates are often alike without being a join.")
+    if key.table is child and (column.rows == target.rows).mean() > 0.5:
+        yield Clue(-8, "In most rows it only repeats the row's own key.")
+    if column.kind == "integer" and _stored_as_text(column) != _stored_as_text(target):
+        yield Clue(-0.7, "One side stores its numbers as text, so the join needs a cast.")
+
+
+def _unnamed_clues(child: TableSketch, column: ColumnSketch) -> Iterator[Clue]:
+    stem = column.words.stem
+    if stem and stem[0] in vocabulary.ELSEWHERE:
+        yield Clue(-3, "The name suggests an id from elsewhere, or one of any table.")
+    typed = {(*stem, word) for word in vocabulary.TABLE_NAMERS}
+    if stem and any(other.words.stem in typed for other in child.columns.values()):
+        yield Clue(-4, "A column beside it seems to say which table it refers to.")
+
+
+def _is_calendar(key: KeySketch) -> bool:
+    return key.primary and is_one_of(key.table.readings[-1], vocabulary.CALENDARS)
+
+
+def _key_clues(key: KeySketch) -> Iterator[Clue]:
+    target = key.columns[0]
+    if key.primary:
+        yield Clue(0, "It refers to the parent's primary key.")
+        return
+    sentence = "The parent column is not the primary key."
+    if target.words.mark:
+        yield Clue(-3 if target.kind == "integer" else -2, sentence)
+    else:
+        yield Clue(-7 if target.kind == "integer" else -5.5, sentence)
+
+
+def _stored_as_text(column: ColumnSketch) -> bool:
+    declared = column.declared
+    return declared.dimension_type == "string" and declared.normalized_type != "unknown"

@@ -1,0 +1,1 @@
+"""Finding candidates, measuring them, and choosing among them."""

@@ -1,0 +1,123 @@
+"""Which keys a column may refer to, from one index of names and one of values.
+
+A word or a value that very many keys share points to none of them and is left out, so each
+column meets a bounded number of keys, however large the schema.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import combinations
+
+import numpy as np
+
+from thoth_pipeline.joins.clues.name_clues import holds_people
+from thoth_pipeline.joins.names.naming import Words, concepts, forms, skeleton
+from thoth_pipeline.joins.samples.codes import spread
+from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch
+
+MAX_NAMESAKES = 40
+MAX_HOLDERS = 200
+MAX_BY_NAME = 24
+MAX_BY_VALUE = 10
+PEOPLE = "<people>"
+
+
+class NameIndex:
+    def __init__(self, tables: Sequence[TableSketch]) -> None:
+        self._tables: dict[tuple[object, str], list[TableSketch]] = defaultdict(list)
+        self._near: dict[object, list[TableSketch]] = {}
+        for table in tables:
+            stems = {c.words.stem for key in table.keys if key.deliberate for c in key.columns}
+            terms = {term for name in (*table.readings, *stems) for term in _terms(name)}
+            terms |= {_whole(name, "table") for name in table.readings}
+            terms |= {_whole(name, "key") for name in stems if name}
+            terms |= {_initials(name) for name in table.readings if len(name) > 1}
+            for term in (terms | {PEOPLE}) if holds_people(table) else terms:
+                self._tables[None, term].append(table)
+                self._tables[table.schema, term].append(table)
+
+    def exact(self, table: TableSketch, column: ColumnSketch) -> list[TableSketch]:
+        """The tables that have the column's name, or whose key has."""
+        terms = (_whole(column.words.stem, of) for of in ("table", "key"))
+        return [*dict.fromkeys(t for term in terms for t in self._holding(table.schema, term))]
+
+    def near(self, table: TableSketch, column: ColumnSketch) -> list[TableSketch]:
+        name = column.words
+        stem = table.readings[0] if name.mark and not name.stem else name.stem
+        asked = table.schema, stem, name.role
+        if asked not in self._near:
+            self._near[asked] = self._search(*asked)
+        return self._near[asked]
+
+    def _search(self, schema: object, stem: Words, role: bool) -> list[TableSketch]:
+        runs = {stem[start:end] for start, end in combinations(range(min(len(stem), 8) + 1), 2)}
+        terms = _terms(stem) | {_whole(run, "table") for run in runs}
+        votes: dict[TableSketch, float] = defaultdict(float)
+        for term in sorted(terms | {PEOPLE} if role else terms):
+            found = self._holding(schema, term)
+            for table in found:  # a rare term counts for more, and so does a short name
+                votes[table] += 1 / len(found) / (len(table.readings[-1]) or 1)
+        return sorted(votes, key=votes.__getitem__, reverse=True)[:MAX_BY_NAME]
+
+    def _holding(self, schema: object, term: str) -> Sequence[TableSketch]:
+        found = self._tables.get((None, term), ())
+        if len(found) > MAX_NAMESAKES:
+            found = self._tables.get((schema, term), ())
+        return found if len(found) <= MAX_NAMESAKES else ()
+
+
+class ValueIndex:
+    def __init__(self, keys: Iterable[KeySketch]) -> None:
+        # Smaller keys first: of those that hold a column's values, they fit it most tightly.
+        self._keys = sorted((k for k in keys if len(k.columns) == 1), key=lambda key: key.size)
+        values = np.concatenate([np.empty(0, np.int64), *(key.values for key in self._keys)])
+        sizes = [len(key.values) for key in self._keys]
+        order = values.argsort(kind="stable")
+        self._values = values[order]
+        self._owners = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)[order]
+        self._shares = np.array([len(key.values) / key.size for key in self._keys])
+        self._whole = all(key.whole for key in self._keys)
+
+    def keys_holding(self, column: ColumnSketch) -> list[KeySketch] | None:
+        """The tightest few. None if it is certain that no key holds the column's values."""
+        probes = spread(column.probes, 16) if self._whole else column.probes
+        starts = self._values.searchsorted(probes)
+        counts = self._values.searchsorted(probes, "right") - starts
+        if self._whole and np.count_nonzero(counts) < 0.4 * len(probes):
+            return None
+        telling = counts <= MAX_HOLDERS
+        starts, counts = starts[telling], counts[telling]
+        if not (total := int(counts.sum())):
+            return []
+        hits = np.arange(total) + np.repeat(starts - (counts.cumsum() - counts), counts)
+        owners, votes = np.unique(self._owners[hits], return_counts=True)
+        held = np.minimum(0.9, votes / self._shares[owners] / len(counts)).round(1)
+        best = np.argsort(-held, kind="stable")[:MAX_BY_VALUE]
+        return [self._keys[owner] for owner in owners[best[held[best] >= 0.5]]]
+
+
+def _whole(name: Words, of: str) -> str:
+    return f"<{of} {' '.join(map(skeleton, name))}>"
+
+
+def _initials(name: Words) -> str:
+    return "".join(word[0] for word in name)
+
+
+@lru_cache(maxsize=1 << 16)
+def _terms(name: Words) -> frozenset[str]:
+    """Texts of which two spellings of one name share at least one."""
+    terms = {skeleton(form) for word in (*name, "".join(name)) for form in forms(word)}
+    for word in name:
+        if word.isdecimal():
+            terms.add(word.lstrip("0"))
+        else:
+            terms |= {word[:3], skeleton(word)[:2] + "~", skeleton(word)[:3]}
+            terms |= {f"<{concept}>" for concept in concepts(word)} | _endings(word)
+    return frozenset(terms - {""})
+
+
+def _endings(word: str) -> set[str]:
+    """A compound's last part, with or without the `d` of a glued `id`."""
+    return {"~" + skeleton(each)[-3:] for each in (word, word.removesuffix("d"))}

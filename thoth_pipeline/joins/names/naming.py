@@ -1,0 +1,282 @@
+"""What a name refers to, through plurals, abbreviations, prefixes and words run together."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from thoth_pipeline.joins.names import vocabulary
+from thoth_pipeline.joins.names.vocabulary import without_vowels
+from thoth_pipeline.model.words import words
+
+Words = tuple[str, ...]
+
+UNSPACED = "\u1100"
+"""From here up lie the scripts of East Asia, whose words are short and run together."""
+
+_ENDINGS = {
+    "s": "", "es": "", "ies": "y", "ves": "f", "x": "", "aux": "al", "en": "", "n": "", "oes": "ao",
+    "ais": "al", "ns": "m", "ces": "z", "a": "", "e": "", "i": "", "o": "", "he": "", "hi": "",
+    "io": "", "ы": "", "и": "", "а": "", "я": "", "ов": "",
+}  # fmt: skip
+_GLUED_MARK = re.compile(
+    r"(?P<after>.+?)(?P<mark>id|key|(?<=[^aeiou]{2})ky|(?<=...)(?:code|cd|nr|num|nummer|nmmr))"
+    r"|(?P<lead>id|fk|codice|cod(?!e))(?P<before>.{3,})"
+)
+
+_UNSPACED_MARK = re.compile(
+    "(.+?)({})".format("|".join(word for word in vocabulary.MARKS if word > UNSPACED))
+)
+_GLUED_PARENT = re.compile(r"parent|prnt|ober")
+_GLUED_NOISE = re.compile(r"^tbl|(?<=....)(?:header|kopf|stamm|testata)$", re.IGNORECASE)
+_GLUED_BY = re.compile(r"..dby$")
+_GLUED_MEASURE = re.compile(r"...(?:(?<!ac)(?:count|cnt)|qty|amount|amt|price|year|anzahl|menge)$")
+MAX_COLUMN_PREFIX = 4
+
+
+class Mark(IntEnum):
+    """How plainly a name says that its column identifies something."""
+
+    NONE = 0
+    NUMBER = 1
+    CODE = 2
+    IDENTIFIER = 3
+
+
+class Name(NamedTuple):
+    """`ship_to_address_id` has the stem `ship`, `address` and the mark of an identifier."""
+
+    stem: Words
+    mark: Mark
+    marker: str
+    """The word that is its mark."""
+    measure: bool
+    counts: bool
+    """A number of things, as `num_orders` is."""
+    period: bool
+    role: bool
+    audit: bool
+    """Says who did something, as `created_by` does."""
+    hierarchy: bool
+
+
+class Match(NamedTuple):
+    """How the words of a column's name meet those of something that it may refer to."""
+
+    quality: float
+    """Of the words that met: 1 for the same words, less for abbreviations, 0 if none met."""
+    extra: Words
+    """The column's words that met nothing."""
+    missing: Words
+    """The other name's words that met nothing."""
+
+
+def column_names(names: Sequence[str]) -> list[Name]:
+    """The columns of one table, without a short prefix that nearly all share, as in `l_partkey`."""
+    split = [_words(name) for name in names]
+    firsts = Counter(each[0] for each in split if len(each) > 1)
+    prefix, count = firsts.most_common(1)[0] if firsts else ("", 0)
+    only_mark = _mark(prefix) and not any(_mark(each[-1]) for each in split if len(each) > 2)
+    if only_mark or len(prefix) > MAX_COLUMN_PREFIX or count < max(2, 0.75 * len(names)):
+        return [_name(each) for each in split]
+    bare = [_name(each[1:] if each[:1] == (prefix,) else each) for each in split]
+    return [name if name.stem else _name(each) for name, each in zip(bare, split, strict=True)]
+
+
+def table_readings(names: Sequence[str]) -> list[tuple[Words, ...]]:
+    """For each table its words, then the same without each module prefix, as in `shop_order`."""
+    spaced = (_GLUED_NOISE.sub(r" \g<0> ", name) for name in names)
+    full = [tuple(w for w in words(name) if w not in vocabulary.FILLERS) for name in spaced]
+    taken = set(full)
+    split = [each if (bare := _without_noise(each)) in taken else bare for each in full]
+    whole = {tuple(map(skeleton, each)) for each in split}
+    starts = Counter(each[:count] for each in set(split) for count in range(1, len(each)))
+
+    def is_module(start: Words) -> bool:
+        return starts[start] > 1 and tuple(map(skeleton, start)) not in whole
+
+    def readings(name: Words) -> tuple[Words, ...]:
+        cuts = (at for at in (1, 2) if at < len(name) and name[at].isalpha())
+        return name, *(name[at:] for at in cuts if is_module(name[:at]))
+
+    return list(map(readings, split))
+
+
+@lru_cache(maxsize=1 << 17)
+def match(own: Words, other: Words) -> Match:
+    nothing = Match(0.0, own, other)
+    numbers = [{int(w) for w in each if w.isdecimal()} for each in (own, other)]
+    if not (own and other) or (all(numbers) and not numbers[0] & numbers[1]):
+        return nothing
+    glued, other_glued = "".join(own), "".join(other)
+    for skip, other_skip in product(range(len(own)), range(len(other))):
+        tail, other_tail = own[skip:], other[other_skip:]
+        if not (skip or other_skip) or (len(tail) != len(other_tail) and not (skip and other_skip)):
+            quality = likeness("".join(tail), "".join(other_tail))
+            if quality >= 0.9:  # the same words, run together on one side
+                return Match(quality, own[:skip], other[:other_skip])
+    best = {b: max((likeness(a, b), a) for a in own) for b in other}
+    if met := {b: pair for b, pair in best.items() if pair[0]}:
+        qualities, used = zip(*met.values(), strict=True)
+        extra = tuple(a for a in own if a not in used)
+        return Match(sum(qualities) / len(met), extra, tuple(b for b in other if b not in met))
+    if len(other) > 1 and (initials := "".join(word[0] for word in other)) in own:
+        return Match(0.6, tuple(word for word in own if word != initials), ())
+    if rest := _around(glued, other_glued):
+        return Match(0.8 if len(other_glued) > 3 else 0.55, (rest,), ())
+    if rest := _around(other_glued, glued):
+        return Match(0.8 if len(glued) > 3 else 0.55, (), (rest,))
+    return nothing
+
+
+@lru_cache(maxsize=1 << 17)
+def likeness(one: str, other: str) -> float:
+    """1 for forms of one word, less for an abbreviation or a synonym, else 0."""
+    if one.isdecimal() and other.isdecimal():
+        return float(int(one) == int(other))
+    if forms(one) & forms(other):
+        return 1.0
+    shortened = max(_abbreviates(one, other), _abbreviates(other, one)) if one[0] == other[0] else 0
+    return max(shortened, 0.7 * bool(concepts(one) & concepts(other)))
+
+
+@lru_cache(maxsize=1 << 16)
+def forms(word: str) -> frozenset[str]:
+    """The word, and what it may be a plural or an inflection of."""
+    stems = (word.removesuffix(old) + new for old, new in _ENDINGS.items() if word.endswith(old))
+    return frozenset([word, *(stem for stem in stems if len(stem) > 2)])
+
+
+@lru_cache(maxsize=1 << 16)
+def concepts(word: str) -> frozenset[int]:
+    return frozenset(at for at, group in enumerate(vocabulary.SYNONYMS) if is_one_of([word], group))
+
+
+def is_one_of(name: Iterable[str], listed: frozenset[str]) -> bool:
+    return any(forms(word) & _all_forms(listed) for word in name)
+
+
+def is_plural(name: Words) -> bool:
+    text = "".join(name)
+    return text.endswith("s") and not text.endswith(("ss", "us", "is"))
+
+
+@cache
+def _all_forms(listed: frozenset[str]) -> frozenset[str]:
+    return listed | {form for word in listed for form in forms(word) if len(form) > 3}
+
+
+@lru_cache(maxsize=1 << 16)
+def skeleton(word: str) -> str:
+    """Nearly always the same for a word, its plural and its spelling without vowels."""
+    return word[:1] + re.sub("[aeiouy]", "", word[1:]).rstrip("snx")
+
+
+def _abbreviates(short: str, full: str) -> float:
+    if not (short.isalpha() and full.isalpha()):
+        return 0.0
+    bare = {without_vowels(form) for form in forms(full)}
+    letters = iter(full)
+    in_order = all(letter in letters for letter in short)
+    if len(short) > 1 and (forms(short) & bare or (in_order and without_vowels(short) in bare)):
+        return 0.95 if len(short) > 2 else 0.8
+    if (
+        short == without_vowels(short)
+        and len(short) > 3
+        and short[-1] == "d"
+        and short[:-1] in bare
+    ):
+        return 0.9  # all that is left of a glued `id`
+    if full.startswith(short) or without_vowels(full).startswith(short):
+        return 0.75 if len(short) > 2 else 0.35
+    if in_order and len(short) <= 4 + (short == without_vowels(short)):
+        return 0.6 if len(without_vowels(short)) > 2 else 0.35 * (len(short) == 2)
+    return 0.55 if len(short) > 5 and short[:5] == full[:5] and short[:-3] in full else 0.0
+
+
+def _around(compound: str, word: str) -> str:
+    """What is left of a compound that starts or ends with the word: `shipto` of `shiptoaddress`."""
+    if word > UNSPACED:
+        return "" if len(word) < 2 or word not in compound else compound.replace(word, "", 1)
+    if terse := without_vowels(compound) == compound or without_vowels(word) == word:
+        compound, word = without_vowels(compound), without_vowels(word)
+    parts = forms(word) | ({word + "d", word.removesuffix("d")} if terse else set())
+    for part in sorted(parts, key=lambda part: (-len(part), part)):
+        for whole in sorted(forms(compound), reverse=True):
+            if len(part) < 3 + (part != word) or len(whole) < len(part) + 2:
+                continue
+            for ending in (part, part.lstrip("aeiou")) if terse and len(part) > 3 else (part,):
+                if whole.endswith(ending):
+                    return whole.removesuffix(ending)
+            if whole.startswith(part):
+                return whole.removeprefix(part)
+    return ""
+
+
+@lru_cache(maxsize=1 << 16)
+def _words(name: str) -> Words:
+    """With a glued mark set apart: `custkey` gives `cust` and `key`."""
+    split = words(name)
+    if any(map(_mark, split)):
+        return tuple(split)
+    parts: list[str] = []
+    for word in split:
+        glued = word not in vocabulary.ENDS_LIKE_AN_IDENTIFIER and _GLUED_MARK.fullmatch(word)
+        glued = glued or _UNSPACED_MARK.fullmatch(word)
+        parts += filter(None, glued.groups()) if glued else [word]
+    return tuple(parts)
+
+
+def _mark(word: str) -> Mark:
+    if word in vocabulary.IDENTIFIERS:
+        return Mark.IDENTIFIER
+    if word in vocabulary.CODES:
+        return Mark.CODE
+    return Mark.NUMBER if word in vocabulary.NUMBERS else Mark.NONE
+
+
+@lru_cache(maxsize=1 << 16)
+def _name(split: Words) -> Name:
+    marker = max(filter(_mark, split), key=_mark, default="")
+    mark = _mark(marker)
+    stem = tuple(word for word in split if not _mark(word) and word not in vocabulary.FILLERS)
+    if not vocabulary.NATURAL_KEYS.isdisjoint(split[-1:]):
+        mark = max(mark, Mark.CODE)
+    counts = bool(mark) and _counts_things(split, mark)
+    *others, last = [word for word in split if not _mark(word)] or [""]
+    by = bool((others and last in vocabulary.BY) or _GLUED_BY.search(last))
+    user = marker in ("uid", "ud") or is_one_of(stem, vocabulary.USERS)
+    audit = by or (user and not vocabulary.CHANGES.isdisjoint(split))
+    return Name(
+        stem,
+        mark,
+        marker,
+        measure=counts or (mark < Mark.CODE and any(map(_is_measure, split))),
+        counts=counts,
+        period=any(word in vocabulary.PERIODS or word in vocabulary.DATES for word in split),
+        role=audit or not vocabulary.ROLES.isdisjoint(split),
+        audit=audit,
+        hierarchy=any(word in vocabulary.HIERARCHY or _GLUED_PARENT.match(word) for word in split)
+        and not (mark == Mark.NUMBER and stem in (("next",), ("nxt",))),  # a counter
+    )
+
+
+def _is_measure(word: str) -> bool:
+    return word in vocabulary.MEASURES or _GLUED_MEASURE.search(word) is not None
+
+
+def _counts_things(split: Words, mark: Mark) -> bool:
+    """`num_orders` and `ref_count`, unlike `num_order`."""
+    if mark > Mark.NUMBER:  # but `id_total` identifies a total
+        return split[-1] in vocabulary.TOTALS and split[0] not in ("id", "fk", "cod", "cd")
+    return _mark(split[0]) == Mark.NUMBER and (is_plural(split) or "of" in split)
+
+
+def _without_noise(name: Words) -> Words:
+    """`tbl_orders` and `order_header` hold orders."""
+    telling = [at for at, word in enumerate(name) if word not in vocabulary.TABLE_NOISE]
+    bare = name[telling[0] : telling[-1] + 1] if telling else ()
+    return bare if any(map(str.isalpha, bare)) else name

@@ -1,0 +1,1 @@
+"""What discovery keeps of each table's sample: codes, sketches and keys."""

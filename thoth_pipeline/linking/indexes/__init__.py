@@ -1,0 +1,1 @@
+"""A catalog as the arrays that linking computes with."""

@@ -1,0 +1,115 @@
+"""A connection's index and word vectors: stored under .thoth/, and kept in memory once read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from thoth_pipeline.catalog.catalog import Catalog, open_catalog
+from thoth_pipeline.knowledge.hints import load_hints
+from thoth_pipeline.knowledge.imports import read_imports
+from thoth_pipeline.linking.arrays import Floats, load_arrays, save_arrays
+from thoth_pipeline.linking.indexes.index import Index
+from thoth_pipeline.linking.indexes.indexing import build_index
+from thoth_pipeline.linking.text.embedder import (
+    Embedder,
+    NoModel,
+    forget_failed_download,
+    linking_dir,
+    open_embedder,
+)
+from thoth_pipeline.linking.text.vocabulary import Vocabulary, is_embeddable
+from thoth_pipeline.project.files import file_state, locked
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scan.store import content_version
+
+INDEX_VERSION = 1
+FIRST_USE_WORDS = 2_000
+"""How many words a question waits for: a few seconds' work. `embed_catalog` does them all."""
+
+
+@dataclass(frozen=True)
+class Embedding:
+    words: int
+    """How many of the catalog's words have a vector."""
+    embedded: int
+    """How many of those were new."""
+    warning: str | None = None
+    """Why linking is weaker than it could be."""
+
+
+@dataclass(frozen=True)
+class Searchable:
+    catalog: Catalog
+    index: Index
+    vocabulary: Vocabulary
+    embedding: Embedding
+
+
+_opened: dict[Path, tuple[object, Searchable]] = {}
+
+
+def embed_catalog(
+    project: Project, connection_name: str | None = None, *, retry: bool = True
+) -> Embedding:
+    """Embed every word that has no vector yet. `retry` tries a failed download again at once."""
+    if retry:
+        forget_failed_download(project)
+    return open_searchable(project, connection_name, None).embedding
+
+
+def open_searchable(
+    project: Project, connection_name: str | None, limit: int | None = FIRST_USE_WORDS
+) -> Searchable:
+    """Cheap while nothing changes. Otherwise it embeds up to `limit` new words."""
+    catalog = open_catalog(project, connection_name)
+    try:
+        model: Embedder | str = open_embedder(project)
+    except NoModel as error:
+        model = str(error)
+    store = vectors_path(project, catalog.connection)
+    inputs = catalog, model, read_imports(project, catalog.connection)
+    known, searchable = _opened.get(store, (None, None))
+    if searchable is None or limit is None or known != (inputs, file_state(store)):
+        with locked(project.lock_path(f"linking-{catalog.connection}")):
+            index = _open_index(project, catalog, store.with_name("index.npz"))
+            searchable = Searchable(catalog, index, *_open_vocabulary(index, model, store, limit))
+            _opened[store] = (inputs, file_state(store)), searchable
+        if open_catalog(project, catalog.connection).version != catalog.version:
+            # A column may have been marked personal meanwhile, and its words just stored again.
+            return open_searchable(project, catalog.connection, limit)
+    return searchable
+
+
+def vectors_path(project: Project, connection_name: str) -> Path:
+    # Marking a column personal deletes this folder, with whatever was derived from its values.
+    return linking_dir(project) / connection_name / "vectors.npz"
+
+
+def _open_index(project: Project, catalog: Catalog, path: Path) -> Index:
+    popularity = load_hints(project, catalog.connection).popularity
+    version = content_version([INDEX_VERSION, catalog.version, list(popularity.items())])
+    if arrays := load_arrays(path, version):
+        return Index.from_arrays(arrays)
+    index = build_index(catalog.tables(), catalog.joins(), catalog.driver, popularity)
+    save_arrays(path, version, index.to_arrays())
+    return index
+
+
+def _open_vocabulary(
+    index: Index, model: Embedder | str, store: Path, limit: int | None
+) -> tuple[Vocabulary, Embedding]:
+    if isinstance(model, str):
+        warning = f"Linking is weaker, with no synonyms and few translations: {model}."
+        return Vocabulary(index.words, None, {}), Embedding(0, 0, warning)
+    stored = model.read(store)
+    wanted = list(filter(is_embeddable, index.words))
+    vectors: dict[str, Floats] = {word: stored[word] for word in wanted if word in stored}
+    new = [word for word in wanted if word not in stored][:limit]
+    vectors.update(zip(new, model.embed(new), strict=True))
+    if vectors.keys() != stored.keys():
+        model.write(store, vectors)
+    partial = (
+        f"Linking is weaker: {len(vectors):,} of the catalog's {len(wanted):,} words are "
+        "embedded. Run `tht link --embed` for the rest."
+    )
+    embedding = Embedding(len(vectors), len(new), partial if len(vectors) < len(wanted) else None)
+    return Vocabulary(index.words, model, vectors), embedding

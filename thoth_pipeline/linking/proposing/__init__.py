@@ -1,0 +1,1 @@
+"""From those likelihoods to a proposal, with its values, joins and reasons."""

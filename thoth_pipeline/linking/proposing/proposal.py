@@ -1,0 +1,170 @@
+"""From probabilities to a proposal: what to include, in which role, and why."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.catalog.wording import join_condition
+from thoth_pipeline.linking.proposing.evidence import Found
+from thoth_pipeline.linking.proposing.paths import Path, Route, connect
+from thoth_pipeline.linking.proposing.reasons import Reasons, join_reason
+from thoth_pipeline.linking.proposing.values import Held, column_details, describe
+from thoth_pipeline.linking.result import (
+    PathChoice,
+    Proposal,
+    ProposedColumn,
+    ProposedJoin,
+    ProposedTable,
+    Role,
+)
+from thoth_pipeline.linking.scoring.ranking import Ranking
+from thoth_pipeline.linking.text.language import is_year
+
+LIKELY_TABLE, LIKELY_COLUMN = 0.35, 0.25
+SPARE = 0.008
+"""A missing column costs a reviewer far more than one too many."""
+FITS_A_YEAR = 0.4
+MAX_SPARES, MAX_LIKELY_TABLES = 24, 12
+
+
+class Proposer:
+    def __init__(
+        self, catalog: Catalog, ranking: Ranking, evidence: list[Found], held: list[Held]
+    ) -> None:
+        self._catalog, self._ranking, self._evidence, self._held = catalog, ranking, evidence, held
+        matches = ranking.matches
+        self._index = index = matches.index
+        self._tables = _best_first(matches.tables.tolist(), ranking.tables.tolist())
+        self._columns = _best_first(matches.columns.tolist(), ranking.columns.tolist())
+        likely = [t for i, (t, p) in enumerate(self._tables.items()) if p >= LIKELY_TABLE or not i]
+        # A literal that was found is a filter, whatever the odds were.
+        self._filters = [each.column for each in held]
+        holding = index.column_tables[self._filters].tolist()
+        likely = list(dict.fromkeys(likely + holding))[:MAX_LIKELY_TABLES]
+        self._routes = connect(ranking, likely)
+        self._joins = [join for route in self._routes for path in route.paths[:1] for join in path]
+        passed = index.join_tables[self._joins].ravel().tolist()
+        self._likely_tables = list(dict.fromkeys(likely + passed))
+        self._keys = [c for join in self._joins for c in index.join_columns[join].tolist()]
+        self._filters += self._date_for_a_year()
+        self._reasons = Reasons(ranking, evidence, held, self._joins)
+
+    def propose(self) -> Proposal:
+        index = self._index
+        columns = self._chosen_columns()
+        owners = index.column_tables[columns].tolist()
+        details = [
+            self._table(table, [c for c, t in zip(columns, owners, strict=True) if t == table])
+            for table in dict.fromkeys(self._likely_tables + owners)
+        ]
+        return Proposal(
+            tables=tuple(table.display for table in details),
+            columns=tuple(map(index.column_display, columns)),
+            joins=tuple(map(self._join, self._joins)),
+            values=tuple(value for held in self._held for value in describe(held, self._ranking)),
+            details=tuple(details),
+            choices=tuple(self._choice(route) for route in self._routes if len(route.paths) > 1),
+            evidence=tuple(evidence for evidence, _ in self._evidence),
+        )
+
+    def notes(self) -> Iterator[str]:
+        for route in self._routes:
+            if not route.paths:
+                yield (
+                    f"No known join connects {self._index.tables[route.table]} to the other "
+                    "tables. If they do join, record it with `tht joins add`."
+                )
+
+    def _date_for_a_year(self) -> list[int]:
+        """A year filters something: the likeliest date, unless a likely column accounts for it."""
+        matches = self._ranking.matches
+        years = [is_year(term) for term in matches.question.terms]
+        compared = (matches.question.marks["compared"][years] > 0).all()
+        is_date = self._index.trait("time", matches.columns) > 0
+        fits = matches.column_strength[years].max(0, initial=0) >= FITS_A_YEAR
+        # "Above 2000" may well be an amount.
+        if compared or (self._ranking.columns[fits & ~is_date] >= LIKELY_COLUMN).any():
+            return []
+        owners = matches.tables[matches.owners]
+        chances = self._ranking.columns * is_date * np.isin(owners, self._likely_tables)
+        return [int(matches.columns[chances.argmax()])] if chances.any() else []
+
+    def _chosen_columns(self) -> list[int]:
+        likely = [column for column in self._columns if self._is_likely(column)]
+        spares = [c for c, p in self._columns.items() if p >= SPARE and not self._is_likely(c)]
+        rivals = [join for route in self._routes for path in route.paths[1:] for join in path]
+        rival_keys = self._index.join_columns.take(np.array(rivals, np.intp)).items.tolist()
+        return list(dict.fromkeys([*likely, *self._keys, *rival_keys, *spares[:MAX_SPARES]]))
+
+    def _is_likely(self, column: int) -> bool:
+        if column in self._keys or column in self._filters:
+            return True
+        if self._columns.get(column, 0) < LIKELY_COLUMN:
+            return False
+        in_likely_table = self._index.column_tables[column] in self._likely_tables
+        return in_likely_table and self._role(column) != "join"
+
+    def _table(self, table: int, columns: list[int]) -> ProposedTable:
+        likely = table in self._likely_tables
+        return ProposedTable(
+            display=self._index.tables[table],
+            probability=round(self._tables.get(table, 0), 3),
+            likely=likely,
+            reason=self._reasons.of_table(
+                table, [c for c in columns if self._is_likely(c) or not likely]
+            ),
+            columns=tuple(map(self._column, columns)),
+        )
+
+    def _column(self, column: int) -> ProposedColumn:
+        role = self._role(column)
+        return ProposedColumn(
+            name=column_details(self._catalog, self._ranking, column).name,
+            display=self._index.column_display(column),
+            role=role,
+            probability=round(self._columns.get(column, 0), 3),
+            likely=self._is_likely(column),
+            reason=self._reasons.of_column(column, role),
+        )
+
+    def _role(self, column: int) -> Role:
+        ranking, columns = self._ranking, np.array([column])
+        (local,) = ranking.matches.local_columns(columns)
+        if local < 0:
+            return "join"
+        if ranking.shown[local] >= 0.5:
+            return "output"
+        is_key = any(self._index.trait(name, columns) for name in ("foreign", "referenced"))
+        joins = column in self._keys or (is_key and ranking.filters[local] < 0.5)
+        return "join" if joins and column not in self._filters else "filter"
+
+    def _join(self, number: int) -> ProposedJoin:
+        join, driver = self._index.join(number), self._catalog.driver
+        return ProposedJoin(
+            from_table=join.child.display(driver),
+            from_columns=join.child_columns,
+            to_table=join.parent.display(driver),
+            to_columns=join.parent_columns,
+            origin=join.origin,
+            status=join.status,
+            cardinality=join.cardinality,
+            condition=join_condition(join, driver),
+            reason=join_reason(join),
+        )
+
+    def _choice(self, route: Route) -> PathChoice:
+        shared = set.intersection(*map(set, route.paths))
+        ways = " or ".join(self._way(path, shared) for path in route.paths)
+        return PathChoice(
+            question=f"Should {self._index.tables[route.table]} be joined through {ways}?",
+            paths=tuple(tuple(map(self._join, path)) for path in route.paths),
+        )
+
+    def _way(self, path: Path, shared: set[int]) -> str:
+        keys = (self._index.join_columns[join][0] for join in path if join not in shared)
+        return " and ".join(map(self._index.column_display, keys))
+
+
+def _best_first(members: list[int], probabilities: list[float]) -> dict[int, float]:
+    return dict(sorted(zip(members, probabilities, strict=True), key=lambda pair: -pair[1]))

@@ -1,0 +1,1 @@
+"""How likely each table and column is to be needed."""

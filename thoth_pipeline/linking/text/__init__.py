@@ -1,0 +1,1 @@
+"""Words: taking a question apart, and how near two words are."""

@@ -1,0 +1,1 @@
+"""The datamart: the whole answer of the approved SQL, and its exports."""

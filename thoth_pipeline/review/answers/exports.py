@@ -1,0 +1,85 @@
+"""A datamart for other tools: its first rows, a CSV file, and its SQL as a dbt model."""
+
+import re
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet as pq
+
+from thoth_pipeline.probe.cells import Cell
+from thoth_pipeline.probe.spreadsheet import defuse
+from thoth_pipeline.project.documents import dump_yaml
+from thoth_pipeline.project.files import staged, write_atomically
+from thoth_pipeline.review.answers.answer_files import as_cells, as_text, is_moment, read_batches
+from thoth_pipeline.review.answers.datamart import Datamart
+
+NOT_TEXT = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
+JINJA = re.compile(r"\{[{%#]")
+
+
+def first_rows(datamart: Datamart, limit: int) -> list[list[Cell]]:
+    """Not masked: for the reviewer, never for a model."""
+    rows: list[list[Cell]] = []
+    with pq.ParquetFile(datamart.parquet) as file:
+        for batch in file.iter_batches(limit):
+            rows += map(list, zip(*map(as_cells, batch.columns), strict=True))
+            if len(rows) >= limit:
+                break
+    return rows[:limit]
+
+
+def export_csv(datamart: Datamart, target: Path) -> None:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    empty = pa.RecordBatch.from_pylist([], pq.read_schema(datamart.parquet))
+    with staged(target) as draft, pa.csv.CSVWriter(draft, _defused(empty).schema) as writer:
+        for batch in read_batches(datamart.parquet):
+            writer.write_batch(_defused(batch))
+
+
+def _defused(batch: pa.RecordBatch) -> pa.RecordBatch:
+    names = list(map(defuse, batch.schema.names))
+    return pa.RecordBatch.from_arrays(list(map(_defused_column, batch.columns)), names=names)
+
+
+def _defused_column(column: pa.Array) -> pa.Array:
+    if any(is_kind(column.type) for is_kind in NOT_TEXT):
+        return column
+    if is_moment(column.type):
+        return as_text(column)
+    return pa.array([cell and defuse(cell) for cell in as_text(column).to_pylist()], pa.string())
+
+
+def dbt_model(datamart: Datamart, name: str | None = None) -> dict[str, str]:
+    """By file name, the model and its properties. The SQL is the approved one, unchanged."""
+    provenance = datamart.provenance
+    name = re.sub(r"\W", "_", name or f"answer_{provenance.session}", flags=re.ASCII)
+    columns = [
+        {
+            "name": column.name,
+            "description": _literal(", ".join(f"{s.table}.{s.column}" for s in column.sources)),
+        }
+        for column in provenance.columns
+    ]
+    model = {
+        "name": name,
+        "description": _literal("\n\n".join([provenance.question, *provenance.assumptions])),
+        "config": {"meta": {"thoth_session": provenance.session, "thoth_hash": provenance.binds}},
+        "columns": columns,
+    }
+    return {
+        f"{name}.sql": _literal(provenance.sql) + "\n",
+        f"{name}.yml": dump_yaml({"version": 2, "models": [model]}),
+    }
+
+
+def export_dbt(datamart: Datamart, folder: Path, name: str | None = None) -> list[Path]:
+    files = {folder / file: text for file, text in dbt_model(datamart, name).items()}
+    for path, text in files.items():
+        write_atomically(path, text)
+    return list(files)
+
+
+def _literal(text: str) -> str:
+    """dbt would run `{{ ... }}` in a string or a description as a template."""
+    return JINJA.sub(lambda match: f"{{{{ '{match[0]}' }}}}", text)

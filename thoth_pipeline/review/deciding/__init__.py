@@ -1,0 +1,1 @@
+"""What a decision must satisfy, and the one way into a ledger."""

@@ -1,0 +1,155 @@
+"""What must be true before an approval is accepted, and what it then binds.
+
+The checks of SQL are imported where they are used: most decisions never need sqlglot.
+"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from thoth_pipeline.project.errors import Refused, closest, did_you_mean
+from thoth_pipeline.review.deciding.choices import Check, Deciding, Fields
+from thoth_pipeline.review.sessions.drafts import FINAL_SQL, PLAN, QUESTION
+from thoth_pipeline.review.sessions.ledger import Choice
+from thoth_pipeline.review.sessions.state import State
+from thoth_pipeline.review.workflow import PHASE_BY_SUBJECT, subject_of
+
+if TYPE_CHECKING:
+    from thoth_pipeline.sql.findings import Finding
+
+
+def require_output(at: Deciding) -> None:
+    """Refuse unless what the current phase must produce is there."""
+    state = at.state
+    match state.phase:
+        case "F3" if not state.drafts.question:
+            raise Refused(f"F3 needs {QUESTION}. Write it with `tht session set-question`.")
+        case "F4" if not state.curation.tables:
+            raise Refused("F4 needs at least one promoted table.")
+        case "F5":
+            from thoth_pipeline.review.sessions.consistency import check_consistency
+
+            refuse_errors("The session is not consistent", check_consistency(at.catalog, state))
+        case "F6" if not state.drafts.has_plan:
+            raise Refused(
+                f"F6 needs {PLAN}. Write it with `tht cte plan`. If the question needs no CTE, "
+                "write an empty list or record phase_skipped."
+            )
+        case "F6" if state.next_cte:
+            raise Refused(f"The CTE {state.next_cte} is not approved yet.")
+        case "F7" if not state.sql_approval:
+            raise Refused(f"F7 needs {FINAL_SQL}, approved as it is now with sql_approved.")
+        case "F8":
+            from thoth_pipeline.review.answers.datamart import require_datamart
+
+            require_datamart(at.session, state)
+
+
+def describe(finding: "Finding") -> str:
+    return f"{finding.code}: {finding.message}"
+
+
+def refuse_errors(what: str, findings: Iterable["Finding"]) -> None:
+    if errors := [describe(each) for each in findings if each.severity == "error"]:
+        raise Refused("\n  ".join([f"{what}:", *errors]))
+
+
+def _require_current_phase(state: State, choice: Choice) -> None:
+    if choice.subject != subject_of(state.phase):
+        raise Refused(
+            f"The session is in {state.phase}, so the subject of {choice.type} must be "
+            f"{subject_of(state.phase)}, not {choice.subject!r}."
+        )
+
+
+def _approved_over(findings: list["Finding"], choice: Choice, what: str) -> tuple[str, ...] | None:
+    refuse_errors(f"{what} cannot be approved", findings)
+    warnings = tuple(map(describe, findings))
+    if warnings and not choice.rationale:
+        raise Refused("\n  ".join([f"{what} needs a rationale to be approved over:", *warnings]))
+    return warnings or None
+
+
+def _close_phase(at: Deciding, choice: Choice) -> Fields:
+    state = at.state
+    _require_current_phase(state, choice)
+    require_output(at)
+    content = state.content(state.phase) if state.phase in ("F3", "F5") else None
+    return {"binds": state.hash_of(state.phase), "content": content}
+
+
+def _skip_ctes(at: Deciding, choice: Choice) -> Fields:
+    _require_current_phase(at.state, choice)
+    if at.state.drafts.plan:
+        raise Refused(f"{PLAN} names CTEs. Approve them, or empty the plan to skip F6.")
+    return {"binds": at.state.hash_of("F6")}
+
+
+def _reopen(at: Deciding, choice: Choice) -> Fields:
+    phase = PHASE_BY_SUBJECT.get(choice.subject)
+    if not phase:
+        raise Refused("The subject of phase_reopened is phase:N, with N from 1 to 8.")
+    if not at.state.reached(phase):
+        raise Refused(f"The session is in {at.state.phase}, so it cannot go back to {phase}.")
+    return {}
+
+
+def _approve_plan(at: Deciding, choice: Choice) -> Fields:
+    _require_current_phase(at.state, choice)
+    if not at.state.drafts.plan:
+        raise Refused(f"{PLAN} names no CTE. Write it with `tht cte plan`.")
+    return {"binds": at.state.plan_hash, "content": "\n".join(at.state.drafts.plan)}
+
+
+def require_planned(state: State, name: str) -> None:
+    plan = state.drafts.plan
+    if name not in plan:
+        known = did_you_mean(closest(name, plan)) or f" It names: {', '.join(plan) or 'nothing'}."
+        raise Refused(f"{name!r} is not the name of a CTE in the plan.{known}")
+
+
+def require_turn(state: State, name: str) -> None:
+    """Refuse a CTE unless it is in the plan, and all before it are approved."""
+    require_planned(state, name)
+    if state.drafts.plan.index(name) > len(state.cte_approvals):
+        raise Refused(f"The CTE {state.next_cte} comes before {name}, and is not approved yet.")
+
+
+def _approve_cte(at: Deciding, choice: Choice) -> Fields:
+    from thoth_pipeline.review.queries.cte_results import require_passed_test
+    from thoth_pipeline.review.queries.findings import check_cte
+    from thoth_pipeline.review.sessions.reliance import reliance_of
+
+    state, name = at.state, choice.subject
+    require_turn(state, name)
+    result = require_passed_test(at.session, state, name)
+    check = check_cte(at.session, state, name)
+    return {
+        "binds": state.cte_hashes[name],
+        "content": state.drafts.cte(name),
+        "warnings": _approved_over(list(check.findings), choice, f"The CTE {name}"),
+        "relies_on": reliance_of(check.lineage, at.catalog, result.grain),
+    }
+
+
+def _approve_sql(at: Deciding, choice: Choice) -> Fields:
+    from thoth_pipeline.review.queries.findings import check_final_sql
+    from thoth_pipeline.review.sessions.reliance import reliance_of
+
+    _require_current_phase(at.state, choice)
+    check = check_final_sql(at.session, at.state)
+    return {
+        "binds": at.state.hash_of("F7"),
+        "content": at.state.drafts.final_sql,
+        "warnings": _approved_over(list(check.findings), choice, "The final SQL"),
+        "relies_on": reliance_of(check.lineage, at.catalog),
+    }
+
+
+APPROVAL_CHECKS: dict[str, Check] = {
+    "phase_approved": _close_phase,
+    "phase_skipped": _skip_ctes,
+    "phase_reopened": _reopen,
+    "cte_plan_approved": _approve_plan,
+    "cte_approved": _approve_cte,
+    "sql_approved": _approve_sql,
+}

@@ -1,0 +1,127 @@
+"""The one way into a ledger. `tht decision add` and every gate come through here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from thoth_pipeline.project.collector import without_collecting
+from thoth_pipeline.project.errors import Refused, closest, did_you_mean
+from thoth_pipeline.project.files import write_atomically
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.review.deciding.approvals import APPROVAL_CHECKS
+from thoth_pipeline.review.deciding.choices import CHOICE_CHECKS, Deciding
+from thoth_pipeline.review.projection import carry_question, write_projection
+from thoth_pipeline.review.sessions.drafts import QUESTION
+from thoth_pipeline.review.sessions.history import REMARKS
+from thoth_pipeline.review.sessions.ledger import Choice, Decision
+from thoth_pipeline.review.sessions.precedents import sync_precedent
+from thoth_pipeline.review.sessions.session import Session, open_session
+from thoth_pipeline.review.sessions.state import State
+from thoth_pipeline.review.workflow import DONE, subject_of
+
+MAX_TEXT_LENGTH = 100_000
+CHECKS = CHOICE_CHECKS | APPROVAL_CHECKS
+
+
+def add_decision(session: Session, choice: Choice, who: str) -> Decision:
+    """Record one decision. Closing F8 first writes the datamart, if it is not there yet."""
+    if (choice.type, choice.subject) == ("phase_approved", subject_of("F8")):
+        from thoth_pipeline.review.answers.datamart import ensure_datamart
+
+        if session.state().phase == "F8":
+            ensure_datamart(session)  # may take long, so not under the lock
+    return record(session, [choice], who)[0]
+
+
+@without_collecting()
+def record(session: Session, choices: Sequence[Choice], who: str) -> list[Decision]:
+    """Record all of these, or none."""
+    with session.lock():
+        recorder = Recorder(session)
+        accepted = recorder.accept(choices, who)
+        recorder.commit()
+        return accepted
+
+
+def go_back(session: Session, phase: str, who: str, rationale: str = "") -> Decision:
+    choice = Choice(type="phase_reopened", subject=subject_of(phase), rationale=rationale)
+    return add_decision(session, choice, who)
+
+
+def retire_memory(project: Project, memory_id: str, who: str, rationale: str = "") -> Decision:
+    """Recorded in the ledger of the session that left it."""
+    session = open_session(project, memory_id.partition(":")[0])
+    choice = Choice(type="memory_retired", subject=memory_id, rationale=rationale)
+    return add_decision(session, choice, who)
+
+
+class Recorder:
+    """Checks choices one on top of another, then writes them together. Hold the session's lock."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._ledger = session.ledger()
+        self._at = Deciding(session, session.state(self._ledger))
+        self._accepted: list[Decision] = []
+
+    @property
+    def state(self) -> State:
+        """With what was accepted so far."""
+        return self._at.state
+
+    def accept(
+        self, choices: Sequence[Choice], who: str, gate: str | None = None
+    ) -> list[Decision]:
+        if not who.strip():
+            raise Refused("A decision needs the name of who made it.")
+        signed = {"who": who, "at": datetime.now(UTC), "gate": gate}
+        for choice in map(_tidy, choices):
+            phase = self.state.phase
+            require_emitted(self._session, phase, choice.type)
+            found = CHECKS[choice.type](self._at, choice) if choice.type in CHECKS else {}
+            decision = Decision(**choice.model_dump() | found | signed, phase=phase)
+            self._accepted.append(decision)
+            self.state.history.apply(decision)
+            self._at.state = replace(self.state)  # forgets what it had worked out
+        return self._accepted
+
+    def commit(self) -> None:
+        """The ledger is the last write that can fail a response; the files before it are drafts."""
+        session, state = self._session, self.state
+        made = {(decision.phase, decision.type) for decision in self._accepted}
+        if ("F3", "question_rewritten") in made:
+            write_atomically(session.folder / QUESTION, state.drafts.text(QUESTION) + "\n")
+        if made & {("F3", "question_rewritten"), ("F3", "phase_approved")}:
+            carry_question(session, state)
+        if ("F4", "phase_approved") in made:
+            write_projection(session, state)
+        sync_precedent(session, state)
+        if self._accepted:
+            self._ledger.append(self._accepted)
+
+
+def require_emitted(session: Session, phase: str, kind: str) -> None:
+    workflow = session.workflow
+    accepted = workflow.phase(phase).accepted
+    if phase == DONE and kind not in ("phase_reopened", *REMARKS):
+        raise Refused("The session is done. To change it, go back with `tht session back`.")
+    if kind in accepted:
+        return
+    if homes := [each.id for each in workflow.phases if kind in each.accepted]:
+        raise Refused(
+            f"{kind} belongs to {' or '.join(homes)}, and the session is in {phase}, "
+            f"which accepts: {', '.join(accepted)}."
+        )
+    raise Refused(
+        f"Unknown decision type {kind!r}.{did_you_mean(closest(kind, accepted, 1))} "
+        f"{phase} accepts: {', '.join(accepted)}."
+    )
+
+
+def _tidy(choice: Choice) -> Choice:
+    fields = {key: text.strip() for key, text in choice.model_dump().items()}
+    if not fields["subject"]:
+        raise Refused("A decision needs a subject.")
+    if any(len(text) > MAX_TEXT_LENGTH for text in fields.values()):
+        raise Refused(f"A decision's text is longer than the limit of {MAX_TEXT_LENGTH:,} letters.")
+    return Choice(**fields)

@@ -1,0 +1,130 @@
+"""F2: what approved sessions left behind, offered to a later, similar question."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal
+
+from thoth_pipeline.knowledge.precedents import list_precedents
+from thoth_pipeline.project.errors import Refused, ThothError, closest, did_you_mean
+from thoth_pipeline.project.folder import Project
+from thoth_pipeline.review.sessions.ledger import Choice, Decision, Stored
+from thoth_pipeline.review.sessions.names import resolve
+from thoth_pipeline.review.sessions.precedents import memory_id, retired_memories
+from thoth_pipeline.review.sessions.session import Session, open_session
+from thoth_pipeline.review.sessions.staleness import stale_causes
+from thoth_pipeline.review.sessions.state import State
+from thoth_pipeline.review.workflow import DONE
+
+MIN_SCORE = 0.5
+MAX_SESSIONS_OFFERED = 5
+MAX_SESSIONS_READ = 100
+"""A question that is asked every day leaves the same memories every time."""
+
+Kind = Literal["clarification", "value", "formula", "sql"]
+
+
+class Memory(Stored):
+    id: str
+    session: str
+    question: str
+    """The one that it helped to answer."""
+    kind: Kind
+    subject: str
+    detail: str
+    score: float | None = None
+    """How much its question is like the one at hand, from 0 to 1."""
+
+    @property
+    def summary(self) -> str:
+        if self.kind == "sql":
+            return f"The approved SQL of: {self.question}"
+        return Choice(type=self.kind, subject=self.subject, detail=self.detail).words
+
+
+def list_memories(project: Project, connection_name: str) -> list[Memory]:
+    """All that are not retired, oldest first."""
+    precedents = list_precedents(project, connection_name)
+    return [memory for each in precedents for memory in _left_by(project, each.session)]
+
+
+def recall(session: Session) -> list[Memory]:
+    """The memories of the most similar questions on this connection, best first."""
+    project = session.project
+    precedents = list_precedents(project, session.connection)
+    if not precedents:
+        return []
+    from thoth_pipeline.linking.similarity import similarities  # loads the embedding model
+
+    wordings = list({text: None for each in precedents for text in (each.asked, each.question)})
+    asked = session.manifest.question
+    scores = dict(zip(wordings, similarities(project, asked, wordings), strict=True))
+    ranked = [(max(scores[each.asked], scores[each.question]), each.session) for each in precedents]
+    offered: dict[tuple[str, str, str], Memory] = {}
+    for score, source in sorted(ranked, reverse=True)[:MAX_SESSIONS_READ]:
+        if score < MIN_SCORE or len({m.session for m in offered.values()}) == MAX_SESSIONS_OFFERED:
+            break
+        for memory in _left_by(project, source):
+            scored = memory.model_copy(update={"score": round(score, 3)})
+            offered.setdefault((memory.kind, memory.subject, memory.detail), scored)
+    return list(offered.values())
+
+
+def pick_memory(memories: list[Memory], wanted: str, otherwise: str) -> Memory:
+    by_id = {memory.id: memory for memory in memories}
+    if wanted not in by_id:
+        raise Refused(f"The memory {wanted!r} {otherwise}.{did_you_mean(closest(wanted, by_id))}")
+    return by_id[wanted]
+
+
+def applied_memories(state: State) -> list[Memory]:
+    """As they were when applied: retiring one later does not change this session."""
+    applied = state.history.standing("memory_applied", "memory_rejected")
+    return [Memory.model_validate_json(each.content) for each in applied if each.content]
+
+
+def memories_of(session: Session, state: State) -> Iterator[Memory]:
+    """Those that a finished session has not retired."""
+    if state.phase != DONE or not state.sql_approval:
+        return
+    from thoth_pipeline.review.queries.statements import Composer  # sqlglot
+
+    statement = Composer(session, state).statement(state.drafts.final_sql)
+    history, retired = state.history, retired_memories(state)
+    kept: dict[Kind, list[Decision]] = {
+        "clarification": history.standing("concept_clarified"),
+        "value": history.standing("value_grounded"),
+        "formula": history.standing("concept_formula_approved", "concept_formula_rejected"),
+        "sql": [state.sql_approval],
+    }
+    for kind, decisions in kept.items():
+        for decision in decisions:
+            memory = Memory(
+                id=memory_id(session, state, decision),
+                session=session.id,
+                question=state.question.text,
+                kind=kind,
+                subject="final SQL" if kind == "sql" else decision.subject,
+                detail=statement if kind == "sql" else decision.detail,
+            )
+            if memory.id not in retired:
+                yield memory
+
+
+def _left_by(project: Project, session_id: str) -> list[Memory]:
+    """Nothing, if that session has since been edited, gone stale, been damaged or been deleted."""
+    with suppress(ThothError):
+        session = open_session(project, session_id)
+        state = session.state()
+        if not stale_causes(session, state):
+            return [each for each in memories_of(session, state) if _may_travel(session, each)]
+    return []
+
+
+def _may_travel(session: Session, memory: Memory) -> bool:
+    """A person's name or address stays in the session where somebody typed it."""
+    if memory.kind != "value":
+        return True
+    with suppress(Refused):
+        column = resolve(session.catalog(), memory.subject.partition("=")[0], "column").column
+        return bool(column and not column.personal)
+    return False

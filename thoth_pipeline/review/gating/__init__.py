@@ -1,0 +1,1 @@
+"""Gates: putting a proposal to a reviewer, and taking their response."""

@@ -1,0 +1,171 @@
+"""The confirm gates: of a phase, the CTE plan, a CTE's result and the final SQL.
+
+A gate that cannot be approved yet still opens, and shows why as an error among its findings.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from thoth_pipeline.project.errors import Refused, ThothError
+from thoth_pipeline.review.answers.datamart import ensure_datamart
+from thoth_pipeline.review.deciding.approvals import require_output, require_turn
+from thoth_pipeline.review.deciding.choices import Deciding
+from thoth_pipeline.review.deciding.decisions import require_emitted
+from thoth_pipeline.review.gating.gates import Gate, open_gate
+from thoth_pipeline.review.gating.starter import starter_cte, starter_sql
+from thoth_pipeline.review.gating.summary import summarize
+from thoth_pipeline.review.gating.widgets import ConfirmKind, ConfirmRequest
+from thoth_pipeline.review.queries.cte_results import (
+    current_results,
+    require_passed_test,
+    valid_result,
+)
+from thoth_pipeline.review.queries.cte_tests import run_cte_test
+from thoth_pipeline.review.queries.findings import check_cte, check_final_sql
+from thoth_pipeline.review.queries.previews import with_preview
+from thoth_pipeline.review.sessions.consistency import check_consistency
+from thoth_pipeline.review.sessions.drafts import FINAL_SQL, PLAN, QUESTION, clean_sql, cte_file
+from thoth_pipeline.review.sessions.ledger import Choice
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State
+from thoth_pipeline.review.workflow import DONE, subject_of
+from thoth_pipeline.sql.findings import Finding
+
+
+def open_confirm(session: Session, kind: ConfirmKind, who: str, cte: str | None = None) -> Gate:
+    """For `cte_result`, `cte` is by default the next one; it is tested first if it never was."""
+    state = session.state()
+    return open_gate(session, state, confirm_request(session, state, kind, cte), who)
+
+
+def confirm_request(
+    session: Session, state: State, kind: ConfirmKind, cte: str | None = None
+) -> ConfirmRequest:
+    if state.phase == DONE:
+        raise Refused("The session is done, so there is nothing to confirm.")
+    match kind:
+        case "phase":
+            return _phase(session, state)
+        case "cte_plan":
+            return _plan(session, state)
+        case "cte_result":
+            return _cte(session, state, cte)
+        case "sql":
+            return _sql(session, state)
+
+
+def _phase(session: Session, state: State) -> ConfirmRequest:
+    def check() -> Sequence[Finding]:
+        if state.phase == "F5":
+            return check_consistency(session.catalog(), state)
+        if state.phase == "F8":
+            ensure_datamart(session)
+        require_output(Deciding(session, state))
+        return ()
+
+    findings = _findings(check)
+    editable: dict[str, Any] = {}
+    if state.phase == "F3":
+        approved = state.history.last_approved("phase_approved", subject_of("F3"))
+        editable = {"text": _text(state, QUESTION), "last_approved": approved}
+    return ConfirmRequest(
+        title=f"Approve {session.workflow.phase(state.phase).title}",
+        kind="phase",
+        sections=summarize(session, state),
+        findings=findings,
+        decisions=(_approval("phase_approved", state),),
+        **editable,
+    )
+
+
+def _plan(session: Session, state: State) -> ConfirmRequest:
+    require_emitted(session, state.phase, "cte_approved")
+    plan: list[str] = []
+    findings: tuple[Finding, ...] = ()
+    try:
+        plan = state.drafts.plan
+    except Refused as error:
+        findings = (_not_ready(error),)
+    decision = _approval("cte_plan_approved" if plan else "phase_skipped", state)
+    return ConfirmRequest(
+        title="Approve the CTE plan" if plan or findings else "Go on without CTEs",
+        kind="cte_plan",
+        sections=summarize(session, state),
+        text=_text(state, PLAN) if findings else "\n".join(plan),
+        last_approved=state.history.last_approved("cte_plan_approved", subject_of("F6")),
+        findings=findings,
+        decisions=(decision,),
+    )
+
+
+def _cte(session: Session, state: State, wanted: str | None) -> ConfirmRequest:
+    require_emitted(session, state.phase, "cte_approved")
+    name = wanted or state.next_cte
+    if name is None:
+        raise Refused("No CTE is waiting for approval.")
+    require_turn(state, name)
+
+    def check() -> Sequence[Finding]:
+        findings = check_cte(session, state, name).findings
+        if all(finding.severity != "error" for finding in findings):
+            tested = valid_result(session, state, name)
+            if not (tested and with_preview(session, tested)):
+                run_cte_test(session, name)
+            require_passed_test(session, state, name)
+        return findings
+
+    findings, result = _findings(check), None
+    with suppress(Refused):
+        result = current_results(state).get(name)
+    plan, body = state.drafts.plan, _text(state, cte_file(name))
+    return ConfirmRequest(
+        title=f"Approve the CTE {name} ({plan.index(name) + 1} of {len(plan)})",
+        kind="cte_result",
+        cte=name,
+        sections=() if body else summarize(session, state),
+        text=body,
+        last_approved=state.history.last_approved("cte_approved", name),
+        starter=None if body else starter_cte(session, state, plan[: plan.index(name)]),
+        result=result,
+        findings=findings,
+        decisions=(Choice(type="cte_approved", subject=name),),
+    )
+
+
+def _sql(session: Session, state: State) -> ConfirmRequest:
+    require_emitted(session, state.phase, "sql_approved")
+    sql = _text(state, FINAL_SQL)
+    return ConfirmRequest(
+        title="Approve the final SQL",
+        kind="sql",
+        sections=summarize(session, state),
+        text=sql,
+        last_approved=state.history.last_approved("sql_approved", subject_of("F7")),
+        starter=None if sql else starter_sql(session, state),
+        findings=_findings(lambda: check_final_sql(session, state).findings),
+        decisions=(_approval("sql_approved", state), _approval("phase_approved", state)),
+    )
+
+
+def _approval(kind: str, state: State) -> Choice:
+    return Choice(type=kind, subject=subject_of(state.phase))
+
+
+def _text(state: State, name: str) -> str:
+    """Why a file cannot be read is among the findings."""
+    with suppress(Refused):
+        text = state.drafts.text(name)
+        return clean_sql(text) if name.endswith(".sql") else text
+    return ""
+
+
+def _findings(check: Callable[[], Sequence[Finding]]) -> tuple[Finding, ...]:
+    try:
+        return tuple(check())
+    except ThothError as error:
+        return (_not_ready(error),)
+
+
+def _not_ready(error: ThothError) -> Finding:
+    return Finding("not_ready", "error", str(error))

@@ -1,0 +1,189 @@
+"""Gates: stored requests, and the one response that each takes. Every front end uses these.
+
+A session has one pending gate at most: the last one opened, while nothing that it showed changed.
+"""
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from thoth_pipeline.project.documents import Version1, read_json, write_json
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.deciding.approvals import describe
+from thoth_pipeline.review.deciding.decisions import Recorder
+from thoth_pipeline.review.gating.responses import choices_for
+from thoth_pipeline.review.gating.widgets import ConfirmRequest, Request, Response, parse_response
+from thoth_pipeline.review.queries.previews import with_preview
+from thoth_pipeline.review.sessions.ledger import Choice, Decision, Stored
+from thoth_pipeline.review.sessions.session import GATES, Session
+from thoth_pipeline.review.sessions.state import State
+from thoth_pipeline.review.workflow import DONE
+
+GATE_ID = re.compile(r"g\d{6}")
+
+
+class StaleGate(Refused):
+    """The session has moved on since the gate was made."""
+
+
+class AlreadyAnswered(Refused):
+    """Somebody else was first. The message says who."""
+
+
+class Answer(Stored):
+    response: Response
+    who: str
+    at: datetime
+    recorded: tuple[Choice, ...]
+
+
+class Gate(Stored):
+    version: Version1 = 1
+    request: Request
+    opened_by: str
+    opened_at: datetime
+    basis: str
+    """The session's state when it was opened."""
+    visit: int
+    """The visit to its phase that it belongs to."""
+    on_text: Choice | None = None
+    """What free text is recorded as, being its detail. By default, a note."""
+    answer: Answer | None = None
+    status: Literal["pending", "answered", "stale"] = Field(default="pending", exclude=True)
+    """Worked out whenever it is read."""
+
+    @property
+    def id(self) -> str:
+        return self.request.id
+
+
+def open_gate(
+    session: Session, state: State, request: Request, who: str, on_text: Choice | None = None
+) -> Gate:
+    """Store a request that was made from `state`. Opening the pending one again returns it."""
+    with session.lock():
+        now = session.state()
+        if now.phase == DONE:
+            raise Refused("The session is done, so there is nothing to ask.")
+        if now.basis != state.basis:
+            raise StaleGate("The session changed while the gate was being prepared. Try again.")
+        request = request.model_copy(update={"phase": now.phase})
+        last = _pending(session, now)
+        if last and last.request == request.model_copy(update={"id": last.id}):
+            return _shown(session, last)
+        gate_id = f"g{_last_number(_gate_ids(session), now) + 1:06d}"
+        gate = Gate(
+            request=request.model_copy(update={"id": gate_id}),
+            opened_by=who,
+            opened_at=datetime.now(UTC),
+            basis=now.basis,
+            visit=now.history.visit,
+            on_text=on_text,
+        )
+        write_json(_path(session, gate_id), gate)
+        return _shown(session, gate)
+
+
+def read_gate(session: Session, gate_id: str) -> Gate:
+    with session.lock():  # so that an answer is never seen without its decisions
+        return _shown(session, _read(session, session.state(), gate_id, _gate_ids(session)))
+
+
+def pending_gate(session: Session, state: State | None = None) -> Gate | None:
+    gate = _pending(session, state or session.state())
+    return _shown(session, gate) if gate else None
+
+
+def gates_of_this_visit(session: Session, state: State) -> list[Gate]:
+    """Those opened since the session last came to its phase, newest first."""
+    gates, ids = [], _gate_ids(session)
+    for gate_id in reversed(ids):
+        gate = _read(session, state, gate_id, ids)
+        if (gate.visit, gate.request.phase) != (state.history.visit, state.phase):
+            break
+        gates.append(gate)
+    return gates
+
+
+def respond(session: Session, given: Response | dict[str, Any], who: str) -> Gate:
+    """Record a reviewer's response, whole and once. If it is refused, the gate stays pending."""
+    response = parse_response(given) if isinstance(given, dict) else given
+    with session.lock():
+        recorder = Recorder(session)
+        gate = _read(session, recorder.state, response.id, _gate_ids(session))
+        _require_pending(gate)
+        choices = choices_for(session, recorder.state, gate.request, response, gate.on_text)
+        accepted = recorder.accept(choices, who, gate.id)
+        _require_warnings_shown(gate.request, accepted)
+        recorded = tuple(Choice.model_validate(each.model_dump()) for each in accepted)
+        answer = Answer(response=response, who=who, at=datetime.now(UTC), recorded=recorded)
+        gate = gate.model_copy(update={"answer": answer, "status": "answered"})
+        write_json(_path(session, gate.id), gate)  # counts only once the ledger has its decisions
+        recorder.commit()
+        return gate
+
+
+def _pending(session: Session, state: State) -> Gate | None:
+    ids = _gate_ids(session)
+    last = _read(session, state, ids[-1], ids) if ids else None
+    return last if last and last.status == "pending" else None
+
+
+def _shown(session: Session, gate: Gate) -> Gate:
+    """With the preview of its CTE, which a gate's file never holds."""
+    request = gate.request
+    stored = request.result if isinstance(request, ConfirmRequest) else None
+    if result := stored and with_preview(session, stored):
+        return gate.model_copy(update={"request": request.model_copy(update={"result": result})})
+    return gate
+
+
+def _require_pending(gate: Gate) -> None:
+    if gate.answer:
+        raise AlreadyAnswered(
+            f"{gate.answer.who} already answered this gate, at {gate.answer.at:%Y-%m-%d %H:%M} "
+            "UTC. Your response was not recorded."
+        )
+    if gate.status == "stale":
+        raise StaleGate(
+            "This gate is stale: the session has changed since it was opened. "
+            "Your response was not recorded."
+        )
+
+
+def _require_warnings_shown(request: Request, accepted: list[Decision]) -> None:
+    if not isinstance(request, ConfirmRequest):
+        return
+    shown = {describe(finding) for finding in request.findings}
+    for warning in (warning for each in accepted for warning in each.warnings or ()):
+        if warning not in shown:
+            raise StaleGate(f"There is a warning that this gate did not show: {warning}")
+
+
+def _read(session: Session, state: State, gate_id: str, ids: list[str]) -> Gate:
+    if gate_id not in ids:
+        raise StaleGate(f"Session {session.id} has no gate {gate_id[:80]!r}.")
+    gate = read_json(_path(session, gate_id), Gate)
+    answer = gate.answer
+    if answer and (not answer.recorded or gate_id in state.history.gates):
+        return gate.model_copy(update={"status": "answered"})
+    pending = gate_id == ids[-1] and gate.basis == state.basis
+    return gate.model_copy(update={"answer": None, "status": "pending" if pending else "stale"})
+
+
+def _last_number(ids: list[str], state: State) -> int:
+    """An id that the ledger holds is never used again, even if its file was deleted."""
+    used = filter(GATE_ID.fullmatch, {*ids, *state.history.gates})
+    return max((int(gate_id[1:]) for gate_id in used), default=0)
+
+
+def _gate_ids(session: Session) -> list[str]:
+    stems = (path.stem for path in (session.folder / GATES).glob("*.json"))
+    return sorted(filter(GATE_ID.fullmatch, stems))
+
+
+def _path(session: Session, gate_id: str) -> Path:
+    return session.folder / GATES / f"{gate_id}.json"

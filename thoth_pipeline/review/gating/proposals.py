@@ -1,0 +1,80 @@
+"""Opening the gates that put a proposal to the reviewer: select, decide and schema linking."""
+
+from collections.abc import Sequence
+
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.deciding.approvals import APPROVAL_CHECKS
+from thoth_pipeline.review.deciding.decisions import Recorder, require_emitted
+from thoth_pipeline.review.gating.gate_tables import gate_table
+from thoth_pipeline.review.gating.gates import Gate, open_gate
+from thoth_pipeline.review.gating.widgets import (
+    DecideRequest,
+    Option,
+    SchemaLinkingRequest,
+    SelectRequest,
+    TableProposal,
+)
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State
+
+MAX_ITEMS = 200
+
+
+def open_select(session: Session, title: str, options: Sequence[Option], who: str) -> Gate:
+    if not options:
+        raise Refused("A select gate needs at least one option.")
+    state = session.state()
+    request = SelectRequest(title=_title(title), options=_checked(session, options))
+    return open_gate(session, state, request, who)
+
+
+def open_decide(
+    session: Session, title: str, options: Sequence[Option], who: str, *, advance: bool = False
+) -> Gate:
+    state = session.state()
+    options = _checked(session, options)
+    request = DecideRequest(title=_title(title), options=options, advance=advance)
+    return open_gate(session, state, request, who)
+
+
+def open_schema_linking(
+    session: Session, title: str, tables: Sequence[TableProposal], who: str
+) -> Gate:
+    state = session.state()
+    require_emitted(session, state.phase, "table_promoted")
+    return open_gate(session, state, schema_linking_request(session, state, title, tables), who)
+
+
+def schema_linking_request(
+    session: Session, state: State, title: str, proposals: Sequence[TableProposal]
+) -> SchemaLinkingRequest:
+    _require_distinct("table id", [proposal.id for proposal in proposals])
+    catalog = session.catalog()
+    promoted = state.curation.columns
+    tables = tuple(gate_table(catalog, proposal, promoted) for proposal in proposals)
+    _require_distinct("table", [table.name for table in tables])
+    return SchemaLinkingRequest(title=_title(title), tables=tables)
+
+
+def _checked(session: Session, options: Sequence[Option]) -> tuple[Option, ...]:
+    """Refuse now what would be refused once the reviewer has chosen it."""
+    _require_distinct("option id", [option.id for option in options])
+    choices = [choice for option in options for choice in option.decisions + option.otherwise]
+    for choice in choices:
+        if choice.type.strip() in APPROVAL_CHECKS:
+            raise Refused(f"An option cannot carry {choice.type}. Open a confirm gate for it.")
+    Recorder(session).accept(choices, "a trial that is never committed")
+    return tuple(options)
+
+
+def _require_distinct(what: str, names: list[str]) -> None:
+    if len(names) > MAX_ITEMS:
+        raise Refused(f"A gate shows at most {MAX_ITEMS} items.")
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise Refused(f"The {what} {twice[0]!r} is given twice.")
+
+
+def _title(title: str) -> str:
+    if not title.strip():
+        raise Refused("A gate needs a title.")
+    return title.strip()

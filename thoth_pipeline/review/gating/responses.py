@@ -1,0 +1,131 @@
+"""From a response to the choices that it makes. They are then checked like any others."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.model.names import display_part
+from thoth_pipeline.project.errors import Refused, closest, did_you_mean
+from thoth_pipeline.review.deciding.approvals import refuse_errors
+from thoth_pipeline.review.gating.gate_tables import gate_table
+from thoth_pipeline.review.gating.widgets import (
+    ConfirmRequest,
+    ConfirmResponse,
+    ControlResponse,
+    DecideRequest,
+    DecideResponse,
+    GateTable,
+    Option,
+    Request,
+    Response,
+    SchemaLinkingRequest,
+    SchemaLinkingResponse,
+    SelectRequest,
+    SelectResponse,
+    TableProposal,
+)
+from thoth_pipeline.review.sessions.ledger import Choice
+from thoth_pipeline.review.sessions.names import resolve
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State
+from thoth_pipeline.review.workflow import PHASES, subject_of
+
+
+def choices_for(
+    session: Session, state: State, request: Request, response: Response, on_text: Choice | None
+) -> list[Choice]:
+    match request, response:
+        case _, ControlResponse() as control:
+            return _control(request, control, on_text)
+        case SelectRequest(options=options), SelectResponse(option=option):
+            return _chosen(options, [option])
+        case DecideRequest(options=options, advance=advance), DecideResponse(selected=selected):
+            return _chosen(options, selected) or (_close_if_empty(state) if advance else [])
+        case ConfirmRequest() as asked, ConfirmResponse() as given:
+            return _confirmed(asked, given)
+        case SchemaLinkingRequest() as proposed, SchemaLinkingResponse() as curated:
+            return list(_curated(session, proposed, curated))
+    raise Refused(f"This gate takes a response of the kind {request.widget}.")
+
+
+def _control(request: Request, response: ControlResponse, on_text: Choice | None) -> list[Choice]:
+    if response.control == "exit":
+        return []
+    if response.control == "back":
+        at = PHASES.index(request.phase)
+        if at == 0:
+            raise Refused("F1 is the first phase, so there is nothing to go back to.")
+        subject = subject_of(PHASES[at - 1])
+        return [Choice(type="phase_reopened", subject=subject, rationale=response.text)]
+    if not response.text.strip():
+        raise Refused("The text is empty.")
+    template = on_text or Choice(type="note_added", subject=request.title)
+    return [template.model_copy(update={"detail": response.text})]
+
+
+def _chosen(options: Sequence[Option], selected: Collection[str]) -> list[Choice]:
+    _require_known("option", selected, [option.id for option in options])
+    # Those passed over come first, so that on a shared subject the chosen one wins.
+    passed_over = [c for option in options if option.id not in selected for c in option.otherwise]
+    return passed_over + [
+        c for option in options if option.id in selected for c in option.decisions
+    ]
+
+
+def _close_if_empty(state: State) -> list[Choice]:
+    subject = subject_of(state.phase)
+    if state.phase == "F2" and not state.history.phases["F2"].choices:
+        return [Choice(type="phase_approved", subject=subject)]
+    if state.phase == "F6" and not state.drafts.plan:
+        return [Choice(type="phase_skipped", subject=subject)]
+    return []
+
+
+def _confirmed(request: ConfirmRequest, response: ConfirmResponse) -> list[Choice]:
+    if not response.approved:
+        note = Choice(type="note_added", subject=request.title, detail="Not approved.")
+        return [note.model_copy(update={"rationale": response.rationale})]
+    refuse_errors("This cannot be approved", request.findings)
+    return [each.model_copy(update={"rationale": response.rationale}) for each in request.decisions]
+
+
+def _curated(
+    session: Session, request: SchemaLinkingRequest, response: SchemaLinkingResponse
+) -> Iterator[Choice]:
+    proposed = {table.id: table for table in request.tables}
+    _require_known("table id", [answer.id for answer in response.tables], proposed)
+    catalog = session.catalog()
+    for answer in (answer for answer in response.tables if answer.enacted):
+        table = proposed[answer.id]
+        if answer.kind not in (None, table.kind):
+            table = table.model_copy(update={"kind": answer.kind, "rationale": ""})
+        yield from _enact(catalog, table, answer.columns)
+    for added in response.added:
+        table = gate_table(catalog, TableProposal(id="", name=added.name, kind=added.kind))
+        yield from _enact(catalog, table, added.columns)
+
+
+def _enact(catalog: Catalog, table: GateTable, selected: Iterable[str] | None) -> Iterator[Choice]:
+    """A column that was suggested and is not selected is excluded."""
+
+    def display(column: str) -> str:
+        return f"{table.name}.{display_part(column, catalog.driver)}"
+
+    kind = "table_promoted" if table.kind == "promote" else "table_excluded"
+    yield Choice(type=kind, subject=table.name, rationale=table.rationale)
+    if table.kind == "exclude":
+        return
+    suggested = [column.name for column in table.columns if column.suggested]
+    names = map(display, suggested if selected is None else selected)
+    chosen = {resolve(catalog, name, "column").display: None for name in names}
+    yield from (Choice(type="column_promoted", subject=name) for name in chosen)
+    for name in map(display, suggested):
+        if name not in chosen:
+            yield Choice(type="column_excluded", subject=name)
+
+
+def _require_known(what: str, given: Collection[str], known: Collection[str]) -> None:
+    for each in given:
+        if each not in known:
+            raise Refused(f"This gate has no {what} {each!r}.{did_you_mean(closest(each, known))}")
+    if len(set(given)) < len(given):
+        raise Refused(f"The response gives the same {what} twice.")

@@ -1,0 +1,60 @@
+"""A first draft of SQL for a reviewer who has no assistant. It is never approved unwritten."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from thoth_pipeline.model.joins import Join
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.deciding.memory import applied_memories
+from thoth_pipeline.review.sessions.names import join_text, resolve, write_join
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State
+
+
+def starter_cte(session: Session, state: State, earlier: Sequence[str]) -> str:
+    return f"-- grain:\n{_first_draft(session, state, earlier)}"
+
+
+def starter_sql(session: Session, state: State) -> str:
+    remembered = [memory.detail for memory in applied_memories(state) if memory.kind == "sql"]
+    plan = state.drafts.plan
+    return remembered[0] if remembered and not plan else _first_draft(session, state, plan)
+
+
+def _first_draft(session: Session, state: State, earlier: Sequence[str]) -> str:
+    if earlier:
+        return f"SELECT *\nFROM {earlier[-1]}"
+    with suppress(Refused):
+        return _promoted_columns_joined(session, state)
+    return ""
+
+
+def _promoted_columns_joined(session: Session, state: State) -> str:
+    catalog = session.catalog()
+    driver = catalog.driver
+    waiting = [resolve(catalog, name, "table").table for name in state.curation.tables]
+    chosen = {choice.subject for choice in state.history.standing("join_modified")}
+
+    def column(table: TableRef, name: str) -> str:
+        return f"{driver.quote(table.name)}.{driver.quote(name)}"
+
+    def condition(join: Join) -> str:
+        pairs = zip(join.child_columns, join.parent_columns, strict=True)
+        return write_join((column(join.child, a), column(join.parent, b)) for a, b in pairs)
+
+    outputs = (resolve(catalog, name, "column") for name in state.curation.columns)
+    listed = ",\n  ".join(column(n.table.ref, n.column.name) for n in outputs if n.column)
+    joined = [waiting.pop(0).ref]
+    lines = [f"SELECT\n  {listed or 'COUNT(*) AS row_count'}", f"FROM {joined[0].sql(driver)}"]
+    while links := [
+        (table, join)
+        for table in waiting
+        for join in table.joins
+        if join.child in joined or join.parent in joined
+    ]:
+        table, join = max(links, key=lambda link: join_text(link[1], driver) in chosen)
+        waiting.remove(table)
+        joined.append(table.ref)
+        lines.append(f"JOIN {table.ref.sql(driver)} ON {condition(join)}")
+    return "\n".join(lines)

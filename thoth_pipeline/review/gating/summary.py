@@ -1,0 +1,65 @@
+"""What a confirm gate shows of the decisions that it rests on."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.answers.datamart import current_datamart
+from thoth_pipeline.review.deciding.memory import applied_memories
+from thoth_pipeline.review.gating.widgets import Section
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State
+
+
+def summarize(session: Session, state: State) -> tuple[Section, ...]:
+    sections = _sections(session, state).items()
+    return tuple(Section(title=title, items=tuple(items)) for title, items in sections if items)
+
+
+def _sections(session: Session, state: State) -> dict[str, Iterable[str]]:
+    def standing(kind: str, opposite: str = "") -> list[str]:
+        return [choice.words for choice in state.history.standing(kind, opposite)]
+
+    match state.phase:
+        case "F1":
+            return {"Question": [state.asked], "Clarified": standing("concept_clarified")}
+        case "F2":
+            applied = [memory.summary for memory in applied_memories(state)]
+            return {"Memories applied": applied or ["None."]}
+        case "F3":
+            return {}  # the gate shows question.md itself
+        case "F8":
+            return {"Question": [state.question.text], "Answer": _answer(session, state)}
+    return {
+        "Question": [state.question.text],
+        "Assumptions": state.question.assumptions,
+        "Tables": state.curation.tables,
+        "Output columns": state.curation.columns,
+        "Excluded tables": state.curation.excluded_tables,
+        "Joins": standing("join_modified"),
+        "Values": standing("value_grounded"),
+        "Formulas": standing("concept_formula_approved", "concept_formula_rejected"),
+        "Evidence": standing("evidence_accepted", "evidence_rejected"),
+        "Corrections": standing("column_corrected"),
+        **_notes(state),
+        "Approved CTEs": state.cte_approvals,
+    }
+
+
+def _notes(state: State) -> dict[str, Iterable[str]]:
+    with suppress(Refused):  # the gate's findings say why it cannot be read
+        notes = state.linking_notes
+        return {
+            "Noted joins": [f"{join.from_} = {join.to}" for join in notes.joins],
+            "Noted formulas": list(map(str, notes.concept_formulas)),
+            "Open questions": list(map(str, notes.open_questions)),
+        }
+    return {}
+
+
+def _answer(session: Session, state: State) -> list[str]:
+    if not (datamart := current_datamart(session, state)):
+        return []
+    provenance = datamart.provenance
+    names = ", ".join(column.name for column in provenance.columns)
+    return [f"{provenance.row_count:,} rows", f"Columns: {names}"]

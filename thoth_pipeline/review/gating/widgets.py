@@ -1,0 +1,186 @@
+"""What a gate shows and what answers it, as every front end exchanges them."""
+
+from typing import Annotated, Any, Literal, cast
+
+from pydantic import Field
+
+from thoth_pipeline.project.documents import Document, Version1, validate
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.queries.cte_results import CteResult
+from thoth_pipeline.review.sessions.ledger import Choice, Stored
+from thoth_pipeline.sql.findings import Finding
+
+ConfirmKind = Literal["phase", "cte_plan", "cte_result", "sql"]
+TableKind = Literal["promote", "exclude"]
+
+
+class BaseRequest(Stored):
+    type: Literal["ui_request"] = "ui_request"
+    id: str = ""
+    """Set when the gate is opened, as is `phase`."""
+    phase: str = ""
+    schema_version: Version1 = 1
+    title: str
+    reserved: tuple[str, ...] = ("back", "exit", "other")
+
+
+class Option(Stored):
+    id: str
+    label: str
+    description: str = ""
+    recommended: bool = False
+    decisions: tuple[Choice, ...] = ()
+    """Recorded if it is chosen. Show them: a label can say anything."""
+    otherwise: tuple[Choice, ...] = ()
+    """Recorded if it is not."""
+
+
+class SelectRequest(BaseRequest):
+    """Exactly one of the options."""
+
+    widget: Literal["select"] = "select"
+    options: tuple[Option, ...]
+
+
+class DecideRequest(BaseRequest):
+    """Any number of the options."""
+
+    widget: Literal["decide"] = "decide"
+    options: tuple[Option, ...]
+    advance: bool = False
+    """The answer also closes F2 or F6, if nothing was recorded there."""
+
+
+class Section(Stored):
+    title: str
+    items: tuple[str, ...]
+
+
+class ConfirmRequest(BaseRequest):
+    widget: Literal["confirm"] = "confirm"
+    kind: ConfirmKind
+    cte: str | None = None
+    sections: tuple[Section, ...] = ()
+    text: str | None = None
+    """What can be edited here: question.md, the plan a name a line, or SQL. Empty if unwritten."""
+    last_approved: str | None = None
+    """That text as it was last approved, if it ever was."""
+    starter: str | None = None
+    """Something to start from, while `text` is empty."""
+    result: CteResult | None = None
+    findings: tuple[Finding, ...] = ()
+    decisions: tuple[Choice, ...]
+    """What approving records."""
+
+    @property
+    def blocked(self) -> bool:
+        return any(finding.severity == "error" for finding in self.findings)
+
+    @property
+    def needs_rationale(self) -> bool:
+        return bool(self.findings) and not self.blocked
+
+
+class GateColumn(Stored):
+    name: str
+    description: str
+    type: str
+    pk: bool
+    suggested: bool
+
+
+class GateTable(Stored):
+    id: str
+    name: str
+    kind: TableKind
+    recommended: bool
+    description: str
+    rationale: str
+    columns: tuple[GateColumn, ...]
+
+
+class SchemaLinkingRequest(BaseRequest):
+    widget: Literal["schema-linking"] = "schema-linking"
+    tables: tuple[GateTable, ...]
+
+
+Request = Annotated[
+    SelectRequest | DecideRequest | ConfirmRequest | SchemaLinkingRequest,
+    Field(discriminator="widget"),
+]
+
+
+class TableProposal(Document):
+    id: str
+    name: str
+    kind: TableKind
+    rationale: str = ""
+    suggested_columns: tuple[str, ...] = ()
+    """Those that the answer shows. Join keys and filters need not be among them."""
+    recommended: bool = True
+
+
+class SelectResponse(Document):
+    id: str
+    kind: Literal["select"] = "select"
+    option: str
+
+
+class DecideResponse(Document):
+    id: str
+    kind: Literal["decide"] = "decide"
+    selected: tuple[str, ...]
+
+
+class ConfirmResponse(Document):
+    id: str
+    kind: Literal["confirm"] = "confirm"
+    approved: bool
+    rationale: str = ""
+
+
+class TableAnswer(Document):
+    id: str
+    enacted: bool
+    columns: tuple[str, ...] | None = None
+    """Left out, the suggested ones."""
+    kind: TableKind | None = None
+    """To do the opposite of what was proposed."""
+
+
+class AddedTable(Document):
+    name: str
+    kind: TableKind = "promote"
+    columns: tuple[str, ...] = ()
+
+
+class SchemaLinkingResponse(Document):
+    id: str
+    kind: Literal["schema-linking"] = "schema-linking"
+    tables: tuple[TableAnswer, ...]
+    added: tuple[AddedTable, ...] = ()
+    """Tables that were not proposed."""
+
+
+class ControlResponse(Document):
+    id: str
+    control: Literal["back", "exit", "freetext"]
+    text: str = ""
+
+
+Response = (
+    ControlResponse | SelectResponse | DecideResponse | ConfirmResponse | SchemaLinkingResponse
+)
+_KINDS: dict[str, type[Document]] = {
+    "select": SelectResponse,
+    "decide": DecideResponse,
+    "confirm": ConfirmResponse,
+    "schema-linking": SchemaLinkingResponse,
+}
+
+
+def parse_response(given: dict[str, Any]) -> Response:
+    model = ControlResponse if "control" in given else _KINDS.get(str(given.get("kind")))
+    if model is None:
+        raise Refused(f"A response has a control, or one of the kinds {', '.join(_KINDS)}.")
+    return cast(Response, validate(model, given, "The response"))

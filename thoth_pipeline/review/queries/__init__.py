@@ -1,0 +1,1 @@
+"""A session's SQL: its CTEs, their tests, and the final statement."""

@@ -1,0 +1,77 @@
+"""The final SQL as it may be run: approved, fresh, and with the CTEs that it reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.deciding.approvals import refuse_errors
+from thoth_pipeline.review.sessions.ledger import Decision, Stored
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.staleness import require_fresh
+from thoth_pipeline.review.sessions.state import State
+
+if TYPE_CHECKING:
+    from thoth_pipeline.sql.lineage import Lineage
+    from thoth_pipeline.sql.lineage import OutputColumn as Traced
+
+
+class Source(Stored):
+    table: str
+    """A display name."""
+    column: str
+
+
+class OutputColumn(Stored):
+    name: str
+    sources: tuple[Source, ...]
+    """The base columns that it is made from."""
+
+
+@dataclass(frozen=True)
+class ApprovedSql:
+    sql: str
+    binds: str
+    """A hash of the SQL and of all that it rests on."""
+    approval: Decision
+    lineage: "Lineage"
+    driver: Driver
+
+    @property
+    def columns(self) -> tuple[OutputColumn, ...]:
+        return tuple(
+            OutputColumn(name=column.name, sources=self._sources(column))
+            for column in self.lineage.columns
+        )
+
+    def sources_of(self, headers: Sequence[str]) -> list[tuple[Source, ...]]:
+        """For each column that the warehouse returned. Since the last scan, `SELECT *` may have
+        come to mean columns that nobody promoted."""
+        columns = self.lineage.for_headers(headers)
+        if not all(column.traced for column in columns):
+            raise Refused(
+                f"The warehouse returned the columns {', '.join(headers)}, which are not those "
+                "that were approved. Run `tht scan`, or name the columns in the SQL."
+            )
+        return list(map(self._sources, columns))
+
+    def _sources(self, column: "Traced") -> tuple[Source, ...]:
+        named = sorted((ref.display(self.driver), name) for ref, name in column.sources)
+        return tuple(Source(table=table, column=name) for table, name in named)
+
+
+def approved_sql(session: Session, state: State | None = None) -> ApprovedSql:
+    """Refused, with the cause, if it is unapproved or stale. It reads no rows."""
+    from thoth_pipeline.review.queries.findings import check_final_sql  # sqlglot
+    from thoth_pipeline.review.queries.statements import Composer
+
+    state = state or session.state()
+    if not (approval := state.sql_approval):
+        raise Refused(f"The final SQL of {session.id} is not approved: it is in {state.phase}.")
+    require_fresh(session, state)
+    check = check_final_sql(session, state)
+    refuse_errors("The approved SQL no longer passes its checks", check.findings)
+    composer = Composer(session, state)
+    sql = composer.statement(state.drafts.final_sql)
+    return ApprovedSql(sql, state.hash_of("F7"), approval, check.lineage, composer.driver)

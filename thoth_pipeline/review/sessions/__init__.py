@@ -1,0 +1,1 @@
+"""A session as it is stored, and the state that its ledger folds to."""

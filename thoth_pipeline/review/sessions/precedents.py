@@ -1,0 +1,42 @@
+"""What a finished session leaves for linking and for F2 to find it by."""
+
+from thoth_pipeline.knowledge.precedents import Precedent, precedents_dir
+from thoth_pipeline.model.names import display_part
+from thoth_pipeline.project.documents import write_json
+from thoth_pipeline.review.sessions.ledger import Decision
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State
+from thoth_pipeline.review.workflow import DONE
+
+
+def memory_id(session: Session, state: State, decision: Decision) -> str:
+    """The session, and the decision's place in its ledger, which never changes."""
+    return f"{session.id}:{state.history.decisions.index(decision) + 1}"
+
+
+def retired_memories(state: State) -> set[str]:
+    return {each.subject for each in state.history.decisions if each.type == "memory_retired"}
+
+
+def sync_precedent(session: Session, state: State) -> None:
+    """It exists while the session is done."""
+    path = precedents_dir(session.project, session.connection) / f"{session.id}.json"
+    approval = state.sql_approval if state.phase == DONE else None
+    if not (approval and approval.relies_on):
+        path.unlink(missing_ok=True)
+        return
+    driver = session.catalog().driver
+    precedent = Precedent(
+        session=session.id,
+        asked=state.asked,
+        question=state.question.text,
+        tables=tuple(state.curation.tables),
+        outputs=tuple(state.curation.columns),
+        columns=tuple(
+            f"{table}.{display_part(column, driver)}"
+            for table, columns in approval.relies_on.columns.items()
+            for column in columns
+        ),
+        retired=memory_id(session, state, approval) in retired_memories(state),
+    )
+    write_json(path, precedent)

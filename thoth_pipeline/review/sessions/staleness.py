@@ -1,0 +1,68 @@
+"""Whether the warehouse still is what a session's decisions took it for. It reads the catalog."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from thoth_pipeline.model.names import split_name
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.sessions.ledger import Reliance
+from thoth_pipeline.review.sessions.names import join_text
+from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State
+
+if TYPE_CHECKING:
+    from thoth_pipeline.catalog.catalog import Catalog
+
+
+def stale_causes(
+    session: Session, state: State | None = None, catalog: "Catalog | None" = None
+) -> list[str]:
+    """One sentence for each thing that the session uses and that a rescan found changed."""
+    reliance = _relied_on(state or session.state())
+    return list(changes_since(reliance, catalog or session.catalog())) if reliance.columns else []
+
+
+def require_fresh(session: Session, state: State) -> None:
+    if causes := stale_causes(session, state):
+        raise Refused(f"The session is stale. {' '.join(causes)} Go back and review it again.")
+
+
+def _relied_on(state: State) -> Reliance:
+    """A later decision saw a later catalog, so approving the SQL again accepts a change."""
+    promoted = {*state.curation.tables, *state.curation.columns}
+    promotions = state.history.latest("table_promoted", "column_promoted").values()
+    decisions = [each for each in promotions if each.subject in promoted]
+    decisions += filter(None, [*state.cte_approvals.values(), state.sql_approval])
+    columns: dict[str, dict[str, str]] = {}
+    reliances = [decision.relies_on for decision in decisions if decision.relies_on]
+    for reliance in reliances:
+        for table, types in reliance.columns.items():
+            columns.setdefault(table, {}).update(types)
+    return Reliance(
+        columns=columns,
+        keys=tuple(dict.fromkeys(key for each in reliances for key in each.keys)),
+        joins=tuple(dict.fromkeys(join for each in reliances for join in each.joins)),
+    )
+
+
+def changes_since(reliance: Reliance, catalog: "Catalog") -> Iterator[str]:
+    doubted = set(reliance.joins)
+    for name, types in reliance.columns.items():
+        table = catalog.find_table(split_name(name))
+        if table is None:
+            yield f"The table {name} was dropped."
+            continue
+        doubted -= {join_text(join, catalog.driver) for join in table.joins}
+        for column_name, had in types.items():
+            display = table.ref.display(catalog.driver, column_name)
+            column = table.find_column(column_name)
+            if column is None:
+                yield f"The column {display} was dropped."
+            elif column.native_type.casefold() != had.casefold():
+                yield f"The column {display} was retyped from {had} to {column.native_type}."
+        for key in (key for keyed, key in reliance.keys if keyed == name):
+            if not any(set(held) <= set(key) for held in table.keys):
+                yield f"The key ({', '.join(key)}) of {name} no longer holds."
+    for join in catalog.joins() if doubted else ():
+        if join.status == "rejected" and (text := join_text(join, catalog.driver)) in doubted:
+            yield f"The join {text} has been rejected."

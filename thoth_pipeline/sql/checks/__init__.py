@@ -1,0 +1,1 @@
+"""What a traced query can get wrong: joins, literals and inflated totals."""

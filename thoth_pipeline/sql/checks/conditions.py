@@ -1,0 +1,81 @@
+"""Reading a traced SELECT's conditions: which columns they name, and which they equate."""
+
+from collections.abc import Iterator, Mapping
+
+from sqlglot import exp
+
+from thoth_pipeline.sql.tracing.relations import Scope, Slot
+
+Meanings = Mapping[int, Slot | exp.Expr]
+
+
+def conjuncts(condition: exp.Expr | None) -> Iterator[exp.Expr]:
+    """The parts of `a AND (b AND c)`. `(a, b) = (c, d)` stays whole."""
+    stack = [condition] if condition else []
+    while stack:
+        node = stack.pop()
+        if isinstance(node, exp.And | exp.Paren | exp.Where | exp.Qualify):
+            stack += node.iter_expressions(reverse=True)
+        else:
+            yield node
+
+
+def sides(node: exp.Expr) -> list[tuple[exp.Expr, exp.Expr]]:
+    """The pairs of expressions that a condition says are equal."""
+    if isinstance(node, exp.In) and len(node.expressions) == 1:
+        return [(node.this, node.expressions[0])]
+    if not isinstance(node, exp.EQ | exp.NullSafeEQ):
+        return []
+    if isinstance(node.this, exp.Tuple) and isinstance(node.expression, exp.Tuple):
+        return list(zip(node.this.expressions, node.expression.expressions, strict=False))
+    return [(node.this, node.expression)]
+
+
+def behind(node: Slot | exp.Expr | None, meanings: Meanings) -> Slot | exp.Expr | None:
+    """What an expression is, past brackets, aliases and casts that keep values apart."""
+    while isinstance(node, exp.Expr):
+        if isinstance(node, exp.Cast) and _drops_the_time(node, meanings):
+            break
+        if isinstance(node, exp.Paren | exp.Cast | exp.Alias | exp.Ordered):
+            node = node.this
+        elif id(node) in meanings:
+            node = meanings[id(node)]
+        else:
+            break
+    return node
+
+
+def _drops_the_time(cast: exp.Cast, meanings: Meanings) -> bool:
+    slot = behind(cast.this, meanings) if cast.is_type(exp.DType.DATE) else None
+    origin = slot.value.origin if isinstance(slot, Slot) else None
+    return origin is not None and "time" in origin.column.native_type.lower()
+
+
+def slots(node: Slot | exp.Expr | None, scope: Scope, meanings: Meanings) -> set[Slot]:
+    """The columns of this SELECT's own tables that an expression reads, in subqueries too."""
+    found, seen, stack = set(), set(), [node]
+    while stack:
+        each = stack.pop()
+        if isinstance(each, Slot):
+            found.add(each)
+        elif each is not None and id(each) not in seen:
+            seen.add(id(each))
+            stack += [meanings[id(each)]] if id(each) in meanings else each.iter_expressions()
+    return {each for each in found if each.binding in scope.bindings}
+
+
+def conditions(scope: Scope) -> Iterator[tuple[exp.Expr, exp.Join | None]]:
+    """What every row meets, each with the join that demands it, or None for WHERE."""
+    for join in {id(each.join): each.join for each in scope.bindings if each.join}.values():
+        yield from ((each, join) for each in conjuncts(join.args.get("on")))
+    yield from ((each, None) for each in conjuncts(scope.node.args.get("where")))
+
+
+def equated_columns(scope: Scope, meanings: Meanings) -> Iterator[tuple[Slot, Slot]]:
+    """The pairs of columns by which a SELECT ties two of its tables, or one to an outer query."""
+    yield from scope.equated
+    for condition, _ in conditions(scope):
+        for pair in sides(condition):
+            left, right = (behind(each, meanings) for each in pair)
+            if isinstance(left, Slot) and isinstance(right, Slot) and left[0] is not right[0]:
+                yield left, right

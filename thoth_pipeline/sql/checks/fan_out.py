@@ -1,0 +1,148 @@
+"""`fan_out`: an aggregate that a join makes count the same value more than once."""
+
+from collections.abc import Hashable, Iterator
+
+from sqlglot import exp
+
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.sql.checks.conditions import behind, conjuncts, sides
+from thoth_pipeline.sql.checks.dependencies import ROW, Variables
+from thoth_pipeline.sql.checks.grain import Grains
+from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.lineage import Lineage
+from thoth_pipeline.sql.syntax.functions import (
+    branches,
+    builtins,
+    function_name,
+    window_keys,
+    window_of,
+)
+from thoth_pipeline.sql.syntax.names import references
+from thoth_pipeline.sql.tracing.relations import Binding, Scope, Slot
+
+# By the start of the name, since engines add suffixes: sumIf, stddev_pop, count_big.
+_SUMS = ("sum", "total", "fsum", "kahan_sum")
+_WEIGHED = (
+    *(*_SUMS, "avg", "favg", "mean", "count", "std", "var", "median", "mode", "percentile"),
+    *("quantile", "approx_quantile", "approx_percentile", "corr", "covar", "regr_", "product"),
+    *("skew", "kurt", "geomean", "histogram"),
+)
+_LISTS = (
+    *("string_agg", "group_concat", "list", "array_agg", "arrayagg", "grouparray"),
+    *("json_agg", "jsonb_agg", "json_arrayagg", "json_group_array"),
+)
+# Repeats do not change these where a group holds one value.
+_AVERAGES = ("avg", "favg", "mean", "median", "mode", "percentile", "quantile")
+
+
+def fan_outs(tree: exp.Expr, lineage: Lineage, driver: Driver) -> Iterator[Finding]:
+    grains = Grains(lineage, builtins(driver))
+    used = {id(None), *(id(each.cte) for each in references(tree, driver))}
+    for scope in lineage.scopes:
+        grains.joined(scope)  # CTEs come first, so a long chain of them never recurses
+        if id(scope.node.find_ancestor(exp.CTE)) not in used:
+            continue
+        for call in _aggregates(scope, grains):
+            if repeating := _repeating(call, scope, grains):
+                cause = f"the join to {repeating.label} can repeat the rows that it reads"
+                if len(scope.bindings) == 1 or _holds_only(call, repeating, scope, grains):
+                    cause = f"a join inside {repeating.label} can repeat the rows that it reads"
+                yield Finding(
+                    "fan_out",
+                    "warning",
+                    f"{call.sql(driver.dialect)} may be wrong: {cause}. "
+                    "Aggregate before joining, or filter with EXISTS.",
+                )
+
+
+def _aggregates(scope: Scope, grains: Grains) -> Iterator[exp.Func]:
+    """Those that see the joined rows. A window over a grouped SELECT sees only its groups."""
+    clauses = [scope.node.args.get(name) for name in ("having", "qualify", "order")]
+    grouped = grains.groups(scope) is not None
+    for clause in filter(None, [*scope.node.expressions, *clauses]):
+        for node in clause.walk(prune=lambda each: isinstance(each, exp.Query)):
+            merges = grains.functions.merges_rows(node) and not (grouped and window_of(node))
+            if merges and isinstance(node, exp.Func):
+                yield node
+
+
+def _repeating(call: exp.Func, scope: Scope, grains: Grains) -> Binding | None:
+    """A table that can have several rows for one of the values that the call takes in."""
+    name = function_name(call)
+    distinct = "distinct" in name or call.find(exp.Distinct)
+    if not name.startswith(_WEIGHED + _LISTS) or _asks_if_any(call, name):
+        return None
+    if distinct and not name.startswith((*_SUMS, "avg")):
+        return None
+    joined, fixed = grains.joined(scope), _fixed(call, scope, grains)
+
+    def undetermined(rows: Variables) -> Binding | None:
+        known = joined.determined([*rows, *fixed])
+        return next((each for each in scope.bindings if (each, ROW) not in known), None)
+
+    def first_repeated(terms: list[Variables]) -> Binding | None:
+        return next(filter(None, map(undetermined, terms)), None)
+
+    arguments = _arguments(call, name)
+    terms = [t for each in arguments for t in grains.terms(each, scope, name.startswith(_SUMS))]
+    one_value = frozenset().union(*terms) <= joined.determined(fixed)
+    if terms and one_value and (distinct or name.startswith(_AVERAGES)):
+        return None
+    # Counting a column of the very row that is grouped by is a way to write count(*).
+    counts_rows = _counts_condition(name, arguments) or (one_value and name.startswith("count"))
+    if terms and not name.startswith(_LISTS) and not counts_rows:
+        return first_repeated(terms if len(arguments) == 1 else [frozenset().union(*terms)])
+    # It counts or lists joined rows, which is sound if they are the rows of any one table.
+    each_table = [undetermined(frozenset([(each, ROW)])) for each in scope.bindings]
+    return each_table[0] if each_table and all(each_table) else None
+
+
+def _asks_if_any(call: exp.Func, name: str) -> bool:
+    """As in `HAVING count(x) > 0`."""
+    if name != "count" or not isinstance(call.parent, exp.EQ | exp.NEQ | exp.GT):
+        return False
+    return bool(call.parent.expression == exp.Literal.number(0))
+
+
+def _arguments(call: exp.Func, name: str) -> list[exp.Expr]:
+    if isinstance(call.parent, exp.WithinGroup) and not name.startswith(_LISTS):
+        return list(call.parent.expression.expressions)
+    arguments: list[exp.Expr] = [
+        each for each in call.iter_expressions() if not isinstance(each, exp.Literal)
+    ]
+    return arguments[:1] if name.endswith("if") else arguments
+
+
+def _counts_condition(name: str, arguments: list[exp.Expr]) -> bool:
+    is_test = (isinstance(each.unnest(), exp.Predicate | exp.Connector) for each in arguments)
+    return name in ("count_if", "countif") or any(is_test)
+
+
+def _fixed(call: exp.Func, scope: Scope, grains: Grains) -> list[Hashable]:
+    """The columns that have one value among the rows that one call takes in."""
+    window = window_of(call)
+    keys = window_keys(window)[0] if window else grains.groups(scope) or []
+    meant = (scope.outputs[each].meaning if isinstance(each, int) else each for each in keys)
+    pinned = (
+        column
+        for condition in _own_conditions(call)
+        for column, value in sides(condition)
+        if not grains.read(value, scope)
+    )
+    columns = (each for each in (*meant, *pinned) if isinstance(each, Slot | exp.Expr))
+    targets = (behind(each, grains.meanings) for each in columns)
+    return [each for each in targets if isinstance(each, Slot)]
+
+
+def _own_conditions(call: exp.Func) -> Iterator[exp.Expr]:
+    """Those of its FILTER, or of a `CASE WHEN ... THEN x ELSE 0 END` that is its argument."""
+    if isinstance(call.parent, exp.Filter):
+        yield from conjuncts(call.parent.expression)
+    argument = next(call.iter_expressions(), None)
+    choices = branches(argument)
+    if len(choices) == 2 and choices[1][1] in (exp.null(), exp.Literal.number(0)):
+        yield from conjuncts(choices[0][0])
+
+
+def _holds_only(call: exp.Func, binding: Binding, scope: Scope, grains: Grains) -> bool:
+    return {slot.binding for slot in grains.read(call, scope)} == {binding}

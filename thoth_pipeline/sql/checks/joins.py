@@ -1,0 +1,77 @@
+"""The joins that a query makes, and `unknown_join` for one that the catalog does not know."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.sql.checks.conditions import behind, conditions, equated_columns
+from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.lineage import Lineage
+from thoth_pipeline.sql.tracing.relations import Binding, Origin, Slot, Source
+
+JoinPairs = list[tuple[Origin, Origin]]
+
+
+def query_joins(lineage: Lineage) -> list[JoinPairs]:
+    """For each two tables that a query ties together, the base columns that it equates.
+
+    They come from ON, USING, WHERE and `IN (SELECT ...)`, through CTEs and aliases.
+    """
+    tied: dict[tuple[Binding, Binding], JoinPairs] = defaultdict(list)
+    for one, other in _equated(lineage):
+        if (other.binding, one.binding) in tied:
+            one, other = other, one
+        if one.value.origin and other.value.origin:
+            tied[one.binding, other.binding].append((one.value.origin, other.value.origin))
+    return list(tied.values())
+
+
+def _equated(lineage: Lineage) -> Iterator[tuple[Slot, Slot]]:
+    selects = {id(scope.node): scope for scope in lineage.scopes}
+    for scope in lineage.scopes:
+        yield from equated_columns(scope, lineage.meanings)
+        for condition, _ in conditions(scope):
+            test = condition.this.unnest() if isinstance(condition, exp.Not) else condition
+            query = test.args.get("query") if isinstance(test, exp.In) else None
+            if query and (inner := selects.get(id(query.unnest()))) and inner.outputs:
+                one = behind(test.this, lineage.meanings)
+                other = behind(inner.outputs[0].meaning, lineage.meanings)
+                if isinstance(one, Slot) and isinstance(other, Slot):
+                    yield one, other
+
+
+def unknown_joins(lineage: Lineage, driver: Driver) -> Iterator[Finding]:
+    for pairs in query_joins(lineage):
+        # Series are routinely lined up by date, which is no key of either.
+        pairs = [pair for pair in pairs if any(o.column.dimension_type != "time" for o in pair)]
+        if pairs and not any(_referents(one) & _referents(other) for one, other in pairs):
+            one, other = pairs[0]
+            left, right = (o.table.ref.display(driver, o.column.name) for o in (one, other))
+            message = f"{left} = {right} is not a known join.{_known_between(one, other, driver)}"
+            yield Finding("unknown_join", "warning", message)
+
+
+def _referents(origin: Origin) -> set[Source]:
+    """The column and those it refers to. Two columns that refer to the same one join too."""
+    ref, name = origin.table.ref, origin.column.name
+    return {Source(ref, name)} | {
+        Source(join.parent, parent)
+        for join in origin.table.joins
+        if join.child == ref
+        for child, parent in zip(join.child_columns, join.parent_columns, strict=False)
+        if child == name
+    }
+
+
+def _known_between(one: Origin, other: Origin, driver: Driver) -> str:
+    known = [
+        " AND ".join(
+            f"{join.child.display(driver, child)} = {join.parent.display(driver, parent)}"
+            for child, parent in zip(join.child_columns, join.parent_columns, strict=False)
+        )
+        for join in one.table.joins
+        if {join.child, join.parent} == {one.table.ref, other.table.ref}
+    ]
+    return f" Known: {'; '.join(known)}." if known else ""

@@ -1,0 +1,81 @@
+"""`unknown_literal`: a value that a column is compared with, but never holds."""
+
+from collections.abc import Iterator
+from decimal import Decimal, InvalidOperation
+
+from sqlglot import exp
+
+from thoth_pipeline.model.details import ColumnDetails
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.project.errors import closest, did_you_mean
+from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.lineage import Lineage
+from thoth_pipeline.sql.syntax.names import is_quoted_operand
+from thoth_pipeline.sql.tracing.relations import Slot
+
+_SHOWN = 10
+
+
+def unknown_literals(tree: exp.Expr, lineage: Lineage, driver: Driver) -> Iterator[Finding]:
+    for subject, operand in _comparisons(tree):
+        slot = lineage.meanings.get(id(subject.unnest()))
+        origin = slot.value.origin if isinstance(slot, Slot) else None
+        if not origin or not _is_fully_known(origin.column):
+            continue
+        text = _literal(operand.unnest(), lineage, driver)
+        if text is not None and not _holds(origin.column, text, driver):
+            name = origin.table.ref.display(driver, origin.column.name)
+            message = f"{name} never holds {text!r}.{_hint(text, origin.column)}"
+            yield Finding("unknown_literal", "warning", message)
+
+
+def _comparisons(tree: exp.Expr) -> Iterator[tuple[exp.Expr, exp.Expr]]:
+    for node in tree.dfs():
+        if isinstance(node, exp.EQ | exp.NEQ | exp.NullSafeEQ | exp.NullSafeNEQ):
+            yield from ((node.this, node.expression), (node.expression, node.this))
+        elif isinstance(node, exp.In):
+            yield from ((node.this, each) for each in node.expressions)
+        elif isinstance(node, exp.Case) and node.this:
+            yield from ((node.this, branch.this) for branch in node.args["ifs"])
+
+
+def _is_fully_known(column: ColumnDetails) -> bool:
+    """Dates and booleans have too many spellings to compare as text."""
+    comparable = column.dimension_type in ("string", "number") and not column.personal
+    return comparable and column.values_complete and bool(column.sample_values)
+
+
+def _literal(node: exp.Expr, lineage: Lineage, driver: Driver) -> str | None:
+    if isinstance(node, exp.Neg) and node.is_number:
+        return f"-{node.this.name}"
+    as_text = (
+        driver.name == "sqlite" and is_quoted_operand(node) and id(node) not in lineage.meanings
+    )
+    return node.name if as_text or isinstance(node, exp.Literal | exp.National) else None
+
+
+def _holds(column: ColumnDetails, text: str, driver: Driver) -> bool:
+    values = column.sample_values
+    if column.dimension_type == "number":
+        return _number(text) in map(_number, values)
+    if driver.name in ("mysql", "sqlserver") or column.native_type.lower() in ("citext", "uuid"):
+        return text.rstrip().casefold() in (each.rstrip().casefold() for each in values)
+    if column.normalized_type in ("char", "bpchar") and driver.name == "postgres":
+        return text.rstrip() in (each.rstrip() for each in values)
+    return text in values
+
+
+def _number(text: str) -> Decimal | str:
+    try:
+        number = Decimal(text)
+    except InvalidOperation:
+        return text
+    return number if number.is_finite() else text.lower()
+
+
+def _hint(text: str, column: ColumnDetails) -> str:
+    values = column.sample_values
+    if column.dimension_type == "string" and (spellings := closest(text, values, limit=1)):
+        return did_you_mean([repr(each) for each in spellings])
+    more = f" and {len(values) - _SHOWN} more" if len(values) > _SHOWN else ""
+    return f" Its values are {', '.join(map(repr, values[:_SHOWN]))}{more}."

@@ -1,0 +1,171 @@
+"""Reading one statement so that the engine cannot read it differently."""
+
+import logging
+import re
+import sys
+from dataclasses import dataclass
+from itertools import pairwise
+
+from sqlglot import Dialect, exp
+from sqlglot.errors import ParseError
+from sqlglot.tokenizer_core import Token, TokenType
+
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.sql.syntax.grammar import parser_class
+
+MAX_CHARACTERS = 250_000
+MAX_NESTING = 64
+_FRAMES = 5_000  # sqlglot descends about 40 Python frames for each level of nesting
+
+_QUERY_STARTS = {
+    *("SELECT", "WITH", "VALUES", "TABLE", "FROM", "("),
+    *("PIVOT", "PIVOT_WIDER", "UNPIVOT", "DESCRIBE", "DESC", "SUMMARIZE", "SHOW"),
+}
+_OPENING = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE}
+_CLOSING = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType.END}
+# Built-in comparisons that sqlglot splits into several tokens.
+_COMPARISONS = {
+    "postgres": re.compile(r"<<=|>>=|~=|~[<>]=?~"),
+    "sqlserver": re.compile("![<>]"),
+}
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_NOT_SPACE = re.compile(r"[^ \t\r\n]")
+# ANALYZE, which runs the query, is not among the options.
+_PLAN_OPTION = r"(VERBOSE|COSTS|SETTINGS|SUMMARY|FORMAT)(\s+\w+)?"
+_EXPLAIN = re.compile(
+    rf"EXPLAIN\b(\s+(QUERY\s+PLAN|VERBOSE|FORMAT\s*=\s*\w+)\b"
+    rf"|\s*\(\s*{_PLAN_OPTION}(\s*,\s*{_PLAN_OPTION})*\s*\))?",
+    re.IGNORECASE | re.ASCII,
+)
+_MYSQL_LIVE_COMMENT = re.compile(
+    r"/\*M?!|/\*\+[^*]*(SET_VAR|MAX_EXECUTION_TIME|RESOURCE_GROUP)", re.IGNORECASE
+)
+
+logging.getLogger("sqlglot").setLevel(logging.ERROR)  # its warnings quote the user's SQL
+
+
+class NotReadOnly(Refused):
+    """The text is not one statement that is known only to read."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"not_read_only: {reason}")
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Statement:
+    sql: str
+    """The tokens as typed. Comments are blanked, since engines differ on where one ends."""
+    tree: exp.Expr
+    tokens: list[Token]
+    calls: list[int]
+    """The positions in `tokens` of the names of called functions."""
+
+
+def parse_statement(sql: str, driver: Driver) -> Statement:
+    if len(sql) > MAX_CHARACTERS:
+        raise NotReadOnly(f"The SQL is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    if _NOT_TEXT.search(sql):
+        raise NotReadOnly("The SQL holds a NUL or a broken character. Save it as UTF-8.")
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    sql = sql.removeprefix("\ufeff")
+    dialect = Dialect.get_or_raise(driver.dialect)
+    try:
+        explain, sql = _without_explain(sql, dialect, driver)
+        every_token = dialect.tokenize(sql)
+        if driver.name == "mysql":
+            _refuse_live_comments(sql, every_token)
+        tokens = _with_whole_operators(_one_statement(every_token), sql, driver)
+        _limit_nesting(tokens)
+        parser = parser_class(driver)(dialect=dialect)
+        (tree,) = parser.parse(tokens, sql)
+    except NotReadOnly:
+        raise
+    except RecursionError:
+        raise NotReadOnly("The SQL is nested too deeply.") from None
+    except Exception as error:  # on malformed text sqlglot also raises IndexError and the like
+        raise NotReadOnly(f"It cannot be parsed as {driver.name} SQL{_place(error)}.") from None
+    if explain:
+        tree = exp.Describe(this=tree, style="EXPLAIN")
+    return Statement(explain + _spelled(sql, tokens, driver), tree, tokens, sorted(parser.calls))
+
+
+def _without_explain(sql: str, dialect: Dialect, driver: Driver) -> tuple[str, str]:
+    """A leading EXPLAIN that runs nothing, and the text with blanks in its place."""
+    if driver.name in ("bigquery", "sqlserver") or "explain" not in sql.lower():
+        return "", sql
+    first = next(iter(dialect.tokenize(sql)), None)
+    if not first or not (match := _EXPLAIN.match(sql, first.start)):
+        return "", sql
+    return f"{match[0]} ", _NOT_SPACE.sub(" ", sql[: match.end()]) + sql[match.end() :]
+
+
+def _place(error: Exception) -> str:
+    if isinstance(error, ParseError) and error.errors and error.errors[0]["line"]:
+        first = error.errors[0]
+        return f" at line {first['line']}, column {first['col']}, near {first['highlight'][:40]!r}"
+    return ": look for a quote, bracket or comment that is not closed"
+
+
+def _one_statement(tokens: list[Token]) -> list[Token]:
+    tokens = [token for token in tokens if token.token_type != TokenType.HINT]
+    inside = [at for at, token in enumerate(tokens) if token.token_type != TokenType.SEMICOLON]
+    if not inside:
+        raise NotReadOnly("There is no statement.")
+    if inside[-1] - inside[0] >= len(inside):
+        raise NotReadOnly("There is more than one statement. Send one query at a time.")
+    for token in tokens:
+        token.comments = []  # sqlglot takes instructions from comments
+    first = tokens[inside[0]]
+    if first.text.upper() not in _QUERY_STARTS:
+        raise NotReadOnly(f"Only a query can be run, and this starts with {first.text[:40]!r}.")
+    return tokens[inside[0] : inside[-1] + 1]
+
+
+def _with_whole_operators(tokens: list[Token], sql: str, driver: Driver) -> list[Token]:
+    """The checks take each of them as `<`. The engine gets it as typed."""
+    pattern = _COMPARISONS.get(driver.name)
+    if not pattern or not pattern.search(sql):
+        return tokens
+    kept: list[Token] = []
+    ends = {token.end for token in tokens}
+    for token in tokens:
+        if kept and token.end <= kept[-1].end:
+            continue
+        if (match := pattern.match(sql, token.start)) and match.end() - 1 in ends:
+            token.token_type, token.text, token.end = TokenType.LT, match[0], match.end() - 1
+        kept.append(token)
+    return kept
+
+
+def _limit_nesting(tokens: list[Token]) -> None:
+    depth = 0
+    for token in tokens:
+        if token.token_type in _OPENING:
+            depth += 1
+            if depth > MAX_NESTING:
+                raise NotReadOnly(f"The SQL is nested deeper than the limit of {MAX_NESTING}.")
+        elif token.token_type in _CLOSING and depth:
+            depth -= 1
+
+
+def _refuse_live_comments(sql: str, tokens: list[Token]) -> None:
+    tokens = [token for token in tokens if token.token_type != TokenType.HINT]
+    starts = [0, *(token.end + 1 for token in tokens)]
+    ends = [*(token.start for token in tokens), len(sql)]
+    if any(_MYSQL_LIVE_COMMENT.search(sql, *gap) for gap in zip(starts, ends, strict=True)):
+        raise NotReadOnly("MySQL and MariaDB carry out what this comment holds.")
+
+
+def _spelled(sql: str, tokens: list[Token], driver: Driver) -> str:
+    openers = ("/*",) if driver.name == "mysql" else ("/*", "--")
+    pieces, copied = [], tokens[0].start
+    for before, token in pairwise(tokens):
+        gap = before.end + 1
+        if gap == token.start and sql.startswith(openers, before.end):
+            raise NotReadOnly(f"Put a space before the comment on line {token.line}.")
+        if _NOT_SPACE.search(sql, gap, token.start):
+            pieces += [sql[copied:gap], _NOT_SPACE.sub(" ", sql[gap : token.start])]
+            copied = token.start
+    return "".join([*pieces, sql[copied : tokens[-1].end + 1]])

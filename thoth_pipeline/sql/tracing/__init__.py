@@ -1,0 +1,1 @@
+"""Following each value of a query back to its base columns."""

@@ -1,0 +1,162 @@
+"""A FROM clause: binding tables, subqueries and table functions, and joining them."""
+
+from collections.abc import Sequence
+
+from sqlglot import exp
+
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.sql.syntax.names import key
+from thoth_pipeline.sql.tracing.pivots import pivoted
+from thoth_pipeline.sql.tracing.relations import (
+    CONSTANT,
+    Binding,
+    Field,
+    Relation,
+    Scope,
+    Slot,
+    Visible,
+    merge,
+    wide_field,
+)
+from thoth_pipeline.sql.tracing.values import Values
+
+_USING_KEEPS_ORDER = ("sqlite", "duckdb", "clickhouse")
+
+
+def renamed(relation: Relation, node: exp.Expr, driver: Driver) -> Relation:
+    """With the column list of the node's alias, if it has one."""
+    alias = node.args.get("alias")
+    columns = alias.columns if isinstance(alias, exp.TableAlias) else []
+    names = [each.this if isinstance(each, exp.ColumnDef) else each for each in columns]
+    return relation.renamed([(n.name, key(n, driver)) for n in names]) if names else relation
+
+
+class FromClause:
+    def __init__(self, scope: Scope, values: Values) -> None:
+        self.scope, self.values, self.driver = scope, values, values.driver
+
+    def add(self, first: exp.Expr, joins: Sequence[exp.Join] = ()) -> None:
+        self.scope.star = self._joined(first, joins, None)
+
+    def _joined(
+        self, first: exp.Expr, joins: Sequence[exp.Join], under: exp.Join | None
+    ) -> list[Visible]:
+        star = self._source(first, under)
+        for join in [*(first.args.get("joins") or ()), *joins]:
+            self.scope.star = star
+            star = self._join(star, join)
+        return star
+
+    def _join(self, left: list[Visible], join: exp.Join) -> list[Visible]:
+        if join.kind == "ARRAY":
+            return left + [c for each in (join.this, *join.expressions) for c in self._array(each)]
+        right = self._joined(join.this, (), join)
+        using = (each.find(exp.Identifier) for each in join.args.get("using") or ())
+        names = [key(each, self.driver) for each in using if each]
+        if join.method == "NATURAL":
+            theirs = {each.field.key for each in right if each.field.key}
+            names = [each.field.key for each in left if each.field.key in theirs]
+        star = self.scope.star = self._share(names, left, right, join) if names else left + right
+        for condition in filter(None, (join.args.get("on"), join.args.get("match_condition"))):
+            self.scope.use(self.values.of(condition, self.scope))
+        if pivots := join.args.get("pivots"):
+            unknown = Relation([wide_field(self.values.untraced("a PIVOT of a join"))])
+            self.scope.bindings, self.scope.shared = [], {}
+            return self._bind(pivots[-1], unknown, None)
+        return left if join.kind in ("SEMI", "ANTI") and self.driver.name == "duckdb" else star
+
+    def _share(
+        self, names: list[str], left: list[Visible], right: list[Visible], join: exp.Join
+    ) -> list[Visible]:
+        """The star after USING, which makes one column of each pair."""
+        shared = {}
+        for name in names:
+            pair = [self._side(name, left), self._side(name, right)]
+            both = merge(each.field.value for each in pair)
+            self.scope.use(both)
+            if isinstance(pair[0].meaning, Slot) and isinstance(pair[1].meaning, Slot):
+                self.scope.equated.append((pair[0].meaning, pair[1].meaning))
+            field, meaning = pair[join.side == "RIGHT"]
+            value = both if join.side == "FULL" else field.value
+            shared[name] = Visible(Field(name if field.wide else field.name, name, value), meaning)
+        self.scope.shared |= shared
+        right = [each for each in right if each.field.key not in shared]
+        if self.driver.name in _USING_KEEPS_ORDER:
+            return [*(shared.get(each.field.key, each) for each in left), *right]
+        return [*shared.values(), *(c for c in left if c.field.key not in shared), *right]
+
+    def _side(self, name: str, columns: list[Visible]) -> Visible:
+        if named := [each for each in columns if each.field.key == name]:
+            return named[0]
+        unnamed = [each.field.value for each in columns if each.field.wide]
+        value = merge(unnamed) if unnamed else self.values.unknown(exp.column(name), self.scope)
+        return Visible(wide_field(value))
+
+    def _array(self, node: exp.Expr) -> list[Visible]:
+        """One array of ClickHouse's ARRAY JOIN."""
+        name = node.alias_or_name
+        field = Field(name, name, self.values.of(node, self.scope)._replace(origin=None))
+        columns = self._bind(node, Relation([field]), None)
+        return columns if node.alias else []
+
+    def _source(self, node: exp.Expr, join: exp.Join | None) -> list[Visible]:
+        if isinstance(node, exp.Final):
+            node = node.this
+        if isinstance(node, exp.Subquery) and _is_nested_join(node.this):
+            columns = self._joined(node.this, (), join)
+            if not node.alias and not node.args.get("pivots"):
+                return columns
+            inner = {each.meaning.binding for each in columns if isinstance(each.meaning, Slot)}
+            self.scope.bindings = [each for each in self.scope.bindings if each not in inner]
+            relation = Relation([each.field for each in columns], rows="series")
+        else:
+            relation = self._relation(node)
+        relation = renamed(relation, node, self.driver)
+        if sample := node.args.get("sample"):
+            self.scope.use(self.values.of(sample, self.scope))
+        for pivot in node.args.get("pivots") or ():
+            before = Scope(pivot, self.scope.outer)
+            before.star = FromClause(before, self.values)._bind(node, relation, None)
+            node, relation = pivot, renamed(pivoted(pivot, before, self.values), pivot, self.driver)
+        return self._bind(node, relation, join)
+
+    def _bind(self, node: exp.Expr, relation: Relation, join: exp.Join | None) -> list[Visible]:
+        name = node.args["alias"].this if node.args.get("alias") else None
+        if name is None and isinstance(node, exp.Lateral) and node.this.args.get("alias"):
+            name = node.this.args["alias"].this
+        if name is None and isinstance(node, exp.Table) and node.this:
+            name = node.parts[-1] if isinstance(node.this, exp.Dot) else node.this
+        name = exp.to_identifier(name) if isinstance(name, str) else name
+        binding = Binding(key(name, self.driver) if name else "", relation, node, join)
+        self.scope.bindings.append(binding)
+        self.scope.uses |= relation.uses
+        return binding.columns()
+
+    def _relation(self, node: exp.Expr) -> Relation:
+        if isinstance(node, exp.Table) and isinstance(node.this, exp.Identifier | exp.Dot):
+            return self.values.query(node, self.scope)
+        if isinstance(node, exp.Lateral) and isinstance(node.this, exp.Query | exp.Values):
+            return renamed(self.values.query(node.this, self.scope), node.this, self.driver)
+        if isinstance(node, exp.Subquery | exp.Values):
+            # Only DuckDB lets a subquery see the tables before it without LATERAL.
+            beside = self.scope if self.driver.name == "duckdb" else Scope(node, self.scope.outer)
+            return self.values.query(node, beside)
+        return self._function(node)
+
+    def _function(self, node: exp.Expr) -> Relation:
+        """Any column of a table function may hold anything that is in its arguments."""
+        calls = [each.this or each for each in node.args.get("rows_from") or ()]
+        calls += [node.this] if node.this else node.expressions
+        value = merge(self.values.of(call, self.scope) for call in calls)
+        fields = [wide_field(value)]
+        if isinstance(position := node.args.get("offset"), exp.Identifier):
+            fields = [Field("", "", value)] * len(node.alias_column_names) or fields
+            fields.append(Field(position.name, key(position, self.driver), CONSTANT))
+        return Relation(fields, value.as_use().uses, rows="any" if value.sources else "series")
+
+
+def _is_nested_join(node: exp.Expr) -> bool:
+    """What stands inside the brackets of `FROM (a JOIN b)`."""
+    while isinstance(node, exp.Subquery) and not node.alias and not node.args.get("joins"):
+        node = node.this
+    return isinstance(node, exp.Table | exp.Subquery)

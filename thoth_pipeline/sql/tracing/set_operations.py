@@ -1,0 +1,45 @@
+"""The columns of UNION, INTERSECT and EXCEPT."""
+
+from sqlglot import exp
+
+from thoth_pipeline.sql.tracing.relations import Field, Relation, merge, wide_field
+
+
+def combine(operation: exp.SetOperation, left: Relation, right: Relation) -> Relation:
+    uses = left.uses | right.uses
+    if isinstance(operation, exp.Except):
+        fields = left.fields
+        uses |= merge([left.row, right.row]).as_use().uses
+    elif left.unnamed or right.unnamed:
+        anything = merge([left.row, right.row])
+        fields = [*(each._replace(value=anything) for each in left.fields), wide_field(anything)]
+        fields = fields[:-1] if left.unnamed or not operation.args.get("by_name") else fields
+    elif operation.args.get("by_name"):
+        fields = _by_name(left, right)
+    elif len(left.fields) == len(right.fields):
+        fields = list(map(_stacked, left.fields, right.fields))
+    else:  # the engine will refuse it, unless the scan is out of date
+        anything = merge([left.row, right.row])._replace(traced=False)
+        fields = [each._replace(value=anything) for each in left.fields]
+    if not operation.args.get("distinct"):
+        return Relation(fields, uses, arms=(*(left.arms or (left,)), right))
+    compared = merge(each.value for each in fields).as_use()
+    return Relation(fields, uses | compared.uses, rows="distinct")
+
+
+def _stacked(upper: Field, lower: Field) -> Field:
+    if upper.value == lower.value:
+        return upper
+    return upper._replace(value=merge([upper.value, lower.value]))
+
+
+def _by_name(left: Relation, right: Relation) -> list[Field]:
+    fields = list(left.fields)
+    for each in right.fields:
+        positions = left.positions.get(each.key or each.name.lower(), ())
+        for at in positions:
+            fields[at] = _stacked(fields[at], each)
+        if not positions:
+            fields.append(each)
+    # Engines differ on which columns BY NAME keeps, so their names are checked against the result.
+    return [each._replace(starred=True) for each in fields]
