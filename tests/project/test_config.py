@@ -110,6 +110,10 @@ def test_a_malformed_url_is_not_echoed(tmp_path):
         ({"schemas": ["SALES"]}, ["sales.orders", "sales.tmp_1"]),
         ({"exclude": ["tmp_*", "HR.*"]}, ["sales.orders"]),
         ({"include": ["sales.*"], "exclude": ["orders"]}, ["sales.tmp_1"]),
+        ({"exclude": "staff, tmp_*"}, ["sales.orders"]),
+        ({"exclude": ["hr"]}, ["sales.orders", "sales.tmp_1"]),
+        ({"exclude": ['"hr"."staff"', "[sales].[tmp_1]"]}, ["sales.orders"]),
+        ({"exclude": ["`hr`.*", "tmp_[0-9]"]}, ["sales.orders"]),
     ],
 )
 def test_settings_select_tables(tmp_path, settings, selected):

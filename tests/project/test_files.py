@@ -17,6 +17,13 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("answer.txt", "old")]
 
 
+def test_a_private_file_stays_private_when_it_is_rewritten(tmp_path):
+    target = tmp_path / "settings.json"
+    target.touch(mode=0o600)
+    write_atomically(target, "new")
+    assert (target.stat().st_mode & 0o777, target.read_text()) == (0o600, "new")
+
+
 def test_a_held_lock_refuses_a_second_holder_until_it_is_freed(tmp_path):
     lock = tmp_path / "a.lock"
     with locked(lock), pytest.raises(Refused, match="Another process"), locked(lock, timeout=0):

@@ -31,3 +31,8 @@ def test_secret_parameters_become_variables(tmp_path):
     assert project.connection().settings.url.get_secret_value() == url.replace(
         "hunter2", "${DB_SSLPASSWORD}"
     )
+
+
+def test_a_password_variable_never_starts_with_a_digit(tmp_path):
+    project = create_project(tmp_path, new_connection(tmp_path, "postgresql://me:pw@host/2024"))
+    assert "${_2024_PASSWORD}" in project.connection().settings.url.get_secret_value()

@@ -134,7 +134,7 @@ def test_a_failure_is_a_result_of_the_usual_shape(project, arguments, cause):
 @pytest.mark.parametrize("text", ['{"sql": "\\ud800"}', '{"sql": ', "[" * 100_000], ids=len)
 def test_arguments_that_are_not_json_are_reported_as_json(project, text):
     done = tht(project, "tool", "sql_execution", "--file", "-", "--json", stdin=text, code=5)
-    assert "not valid JSON" in json.loads(done.stdout)["structured"]["error"]
+    assert "invalid JSON" in json.loads(done.stdout)["structured"]["error"]
 
 
 def test_sql_execution_shows_twenty_rows_that_stay_in_their_cells(outsider):

@@ -13,7 +13,7 @@ from pydantic_ai.messages import ToolCallPart, ToolReturnPart, UserPromptPart
 from thoth_pipeline.assistant.events import Ending, Event, EventLog, Kind, assistant_dir
 from thoth_pipeline.assistant.model import ConfiguredModel, TooLong
 from thoth_pipeline.assistant.transcript import read_transcript
-from thoth_pipeline.project.documents import write_json
+from thoth_pipeline.project.documents import parse_json, write_json
 from thoth_pipeline.project.errors import ThothError, UnknownName, closest
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.queries.masked import always_masked
@@ -21,7 +21,7 @@ from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.workflow import DONE
 from thoth_pipeline.skills.loader import load_skills
 from thoth_pipeline.tools.context import Context
-from thoth_pipeline.tools.registry import Tool, ToolResult, all_tools, call_tool, parse_arguments
+from thoth_pipeline.tools.registry import Tool, ToolResult, all_tools, call_tool
 
 STOP_POLL_SECONDS = 0.1
 NOT_OFFERED = (
@@ -160,7 +160,7 @@ class Run:
         try:
             if name not in self._tools:
                 raise UnknownName("tool", name, closest(name, self._tools))
-            given = parse_arguments(call.args_as_json_str())
+            given = parse_json(call.args_as_json_str(), "The arguments")
         except ThothError as error:
             return ToolResult.failure(error)
         arguments = given if isinstance(given, dict) else {}

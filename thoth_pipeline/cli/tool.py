@@ -7,10 +7,11 @@ import typer
 
 from thoth_pipeline.cli.options import ConfigOption, JsonOption, ScopeOption, read_input
 from thoth_pipeline.cli.output import print_json, print_table, say
+from thoth_pipeline.project.documents import parse_json
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.tools.context import Context
-from thoth_pipeline.tools.registry import ToolResult, all_tools, call_tool, parse_arguments
+from thoth_pipeline.tools.registry import ToolResult, all_tools, call_tool
 
 
 def command(
@@ -28,7 +29,8 @@ def command(
     try:
         project = Project.load(config)
         context = Context(project, caller="tht tool").limited_to(connections or project.connections)
-        result = call_tool(name, parse_arguments(read_input(file)) if file else {}, context)
+        arguments = parse_json(read_input(file), "The arguments") if file else {}
+        result = call_tool(name, arguments, context)
     except ThothError as error:
         result = ToolResult.failure(error)
     if as_json:

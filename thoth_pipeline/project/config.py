@@ -1,10 +1,8 @@
 """thoth.yaml."""
 
-from typing import Annotated, Any
+from pydantic import Field, PositiveInt, SecretStr, field_validator
 
-from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, field_validator
-
-from thoth_pipeline.project.documents import Document, Version1
+from thoth_pipeline.project.documents import Document, Names, Version1
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import safe_name
 from thoth_pipeline.project.settings.assistant import AssistantSettings
@@ -16,13 +14,6 @@ from thoth_pipeline.project.settings.schedule import Cron, TimeZone
 from thoth_pipeline.project.settings.web import WebSettings
 
 
-def _as_list(given: Any) -> Any:
-    return [given] if isinstance(given, str) else given
-
-
-Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
-
-
 class ConnectionSettings(Document):
     url: SecretStr
     """A SQLAlchemy URL. `${NAME}` is read from the environment, or from the project's `.env`."""
@@ -31,7 +22,7 @@ class ConnectionSettings(Document):
     include: Names = ()
     """Patterns such as `sales.*` or `dim_*`. If given, only matching tables are scanned."""
     exclude: Names = ()
-    """Patterns of tables that are neither scanned nor probed."""
+    """Patterns of tables, or names of schemas, that are neither scanned nor probed."""
     schedule: Cron = "0 2 * * *"
     """When to scan, as a cron line. The schedule is off until you turn it on in Dagster."""
     timezone: TimeZone = "UTC"

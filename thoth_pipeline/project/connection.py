@@ -1,8 +1,9 @@
 """One configured warehouse. The only place that sees its password."""
 
+import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, quote_plus
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from sqlalchemy import URL
 
 SECRET_PARAMETER_WORDS = ("password", "passphrase", "pwd", "secret", "token")
+QUOTED_PART = re.compile(r'(?<![^.])["`\[](.+?)["`\]](?![^.])')
 
 
 def is_secret(parameter: str) -> bool:
@@ -65,18 +67,26 @@ class Connection:
 
     def selects(self, catalog: str | None, schema: str | None, table: str) -> bool:
         """Whether `schemas`, `include` and `exclude` let a table in, whatever its letter case."""
+        settings = self.settings
+        if schema and settings.schemas and schema.casefold() not in _readings(settings.schemas):
+            return False
+        if schema and schema.casefold() in _readings(settings.exclude):
+            return False
         parts = [part.casefold() for part in (catalog, schema, table) if part]
         spellings = [".".join(parts[start:]) for start in range(len(parts))]
 
         def matches(patterns: tuple[str, ...]) -> bool:
             return any(
                 name == pattern or fnmatchcase(name, pattern)
-                for pattern in map(str.casefold, patterns)
+                for pattern in _readings(patterns)
                 for name in spellings
             )
 
-        settings = self.settings
-        schemas = set(map(str.casefold, settings.schemas))
-        if schema and schemas and schema.casefold() not in schemas:
-            return False
         return (not settings.include or matches(settings.include)) and not matches(settings.exclude)
+
+
+@cache
+def _readings(patterns: tuple[str, ...]) -> frozenset[str]:
+    """Each as typed and without SQL's quotes, which people copy with a name."""
+    unquoted = (QUOTED_PART.sub(r"\1", pattern) for pattern in patterns)
+    return frozenset(map(str.casefold, (*patterns, *unquoted)))

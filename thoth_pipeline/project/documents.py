@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    model_validator,
+)
 from pydantic_core import ErrorDetails, PydanticCustomError, from_json
 
 from thoth_pipeline.project.errors import Refused, closest, did_you_mean
@@ -36,7 +43,13 @@ def _at_most_1(version: int) -> int:
     return version
 
 
+def _as_list(given: Any) -> Any:
+    return list(filter(None, map(str.strip, given.split(",")))) if isinstance(given, str) else given
+
+
 Version1 = Annotated[int, AfterValidator(_at_most_1)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+"""A list, also as typed without its brackets: `a, b`."""
 
 
 class Document(BaseModel):

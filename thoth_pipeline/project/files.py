@@ -99,6 +99,9 @@ def staged(target: Path) -> Iterator[Path]:
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     with staged(path) as draft:
+        draft.touch()
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, draft)  # a file that its owner made private stays so
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
 
 

@@ -57,4 +57,5 @@ def _without_secrets(connection: Connection) -> str:
 
 
 def _variable(connection: Connection, purpose: str) -> str:
-    return f"${{{connection.name}_{purpose}}}".upper().replace("-", "_")
+    name = f"{connection.name}_{purpose}".upper().replace("-", "_")
+    return f"${{{'_' if name[0].isdigit() else ''}{name}}}"  # or no shell could export it

@@ -29,7 +29,7 @@ from pydantic_core import from_json, to_jsonable_python
 
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.project.documents import validate
-from thoth_pipeline.project.errors import Refused, ThothError, UnknownName, closest, did_you_mean
+from thoth_pipeline.project.errors import ThothError, UnknownName, closest, did_you_mean
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.scope import OutOfScope, check_scope
 
@@ -133,14 +133,6 @@ def _declared() -> Iterator[Tool]:
 @cache
 def all_tools() -> dict[str, Tool]:
     return {each.name: each for each in _declared()}
-
-
-def parse_arguments(text: str) -> Any:
-    """Stricter than `json`, which lets through half characters that could never be written."""
-    try:
-        return from_json(text)
-    except ValueError as error:
-        raise Refused(f"The arguments are not valid JSON: {error}.") from None
 
 
 def call_tool(name: str, arguments: Any, context: Context) -> ToolResult:

@@ -2,7 +2,7 @@
 
 from pydantic import PositiveFloat, PositiveInt
 
-from thoth_pipeline.project.documents import Document
+from thoth_pipeline.project.documents import Document, Names
 
 
 class ProbeSettings(Document):
@@ -10,7 +10,7 @@ class ProbeSettings(Document):
     """Seconds after which a probe is cancelled on the server."""
     answer_timeout: PositiveFloat = 3600
     """The same for a CTE test and for the query that writes a datamart."""
-    allowed_functions: tuple[str, ...] = ()
+    allowed_functions: Names = ()
     """User-defined functions that you know to have no side effects."""
     mask_personal: bool = True
     """Hide values that come from a personal column. The built-in assistant always does."""
