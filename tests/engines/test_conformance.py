@@ -21,6 +21,7 @@ from thoth_pipeline.profile.table import profile_table
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.answers.datamart import current_datamart
 from thoth_pipeline.review.queries.cte_results import current_results
+from thoth_pipeline.scan.drift import compare
 from thoth_pipeline.warehouse.base import OverLimit, WarehouseError
 
 ENDLESS = """SELECT count(*) FROM {readings} a, {readings} b, {readings} c
@@ -68,6 +69,26 @@ def test_structure_has_types_and_nullability(tables):
 @NO_VIEWS
 def test_structure_has_views(tables):
     assert tables["northern"].kind == "view"
+
+
+@NO_VIEWS
+def test_a_redefined_view_is_noticed_through_the_view_that_reads_it(warehouse, scratch):
+    def structure(site):
+        scratch.create_view("inner_one", f"SELECT id FROM {{readings}} WHERE site = '{site}'")
+        scratch.create_view("outer_one", "SELECT id FROM {inner_one}")
+        try:
+            return warehouse.introspect()
+        finally:
+            scratch.execute(*(f"DROP {scratch.created.pop()}" for _ in range(2)))
+
+    before, same, after = map(structure, ("north", "north", "south"))
+    assert compare(before, same, scratch.driver) == []
+    changes = compare(before, after, scratch.driver)
+    assert [(c.kind, c.subject.lower().rpartition(".")[2]) for c in changes] == [
+        ("view_redefined", "inner_one"),
+        ("view_redefined", "outer_one"),
+    ]
+    assert "south" not in "".join(table.model_dump_json() for table in after)
 
 
 @not_on("clickhouse", reason="its primary keys are not unique")

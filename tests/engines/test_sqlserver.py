@@ -71,7 +71,7 @@ def test_a_deadlock_that_passes_costs_nothing(server, opened):
 @pytest.mark.parametrize("base_type", ["text", "ntext", "image", "sql_variant", "xml"])
 def test_an_alias_of_a_type_without_equality_is_cast(opened, monkeypatch, base_type):
     answers = {
-        sqlserver.TABLES: [(1, "shop", "dbo", "t", "ET", None, None, None)],
+        sqlserver.TABLES: [(1, "shop", "dbo", "t", "ET", None, None, None, None)],
         sqlserver.COLUMNS: [(1, "c", "Remark", base_type, 16, 0, 0, True, None)],
     }
     warehouse = opened()

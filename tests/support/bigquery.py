@@ -31,6 +31,8 @@ VIEWS = {
         WHERE schema_name = $dataset""",
     "TABLES": """SELECT table_name, table_type FROM information_schema.tables
         WHERE table_schema = $dataset""",
+    "VIEWS": """SELECT table_schema, table_name, view_definition FROM information_schema.views
+        WHERE table_schema = $dataset""",
     "TABLE_OPTIONS": """SELECT table_name, 'require_partition_filter' option_name,
         'true' option_value FROM memory.facts WHERE filtered_by IS NOT NULL UNION ALL
         SELECT table_name, 'description', to_json(comment)::TEXT FROM duckdb_tables()""",

@@ -53,6 +53,7 @@ CREATE MACRO db_name() AS 'shop';
 CREATE MACRO schema_name(id) AS 'dbo';
 CREATE MACRO quotename(name) AS name;
 CREATE MACRO object_name(id) AS 'fk_' || id;
+CREATE MACRO object_definition(id) AS (SELECT sql FROM duckdb_views() WHERE view_oid = id);
 CREATE MACRO col_name(object, name) AS name;
 CREATE MACRO has_perms_by_name(name, class, permission) AS 1;
 CREATE MACRO type_name(id) AS

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.record import Record
@@ -52,6 +52,8 @@ class Table(Record):
     foreign_keys: tuple[ForeignKey, ...] = ()
     unique_keys: tuple[tuple[str, ...], ...] = ()
     """Declared keys in key order, the primary key first."""
+    definition_digest: str | None = Field(None, exclude_if=lambda digest: digest is None)
+    """Of a view's query and of the views that it reads. None where that could not be read."""
     error: str | None = None
     """Why its structure could not be read. It then has the columns last seen, if any."""
 

@@ -10,7 +10,7 @@ from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import Scan, last_tables, list_scans
 
-BREAKING = {"table_dropped", "column_dropped", "column_retyped", "key_dropped"}
+BREAKING = {"table_dropped", "column_dropped", "column_retyped", "key_dropped", "view_redefined"}
 
 
 class Change(Record):
@@ -72,6 +72,8 @@ def _compare_table(old: Table, new: Table, driver: Driver) -> Iterator[Change]:
     display = new.ref.display(driver)
     if old.kind != new.kind:
         yield _change("kind_changed", display, f"{old.kind} to {new.kind}")
+    if old.definition_digest and new.definition_digest not in (None, old.definition_digest):
+        yield _change("view_redefined", display)
     if old.comment != new.comment:
         yield _change("comment_changed", display)
     before, after = ({column.name: column for column in t.columns} for t in (old, new))

@@ -262,6 +262,15 @@ class Warehouse(ABC):
         with self.query(sql, timeout=self.connection.settings.profile.statement_timeout) as rows:
             return list(rows)
 
+    def optional_rows(self, sql: str) -> list[Sequence[Any]]:
+        """No rows if the query fails, as it does for a role that lacks a grant."""
+        try:
+            return self.rows(sql)
+        except Disconnected:
+            raise
+        except WarehouseError:
+            return []
+
     def first_row(self, sql: str) -> Sequence[Any]:
         """Of one of a scan's own queries; empty if there is none."""
         with self.query(sql, timeout=self.connection.settings.profile.statement_timeout) as rows:

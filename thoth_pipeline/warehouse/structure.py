@@ -9,6 +9,7 @@ from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Column, ForeignKey, Table
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.warehouse.types import classify
+from thoth_pipeline.warehouse.views import view_digests
 
 
 class TableRow(NamedTuple):
@@ -49,6 +50,8 @@ class Listing:
     """In each table's own order."""
     keys: list[KeyRow] = field(default_factory=list)
     references: list[ReferenceRow] = field(default_factory=list)
+    definitions: dict[TableRef, str | None] = field(default_factory=dict)
+    """The SQL of views."""
 
 
 def assemble(listing: Listing, connection: Connection) -> list[Table]:
@@ -62,6 +65,7 @@ def assemble(listing: Listing, connection: Connection) -> list[Table]:
     for reference in sorted(listing.references, key=lambda reference: reference.name):
         foreign_keys[reference.table] += _column_pairs(reference)
 
+    digests = view_digests(listing.definitions)
     selected = (ref for ref in listing.tables if connection.selects(ref.catalog, ref.db, ref.name))
     return [
         Table(
@@ -71,6 +75,7 @@ def assemble(listing: Listing, connection: Connection) -> list[Table]:
             columns=_columns(columns[ref], keys[ref], connection.driver.dialect),
             foreign_keys=tuple(foreign_keys[ref]),
             unique_keys=tuple(dict.fromkeys(tuple(key.columns) for key in keys[ref])),
+            definition_digest=digests.get(ref),
             **listing.tables[ref]._asdict(),
         )
         for ref in sorted(selected, key=lambda ref: ref.parts(connection.driver))

@@ -20,7 +20,9 @@ LEFT JOIN {dataset}.INFORMATION_SCHEMA.TABLE_OPTIONS o
 WHERE c.is_partitioning_column = 'YES' OR c.collation_name <> 'NULL'
 """
 TABLES = """
-SELECT t.table_name, t.table_type, o.option_value FROM {dataset}.INFORMATION_SCHEMA.TABLES t
+SELECT t.table_name, t.table_type, o.option_value, v.view_definition
+FROM {dataset}.INFORMATION_SCHEMA.TABLES t
+LEFT JOIN {dataset}.INFORMATION_SCHEMA.VIEWS v ON v.table_name = t.table_name
 LEFT JOIN {dataset}.INFORMATION_SCHEMA.TABLE_OPTIONS o
        ON o.table_name = t.table_name AND o.option_name = 'description'
 """
@@ -84,11 +86,12 @@ def list_dataset(
     def ref(table: str) -> TableRef:
         return TableRef(project, dataset, table)
 
-    for table, declared, description in warehouse.rows(TABLES.format(dataset=name)):
+    for table, declared, description, query in warehouse.rows(TABLES.format(dataset=name)):
         storage = stored.get(table, Storage())
         kind = KINDS.get(declared, "partitioned_table" if storage.partitioned else "table")
         rows = None if kind in ("view", "external") else storage.rows
         listing.tables[ref(table)] = TableRow(kind, _unquoted(description), rows)
+        listing.definitions[ref(table)] = query
     columns = warehouse.rows(COLUMNS.format(dataset=name))
     listing.columns.extend([ColumnRow(ref(table), *facts) for table, *facts in columns])
     keys = warehouse.rows(KEYS.format(dataset=name))

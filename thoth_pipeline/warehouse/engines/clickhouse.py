@@ -37,7 +37,7 @@ WHERE lower(name) NOT IN ('system', 'information_schema') AND engine NOT IN ('Fi
 """
 # A materialized view keeps its rows in an .inner table.
 TABLES = """
-SELECT database, name, engine, comment, total_rows FROM system.tables
+SELECT database, name, engine, comment, total_rows, as_select FROM system.tables
 WHERE has([{schemas}], database) AND NOT startsWith(name, '.inner')
 """
 COLUMNS = """
@@ -45,7 +45,7 @@ SELECT database, table, name, type, comment FROM system.columns
 WHERE has([{schemas}], database) AND default_kind != 'EPHEMERAL' ORDER BY position
 """
 MERGE_TREES = "SELECT database, name FROM system.tables WHERE endsWith(engine, 'MergeTree')"
-# Parts never change: every insert, merge and mutation makes new ones.
+# Parts never change: every insert, merge and mutation makes new ones. It takes its own grant.
 PARTS = """
 SELECT database, table, toString((sum(cityHash64(name, hash_of_all_files)), currentUser()))
 FROM system.parts WHERE active GROUP BY database, table
@@ -113,12 +113,7 @@ class Engine(Warehouse):
         return SamplePlan(f"{name} WHERE {drawn}", total)
 
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
-        try:
-            found = {TableRef(None, db, name): token for db, name, token in self.rows(PARTS)}
-        except Disconnected:
-            raise
-        except WarehouseError:  # system.parts takes a grant of its own
-            return {}
+        found = {TableRef(None, db, name): token for db, name, token in self.optional_rows(PARTS)}
         return {table.ref: found[table.ref] for table in tables if table.ref in found}
 
     def column_sql(self, column: Column) -> str:
@@ -205,9 +200,10 @@ class Engine(Warehouse):
         found = (name for (name,) in self.rows(SCHEMAS))
         chosen = chosen_schemas(self.connection, found, self.connection.url.database)
         schemas = ", ".join(map(self.literal, chosen))
-        for db, name, engine, comment, rows in self.rows(TABLES.format(schemas=schemas)):
+        for db, name, engine, comment, rows, query in self.rows(TABLES.format(schemas=schemas)):
             kind = next(kind for kind, engines in KINDS.items() if re.fullmatch(engines, engine))
             listing.tables[TableRef(None, db, name)] = TableRow(kind, comment or None, rows)
+            listing.definitions[TableRef(None, db, name)] = query if "view" in kind else None
         for db, table, name, native, comment in self.rows(COLUMNS.format(schemas=schemas)):
             nullable = native.startswith(("Nullable(", "LowCardinality(Nullable("))
             ref = TableRef(None, db, table)

@@ -18,10 +18,10 @@ from thoth_pipeline.warehouse.sampling import in_runs
 from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
 
 TABLES = """
-SELECT schema_name, table_name, 'table', comment, estimated_size FROM duckdb_tables()
+SELECT schema_name, table_name, 'table', comment, estimated_size, NULL FROM duckdb_tables()
 WHERE database_name = current_database()
 UNION ALL
-SELECT schema_name, view_name, 'view', comment, NULL FROM duckdb_views()
+SELECT schema_name, view_name, 'view', comment, NULL, sql FROM duckdb_views()
 WHERE database_name = current_database() AND NOT internal
 """
 COLUMNS = """
@@ -129,8 +129,9 @@ class Engine(Warehouse):
     def _list_objects(self) -> Listing:
         listing = Listing()
         with self._connect() as db:
-            for schema, name, *facts in db.execute(TABLES).fetchall():
-                listing.tables[TableRef(None, schema, name)] = TableRow(*facts)
+            for schema, name, *facts, definition in db.execute(TABLES).fetchall():
+                table = TableRef(None, schema, name)
+                listing.tables[table], listing.definitions[table] = TableRow(*facts), definition
             for schema, name, *facts in db.execute(COLUMNS).fetchall():
                 listing.columns.append(ColumnRow(TableRef(None, schema, name), *facts))
             constraints = db.execute(CONSTRAINTS).fetchall()

@@ -51,6 +51,10 @@ SELECT table_name, column_name, CAST(column_type AS CHAR), is_nullable = 'YES',
        CAST(column_comment AS CHAR), CAST(data_type AS CHAR)
 FROM information_schema.columns WHERE table_schema = {schema} ORDER BY ordinal_position
 """
+VIEWS = """
+SELECT table_name, CAST(view_definition AS CHAR) FROM information_schema.views
+WHERE table_schema = {schema}
+"""
 KEYS = """
 SELECT table_name, index_name, column_name FROM information_schema.statistics
 WHERE table_schema = {schema} AND non_unique = 0
@@ -240,6 +244,7 @@ class Engine(Warehouse):
             ColumnRow(table, name, native, bool(nullable), comment, READ_AS.get(plain, plain))
             for table, name, native, nullable, comment, plain in read(COLUMNS)
         )
+        listing.definitions.update(read(VIEWS))
         listing.keys += group_keys((t, key, key == "PRIMARY", c) for t, key, c in read(KEYS))
         listing.references += group_references(
             (table, name, TableRef(None, to_schema, to_table), own, target)

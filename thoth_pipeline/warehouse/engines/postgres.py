@@ -65,6 +65,16 @@ REFERENCES = """
 SELECT conrelid, conname, conkey, confrelid, confkey FROM pg_constraint
 WHERE contype = 'f' AND conparentid = 0
 """
+# Printing a view locks it and what it reads, so one that would have to wait is left out.
+DEFINITIONS = """
+WITH locked AS (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock')
+SELECT ev_class, pg_get_viewdef(ev_class) FROM pg_rewrite r
+WHERE ev_class IN ({views}) AND ev_type = '1' AND NOT EXISTS (
+    SELECT FROM pg_depend JOIN locked ON relation = refobjid
+    WHERE (classid, objid) = ('pg_rewrite'::regclass, r.oid))
+"""
+VIEWS_AT_ONCE = 200
+"""The server has room for only some thousands of locks."""
 # A table is read with its partitions and the tables that inherit from it.
 PAGES = """
 WITH RECURSIVE family(oid) AS (
@@ -292,6 +302,10 @@ class Engine(Warehouse):
                 for oid, name, own, to, targets in db.execute(REFERENCES)
                 if oid in tables and to in tables
             ]
+        views = [str(oid) for oid, ref in tables.items() if "view" in listing.tables[ref].kind]
+        for start in range(0, len(views), VIEWS_AT_ONCE):
+            sql = DEFINITIONS.format(views=", ".join(views[start : start + VIEWS_AT_ONCE]))
+            listing.definitions |= {tables[int(oid)]: text for oid, text in self.optional_rows(sql)}
         return listing
 
 

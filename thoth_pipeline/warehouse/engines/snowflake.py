@@ -50,6 +50,10 @@ COLUMNS = """
 SELECT table_name, column_name, data_type, numeric_precision, numeric_scale, is_nullable, comment
 FROM information_schema.columns WHERE table_schema = {schema} ORDER BY ordinal_position
 """
+VIEWS = """
+SELECT table_catalog, table_schema, table_name, view_definition FROM information_schema.views
+WHERE table_schema <> 'INFORMATION_SCHEMA'
+"""
 COLLATED = """
 SELECT table_catalog, table_schema, table_name, column_name FROM information_schema.columns
 WHERE collation_name IS NOT NULL
@@ -229,6 +233,7 @@ class Engine(Warehouse):
         for catalog, schema in {(ref.catalog or "", ref.db or "") for ref in listing.tables}:
             self._list_columns(catalog, schema, listing)
             self._list_keys(catalog, schema, listing)
+        listing.definitions = {TableRef(*view): text for *view, text in self.optional_rows(VIEWS)}
         listing.references = [each for each in listing.references if each.parent in self._tables]
         return listing
 

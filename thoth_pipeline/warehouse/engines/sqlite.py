@@ -29,6 +29,7 @@ SELECT i.name, c.name FROM pragma_index_list(?) i, pragma_index_info(i.name) c
 WHERE i."unique" AND NOT i.partial ORDER BY i.name, c.seqno
 """
 REFERENCES = """SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id, seq"""
+VIEWS = "SELECT name, sql FROM sqlite_master WHERE type = 'view'"
 COLLATING_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE '%COLLATE%'"
 HAS_ROWID = "SELECT 1 FROM pragma_table_list WHERE name = '{name}' AND type = 'table' AND NOT wr"
 ROWID_NAMES = ("rowid", "_rowid_", "oid")
@@ -170,6 +171,7 @@ class Engine(Warehouse):
                     listing.tables[table] = TableRow(kind)
                 except sqlite3.OperationalError as error:
                     listing.tables[table] = TableRow(kind, error=str(error))
+            listing.definitions = {TableRef(None, None, n): sql for n, sql in db.execute(VIEWS)}
         _resolve_references(listing)
         return listing
 

@@ -29,7 +29,7 @@ TABLES = """
 SELECT o.object_id, DB_NAME(), s.name, o.name, o.type, CAST(d.value AS nvarchar(4000)),
        (SELECT SUM(p.rows) FROM sys.partitions p
         WHERE p.object_id = o.object_id AND p.index_id IN (0, 1)),
-       t.is_external
+       t.is_external, OBJECT_DEFINITION(o.object_id)
 FROM sys.objects o
 JOIN sys.schemas s ON s.schema_id = o.schema_id
 LEFT JOIN sys.tables t ON t.object_id = o.object_id
@@ -175,10 +175,11 @@ class Engine(Warehouse):
 
     def _list_objects(self) -> Listing:
         listing, tables = Listing(), {}
-        for number, catalog, schema, name, code, comment, rows, external in self.rows(TABLES):
+        for number, *name, code, comment, rows, external, definition in self.rows(TABLES):
             kind = "external" if external else KINDS[code.strip()]
-            tables[number] = TableRef(catalog, schema, name)
-            listing.tables[tables[number]] = TableRow(kind, comment, rows)
+            table = tables[number] = TableRef(*name)
+            listing.tables[table] = TableRow(kind, comment, rows)
+            listing.definitions[table] = definition
         listing.columns = [
             ColumnRow(tables[number], name, _spelled(own, *size), bool(nullable), comment, base)
             for number, name, own, base, *size, nullable, comment in self.rows(COLUMNS)
