@@ -19,6 +19,7 @@ from thoth_pipeline.catalog.details import (
     read_joins,
     read_names,
     read_preview,
+    read_scanned,
     withholding_numbers,
 )
 from thoth_pipeline.catalog.index import Index
@@ -79,7 +80,8 @@ class Catalog:
         self.profiled_at = datetime.fromisoformat(profiled_at) if profiled_at else None
         self.table_count = int(facts["table_count"])
         self.column_count = int(facts["column_count"])
-        self.version = content_version(index.facts["version"] for index in indexes.values())
+        self.versions = {part: index.facts["version"] for part, index in indexes.items()}
+        self.version = content_version(self.versions.values())
         self.version_without_descriptions = facts["version"] + indexes["joins"].facts["version"]
         self._resolver = Resolver(self._scanned, self.driver)
         self._details = lru_cache(TABLES_KEPT_IN_MEMORY)(partial(read_details, indexes))
@@ -137,6 +139,30 @@ class Catalog:
 
     def tables(self) -> Iterator[TableDetails]:
         return (read_details(self._indexes, number) for number in self._numbers)
+
+    def scanned_tables(self) -> Iterator[TableDetails]:
+        """As `tables`, with only what the scans hold: no descriptions, keys or joins."""
+        return read_scanned(self._scanned)
+
+    def descriptions(self) -> list[tuple[int, str]]:
+        """Those that are not the database's comment.
+
+        Here and below, a number counts tables and columns together, each table before its columns.
+        """
+        return self._indexes["descriptions"].rows("SELECT number, text FROM descriptions")
+
+    def keys(self) -> dict[int, tuple[tuple[str, ...], ...]]:
+        rows = self._indexes["joins"].rows("SELECT number, columns FROM keys")
+        return {number: tuple(map(tuple, from_json(keys))) for number, keys in rows}
+
+    def popularity(self) -> dict[int, int]:
+        """How many queries of an imported history read each table."""
+        return dict(self._indexes["joins"].rows("SELECT number, queries FROM popularity"))
+
+    def join_rows(self) -> list[tuple[int, int, str]]:
+        """The child, the parent and the JSON of each join that is not rejected."""
+        sql = "SELECT child, parent, content FROM joins WHERE status != 'rejected'"
+        return self._indexes["joins"].rows(f"{sql} ORDER BY child, rowid")
 
     @cached_property
     def overrides(self) -> dict[tuple[TableRef, str], bool]:
@@ -263,7 +289,7 @@ class Catalog:
         from thoth_pipeline.catalog.ranking import Ranker  # numpy, which only a search needs
 
         size = self.table_count + self.column_count
-        queries = dict(self._indexes["joins"].rows("SELECT number, queries FROM popularity"))
+        queries = self.popularity()
         tables = {number: queries.get(number, 0) for number in self._numbers}
         return Ranker((self._scanned, self._indexes["descriptions"]), tables, size)
 

@@ -85,4 +85,4 @@ def write_joins(
     db.executemany("INSERT INTO popularity VALUES (?, ?)", queried)
     db.executemany("INSERT INTO keys VALUES (?, ?)", keys)
     db.executemany("INSERT INTO joins VALUES (?, ?, ?, ?)", joins)
-    return {"version": content_version([keys, joins])}
+    return {"version": content_version([keys, joins, sorted(queried)])}

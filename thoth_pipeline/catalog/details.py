@@ -1,6 +1,6 @@
 """Reading one table back out of the indexes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,6 +34,14 @@ def read_details(indexes: Mapping[Part, Index], number: int) -> TableDetails:
     condition = "status = 'accepted' AND (child = ?1 OR parent = ?1)"
     table["joins"] = read_joins(indexes["joins"], condition, number)
     return TableDetails.model_validate(table)
+
+
+def read_scanned(scanned: Index) -> Iterator[TableDetails]:
+    for (number,) in scanned.rows("SELECT number FROM tables ORDER BY number"):
+        table, statistics = _read_table(scanned, number, "statistics")
+        for column, measured in zip(table.get("columns", []), from_json(statistics), strict=True):
+            column.update(measured)
+        yield TableDetails.model_validate(table)
 
 
 def read_preview(indexes: Mapping[Part, Index], number: int, position: int | None) -> Preview:
