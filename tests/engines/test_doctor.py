@@ -20,7 +20,7 @@ def test_a_postgres_role_is_examined_without_writing(make_project, tmp_path):
     assert subjects == ["pubilc", "public.customers", "public.payments.amount"]
     assert found.can_write == ()
     alter(owner, "GRANT DELETE ON orders TO doctors_reader")
-    assert check_connection(reader.connection()).can_write == ("DELETE on 1 tables",)
+    assert check_connection(reader.connection()).can_write == ("DELETE on 1 table",)
 
 
 def test_one_failure_hides_no_other_connection(make_database, tmp_path):

@@ -83,4 +83,4 @@ def test_an_alias_of_a_type_without_equality_is_cast(opened, monkeypatch, base_t
 
 def test_grants_to_write_are_counted(server, opened):
     server.db.execute("CREATE TABLE t (n INT)")
-    assert "INSERT on 1 tables" in opened().write_access()
+    assert "INSERT on 1 table" in opened().write_access()

@@ -101,7 +101,7 @@ def _count_exactly(
         for column, array in arrays.items()
         if array.type in (TEXT, BINARY)
         and warehouse.compares_differently(table, column)
-        and not (warehouse.ignores_case and sample.complete and _beyond_collation(column, array))
+        and not (warehouse.collated_types and sample.complete and _beyond_collation(column, array))
     ]
     streamed: dict[Column, Tally | None] = {}
     fits = sample.row_count * len(arrays) <= warehouse.max_pushdown_cells

@@ -1,14 +1,14 @@
 """What every engine provides.
 
-An engine must list its objects and run a query. All the rest has a portable default, which an
-engine overrides where it is different, or can be faster.
+An engine must list its objects, and run a query through `_query`, `_batches` or both. All the rest
+has a portable default, which an engine overrides where it is different, or can be faster.
 """
 
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
@@ -88,8 +88,12 @@ class Warehouse(ABC):
     """A larger table is pulled even from a columnar warehouse."""
     max_pulled_key: ClassVar[int] = 20_000_000
     """The rows of a key that is read once to test joins. A longer one is tested where it is."""
-    ignores_case: ClassVar[bool] = False
-    """Its usual collation does, and the same goes for accents and trailing spaces."""
+    collated_types: ClassVar[tuple[str, ...]] = ()
+    """The normalized types whose usual collation ignores case, accents or trailing spaces."""
+    conversions: ClassVar[Mapping[str, str]] = {}
+    """By native or normalized type, SQL around `{}` for a column that cannot be read as it is."""
+    write_grants: ClassVar[str] = ""
+    """A query for each privilege to write, the kind of object that it is held on, and how many."""
     metered: ClassVar[bool] = False
     """Its queries are paid for, so a scan has a budget and never falls back on moving all rows."""
     bills_bytes: ClassVar[bool] = False
@@ -115,13 +119,17 @@ class Warehouse(ABC):
     def _list_objects(self) -> Listing:
         """Every table, column and key that is not the engine's own, in a few bulk queries."""
 
-    @abstractmethod
-    def _query(self, sql: str, timeout: float) -> AbstractContextManager[Rows]:
+    @contextmanager
+    def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
         """Run one statement under the engine's own read-only protection and timeout."""
+        from thoth_pipeline.warehouse.arrow import to_rows  # Arrow is slow to import
+
+        with closing(self._batches(sql, timeout)) as batches:
+            yield to_rows(batches)
 
     def _batches(self, sql: str, timeout: float) -> Batches:
-        """Override it where the driver has a faster route to Arrow than Python rows."""
-        from thoth_pipeline.warehouse.arrow import to_batches  # probes skip importing Arrow
+        """The same, into Arrow."""
+        from thoth_pipeline.warehouse.arrow import to_batches
 
         with self._query(sql, timeout) as rows:
             yield from to_batches(rows)
@@ -157,7 +165,8 @@ class Warehouse(ABC):
 
     def write_access(self) -> list[str]:
         """What the role may change, in words, found without trying. Files are opened read-only."""
-        return []
+        grants = self.rows(self.write_grants) if self.write_grants else ()
+        return [f"{what} on {count:,} {kind}{'s' * (count > 1)}" for what, kind, count in grants]
 
     def plan_sample(self, table: Table, rows: int, seed: int) -> SamplePlan | None:
         """About `rows` rows of a table that seems larger, the same ones for the same data.
@@ -179,14 +188,17 @@ class Warehouse(ABC):
 
     def column_sql(self, column: Column) -> str:
         """The column as a scan reads and groups it, such as cast to text if it has no equality."""
-        return self.driver.quote(column.name)
+        kind = column.native_type if column.native_type in self.conversions else None
+        around = self.conversions.get(kind or column.normalized_type, "{}")
+        return around.format(self.driver.quote(column.name))
 
     def compares_differently(self, table: Table, column: Column) -> bool:
         """Whether only the engine can count a column that arrived as text.
 
         So it is under a collation that ignores case, or for numbers that Arrow cannot hold.
         """
-        return column.dimension_type in ("number", "time")
+        collated = column.normalized_type in self.collated_types
+        return collated or column.dimension_type in ("number", "time")
 
     def limited(self, select: str, rows: int) -> str:
         """A query that starts with SELECT, cut to its first rows."""

@@ -1,29 +1,52 @@
 """A timeout that the client keeps, for an engine that has none or may not be told one."""
 
+import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Event, Timer
+from functools import cache
+from threading import Event, Thread
 
 from thoth_pipeline.warehouse.base import OverLimit
+
+TICK_SECONDS = 0.05
 
 
 @contextmanager
 def deadline(seconds: float, interrupt: Callable[[], object]) -> Iterator[None]:
     """Interrupt the running statement after that long."""
-    passed = Event()
-
-    def expire() -> None:
-        passed.set()
-        interrupt()
-
-    timer = Timer(seconds, expire)
-    timer.daemon = True
-    timer.start()
+    watch, end = _watch(os.getpid()), time.monotonic() + seconds
+    watch.running.add(statement := (end, interrupt))
+    watch.needed.set()
     try:
         yield
     except Exception:
-        if passed.is_set():
+        if time.monotonic() >= end:
             raise OverLimit(f"Cancelled after the timeout of {seconds:g} s.") from None
         raise
     finally:
-        timer.cancel()
+        watch.running.discard(statement)
+
+
+class _Watch:
+    """One thread for all statements: starting a timer for each costs more than a small query."""
+
+    def __init__(self) -> None:
+        self.running: set[tuple[float, Callable[[], object]]] = set()
+        self.needed = Event()
+        Thread(target=self._run, daemon=True).start()
+
+    def _run(self) -> None:
+        while self.running or self.needed.wait():
+            self.needed.clear()
+            time.sleep(TICK_SECONDS)
+            for end, interrupt in self.running.copy():
+                if time.monotonic() >= end:
+                    self.running.discard((end, interrupt))
+                    Thread(target=interrupt, daemon=True).start()  # it may wait for a server
+
+
+@cache
+def _watch(process: int) -> _Watch:
+    """By process, since a fork leaves its thread behind."""
+    return _Watch()

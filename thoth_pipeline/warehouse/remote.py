@@ -1,43 +1,105 @@
 """What engines that are reached over a network have in common."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from sqlalchemy.pool import QueuePool
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.project.connection import Connection, is_secret
-from thoth_pipeline.project.errors import NotFound
+from thoth_pipeline.project.errors import NotFound, Refused
+from thoth_pipeline.warehouse.base import Warehouse
 from thoth_pipeline.warehouse.structure import KeyRow, ReferenceRow
 
 CONNECT_SECONDS = 10
 OPENING = re.compile(r"(?>[\s(]|(?:--|//|#).*|/\*[\s\S]*?\*/)*+(\w+)")
 SWITCHES = {"true": True, "false": False}
+LOOSE_SWITCHES = {
+    **dict.fromkeys(("1", "on", "true", "yes"), True),
+    **dict.fromkeys(("0", "off", "false", "no"), False),
+}
 
 
-def connection_pool(connection: Connection, connect: Callable[[], Any]) -> QueuePool:
-    """For a driver whose connection runs one query at a time, and leaves nothing to roll back."""
-    size = connection.settings.profile.concurrency
-    return QueuePool(connect, pool_size=size, max_overflow=-1, use_lifo=True, reset_on_return=None)
+class PooledWarehouse(Warehouse):
+    """For a driver whose connection runs one query at a time."""
+
+    rolls_back: ClassVar[bool] = False
+    """A connection returns to the pool in a transaction."""
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(connection)
+        self._pool = QueuePool(
+            self._connect,
+            pool_size=self.concurrency,
+            max_overflow=-1,
+            use_lifo=True,
+            reset_on_return=self.rolls_back,
+        )
+
+    @abstractmethod
+    def _connect(self) -> Any:
+        """The only way to the server, so that the URL's TLS settings hold on every connection."""
+
+    def close(self) -> None:
+        self._pool.dispose()
+
+
+class Closable(Protocol):
+    def close(self) -> object: ...
+
+
+Client = TypeVar("Client", bound=Closable)
+
+
+class HttpWarehouse(Warehouse, Generic[Client]):
+    """For a driver with one client that all threads share."""
+
+    @abstractmethod
+    def _connect(self) -> Client: ...
+
+    @cached_property
+    def _client(self) -> Client:
+        return self._connect()
+
+    def close(self) -> None:
+        if client := vars(self).pop("_client", None):
+            client.close()
+
+
+def bad_url(connection: Connection, problem: object) -> Refused:
+    return Refused(connection.redact(f"In the url of connection {connection.name!r}: {problem}"))
 
 
 def first_word(sql: str) -> str:
     return match[1].upper() if (match := OPENING.match(sql)) else ""
 
 
-def url_parameters(connection: Connection, files: Sequence[str] = ()) -> dict[str, Any]:
-    """What follows the URL's `?`, typed as drivers expect. `files` start from the project."""
+def project_file(connection: Connection, parameter: str, text: str) -> str:
+    """From the project folder, because Dagster works in another one than `tht` does."""
+    path = connection.root / Path(text).expanduser()
+    if not path.is_file():
+        raise NotFound(f"Connection {connection.name!r}: there is no {parameter} at {path}.")
+    return str(path)
+
+
+def url_parameters(
+    connection: Connection, files: Sequence[str] = (), switches: Sequence[str] = ()
+) -> dict[str, Any]:
+    """What follows the URL's `?`, typed as drivers expect. They would misread a switch as text."""
     found: dict[str, Any] = {}
     for name, (*_, text) in connection.url.normalized_query.items():
         if name in files:
-            path = connection.root / Path(text).expanduser()
-            if not path.is_file():
-                raise NotFound(f"Connection {connection.name!r}: there is no {name} at {path}.")
-            found[name] = str(path)
+            found[name] = project_file(connection, name, text)
+        elif name in switches:
+            if text.lower() not in LOOSE_SWITCHES:
+                raise bad_url(connection, f"{name} must be true or false.")
+            found[name] = LOOSE_SWITCHES[text.lower()]
         elif name.endswith(("timeout", "port")) and text.isdecimal():
             found[name] = int(text)
         else:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
@@ -17,6 +16,7 @@ from requests import RequestException
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Column, Table
+from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import Refused, closest, did_you_mean
 from thoth_pipeline.warehouse.arrow import to_rows
 from thoth_pipeline.warehouse.base import (
@@ -26,7 +26,6 @@ from thoth_pipeline.warehouse.base import (
     OverLimit,
     Rows,
     SamplePlan,
-    Warehouse,
     WarehouseError,
 )
 from thoth_pipeline.warehouse.budget import GB
@@ -36,7 +35,7 @@ from thoth_pipeline.warehouse.engines.bigquery_datasets import (
     name_parent_columns,
     read_storage,
 )
-from thoth_pipeline.warehouse.remote import chosen_schemas, url_parameters
+from thoth_pipeline.warehouse.remote import HttpWarehouse, bad_url, chosen_schemas, url_parameters
 from thoth_pipeline.warehouse.structure import Listing
 
 PARAMETERS = ("anonymous", "billing_project", "credentials_path", "endpoint", "location")
@@ -55,14 +54,15 @@ LIMITS = {"bytesBilledLimitExceeded", "quotaExceeded", "resourcesExceeded", "sto
 WRITING = ["bigquery.tables.delete", "bigquery.tables.update", "bigquery.tables.updateData"]
 
 
-class Engine(Warehouse):
+class Engine(HttpWarehouse[bigquery.Client]):
     driver_errors = (exceptions.GoogleAPIError, GoogleAuthError, RequestException, TimeoutError)
     columnar = metered = bills_bytes = True
+    conversions = AS_TEXT
     max_pulled_key = 0  # its rows come as JSON
 
-    def close(self) -> None:
-        if client := self.__dict__.pop("_client", None):
-            client.close()
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(connection)
+        self._stored: dict[tuple[str, str], dict[str, Storage]] = {}
 
     def translate_error(self, error: Exception) -> WarehouseError:
         if isinstance(error, TimeoutError):
@@ -103,9 +103,6 @@ class Engine(Warehouse):
         tokens = {t.ref: self._storage(t).version for t in tables if t.kind.endswith("table")}
         return {ref: token for ref, token in tokens.items() if token}
 
-    def column_sql(self, column: Column) -> str:
-        return AS_TEXT.get(column.normalized_type, "{}").format(super().column_sql(column))
-
     def compares_differently(self, table: Table, column: Column) -> bool:
         return column.name in self._storage(table).collated
 
@@ -127,26 +124,19 @@ class Engine(Warehouse):
     def _share_read(self, table: Table) -> float:
         return SAMPLED_BYTES / max(SAMPLED_BYTES, self._storage(table).size)
 
-    @cached_property
-    def _stored(self) -> dict[tuple[str, str], dict[str, Storage]]:
-        return {}
-
     def _storage(self, table: Table) -> Storage:
         dataset = table.catalog or "", table.db or ""
         if dataset not in self._stored:
             self._stored[dataset] = read_storage(self, *dataset)
         return self._stored[dataset].get(table.name, Storage())
 
-    @cached_property
-    def _client(self) -> bigquery.Client:
-        given, url = url_parameters(self.connection, ["credentials_path"]), self.connection.url
+    def _connect(self) -> bigquery.Client:
+        given = url_parameters(self.connection, ["credentials_path"], ["anonymous"])
         for unknown in given.keys() - PARAMETERS:
-            raise Refused(
-                f"The url of connection {self.connection.name!r} has the unknown parameter "
-                f"{unknown!r}.{did_you_mean(closest(unknown, PARAMETERS))}"
-            )
+            hint = did_you_mean(closest(unknown, PARAMETERS))
+            raise bad_url(self.connection, f"{unknown!r} is no parameter.{hint}")
         options: dict[str, Any] = {
-            "project": given.get("billing_project", url.host),
+            "project": given.get("billing_project", self.connection.url.host),
             "location": given.get("location"),
             "client_options": {"api_endpoint": given.get("endpoint")},
         }

@@ -2,8 +2,8 @@
 
 import re
 import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from functools import cached_property
 from typing import Any
 
@@ -19,15 +19,18 @@ from thoth_pipeline.warehouse.base import (
     Batches,
     Disconnected,
     OverLimit,
-    Rows,
     SamplePlan,
-    Warehouse,
     WarehouseError,
 )
 from thoth_pipeline.warehouse.budget import GB
 from thoth_pipeline.warehouse.deadline import deadline
 from thoth_pipeline.warehouse.engines.clickhouse_stream import read_stream
-from thoth_pipeline.warehouse.remote import chosen_schemas, first_word, url_parameters
+from thoth_pipeline.warehouse.remote import (
+    HttpWarehouse,
+    chosen_schemas,
+    first_word,
+    url_parameters,
+)
 from thoth_pipeline.warehouse.sampling import in_runs
 from thoth_pipeline.warehouse.structure import ColumnRow, Listing, TableRow
 
@@ -78,16 +81,12 @@ BUSY = {202, 203, 209, 210, 279}  # too many queries, or a replica out of reach
 RUNS = 50
 
 
-class Engine(Warehouse):
+class Engine(HttpWarehouse[Client]):
     driver_errors = (Error, HTTPError)
     columnar = metered = True
     length_function = "lengthUTF8"
     max_pulled_key = 2_000_000
     planning_queries = 1
-
-    def close(self) -> None:
-        if client := self.__dict__.pop("_client", None):
-            client.close()
 
     def translate_error(self, error: Exception) -> WarehouseError:
         message = str(error).split("server response: ", 1)[-1]
@@ -132,8 +131,7 @@ class Engine(Warehouse):
     def _merge_trees(self) -> set[TableRef]:
         return {TableRef(None, *row) for row in self.rows(MERGE_TREES)}
 
-    @cached_property
-    def _client(self) -> Client:
+    def _connect(self) -> Client:
         settings = self.connection.settings
         longest = max(settings.profile.statement_timeout, settings.probe.answer_timeout)
         given = url_parameters(self.connection, ("ca_cert", "client_cert", "client_cert_key"))
@@ -189,11 +187,6 @@ class Engine(Warehouse):
             sql = f"SELECT {', '.join(wanted)} FROM ({sql}\n)"
         with closing(self._stream(sql, timeout)) as batches:
             yield from (batch.rename_columns([row[0] for row in described]) for batch in batches)
-
-    @contextmanager
-    def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
-        with closing(self._batches(sql, timeout)) as batches:
-            yield to_rows(batches)
 
     def _list_objects(self) -> Listing:
         listing = Listing()

@@ -9,7 +9,7 @@ from typing import Self
 import duckdb
 
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.model.structure import Column, Table
+from thoth_pipeline.model.structure import Table
 from thoth_pipeline.warehouse.base import BATCH_ROWS, Batches, Rows, SamplePlan, Warehouse
 from thoth_pipeline.warehouse.deadline import deadline
 from thoth_pipeline.warehouse.embedded import database_file, file_tokens
@@ -57,6 +57,7 @@ class Engine(Warehouse):
     driver_errors = (duckdb.Error,)
     planning_queries = 1
     columnar = True
+    conversions = dict.fromkeys(READ_AS_TEXT, "{}::VARCHAR")
     max_pushdown_cells = 5_000_000  # with more it may spill values to files, which a kill leaves
     _kept_open: duckdb.DuckDBPyConnection | None = None
 
@@ -86,10 +87,6 @@ class Engine(Warehouse):
 
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
         return file_tokens(self.connection, ".wal", tables)
-
-    def column_sql(self, column: Column) -> str:
-        name = super().column_sql(column)
-        return f"{name}::VARCHAR" if column.normalized_type in READ_AS_TEXT else name
 
     def _connect(self) -> duckdb.DuckDBPyConnection:
         return duckdb.connect(database_file(self.connection), read_only=True, config=SANDBOX)

@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from typing import Any, cast
 
 import pyarrow as pa
@@ -13,23 +13,19 @@ from mysql.connector.connection import MySQLConnection
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Column, Table
-from thoth_pipeline.project.connection import Connection
-from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.warehouse.arrow import to_rows
 from thoth_pipeline.warehouse.base import (
     Batches,
     Disconnected,
     OverLimit,
-    Rows,
     SamplePlan,
-    Warehouse,
     WarehouseError,
 )
 from thoth_pipeline.warehouse.engines.mysql_rows import read_batches
 from thoth_pipeline.warehouse.remote import (
     CONNECT_SECONDS,
+    PooledWarehouse,
+    bad_url,
     chosen_schemas,
-    connection_pool,
     group_keys,
     group_references,
     url_parameters,
@@ -80,25 +76,18 @@ BUSY = {1040, 1203, 1226, 1213}  # too many connections (in all, per user, of th
 KEY_RANGES = 500
 MAX_PACKED_CELLS = 2_000_000
 PACKED_BYTES = f"LEAST(@@max_allowed_packet, {1 << 26}) - 1024"
-COLLATED = ("char", "longtext", "mediumtext", "text", "tinytext", "varchar")
 # A FLOAT would be sent with six digits, and different ones would count as the same.
 CONVERSIONS = {"bit": "({} + 0)", "float": "({} + 0e0)", "json": "CAST({} AS CHAR)"}
 READ_AS = {"year": "smallint"}
 INTEGERS = ("bigint", "int", "mediumint", "smallint")
 
 
-class Engine(Warehouse):
+class Engine(PooledWarehouse):
     driver_errors = (Error,)
-    ignores_case = True
+    collated_types = ("char", "longtext", "mediumtext", "text", "tinytext", "varchar")
+    conversions = CONVERSIONS
     length_function = "CHAR_LENGTH"
     planning_queries = 1
-
-    def __init__(self, connection: Connection) -> None:
-        super().__init__(connection)
-        self._pool = connection_pool(connection, self._connect)
-
-    def close(self) -> None:
-        self._pool.dispose()
 
     def translate_error(self, error: Exception) -> WarehouseError:
         number, message = cast(Error, error).errno, str(cast(Error, error).msg)
@@ -147,12 +136,6 @@ class Engine(Warehouse):
             return None
         return bytes(numbers.cast(pa.int64()).to_numpy().astype(">i8").data)
 
-    def column_sql(self, column: Column) -> str:
-        return CONVERSIONS.get(column.normalized_type, "{}").format(super().column_sql(column))
-
-    def compares_differently(self, table: Table, column: Column) -> bool:
-        return column.normalized_type in COLLATED or super().compares_differently(table, column)
-
     def write_access(self) -> list[str]:
         grants = (re.match(r"GRANT (.*?) ON (.*) TO ", row[0]) for row in self.rows("SHOW GRANTS"))
         return [f"{g[1]} on {g[2]}" for g in grants if g and WRITING.search(g[1])]
@@ -172,7 +155,7 @@ class Engine(Warehouse):
         try:
             db = MySQLConnection(**parameters)
         except AttributeError as error:  # how the driver refuses a parameter
-            raise Refused(f"In the url of connection {self.connection.name!r}: {error}") from None
+            raise bad_url(self.connection, error) from None
         except Error as error:
             raise error if self.is_transient(error) else Disconnected(error.msg) from None
         modes = ",".join(set(db.sql_mode.split(",")) - OTHER_QUOTING)
@@ -218,11 +201,6 @@ class Engine(Warehouse):
                     else:
                         self._kill(thread)
                 raise
-
-    @contextmanager
-    def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
-        with closing(self._batches(sql, timeout)) as batches:
-            yield to_rows(batches)
 
     def _list_objects(self) -> Listing:
         listing = Listing()

@@ -10,7 +10,6 @@ from psycopg.adapt import AdaptersMap
 from psycopg.sql import Literal
 from psycopg.types.string import TextLoader
 from sqlalchemy import event, exc
-from sqlalchemy.pool import QueuePool
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import COMPUTED_KINDS, Column, Table
@@ -21,10 +20,10 @@ from thoth_pipeline.warehouse.base import (
     OverLimit,
     Rows,
     SamplePlan,
-    Warehouse,
     WarehouseError,
 )
 from thoth_pipeline.warehouse.plans import is_plan
+from thoth_pipeline.warehouse.remote import CONNECT_SECONDS, PooledWarehouse, project_file
 from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
 
 KINDS = {
@@ -96,7 +95,7 @@ SELECT concat_ws(' ', txid_current_snapshot(), pg_postmaster_start_time(), curre
        OR EXISTS (SELECT FROM pg_class WHERE relrowsecurity AND row_security_active(oid))
 """
 WRITE_GRANTS = """
-SELECT privilege, count(*) FROM pg_class,
+SELECT privilege, 'table', count(*) FROM pg_class,
        unnest('{DELETE,INSERT,TRUNCATE,UPDATE}'::text[]) privilege
 WHERE relkind IN ('r', 'p') AND relnamespace::regnamespace::text !~ '^(pg_|information_schema$)'
   AND has_table_privilege(oid, privilege)
@@ -122,7 +121,8 @@ FROM (SELECT {packed} AS packed FROM {table} LIMIT {limit}) AS bounded
 MAX_PACKED_CELLS = 4_000_000
 """The server holds them in memory, at 8 bytes each."""
 TRANSIENT = ("40001", "40P01")  # a standby's conflict with recovery, and a deadlock
-DEFAULT_PARAMETERS = {"application_name": "thoth", "connect_timeout": 10}
+DEFAULT_PARAMETERS = {"application_name": "thoth", "connect_timeout": CONNECT_SECONDS}
+FILES = {"passfile", "sslcert", "sslcrl", "sslkey", "sslrootcert"}
 PYTHON_TYPES = {"bool", "bytea", "float4", "float8", "int2", "int4", "int8", "numeric"}
 ARROW_TYPES = {
     "bool": "bool",
@@ -153,18 +153,15 @@ def _check_alive(db: psycopg.Connection[Any], *_: object) -> None:
         raise exc.DisconnectionError from None
 
 
-class Engine(Warehouse):
+class Engine(PooledWarehouse):
     driver_errors = (psycopg.Error,)
     planning_queries = 2
+    rolls_back = True
+    write_grants = WRITE_GRANTS
 
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
-        size = self.concurrency
-        self._pool = QueuePool(self._connect, pool_size=size, max_overflow=-1, use_lifo=True)
         event.listen(self._pool, "checkout", _check_alive)
-
-    def close(self) -> None:
-        self._pool.dispose()
 
     def translate_error(self, error: Exception) -> WarehouseError:
         diag = cast(psycopg.Error, error).diag
@@ -222,13 +219,13 @@ class Engine(Warehouse):
     def is_transient(self, error: Exception) -> bool:
         return getattr(error, "sqlstate", None) in TRANSIENT
 
-    def write_access(self) -> list[str]:
-        return [f"{what} on {count:,} tables" for what, count in self.rows(WRITE_GRANTS)]
-
     def _connect(self) -> Any:
         url = self.connection.url
         address = url.translate_connect_args(username="user", database="dbname")
         parameters: dict[str, Any] = {**DEFAULT_PARAMETERS, **address, **url.query}
+        for name in FILES & parameters.keys():
+            if parameters[name] != "system":  # the system's own authorities
+                parameters[name] = project_file(self.connection, name, parameters[name])
         parameters["client_encoding"] = "utf8"  # which Arrow needs, whatever the URL asks for
         return psycopg.connect(autocommit=True, prepare_threshold=None, **parameters)
 

@@ -16,20 +16,18 @@ from snowflake.connector.cursor import SnowflakeCursor
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import COMPUTED_KINDS, Column, Table
-from thoth_pipeline.project.connection import Connection
-from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.warehouse.base import (
     Batches,
     Disconnected,
     OverLimit,
     Rows,
     SamplePlan,
-    Warehouse,
     WarehouseError,
 )
 from thoth_pipeline.warehouse.remote import (
+    PooledWarehouse,
+    bad_url,
     chosen_schemas,
-    connection_pool,
     first_word,
     group_keys,
     group_references,
@@ -59,11 +57,10 @@ SELECT table_catalog, table_schema, table_name, column_name FROM information_sch
 WHERE collation_name IS NOT NULL
 """
 WRITE_GRANTS = """
-SELECT privilege_type || ' on ' || COUNT(*) || ' of type ' || object_type
-FROM information_schema.object_privileges
+SELECT privilege_type, LOWER(object_type), COUNT(*) FROM information_schema.object_privileges
 WHERE IS_ROLE_IN_SESSION(grantee)
   AND privilege_type RLIKE 'OWNERSHIP|INSERT|UPDATE|DELETE|TRUNCATE|CREATE .*'
-GROUP BY privilege_type, object_type ORDER BY 1
+GROUP BY privilege_type, object_type ORDER BY 1, 2
 """
 KINDS = {"VIEW": "view", "MATERIALIZED VIEW": "materialized_view", "EXTERNAL TABLE": "external"}
 AS_TEXT = {
@@ -80,18 +77,16 @@ SAMPLED_BYTES = 4 * 10**9
 """Some hundreds of micro-partitions."""
 
 
-class Engine(Warehouse):
+class Engine(PooledWarehouse):
     driver_errors = (errors.Error,)
     columnar = metered = True
     max_pulled_key = 2_000_000
-
-    def __init__(self, connection: Connection) -> None:
-        super().__init__(connection)
-        self._pool = connection_pool(connection, self._connect)
+    conversions = AS_TEXT
+    write_grants = WRITE_GRANTS
 
     def close(self) -> None:
         atexit.unregister(self.close)
-        self._pool.dispose()
+        super().close()
 
     def translate_error(self, error: Exception) -> WarehouseError:
         assert isinstance(error, errors.Error)
@@ -124,15 +119,9 @@ class Engine(Warehouse):
         stored = (t.ref for t in tables if t.kind == "table" and t.ref in self._tables)
         return {ref: str(self._tables[ref][2:]) for ref in stored}
 
-    def column_sql(self, column: Column) -> str:
-        return AS_TEXT.get(column.normalized_type, "{}").format(super().column_sql(column))
-
     def compares_differently(self, table: Table, column: Column) -> bool:
         collated = (table.catalog, table.db, table.name, column.name) in self._collated
         return collated or super().compares_differently(table, column)
-
-    def write_access(self) -> list[str]:
-        return [grant for (grant,) in self.rows(WRITE_GRANTS)]
 
     def _size(self, table: Table) -> int:
         stored = table.kind not in COMPUTED_KINDS and table.ref in self._tables
@@ -153,10 +142,8 @@ class Engine(Warehouse):
         url = self.connection.url
         database, _, schema = (url.database or "").partition("/")
         if not database:
-            raise Refused(
-                f"The url of connection {self.connection.name!r} names no database, as in "
-                "snowflake://user@account/database?warehouse=name."
-            )
+            example = "snowflake://user@account/database?warehouse=name"
+            raise bad_url(self.connection, f"name a database, as in {example}.")
         account = (url.host or "").removesuffix(".snowflakecomputing.com")
         address = {"account": account, "user": url.username, "password": url.password}
         given = url_parameters(self.connection, files=("private_key_file", "token_file_path"))
@@ -224,7 +211,7 @@ class Engine(Warehouse):
 
     def _list_objects(self) -> Listing:
         listing = Listing()
-        self.__dict__.pop("_tables", None)
+        vars(self).pop("_tables", None)
         in_url = (self.connection.url.database or "").partition("/")[2]
         schemas = chosen_schemas(self.connection, (ref.db or "" for ref in self._tables), in_url)
         for ref, (kind, comment, rows, *_) in self._tables.items():

@@ -31,7 +31,7 @@ WHERE i."unique" AND NOT i.partial ORDER BY i.name, c.seqno
 REFERENCES = """SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id, seq"""
 VIEWS = "SELECT name, sql FROM sqlite_master WHERE type = 'view'"
 COLLATING_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE '%COLLATE%'"
-HAS_ROWID = "SELECT 1 FROM pragma_table_list WHERE name = '{name}' AND type = 'table' AND NOT wr"
+HAS_ROWID = "SELECT 1 FROM pragma_table_list({name}) WHERE type = 'table' AND NOT wr"
 ROWID_NAMES = ("rowid", "_rowid_", "oid")
 PRIME = 2**31 - 1
 
@@ -87,7 +87,7 @@ class Engine(Warehouse):
         """By looking up random row ids or, where those have wide gaps, by a hash of them."""
         taken = {column.name.lower() for column in table.columns}
         rowid = next((name for name in ROWID_NAMES if name not in taken), None)
-        if not rowid or not self.first_row(HAS_ROWID.format(name=table.name.replace("'", "''"))):
+        if not rowid or not self.first_row(HAS_ROWID.format(name=self.literal(table.name))):
             return None
         name = table.ref.sql(self.driver)
         total = self.count_rows(name)
@@ -197,7 +197,8 @@ def _list_table(db: sqlite3.Connection, table: TableRef, listing: Listing) -> No
 def _resolve_references(listing: Listing) -> None:
     """SQLite keeps a REFERENCES clause as typed: in any letter case, and perhaps with no column."""
     tables = {table.name.lower(): table for table in listing.tables}
-    columns = {(column.table, column.name.lower()): column.name for column in listing.columns}
+    named = {name.lower() for each in listing.references for name in each.parent_columns if name}
+    columns = {(c.table, low): c.name for c in listing.columns if (low := c.name.lower()) in named}
     primary = {key.table: key.columns for key in listing.keys if key.primary}
     for position, reference in enumerate(listing.references):
         parent = tables.get(reference.parent.name.lower(), reference.parent)

@@ -10,8 +10,7 @@ import mssql_python
 from mssql_python.exceptions import ConnectionStringParseError, Error
 
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.model.structure import Column, Table
-from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.model.structure import Table
 from thoth_pipeline.warehouse.base import (
     Disconnected,
     OverLimit,
@@ -21,7 +20,7 @@ from thoth_pipeline.warehouse.base import (
     WarehouseError,
 )
 from thoth_pipeline.warehouse.deadline import deadline
-from thoth_pipeline.warehouse.remote import CONNECT_SECONDS, group_keys, group_references
+from thoth_pipeline.warehouse.remote import CONNECT_SECONDS, bad_url, group_keys, group_references
 from thoth_pipeline.warehouse.structure import ColumnRow, Listing, TableRow
 
 # Index 0 is a heap and 1 a clustered index. A description is a sql_variant.
@@ -63,7 +62,7 @@ SELECT parent_object_id, OBJECT_NAME(constraint_object_id), referenced_object_id
 FROM sys.foreign_key_columns ORDER BY constraint_object_id, constraint_column_id
 """
 WRITE_GRANTS = """
-SELECT p.permission, COUNT(*) FROM sys.tables t
+SELECT p.permission, 'table', COUNT(*) FROM sys.tables t
 CROSS JOIN (VALUES ('ALTER'), ('DELETE'), ('INSERT'), ('UPDATE')) AS p (permission)
 WHERE HAS_PERMS_BY_NAME(
     QUOTENAME(SCHEMA_NAME(t.schema_id)) + '.' + QUOTENAME(t.name), 'OBJECT', p.permission) = 1
@@ -80,7 +79,6 @@ COMPARABLE = {
     "image": "CAST({} AS varbinary(max))",
     "variant": "CAST({} AS nvarchar(4000))",
 }
-COLLATED = ("char", "nchar", "nvarchar", "text", "varchar")
 BYTES_PER_UNIT = {"binary": 1, "char": 1, "nchar": 2, "nvarchar": 2, "varbinary": 1, "varchar": 1}
 
 LOCK_TIMEOUT = 1222
@@ -93,7 +91,9 @@ PAGE_ROWS = 50
 
 class Engine(Warehouse):
     driver_errors = (Error,)
-    ignores_case = True
+    collated_types = ("char", "nchar", "nvarchar", "text", "varchar")
+    conversions = COMPARABLE
+    write_grants = WRITE_GRANTS
     count_function = "COUNT_BIG"
     length_function = "LEN"
 
@@ -119,18 +119,8 @@ class Engine(Warehouse):
         repeated = f"REPEATABLE ({abs(seed) + 1})"  # it must be above 0
         return SamplePlan(f"{self.source(table)} {pages} {repeated}", total, PAGE_ROWS)
 
-    def column_sql(self, column: Column) -> str:
-        cast = COMPARABLE.get(column.native_type) or COMPARABLE.get(column.normalized_type, "{}")
-        return cast.format(super().column_sql(column))
-
-    def compares_differently(self, table: Table, column: Column) -> bool:
-        return column.normalized_type in COLLATED or super().compares_differently(table, column)
-
     def limited(self, select: str, rows: int) -> str:
         return re.sub(r"^SELECT( DISTINCT)?\b", rf"\g<0> TOP {rows}", select)
-
-    def write_access(self) -> list[str]:
-        return [f"{what} on {count:,} tables" for what, count in self.rows(WRITE_GRANTS)]
 
     def _connect(self) -> Any:
         """The driver keeps a pool of its own."""
@@ -144,10 +134,7 @@ class Engine(Warehouse):
         try:
             return mssql_python.connect(text, timeout=CONNECT_SECONDS, native_uuid=False)
         except ConnectionStringParseError as error:
-            problems = self.connection.redact(" ".join(error.errors))
-            raise Refused(
-                f"In the url of connection {self.connection.name!r}: {problems}"
-            ) from None
+            raise bad_url(self.connection, " ".join(error.errors)) from None
         except Error as error:
             if self.is_transient(error):
                 raise
