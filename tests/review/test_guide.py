@@ -8,7 +8,7 @@ from tests.support.projects import tht
 from tests.support.sessions import ANSWER, CTES, FINAL_SQL, QUESTION, drive, shop_session
 from thoth_pipeline.review.answers.datamart import current_datamart
 from thoth_pipeline.review.answers.exports import first_rows
-from thoth_pipeline.review.deciding.edits import edit_shown
+from thoth_pipeline.review.gating.confirmations import edit_shown
 from thoth_pipeline.review.gating.gates import pending_gate, read_gate, respond
 from thoth_pipeline.review.gating.guide import next_gate
 from thoth_pipeline.review.gating.proposals import open_decide

@@ -15,8 +15,7 @@ from tests.support.sessions import ANSWER, CTES, FINAL_SQL, decide, drive, resca
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins.verdicts import load_verdicts
 from thoth_pipeline.project.files import file_states
-from thoth_pipeline.review.deciding.edits import edit_shown
-from thoth_pipeline.review.gating.confirmations import open_confirm
+from thoth_pipeline.review.gating.confirmations import edit_shown, open_confirm
 from thoth_pipeline.review.gating.gates import pending_gate
 from thoth_pipeline.review.gating.guide import next_gate
 from thoth_pipeline.review.sessions.ledger import LEDGER

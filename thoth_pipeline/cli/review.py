@@ -22,7 +22,7 @@ from thoth_pipeline.project.errors import NotFound, Refused, ThothError
 from thoth_pipeline.project.files import SAFE_NAME, read_text
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.answers.datamart import current_datamart
-from thoth_pipeline.review.deciding.edits import edit_shown
+from thoth_pipeline.review.gating.confirmations import edit_shown
 from thoth_pipeline.review.gating.gates import Gate, pending_gate, respond
 from thoth_pipeline.review.gating.guide import GUIDE, next_gate
 from thoth_pipeline.review.gating.widgets import (

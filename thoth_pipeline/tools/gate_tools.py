@@ -5,7 +5,6 @@ import time
 from pydantic import Field
 
 from thoth_pipeline.project.serving import addresses
-from thoth_pipeline.review.deciding.approvals import refuse_errors
 from thoth_pipeline.review.gating.confirmations import confirm_request
 from thoth_pipeline.review.gating.gates import Gate, open_gate, read_gate
 from thoth_pipeline.review.gating.proposals import open_decide, open_schema_linking, open_select
@@ -20,6 +19,7 @@ from thoth_pipeline.review.gating.widgets import (
     TableKind,
     TableProposal,
 )
+from thoth_pipeline.review.refusals import refuse_errors
 from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.review.sessions.session import Session, open_session
 from thoth_pipeline.tools.context import Context

@@ -3,18 +3,16 @@
 The checks of SQL are imported where they are used: most decisions never need sqlglot.
 """
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-from thoth_pipeline.project.errors import Refused, closest, did_you_mean
+from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.deciding.choices import Check, Deciding, Fields
+from thoth_pipeline.review.queries.cte_results import require_passed_test
+from thoth_pipeline.review.refusals import describe, refuse_errors
+from thoth_pipeline.review.sessions.consistency import check_consistency
 from thoth_pipeline.review.sessions.drafts import FINAL_SQL, PLAN, QUESTION
 from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.review.sessions.state import State
 from thoth_pipeline.review.workflow import PHASE_BY_SUBJECT, subject_of
-
-if TYPE_CHECKING:
-    from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.findings import Finding
 
 
 def require_output(at: Deciding) -> None:
@@ -26,8 +24,6 @@ def require_output(at: Deciding) -> None:
         case "F4" if not state.curation.tables:
             raise Refused("F4 needs at least one promoted table.")
         case "F5":
-            from thoth_pipeline.review.sessions.consistency import check_consistency
-
             refuse_errors("The session is not consistent", check_consistency(at.catalog, state))
         case "F6" if not state.drafts.has_plan:
             raise Refused(
@@ -44,15 +40,6 @@ def require_output(at: Deciding) -> None:
             require_datamart(at.session, state)
 
 
-def describe(finding: "Finding") -> str:
-    return f"{finding.code}: {finding.message}"
-
-
-def refuse_errors(what: str, findings: Iterable["Finding"]) -> None:
-    if errors := [describe(each) for each in findings if each.severity == "error"]:
-        raise Refused("\n  ".join([f"{what}:", *errors]))
-
-
 def _require_current_phase(state: State, choice: Choice) -> None:
     if choice.subject != subject_of(state.phase):
         raise Refused(
@@ -61,7 +48,7 @@ def _require_current_phase(state: State, choice: Choice) -> None:
         )
 
 
-def _approved_over(findings: list["Finding"], choice: Choice, what: str) -> tuple[str, ...] | None:
+def _approved_over(findings: list[Finding], choice: Choice, what: str) -> tuple[str, ...] | None:
     refuse_errors(f"{what} cannot be approved", findings)
     warnings = tuple(map(describe, findings))
     if warnings and not choice.rationale:
@@ -100,27 +87,12 @@ def _approve_plan(at: Deciding, choice: Choice) -> Fields:
     return {"binds": at.state.plan_hash, "content": "\n".join(at.state.drafts.plan)}
 
 
-def require_planned(state: State, name: str) -> None:
-    plan = state.drafts.plan
-    if name not in plan:
-        known = did_you_mean(closest(name, plan)) or f" It names: {', '.join(plan) or 'nothing'}."
-        raise Refused(f"{name!r} is not the name of a CTE in the plan.{known}")
-
-
-def require_turn(state: State, name: str) -> None:
-    """Refuse a CTE unless it is in the plan, and all before it are approved."""
-    require_planned(state, name)
-    if state.drafts.plan.index(name) > len(state.cte_approvals):
-        raise Refused(f"The CTE {state.next_cte} comes before {name}, and is not approved yet.")
-
-
 def _approve_cte(at: Deciding, choice: Choice) -> Fields:
-    from thoth_pipeline.review.queries.cte_results import require_passed_test
     from thoth_pipeline.review.queries.findings import check_cte
-    from thoth_pipeline.review.sessions.reliance import reliance_of
+    from thoth_pipeline.review.queries.reliance import reliance_of
 
     state, name = at.state, choice.subject
-    require_turn(state, name)
+    state.require_turn(name)
     result = require_passed_test(at.session, state, name)
     check = check_cte(at.session, state, name)
     return {
@@ -133,7 +105,7 @@ def _approve_cte(at: Deciding, choice: Choice) -> Fields:
 
 def _approve_sql(at: Deciding, choice: Choice) -> Fields:
     from thoth_pipeline.review.queries.findings import check_final_sql
-    from thoth_pipeline.review.sessions.reliance import reliance_of
+    from thoth_pipeline.review.queries.reliance import reliance_of
 
     _require_current_phase(at.state, choice)
     check = check_final_sql(at.session, at.state)

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import write_atomically
-from thoth_pipeline.review.deciding.approvals import require_planned
-from thoth_pipeline.review.gating.widgets import ConfirmRequest
 from thoth_pipeline.review.sessions.drafts import (
     FINAL_SQL,
     PLAN,
@@ -42,7 +40,7 @@ def set_cte(session: Session, name: str, sql: str, grain: Sequence[str] = ()) ->
     from thoth_pipeline.review.queries.statements import GRAIN
 
     state = session.state()
-    require_planned(state, name)
+    state.require_planned(name)
     body = _required(sql)
     if grain:
         body = f"-- grain: {', '.join(map(one_line, grain))}\n{GRAIN.sub('', body)}"
@@ -61,20 +59,6 @@ def set_final_sql(session: Session, sql: str) -> list[Finding]:
     findings = check_final_sql(session, state).findings
     _write(session, FINAL_SQL, state.drafts.final_sql + "\n")
     return list(findings)
-
-
-def edit_shown(session: Session, request: ConfirmRequest, text: str) -> None:
-    """Replace the `text` of a confirm gate. The gate goes stale, and the next one shows it."""
-    if request.text is None:
-        raise Refused("This gate shows nothing that can be edited.")
-    if request.cte:
-        set_cte(session, request.cte, text)
-    elif request.kind == "cte_plan":
-        set_plan(session, text.replace(",", " ").split())
-    elif request.kind == "sql":
-        set_final_sql(session, text)
-    else:
-        set_question(session, text)
 
 
 def _required(sql: str) -> str:

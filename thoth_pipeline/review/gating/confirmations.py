@@ -9,9 +9,10 @@ from typing import Any
 
 from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.review.answers.datamart import ensure_datamart
-from thoth_pipeline.review.deciding.approvals import require_output, require_turn
+from thoth_pipeline.review.deciding.approvals import require_output
 from thoth_pipeline.review.deciding.choices import Deciding
 from thoth_pipeline.review.deciding.decisions import require_emitted
+from thoth_pipeline.review.deciding.edits import set_cte, set_final_sql, set_plan, set_question
 from thoth_pipeline.review.gating.gates import Gate, open_gate
 from thoth_pipeline.review.gating.starter import starter_cte, starter_sql
 from thoth_pipeline.review.gating.summary import summarize
@@ -53,6 +54,20 @@ def confirm_request(
             return _cte(session, state, cte)
         case "sql":
             return _sql(session, state)
+
+
+def edit_shown(session: Session, request: ConfirmRequest, text: str) -> None:
+    """Replace the `text` of a confirm gate. The gate goes stale, and the next one shows it."""
+    if request.text is None:
+        raise Refused("This gate shows nothing that can be edited.")
+    if request.cte:
+        set_cte(session, request.cte, text)
+    elif request.kind == "cte_plan":
+        set_plan(session, text.replace(",", " ").split())
+    elif request.kind == "sql":
+        set_final_sql(session, text)
+    else:
+        set_question(session, text)
 
 
 def _phase(session: Session, state: State) -> ConfirmRequest:
@@ -104,7 +119,7 @@ def _cte(session: Session, state: State, wanted: str | None) -> ConfirmRequest:
     name = wanted or state.next_cte
     if name is None:
         raise Refused("No CTE is waiting for approval.")
-    require_turn(state, name)
+    state.require_turn(name)
 
     def check() -> Sequence[Finding]:
         findings = check_cte(session, state, name).findings

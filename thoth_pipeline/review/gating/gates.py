@@ -12,11 +12,11 @@ from pydantic import Field
 
 from thoth_pipeline.project.documents import Version1, read_json, write_json
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review.deciding.approvals import describe
 from thoth_pipeline.review.deciding.decisions import Recorder
 from thoth_pipeline.review.gating.responses import choices_for
 from thoth_pipeline.review.gating.widgets import ConfirmRequest, Request, Response, parse_response
 from thoth_pipeline.review.queries.previews import with_preview
+from thoth_pipeline.review.refusals import describe
 from thoth_pipeline.review.sessions.ledger import Choice, Decision, Stored
 from thoth_pipeline.review.sessions.session import GATES, Session
 from thoth_pipeline.review.sessions.state import State

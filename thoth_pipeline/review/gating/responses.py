@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.names import display_part
 from thoth_pipeline.project.errors import Refused, closest, did_you_mean
-from thoth_pipeline.review.deciding.approvals import refuse_errors
 from thoth_pipeline.review.gating.gate_tables import gate_table
 from thoth_pipeline.review.gating.widgets import (
     ConfirmRequest,
@@ -23,6 +22,7 @@ from thoth_pipeline.review.gating.widgets import (
     SelectResponse,
     TableProposal,
 )
+from thoth_pipeline.review.refusals import refuse_errors
 from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.review.sessions.names import resolve
 from thoth_pipeline.review.sessions.session import Session

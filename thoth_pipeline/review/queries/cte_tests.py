@@ -12,7 +12,6 @@ from thoth_pipeline.probe.errors import without_values
 from thoth_pipeline.probe.run import guarded_batches, run_probe
 from thoth_pipeline.project.errors import NotFound, Refused, closest, did_you_mean
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.deciding.approvals import require_turn
 from thoth_pipeline.review.queries.cte_results import (
     CteResult,
     JoinStep,
@@ -23,8 +22,8 @@ from thoth_pipeline.review.queries.findings import check_cte
 from thoth_pipeline.review.queries.join_counts import counting_queries
 from thoth_pipeline.review.queries.masked import always_masked
 from thoth_pipeline.review.queries.previews import keep_preview
+from thoth_pipeline.review.queries.reliance import reliance_of
 from thoth_pipeline.review.queries.statements import Composer, Cte
-from thoth_pipeline.review.sessions.reliance import reliance_of
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.state import State
 from thoth_pipeline.warehouse.base import WarehouseError
@@ -38,7 +37,7 @@ def run_cte_test(session: Session, name: str | None = None) -> CteResult:
     name = name or state.next_cte
     if name is None:
         raise NotFound("No CTE is waiting for approval. Name one to test it again.")
-    require_turn(state, name)
+    state.require_turn(name)
     composer = Composer(session, state)
     test = _Test(session, state, composer, composer.cte(name))
     started = datetime.now(UTC)

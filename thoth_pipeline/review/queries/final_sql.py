@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review.deciding.approvals import refuse_errors
+from thoth_pipeline.review.refusals import refuse_errors
 from thoth_pipeline.review.sessions.ledger import Decision, Stored
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.staleness import require_fresh

@@ -13,8 +13,8 @@ from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.probe.masking import VIEWS
 from thoth_pipeline.probe.views import view_query
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review.deciding.approvals import describe
 from thoth_pipeline.review.queries.statements import Composer, Cte, outer_ctes
+from thoth_pipeline.review.refusals import describe
 from thoth_pipeline.review.sessions.consistency import session_joins
 from thoth_pipeline.review.sessions.drafts import FINAL_SQL
 from thoth_pipeline.review.sessions.session import Session

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from pydantic_core import to_json
 
-from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.errors import Refused, closest, did_you_mean
 from thoth_pipeline.review.sessions.drafts import QUESTION, Drafts, Question, SchemaLinking
 from thoth_pipeline.review.sessions.history import Curation, History, Spelling
 from thoth_pipeline.review.sessions.ledger import Decision
@@ -121,6 +121,20 @@ class State:
     @property
     def next_cte(self) -> str | None:
         return next((name for name in self.drafts.plan if name not in self.cte_approvals), None)
+
+    def require_planned(self, name: str) -> None:
+        plan = self.drafts.plan
+        if name not in plan:
+            hint = (
+                did_you_mean(closest(name, plan)) or f" It names: {', '.join(plan) or 'nothing'}."
+            )
+            raise Refused(f"{name!r} is not the name of a CTE in the plan.{hint}")
+
+    def require_turn(self, name: str) -> None:
+        """Refuse a CTE unless it is in the plan, and all before it are approved."""
+        self.require_planned(name)
+        if self.drafts.plan.index(name) > len(self.cte_approvals):
+            raise Refused(f"The CTE {self.next_cte} comes before {name}, and is not approved yet.")
 
     @cached_property
     def sql_approval(self) -> Decision | None:
