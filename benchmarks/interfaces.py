@@ -28,7 +28,7 @@ from benchmarks.large import CONNECTION
 from tests.support.postgres import create_database, postgres_server
 from tests.support.projects import THT
 from tests.support.scripted_model import scripted_model
-from tests.support.serving import tht_up
+from tests.support.serving import sign_in, tht_up
 from tests.support.sessions import shop_session
 from tests.support.tool_calls import every_call
 from thoth_pipeline import web
@@ -105,8 +105,7 @@ def time_pages(up, done):
         def get(path):
             client.get(path).raise_for_status()
 
-        token = {"credential": up.sign_in_link.partition("#")[2]}
-        client.post("/sign-in", json=token, headers={"Origin": up.page}).raise_for_status()
+        sign_in(client, up.token)
         yield FLOOR, warm_seconds(partial(get, "/static/mark.svg"))
         for path, query in PAGES.items():
             yield (

@@ -12,7 +12,7 @@ from benchmarks.harness import p95, report, seconds, timings
 from benchmarks.large import CONNECTION, build_large_project
 from tests.support.browser import chromium, signed_in
 from tests.support.projects import SHOP, run_script, write_project
-from tests.support.serving import tht_up
+from tests.support.serving import sign_in, tht_up
 from tests.support.sessions import shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest.pipeline import scan_connection
@@ -92,8 +92,7 @@ def pages_of(project):
 
 def time_pages(up, pages):
     with httpx2.Client(base_url=up.page, trust_env=False, timeout=300) as client:
-        token = {"credential": up.sign_in_link.partition("#")[2]}
-        client.post("/sign-in", json=token, headers={"Origin": up.page}).raise_for_status()
+        sign_in(client, up.token)
         for name, paths in {**pages, "a static file (the floor)": ["/static/mark.svg"]}.items():
             turns = cycle(paths)
 

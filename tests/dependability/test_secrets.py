@@ -9,6 +9,7 @@ from starlette.testclient import TestClient
 
 from tests.support.in_process import call
 from tests.support.projects import SHOP, run_script, write_project
+from tests.support.serving import sign_in
 from tests.support.sessions import QUESTION, shop_session
 from tests.support.tool_calls import every_call
 from thoth_pipeline.assets.direct import materialize, open_instance
@@ -91,8 +92,8 @@ def commands(project, session):
 
 def pages(project, session):
     access, address = Access(project, "127.0.0.1", "ada"), "http://127.0.0.1:3001"
-    client = TestClient(create_app(project, access), address, headers={"Origin": address})
-    client.post("/sign-in", json={"credential": access.token})
+    client = TestClient(create_app(project, access), address)
+    sign_in(client, access.token)
     for page in (*PAGES, f"/sessions/{session.id}"):
         answer = client.get(f"{page}{'&' if '?' in page else '?'}connection=db")
         assert answer.status_code == 200, page

@@ -12,6 +12,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from tests.support.postgres import free_port
 from tests.support.projects import THT
+from thoth_pipeline.web.guard import KEY_HEADER
 
 
 def wait_for(condition, what, timeout=120, interval=0.1):
@@ -21,6 +22,13 @@ def wait_for(condition, what, timeout=120, interval=0.1):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(interval)
     return value
+
+
+def sign_in(client, token):
+    """An HTTP client sends the key from now on, as the page's script does."""
+    client.headers["Origin"] = str(client.base_url).rstrip("/")
+    answer = client.post("/sign-in", json={"credential": token}).raise_for_status()
+    client.headers[KEY_HEADER] = answer.json()["key"]
 
 
 @dataclass
@@ -33,6 +41,10 @@ class Up:
     @property
     def sign_in_link(self):
         return re.search(r"Review page: (\S+)", self.log.read_text())[1]
+
+    @property
+    def token(self):
+        return self.sign_in_link.partition("#")[2]
 
     def graphql(self, query, **variables):
         body = json.dumps({"query": query, "variables": variables}).encode()

@@ -2,10 +2,10 @@ import pytest
 from starlette.testclient import TestClient
 
 from tests.support.browser import chromium
+from tests.support.serving import sign_in
 from tests.support.sessions import rescan
 from thoth_pipeline.web.access import Access
 from thoth_pipeline.web.app import create_app
-from thoth_pipeline.web.guard import KEY_HEADER
 
 ADDRESS = "http://127.0.0.1:3001"
 
@@ -27,8 +27,7 @@ def visit():
             create_app(project, access, dagster), ADDRESS, headers={"Origin": ADDRESS}
         )
         if signed_in:
-            answer = client.post("/sign-in", json={"credential": access.token})
-            client.headers[KEY_HEADER] = answer.json()["key"]
+            sign_in(client, access.token)
         return client
 
     return make

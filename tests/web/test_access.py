@@ -27,15 +27,17 @@ def with_web(shop, web, env=f"ADA={ADA}\nGRACE={GRACE}\n"):
     )
 
 
-def test_every_route_needs_a_sign_in_and_every_change_the_key_too(shop, visit):
+def test_every_route_needs_this_servers_key(shop, visit):
     stranger, reader = visit(shop, signed_in=False), visit(shop)
-    key, session = reader.headers.pop(KEY_HEADER), shop_session(shop, "F1")
+    key, session = reader.headers[KEY_HEADER], shop_session(shop, "F1")
+    as_a_tab = {"Accept": "text/html"}
+    shell = stranger.get("/sign-in", headers=as_a_tab).text
     routes = [route for module in ROUTES for route in module.router.routes]
     for route in (route for route in routes if route.path != "/sign-in"):
         path, [method] = route.path.format(session_id=session.id, kind="csv"), route.methods
         assert stranger.request(method, path, headers={KEY_HEADER: key}).status_code == 401, path
-        if method == "POST":
-            assert reader.post(path, json=ASK).status_code == 401, path
+        opened = stranger.request(method, path, json=ASK, headers=as_a_tab)
+        assert opened.text == shell if method == "GET" else opened.status_code == 401, path
     page = reader.get(f"/sessions/{session.id}")
     assert page.status_code == 200
     assert key not in page.text
@@ -97,12 +99,10 @@ def test_a_named_reviewer_signs_in_decides_and_signs_out(shop, visit):
     client, session = visit(with_web(shop, REVIEWERS), signed_in=False), shop_session(shop, "F3")
     assert client.post("/sign-in", json={"name": "grace", "credential": ADA}).status_code == 403
     answer = client.post("/sign-in", json={"name": " Grace", "credential": GRACE})
-    assert "HttpOnly" in answer.headers["Set-Cookie"]
-    client.headers[KEY_HEADER], cookies = answer.json()["key"], dict(client.cookies)
+    client.headers[KEY_HEADER] = answer.json()["key"]
     client.post(f"/sessions/{session.id}/back", json={"phase": "F1", "who": "ada"})
     assert session.ledger().decisions[-1].who == "grace"
     client.post("/sign-out")
-    client.cookies.update(cookies)
     assert client.get("/").status_code == 401
 
 

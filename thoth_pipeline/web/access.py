@@ -4,7 +4,6 @@ import secrets
 import socket
 import time
 from collections import deque
-from dataclasses import dataclass, field
 from hashlib import sha256
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
@@ -18,18 +17,6 @@ FAILURES_PER_MINUTE = 10
 
 class Denied(Refused):
     """The caller is not known to be a reviewer."""
-
-
-@dataclass(frozen=True)
-class SignIn:
-    """A browser sends a host's cookies to all of its ports, so the cookie only lets it read.
-
-    A change also takes the key, which no page holds and only this origin's storage keeps.
-    """
-
-    who: str
-    cookie: str = field(default_factory=secrets.token_urlsafe, repr=False)
-    key: str = field(default_factory=secrets.token_urlsafe, repr=False)
 
 
 class Access:
@@ -48,7 +35,7 @@ class Access:
         self._credentials = {local_user: self.token} if self.token else _credentials(project)
         self._names = {host.lower(), socket.gethostname().lower()} if self._exposed else set()
         self._names |= {settings.url.host or ""} if settings.url else set()
-        self._signed_in: dict[str, SignIn] = {}
+        self._reviewer_by_key: dict[str, str] = {}
         self._failures: deque[tuple[float, str]] = deque(maxlen=10_000)
 
     def answers_to(self, hostname: str) -> bool:
@@ -56,30 +43,31 @@ class Access:
         by_address = self._exposed and _address(hostname) is not None
         return by_address or is_loopback(hostname) or hostname in self._names
 
-    def sign_in(self, name: str, credential: str, client: str) -> SignIn:
+    def sign_in(self, name: str, credential: str, client: str) -> str:
+        """A new key, which the browser sends with each request."""
         now = time.monotonic()
         recent = sum(who == client and now - at < 60 for at, who in list(self._failures))
         if recent >= FAILURES_PER_MINUTE:
             raise Denied("Too many failed attempts. Try again in a minute.")
         for who, expected in self._credentials.items():
             named = self.token or who.casefold() == name.strip().casefold()
-            if same_secret(credential.strip(), expected) and named:
-                signed_in = SignIn(who)
-                self._signed_in[signed_in.cookie] = signed_in
-                return signed_in
+            if _same_secret(credential.strip(), expected) and named:
+                key = secrets.token_urlsafe()
+                self._reviewer_by_key[key] = who
+                return key
         self._failures.append((now, client))
         if self.token:
             raise Denied("That token is not this server's. Each `tht up` prints a new link.")
         raise Denied("That name and credential do not match.")
 
-    def signed_in(self, cookie: str) -> SignIn | None:
-        return self._signed_in.get(cookie)
+    def reviewer(self, key: str) -> str | None:
+        return self._reviewer_by_key.get(key)
 
-    def sign_out(self, cookie: str) -> None:
-        self._signed_in.pop(cookie, None)
+    def sign_out(self, key: str) -> None:
+        self._reviewer_by_key.pop(key, None)
 
 
-def same_secret(given: str, expected: str) -> bool:
+def _same_secret(given: str, expected: str) -> bool:
     return secrets.compare_digest(*(sha256(ascii(s).encode()).digest() for s in (given, expected)))
 
 

@@ -12,8 +12,7 @@ from thoth_pipeline.model.joins import Status
 from thoth_pipeline.profile.overrides import set_override
 from thoth_pipeline.project.errors import NotFound
 from thoth_pipeline.web.catalog_pages import CurrentCatalog
-from thoth_pipeline.web.rendering import CurrentProject, Text, Who
-from thoth_pipeline.web.session_actions import Outcome
+from thoth_pipeline.web.rendering import CurrentProject, Outcome, Text, Who
 
 VERDICTS = {"accepted": "Accepted", "rejected": "Rejected", "review": "Verdict taken back"}
 

@@ -20,6 +20,8 @@ from thoth_pipeline.web.access import is_loopback
 from thoth_pipeline.web.grid import grid_of
 
 T = TypeVar("T")
+Outcome = dict[str, str]
+"""What the page's script does next: a `location` to go to, a `notice` that fades and a `warning`."""
 
 
 def _project(request: Request) -> Project:

@@ -17,8 +17,7 @@ from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.review.answers.datamart import write_datamart
 from thoth_pipeline.review.deciding.decisions import add_decision, go_back
-from thoth_pipeline.review.deciding.edits import edit_shown
-from thoth_pipeline.review.gating.confirmations import open_confirm
+from thoth_pipeline.review.gating.confirmations import edit_shown, open_confirm
 from thoth_pipeline.review.gating.gates import StaleGate, read_gate, respond
 from thoth_pipeline.review.gating.guide import GUIDE, next_gate
 from thoth_pipeline.review.gating.widgets import ConfirmRequest
@@ -27,10 +26,7 @@ from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.review.sessions.session import Session, create_session
 from thoth_pipeline.review.workflow import phase_named
 from thoth_pipeline.web.driver import driver_of
-from thoth_pipeline.web.rendering import CurrentProject, CurrentSession, Text, Who
-
-Outcome = dict[str, str]
-"""Any of `location` to go to, a `notice` that fades and a `warning` that stays."""
+from thoth_pipeline.web.rendering import CurrentProject, CurrentSession, Outcome, Text, Who
 
 router = APIRouter(prefix="/sessions")
 

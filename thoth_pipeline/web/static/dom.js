@@ -16,6 +16,16 @@ export function on(type, selector, handle) {
   });
 }
 
+export const NO_ANSWER = "Thoth does not answer. Is tht up still running?";
+
+/** A request with this browser's key. Null if the server does not answer. */
+export function request(url, { headers, ...options } = {}) {
+  const key = localStorage.getItem("key") ?? "";
+  return fetch(url, { ...options, headers: { ...headers, "X-Thoth-Key": key } }).catch(() => null);
+}
+
+export const signInLink = () => make("a", { href: "/sign-in", target: "_blank" }, "Sign in again");
+
 export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
 export function toast(text) {
@@ -30,7 +40,8 @@ export function notify(text, ...more) {
   const line = make("div", { className: "toolbar" }, make("b", { className: "grow" }, text), dismiss);
   const notice = make("div", { className: "notice callout warning stack", role: "alert" }, line, ...more);
   dismiss.onclick = () => notice.remove();
-  (one("#kept") ?? one("main")).prepend(notice);
+  (one("#kept") ?? one("main") ?? document.body).prepend(notice);
+  notice.scrollIntoView({ block: "nearest" });
 }
 
 const latest = new WeakMap();
@@ -46,8 +57,22 @@ export async function load(element, url) {
 }
 
 export async function fragment(url) {
-  const response = await fetch(url);
+  const response = await request(url);
+  if (!response) throw new Error(NO_ANSWER);
   const page = parse(await response.text());
   if (response.ok) return [...page.body.children];
-  throw new Error(one("#cause", page)?.textContent ?? "This could not be loaded. Reload the page.");
+  throw new Error(causeOn(page));
+}
+
+const causeOn = (page) => one("#cause", page)?.textContent ?? "This could not be loaded. Reload the page.";
+
+/** Save the file in a response, or say why there is none. */
+export async function download(response) {
+  if (response && !response.ok) return notify(causeOn(parse(await response.text())));
+  const content = await response?.blob().catch(() => null);
+  if (!content) return notify("The download broke off. Try it again.");
+  const [, name] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
+  const link = make("a", { href: URL.createObjectURL(content), download: name });
+  link.click();
+  URL.revokeObjectURL(link.href);
 }

@@ -1,6 +1,6 @@
-// Every change is a form, sent as JSON with this browser's key. If it fails, what was typed stays.
+// Every change is a form, sent as JSON. If it fails, what was typed stays.
 
-import { all, make, notify, on, one, toast } from "./dom.js";
+import { all, make, notify, on, one, request, signInLink, toast } from "./dom.js";
 import { live, refresh } from "./live.js";
 import { curation } from "./tables.js";
 
@@ -13,18 +13,17 @@ function fieldsOf(form, submitter) {
 }
 
 async function send(form, submitter) {
-  const headers = { "Content-Type": "application/json", "X-Thoth-Key": localStorage.getItem("key") ?? "" };
+  const headers = { "Content-Type": "application/json" };
   const body = JSON.stringify(fieldsOf(form, submitter));
-  const response = await fetch(form.action, { method: "POST", headers, body }).catch(() => null);
+  const response = await request(form.action, { method: "POST", headers, body });
   if (!response) return { error: "Thoth does not answer, so this may not have been saved." };
   const unexpected = response.status === 413 ? "This is too large to send." : "Something failed. The terminal that runs tht up says more.";
   return { status: response.status, ...(await response.json().catch(() => ({ error: unexpected }))) };
 }
 
 function fail(form, { error, status }) {
-  if (status === 409) return notify(error); // the gate is about to be replaced
-  const signIn = make("a", { href: "/sign-in", target: "_blank" }, "Sign in again.");
-  const more = status === 401 ? [" ", signIn] : [];
+  if (status === 409 && form.closest("#gate")) return notify(error); // the gate is about to be replaced
+  const more = status === 401 ? [" ", signInLink(), "."] : [];
   form.append(make("p", { className: "callout error failure", role: "alert" }, error, ...more));
 }
 
@@ -75,5 +74,7 @@ on("submit", "form[method=post]", async (form, event) => {
   if (outcome.status === 409) refresh({ own: true });
 });
 
-if (sessionStorage.warning) notify(sessionStorage.warning);
-sessionStorage.removeItem("warning");
+document.addEventListener("opened", () => {
+  if (sessionStorage.warning) notify(sessionStorage.warning);
+  sessionStorage.removeItem("warning");
+});

@@ -1,24 +1,37 @@
-// Keeps a page current by replacing those of its regions that the server now renders differently.
+// Puts a page into the shell, then keeps it current by replacing the regions that have changed.
 
-import { all, make, notify, one, parse } from "./dom.js";
+import { NO_ANSWER, all, download, make, notify, one, parse, request, signInLink } from "./dom.js";
 
 const SETTLE_MS = 600; // a gate that has just appeared takes no click that was meant for the last
 const TYPED = "textarea, input:not([type]), input[type=search]";
 
-const main = one("main");
 const identity = (region) => region.dataset.key ?? region.outerHTML;
-const shown = new Map(all("[data-region]").map((region) => [region.id, identity(region)]));
+const shown = new Map();
 let turn = 0;
 
 export const live = { paused: false };
+
+export async function openPage() {
+  const response = await request(location.href);
+  if (response?.headers.has("Content-Disposition")) return download(response);
+  const page = parse((await response?.text()) ?? NO_ANSWER);
+  document.title = page.title;
+  document.body.replaceChildren(...page.body.childNodes);
+  for (const region of all("[data-region]")) shown.set(region.id, identity(region));
+  for (const type of ["updated", "opened"]) document.dispatchEvent(new Event(type));
+  scrollTo(0, history.state?.top ?? 0); // the browser would restore it too early, on the empty shell
+  addEventListener("scrollend", () => history.replaceState({ top: scrollY }, ""));
+  const interval = Number(one("main")?.dataset.poll);
+  if (interval) setTimeout(poll, interval, interval);
+}
 
 /** `own` follows the reviewer's own action, which is no news to them. */
 export async function refresh({ own = false } = {}) {
   const mine = ++turn;
   const headers = own
     ? {}
-    : { "X-Thoth-Seen": main.dataset.version, "X-Thoth-Gate": one("#gate")?.dataset.gate ?? "" };
-  const response = await fetch(location.href, { headers }).catch(() => null);
+    : { "X-Thoth-Seen": one("main").dataset.version, "X-Thoth-Gate": one("#gate")?.dataset.gate ?? "" };
+  const response = await request(location.href, { headers });
   const page = response && parse(await response.text().catch(() => ""));
   if (mine !== turn || (live.paused && !own)) return;
   report(response, page);
@@ -27,17 +40,16 @@ export async function refresh({ own = false } = {}) {
 
 function report(response, page) {
   const banner = one("#connection");
-  const signIn = make("a", { href: "/sign-in", target: "_blank" }, "Sign in again");
   const cause = page && one("#cause", page)?.textContent;
   let said = [];
-  if (response?.status === 401) said = ["You are signed out. ", signIn, ", and this page goes on."];
-  else if (!response?.ok) said = [cause ?? "Thoth does not answer. Is tht up still running?"];
+  if (response?.status === 401) said = ["You are signed out. ", signInLink(), ", and this page goes on."];
+  else if (!response?.ok) said = [cause ?? NO_ANSWER];
   if (banner.textContent !== make("p", {}, ...said).textContent) banner.replaceChildren(...said);
   banner.hidden = !said.length;
 }
 
 function update(page, own) {
-  main.dataset.version = one("main", page).dataset.version;
+  one("main").dataset.version = one("main", page).dataset.version;
   document.title = page.title;
   const news = one("#news", page)?.textContent;
   if (news) notify(news);
@@ -91,5 +103,3 @@ async function poll(interval) {
   if (!live.paused) await refresh();
   setTimeout(poll, document.hidden ? 5 * interval : interval, interval);
 }
-
-if (main.dataset.poll) setTimeout(poll, Number(main.dataset.poll), Number(main.dataset.poll));

@@ -1,8 +1,8 @@
 // The entry point: editors, dialogs, search as you type, the keyboard and the sign-in link.
 
-import { all, on, one } from "./dom.js";
+import { all, download, on, one, request } from "./dom.js";
 import "./forms.js";
-import { refresh } from "./live.js";
+import { openPage, refresh } from "./live.js";
 import { showCounts } from "./tables.js";
 
 /** Approving binds the saved text, so it must not be possible while another one is on show. */
@@ -29,6 +29,14 @@ on("reset", "form.editing:has([type=reset])", (form) => {
   form.classList.remove("editing");
   one("[data-edit]", form).focus();
   setTimeout(guardApproval); // the fields are reset after this event
+});
+
+on("click", "[data-download]", async (link, event) => {
+  event.preventDefault();
+  if (link.ariaBusy === "true") return;
+  link.ariaBusy = true;
+  await download(await request(link.href));
+  link.ariaBusy = false;
 });
 
 on("click", "[data-close]", (button) => button.closest("dialog").close());
@@ -65,12 +73,8 @@ function useSignInLink() {
   field.form.requestSubmit();
 }
 
-function prepare() {
-  showCounts();
-  guardApproval();
-}
-
-document.addEventListener("updated", prepare);
+document.addEventListener("updated", showCounts);
+document.addEventListener("updated", guardApproval);
+document.addEventListener("opened", useSignInLink);
 addEventListener("hashchange", useSignInLink);
-prepare();
-useSignInLink();
+openPage();
