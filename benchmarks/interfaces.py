@@ -61,6 +61,7 @@ PAGES = {
     "/sessions/{session_id}/diagram": "?table=orders&table=customers",
     "/sessions/{session_id}/columns": "?table=orders",
     "/sessions/{session_id}/tables": "?q=customer",
+    "/sessions/{session_id}/options": "",
     "/sessions/{session_id}/table-row": "?table=orders",
 }
 WORST = 8

@@ -5,11 +5,13 @@ import socket
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.projects import require
 from thoth_pipeline.web.access import Access
 from thoth_pipeline.web.app import create_app, serving
+
+expect.set_options(timeout=30_000)
 
 QUIET = [
     "--disable-gpu",
@@ -19,6 +21,10 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
+
+
+def button(tab, name):
+    return tab.get_by_role("button", name=name, exact=True)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 
-from tests.support.browser import served, signed_in
+from tests.support.browser import button, served, signed_in
 from tests.support.projects import THT, write_project
 from tests.support.scripted_model import call, scripted_model
 from tests.support.serving import tht_up, wait_for
@@ -22,8 +22,6 @@ from thoth_pipeline.review.gating.guide import next_gate
 from thoth_pipeline.review.gating.proposals import open_schema_linking, open_select
 from thoth_pipeline.review.gating.widgets import Option, TableProposal
 from thoth_pipeline.review.sessions.session import list_sessions
-
-expect.set_options(timeout=30_000)
 
 CLOSE = call("reviewer_confirm", kind="phase")
 PROPOSED = [
@@ -53,10 +51,6 @@ CURATED = [
     ("column_promoted", "customers.country"),
     ("column_excluded", "customers.name"),
 ]
-
-
-def button(tab, name):
-    return tab.get_by_role("button", name=name, exact=True)
 
 
 def press(tab, *names):

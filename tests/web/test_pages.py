@@ -14,6 +14,7 @@ from tests.support.projects import SHOP, alter
 from tests.support.sessions import ANSWER, CTES, FINAL_SQL, decide, drive, rescan, shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins.verdicts import load_verdicts
+from thoth_pipeline.knowledge.entry import fingerprint
 from thoth_pipeline.project.files import file_states
 from thoth_pipeline.review.gating.confirmations import edit_shown, open_confirm
 from thoth_pipeline.review.gating.gates import pending_gate
@@ -197,8 +198,10 @@ def test_a_join_that_the_catalog_lacks_is_added_and_drawn(shop, visit):
 
 def test_descriptions_privacy_and_verdicts(shop, visit):
     client, status = visit(shop), "/catalog/column?name=orders.status"
-    described = {"table": "orders", "column": "status", "text": "Where the parcel is."}
-    client.post("/catalog/description", json=described)
+    described = {"table": "orders", "column": "status", "seen": fingerprint("")}
+    client.post("/catalog/description", json=described | {"text": "Where the parcel is."})
+    late = client.post("/catalog/description", json=described | {"text": "Its state."})
+    assert "changed to “Where the parcel is.”" in text(late, 409)
     assert "orders.status Where the parcel is." in text(client.get("/catalog?q=parcel"))
     assert "shipped" in text(client.get(status))
     client.post("/catalog/privacy", json={"name": "orders.status", "personal": "True"})

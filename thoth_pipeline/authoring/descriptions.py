@@ -18,6 +18,10 @@ from thoth_pipeline.project.folder import Project
 MAX_DESCRIPTION = 10_000
 
 
+class Overtaken(Refused):
+    """Someone else changed a description while it was being edited."""
+
+
 def set_description(
     project: Project, connection_name: str, name: str, text: str, origin: str = USER
 ) -> Path:
@@ -36,13 +40,19 @@ def describe(
     table_name: str,
     texts: Mapping[str | None, str],
     origin: str,
+    seen: Mapping[str | None, str] | None = None,
 ) -> Path:
-    """`texts` is by column, with None for the table. All are written, or none."""
+    """`texts` is by column, with None for the table. All are written, or none.
+
+    `seen` holds the fingerprints of the descriptions that an editor began from.
+    """
     table = open_catalog(project, connection_name).table(table_name)
     by_column = {name and _column(table, name): text.strip() for name, text in texts.items()}
     if any(len(text) > MAX_DESCRIPTION for text in by_column.values()):
         raise Refused(f"A description is limited to {MAX_DESCRIPTION:,} characters. Use a page.")
     with locked(project.lock_path(f"descriptions-{connection_name}")):
+        if seen:
+            _require_unchanged(open_catalog(project, connection_name).details(table.ref), seen)
         path = _notes_path(project, connection_name, table)
         draft = Draft(read_text(path) if path.exists() else "")
         update(draft.fields, TableNotes, {"format_version": 1, "table": table.display})
@@ -50,6 +60,13 @@ def describe(
             _put(draft, column, origin, text)
         write_atomically(path, draft.text())
     return path
+
+
+def _require_unchanged(table: TableDetails, seen: Mapping[str | None, str]) -> None:
+    for name, expected in seen.items():
+        now = ((name and table.find_column(name)) or table).description or ""
+        if fingerprint(now) != expected:
+            raise Overtaken(f"Nothing was saved: the description has since changed to “{now}”.")
 
 
 def _column(table: TableDetails, name: str) -> str:

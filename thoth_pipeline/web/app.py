@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from thoth_pipeline.assistant.control import resume_interrupted
+from thoth_pipeline.authoring.descriptions import Overtaken
 from thoth_pipeline.project.errors import NotFound, ThothError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.gating.gates import AlreadyAnswered, StaleGate
@@ -31,7 +32,12 @@ from thoth_pipeline.web.access import Access, Denied
 from thoth_pipeline.web.rendering import failure
 
 MAX_REQUEST_BYTES = 2 << 20
-STATUSES = {Denied: 403, NotFound: 404, AlreadyAnswered: 409, StaleGate: 409, OSError: 500}
+STATUSES: dict[type | tuple[type, ...], int] = {
+    Denied: 403,
+    NotFound: 404,
+    (AlreadyAnswered, StaleGate, Overtaken): 409,
+    OSError: 500,
+}
 ROUTES = guard, board, session_pages, session_actions, answer, catalog_pages, catalog_edits
 
 

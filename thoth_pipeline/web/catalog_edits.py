@@ -21,9 +21,16 @@ router = APIRouter()
 
 @router.post("/catalog/description")
 def edit_description(
-    project: CurrentProject, catalog: CurrentCatalog, table: Text, text: Text, column: Text = ""
+    project: CurrentProject,
+    catalog: CurrentCatalog,
+    table: Text,
+    text: Text,
+    seen: Text,
+    column: Text = "",
 ) -> Outcome:
-    describe(project, catalog.connection, table, {column or None: text}, USER)
+    describe(
+        project, catalog.connection, table, {column or None: text}, USER, {column or None: seen}
+    )
     return {"notice": "Description saved."}
 
 

@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from thoth_pipeline.catalog import wording
-from thoth_pipeline.knowledge.entry import byline
+from thoth_pipeline.knowledge.entry import byline, fingerprint
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.sessions.session import Session, open_session
 from thoth_pipeline.web import code
@@ -21,7 +21,7 @@ from thoth_pipeline.web.grid import grid_of
 
 T = TypeVar("T")
 Outcome = dict[str, str]
-"""What the page's script does next: a `location` to go to, a `notice` that fades and a `warning`."""
+"""For the page's script: a `location` to go to, a `notice` that fades, a `warning` that stays."""
 
 
 def _project(request: Request) -> Project:
@@ -92,7 +92,11 @@ templates = Environment(
 )
 templates.globals.update(link=link, wording=wording, byline=byline, code=code, grid_of=grid_of)
 templates.filters.update(
-    sentence=sentence, age=wording.age, counted=wording.counted, number="{:,}".format
+    fingerprint=fingerprint,
+    sentence=sentence,
+    age=wording.age,
+    counted=wording.counted,
+    number="{:,}".format,
 )
 
 

@@ -26,6 +26,7 @@ from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.review.sessions.session import Session, create_session
 from thoth_pipeline.review.workflow import phase_named
 from thoth_pipeline.web.driver import driver_of
+from thoth_pipeline.web.meanings import approved_formula, grounded_value
 from thoth_pipeline.web.rendering import CurrentProject, CurrentSession, Outcome, Text, Who
 
 router = APIRouter(prefix="/sessions")
@@ -69,9 +70,21 @@ def check_again(session: CurrentSession, gate: Text) -> Outcome:
 
 @router.post("/{session_id}/join")
 def add_join(session: CurrentSession, who: Who, gate: Text, condition: Text) -> Outcome:
-    request, opened_by = _pending_confirmation(session, gate)
-    add_decision(session, Choice(type="join_modified", subject=condition), who)
-    return _show_again(session, request, opened_by)
+    return _add(session, gate, Choice(type="join_modified", subject=condition), who)
+
+
+@router.post("/{session_id}/value")
+def add_value(
+    session: CurrentSession, who: Who, gate: Text, column: Text, value: Text, words: Text = ""
+) -> Outcome:
+    return _add(session, gate, grounded_value(session.catalog(), column, value, words), who)
+
+
+@router.post("/{session_id}/formula")
+def add_formula(
+    session: CurrentSession, who: Who, gate: Text, concept: Text, formula: Text
+) -> Outcome:
+    return _add(session, gate, approved_formula(concept, formula), who)
 
 
 @router.post("/{session_id}/back")
@@ -103,6 +116,12 @@ def resume_assistant(session: CurrentSession, message: Text = "") -> Outcome:
 def halt_assistant(session: CurrentSession) -> Outcome:
     stop_assistant(session.project, session.id)
     return {}
+
+
+def _add(session: Session, gate_id: str, choice: Choice, who: str) -> Outcome:
+    request, opened_by = _pending_confirmation(session, gate_id)
+    add_decision(session, choice, who)
+    return _show_again(session, request, opened_by)
 
 
 def _pending_confirmation(session: Session, gate_id: str) -> tuple[ConfirmRequest, str]:

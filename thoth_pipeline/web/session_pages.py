@@ -27,6 +27,7 @@ from thoth_pipeline.review.workflow import DONE, PHASES
 from thoth_pipeline.web.answer import answer_of
 from thoth_pipeline.web.diagram import Diagram, Edge, catalog_edge, lay_out
 from thoth_pipeline.web.driver import driver_of
+from thoth_pipeline.web.meanings import promoted_tables_columns
 from thoth_pipeline.web.rendering import (
     CurrentSession,
     PageNumber,
@@ -165,6 +166,17 @@ def find_tables(request: Request, session: CurrentSession, q: Search = "") -> Re
     refs = dict.fromkeys(hit.table for hit in catalog.search(q, 5 * TABLES_OFFERED))
     tables = [catalog.details(ref) for ref in list(refs)[:TABLES_OFFERED]]
     return render(request, "parts/found_tables.html", tables=tables, q=q)
+
+
+@router.get("/options")
+def show_options(request: Request, session: CurrentSession, column: Search = "") -> Response:
+    """What a typed value is completed from: the columns, or the known values of one."""
+    catalog = session.catalog()
+    if column:
+        options: Iterable[str] = catalog.column(column)[1].sample_values
+    else:
+        options = promoted_tables_columns(catalog, session.state())
+    return render(request, "parts/options.html", options=options)
 
 
 @router.get("/table-row")

@@ -89,7 +89,10 @@ function replace(old, fresh) {
 
 /** What was typed goes into the same field, or else where it can be copied from. */
 function carry(field, twin) {
-  if (twin?.defaultValue !== field.defaultValue) {
+  const overtaken = twin?.defaultValue !== field.defaultValue;
+  if (twin?.form?.matches(".describe")) {
+    twin.form.classList.toggle("overtaken", overtaken);
+  } else if (overtaken) {
     const copy = make("textarea", { value: field.value, readOnly: true, ariaLabel: "Unsent text" });
     if (field.value.trim()) notify("What you were typing was not sent. Here it is.", copy);
     return;

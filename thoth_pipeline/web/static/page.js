@@ -26,7 +26,7 @@ on("click", "[data-edit]", ({ form }) => {
 });
 
 on("reset", "form.editing:has([type=reset])", (form) => {
-  form.classList.remove("editing");
+  form.classList.remove("editing", "overtaken");
   one("[data-edit]", form).focus();
   setTimeout(guardApproval); // the fields are reset after this event
 });

@@ -1,4 +1,4 @@
-// The F4 gate. Each row holds its ticked columns; the dialog edits those of one row at a time.
+// F4's gates. Each row holds its ticked columns; the dialog edits those of one row at a time.
 
 import { all, fragment, load, make, on, one, toast } from "./dom.js";
 
@@ -9,7 +9,7 @@ const rows = () => all(".table-row");
 const choiceOf = (row) => one("input:checked", row).value;
 const tickedOf = (row) => JSON.parse(row.dataset.columns);
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const part = (name, query) => `${one("#curation").dataset.session}/${name}?${new URLSearchParams(query)}`;
+const part = (name, query) => `${location.pathname}/${name}?${new URLSearchParams(query)}`;
 const promoted = () => rows().filter((row) => choiceOf(row) === "promote");
 
 let open = null; // the dialog's row, and its lines with the text that a search looks at
@@ -134,3 +134,7 @@ on("click", "[data-add]", async ({ dataset: { add: table } }) => {
   one(".count-button", listed()).focus();
   showJoins();
 });
+
+on("focusin", "#new-column", () => load(one("#known-columns"), part("options")));
+
+on("change", "#new-column", ({ value }) => value && load(one("#known-values"), part("options", { column: value })));
