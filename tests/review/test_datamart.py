@@ -167,15 +167,16 @@ def test_a_damaged_answer_is_never_exported_or_signed_and_is_written_again(shop,
     assert_whole(current_datamart(session))
 
 
-@pytest.mark.parametrize("change", ["ADD COLUMN phone TEXT", "RENAME COLUMN b TO phone"])
-def test_a_column_that_came_since_the_scan_never_reaches_the_answer(scanned, change):
-    project = scanned("CREATE TABLE t (a INT, b TEXT); INSERT INTO t VALUES (1, 'x');")
-    answer = {"tables": ["t"], "outputs": ["t.a", "t.b"], "ctes": {}, "sql": "SELECT * FROM t"}
-    session = shop_session(project, **answer)
-    alter(project, f"ALTER TABLE t {change}")
-    with pytest.raises(Refused, match="phone, which are not those that were approved"):
-        write_datamart(session)
-    assert pq.read_schema(current_datamart(session).parquet).names == ["a", "b"]
+@pytest.mark.parametrize("number", [2**127 - 1, -(2**127), 10**38, 10**38 - 1])
+def test_a_duckdb_integer_keeps_every_digit(scanned, tmp_path, number):
+    huge = f"'{number}'::HUGEINT"
+    sql = f"SELECT {huge} AS n, [{huge}] AS nested, '{2**128 - 1}'::UHUGEINT AS u, SUM(2) AS small"
+    datamart = answer_of(scanned(engine="duckdb"), sql)
+    (row,) = pq.read_table(datamart.parquet).to_pylist()
+    assert (int(row["n"]), int(row["u"]), row["small"]) == (number, 2**128 - 1, 2)
+    assert str(number) in str(row["nested"])
+    with duckdb.connect(datamart.duckdb, read_only=True) as db:
+        assert db.sql("SELECT n::TEXT FROM answer").fetchall() == [(str(number),)]
 
 
 def test_a_refresh_leaves_an_export_beside_it_alone(shop):

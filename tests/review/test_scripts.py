@@ -52,6 +52,20 @@ def test_a_line_written_by_hand_approves_no_sql(shop):
     assert (session.state().phase, session.state().sql_approval) == ("F7", None)
 
 
+def test_closing_f5_by_hand_only_puts_off_its_check(shop):
+    session = shop_session(shop, "F4")
+    append(session, ("table_promoted", "orders"), *closing(4, 5, 6))
+    set_schema_linking(session, {"question": "q", "open_questions": ["Which year?"]})
+    edits.set_final_sql(session, "SELECT COUNT(*) FROM orders")
+    assert next_gate(session).request.blocked
+    with pytest.raises(Refused, match=r"open_question.*Which year"):
+        decide(session, "sql_approved", "phase:7", rationale="Anyway.")
+    set_schema_linking(session, {"question": "q"})
+    decide(session, "sql_approved", "phase:7")
+    set_schema_linking(session, {"question": "q", "open_questions": ["Which month?"]})
+    assert session.state().sql_approval is None
+
+
 def test_a_line_added_to_a_finished_session_reopens_its_phase(shop):
     session = shop_session(shop)
     append(session, ("column_excluded", "orders.total"))

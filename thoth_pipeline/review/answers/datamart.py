@@ -137,11 +137,14 @@ def _build(session: Session, state: State, approved: ApprovedSql, folder: Path) 
 
     from thoth_pipeline.probe.run import guarded_batches
     from thoth_pipeline.review.answers.answer_files import write_duckdb, write_parquet
+    from thoth_pipeline.review.answers.meaning import require_same_meaning
 
+    require_same_meaning(session, approved)
     parquet = folder / PARQUET
     caller = f"datamart {session.id}"
     batches = guarded_batches(session.project, session.connection, approved.sql, caller=caller)
     write_parquet(batches, parquet)
+    require_same_meaning(session, approved)  # the query may have waited for a change to commit
     schema = pq.read_schema(parquet)
     sources = approved.sources_of(schema.names)
     write_duckdb(parquet, folder / DUCKDB)

@@ -13,6 +13,8 @@ from thoth_pipeline.review.sessions.staleness import require_fresh
 from thoth_pipeline.review.sessions.state import State
 
 if TYPE_CHECKING:
+    from sqlglot import exp
+
     from thoth_pipeline.sql.lineage import Lineage
     from thoth_pipeline.sql.lineage import OutputColumn as Traced
 
@@ -35,6 +37,7 @@ class ApprovedSql:
     binds: str
     """A hash of the SQL and of all that it rests on."""
     approval: Decision
+    tree: "exp.Expr"
     lineage: "Lineage"
     driver: Driver
 
@@ -74,4 +77,5 @@ def approved_sql(session: Session, state: State | None = None) -> ApprovedSql:
     refuse_errors("The approved SQL no longer passes its checks", check.findings)
     composer = Composer(session, state)
     sql = composer.statement(state.drafts.final_sql)
-    return ApprovedSql(sql, state.hash_of("F7"), approval, check.lineage, composer.driver)
+    tree = composer.parse(sql).tree
+    return ApprovedSql(sql, state.hash_of("F7"), approval, tree, check.lineage, composer.driver)

@@ -15,7 +15,7 @@ from thoth_pipeline.probe.views import view_query
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.queries.statements import Composer, Cte, outer_ctes
 from thoth_pipeline.review.refusals import describe
-from thoth_pipeline.review.sessions.consistency import session_joins
+from thoth_pipeline.review.sessions.consistency import check_consistency, session_joins
 from thoth_pipeline.review.sessions.drafts import FINAL_SQL
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.state import State
@@ -45,6 +45,9 @@ def check_final_sql(session: Session, state: State) -> SqlCheck:
     composer = Composer(session, state)
     check = _check(composer, state, composer.statement(sql))
     found = [*_curated_outputs(check, state), *_built_on_plan(composer, state, sql)]
+    closing_of_f5 = state.history.phases["F5"].closed_by
+    if closing_of_f5 and not closing_of_f5.binds:  # written by hand, so its check is still owed
+        found += check_consistency(composer.catalog, state)
     return _with(check, found)
 
 

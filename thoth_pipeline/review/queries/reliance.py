@@ -45,4 +45,5 @@ def reliance_of(lineage: Lineage, catalog: Catalog, grain: Collection[str] = ())
             and all_keyed(join.child, join.child_columns)
             and all_keyed(join.parent, join.parent_columns)
         ),
+        views={t.display: t.definition_digest for t in tables if t.definition_digest},
     )

@@ -75,6 +75,8 @@ class Reliance(Stored):
     """Each table that is joined on a key, with that key."""
     joins: tuple[str, ...] = ()
     """The accepted joins that are used."""
+    views: dict[str, str] = Field(default_factory=dict)
+    """For each view that is read, the digest of its definition."""
 
 
 class Decision(Choice):

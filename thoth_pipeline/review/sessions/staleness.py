@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.names import split_name
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.sessions.ledger import Reliance
@@ -42,6 +43,7 @@ def _relied_on(state: State) -> Reliance:
         columns=columns,
         keys=tuple(dict.fromkeys(key for each in reliances for key in each.keys)),
         joins=tuple(dict.fromkeys(join for each in reliances for join in each.joins)),
+        views={view: digest for each in reliances for view, digest in each.views.items()},
     )
 
 
@@ -52,6 +54,8 @@ def changes_since(reliance: Reliance, catalog: "Catalog") -> Iterator[str]:
         if table is None:
             yield f"The table {name} was dropped."
             continue
+        if _redefined(table, reliance.views.get(name)):
+            yield f"The view {name} was redefined."
         doubted -= {join_text(join, catalog.driver) for join in table.joins}
         for column_name, had in types.items():
             display = table.ref.display(catalog.driver, column_name)
@@ -66,3 +70,8 @@ def changes_since(reliance: Reliance, catalog: "Catalog") -> Iterator[str]:
     for join in catalog.joins() if doubted else ():
         if join.status == "rejected" and (text := join_text(join, catalog.driver)) in doubted:
             yield f"The join {text} has been rejected."
+
+
+def _redefined(table: TableDetails, digest: str | None) -> bool:
+    """A scan that could not read a view's definition says nothing about it."""
+    return bool(digest) and (table.kind == "table" or table.definition_digest not in (None, digest))

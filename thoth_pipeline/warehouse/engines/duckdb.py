@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Self
 
 import duckdb
@@ -46,10 +46,8 @@ SANDBOX: dict[str, str | bool | int | float | list[str]] = {
 }
 # Other types come as DuckDB prints them: its client turns an infinite date into the year 9999.
 PYTHON_TYPES = ("boolean", "decimal", "float", "double", "blob", "varchar", "integer")
-# Arrow has no 128-bit integer, and sum() of any integer is one.
-ARROW_CASTS = {"hugeint": "DECIMAL(38, 0)", "uhugeint": "DECIMAL(38, 0)", "enum": "VARCHAR"}
 # Arrow would drop a time's offset or get the others' bytes, and Parquet has no interval.
-NOT_IN_ARROW = re.compile(r"\b(INTERVAL|TIME WITH TIME ZONE|BIT|BIGNUM|UNION)\b")
+NOT_IN_ARROW = re.compile(r"^ENUM|\b(INTERVAL|TIME WITH TIME ZONE|BIT|BIGNUM|UNION|U?HUGEINT)\b")
 READ_AS_TEXT = ("array", "bit", "interval", "list", "map", "struct", "timetz", "union", "unknown")
 
 
@@ -110,16 +108,19 @@ class Engine(Warehouse):
 
     def _batches(self, sql: str, timeout: float) -> Batches:
         import pyarrow as pa
+        import pyarrow.compute as pc
 
         with self._relation(sql, timeout) as relation:
-            casts = [
-                "VARCHAR" if NOT_IN_ARROW.search(str(kind)) else ARROW_CASTS.get(kind.id)
-                for kind in relation.types
-            ]
+            kinds = relation.types
+            casts = ["VARCHAR" if NOT_IN_ARROW.search(str(kind)) else None for kind in kinds]
+            huge = [at for at, kind in enumerate(kinds) if kind.id in ("hugeint", "uhugeint")]
             reader = _cast(relation, casts).to_arrow_reader(BATCH_ROWS)
-            yield pa.RecordBatch.from_pylist([], reader.schema).rename_columns(relation.columns)
             try:
-                yield from (batch.rename_columns(relation.columns) for batch in reader)
+                for batch in chain([pa.RecordBatch.from_pylist([], reader.schema)], reader):
+                    for at in huge:  # as any sum() of integers is; no decimal holds 39 digits
+                        if not pc.match_substring_regex(batch[at], r"\d{39}").true_count:
+                            batch = batch.set_column(at, "", batch[at].cast(pa.decimal128(38)))
+                    yield batch.rename_columns(relation.columns)
             except (OSError, pa.ArrowException) as error:  # as DuckDB's own come through Arrow
                 raise duckdb.Error(str(error)) from None
 
