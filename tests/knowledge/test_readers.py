@@ -4,10 +4,11 @@ import sys
 import pytest
 
 from tests.support.projects import write_project
-from thoth_pipeline.knowledge.descriptions import load_descriptions
+from thoth_pipeline.knowledge.descriptions import best_descriptions, written_texts
 from thoth_pipeline.knowledge.entry import Description, best_description
 from thoth_pipeline.knowledge.search import search_knowledge
 from thoth_pipeline.knowledge.semantic_layer import list_sources, read_source
+from thoth_pipeline.knowledge.tables import Tables
 from thoth_pipeline.knowledge.wiki import list_pages, read_page
 from thoth_pipeline.model.structure import Column, Table
 
@@ -76,7 +77,7 @@ def test_a_source_adds_to_what_ktx_scanned(project):
 
     km = Column(name="km", native_type="int", normalized_type="int", dimension_type="number")
     trips, elsewhere = (Table(db=db, name="trips", columns=(km,)) for db in ("fleet", "archive"))
-    assert load_descriptions(project, "a", [trips, elsewhere]) == {
+    assert best_descriptions(written_texts(project, "a"), Tables([trips, elsewhere])) == {
         (trips.ref, None): Description("One row per delivery round.", "user"),
         (trips.ref, "km"): Description("Distance driven.", "dbt"),
     }

@@ -1,34 +1,33 @@
-"""Bringing a catalog's indexes up to date, rebuilding only those whose inputs changed."""
+"""Bringing a catalog's indexes up to date. The caller holds `Inputs.held`."""
 
-import sqlite3
 from collections.abc import Mapping
+from functools import partial
 
-from thoth_pipeline.catalog.curated import ScannedTables, write_descriptions, write_joins
-from thoth_pipeline.catalog.index import Fill, Index
+from thoth_pipeline.catalog.curated import write_descriptions, write_joins
+from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs, Part
-from thoth_pipeline.catalog.scanned import read_tables, write_scanned
-from thoth_pipeline.model.structure import Table
-from thoth_pipeline.project.collector import without_collecting
+from thoth_pipeline.catalog.resolve import ScannedTables
+from thoth_pipeline.catalog.scanned import numbered_tables, write_scanned
 
 
-@without_collecting()
-def build_indexes(inputs: Inputs) -> dict[Part, Index]:
-    """The caller holds the lock."""
-
-    def build(part: Part, fill: Fill) -> Index:
+def build_indexes(inputs: Inputs, earlier: Mapping[Part, Index]) -> dict[Part, Index]:
+    """A small index starts from its stale file or, if that is gone, from the one in `earlier`."""
+    tables = build_scanned(inputs)
+    indexes: dict[Part, Index] = {"scanned": tables.index}
+    writers = {"descriptions": write_descriptions, "joins": write_joins}
+    part: Part
+    for part in ("descriptions", "joins"):
         path, stamp = inputs.index_path(part), inputs.stamps[part]
-        return Index.open(path, stamp) or Index.build(path, stamp, fill)
+        index = Index.open(path) or earlier.get(part)
+        if not (index and index.fits(stamp)):
+            index = Index.build(path, stamp, partial(writers[part], inputs, tables, index))
+        indexes[part] = index
+    return indexes
 
-    read: list[Table] = []
 
-    def fill_scanned(db: sqlite3.Connection) -> Mapping[str, str]:
-        read.extend(read_tables(inputs))
-        return write_scanned(db, inputs, read)
-
-    scanned = build("scanned", fill_scanned)
-    tables = ScannedTables(scanned, read)
-    return {
-        "scanned": scanned,
-        "descriptions": build("descriptions", lambda db: write_descriptions(db, inputs, tables)),
-        "joins": build("joins", lambda db: write_joins(db, inputs, tables)),
-    }
+def build_scanned(inputs: Inputs) -> ScannedTables:
+    if index := inputs.current("scanned"):
+        return ScannedTables(index)
+    tables = numbered_tables(inputs)
+    path, stamp = inputs.index_path("scanned"), inputs.stamps["scanned"]
+    return ScannedTables(Index.build(path, stamp, partial(write_scanned, inputs, tables)), tables)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache, partial
@@ -25,17 +25,16 @@ from thoth_pipeline.catalog.details import (
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs, Part
 from thoth_pipeline.catalog.postings import Field
-from thoth_pipeline.catalog.resolve import MAX_CANDIDATES, Resolver, closest_names
+from thoth_pipeline.catalog.resolve import MAX_CANDIDATES, Resolver, ScannedTables, closest_names
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.joins import Join, Status
 from thoth_pipeline.model.names import TableRef, display_part, split_name
+from thoth_pipeline.model.structure import Table
 from thoth_pipeline.model.words import fold
-from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.drivers import driver_named
 from thoth_pipeline.project.errors import UnknownName
-from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import content_version
+from thoth_pipeline.scan.store import Scan, content_version
 
 if TYPE_CHECKING:
     from thoth_pipeline.catalog.ranking import Ranker
@@ -69,7 +68,7 @@ class Catalog:
     """One unchanging state of all that is known about a connection. Threads may share it."""
 
     def __init__(self, connection: str, indexes: Mapping[Part, Index]) -> None:
-        self._indexes = indexes
+        self.indexes = indexes
         self._scanned = indexes["scanned"]
         facts = self._scanned.facts
         self.connection = connection
@@ -83,11 +82,13 @@ class Catalog:
         self.versions = {part: index.facts["version"] for part, index in indexes.items()}
         self.version = content_version(self.versions.values())
         self.version_without_descriptions = facts["version"] + indexes["joins"].facts["version"]
+        self.unreadable: list[str] = from_json(indexes["descriptions"].facts["unreadable"])
+        """Why each description, source or import that it lacks could not be read."""
         self._resolver = Resolver(self._scanned, self.driver)
         self._details = lru_cache(TABLES_KEPT_IN_MEMORY)(partial(read_details, indexes))
 
     def is_current(self, inputs: Inputs) -> bool:
-        return all(index.fits(inputs.stamps[part]) for part, index in self._indexes.items())
+        return all(index.fits(inputs.stamps[part]) for part, index in self.indexes.items())
 
     def find_table(self, parts: Sequence[str]) -> TableDetails | None:
         number = self._resolver.find(parts)
@@ -135,34 +136,38 @@ class Catalog:
         number = self._number_of(entity.table)
         _, columns = read_names(self._scanned, number)
         position = None if entity.column is None else columns.index(entity.column)
-        return read_preview(self._indexes, number, position)
+        return read_preview(self.indexes, number, position)
 
     def tables(self) -> Iterator[TableDetails]:
-        return (read_details(self._indexes, number) for number in self._numbers)
+        return (read_details(self.indexes, number) for number in self._numbers)
+
+    def tables_named(self, names: Iterable[str]) -> list[Table]:
+        """The structure of the tables with one of these bare names, in any schema and case."""
+        return list(ScannedTables(self._scanned).named(names).values())
 
     def scanned_tables(self) -> Iterator[TableDetails]:
-        """As `tables`, with only what the scans hold: no descriptions, keys or joins."""
-        return read_scanned(self._scanned)
+        """As `tables`, without descriptions, keys, joins and top values."""
+        return (read_scanned(self._scanned, number) for number in self._numbers)
 
     def descriptions(self) -> list[tuple[int, str]]:
         """Those that are not the database's comment.
 
         Here and below, a number counts tables and columns together, each table before its columns.
         """
-        return self._indexes["descriptions"].rows("SELECT number, text FROM descriptions")
+        return self.indexes["descriptions"].rows("SELECT number, text FROM descriptions")
 
     def keys(self) -> dict[int, tuple[tuple[str, ...], ...]]:
-        rows = self._indexes["joins"].rows("SELECT number, columns FROM keys")
+        rows = self.indexes["joins"].rows("SELECT number, columns FROM keys")
         return {number: tuple(map(tuple, from_json(keys))) for number, keys in rows}
 
     def popularity(self) -> dict[int, int]:
         """How many queries of an imported history read each table."""
-        return dict(self._indexes["joins"].rows("SELECT number, queries FROM popularity"))
+        return dict(self.indexes["joins"].rows("SELECT number, queries FROM popularity"))
 
     def join_rows(self) -> list[tuple[int, int, str]]:
         """The child, the parent and the JSON of each join that is not rejected."""
         sql = "SELECT child, parent, content FROM joins WHERE status != 'rejected'"
-        return self._indexes["joins"].rows(f"{sql} ORDER BY child, rowid")
+        return self.indexes["joins"].rows(f"{sql} ORDER BY child, rowid")
 
     @cached_property
     def overrides(self) -> dict[tuple[TableRef, str], bool]:
@@ -174,7 +179,7 @@ class Catalog:
         """Those with a column that is personal, free text or marked. Far quicker than `tables`."""
         marked = (self._number_of(ref) for ref, _ in self.overrides)
         numbers = {*withholding_numbers(self._scanned), *marked}
-        return (read_details(self._indexes, number) for number in sorted(numbers))
+        return (read_details(self.indexes, number) for number in sorted(numbers))
 
     def names(self) -> Iterator[tuple[TableRef, list[str]]]:
         """Each table with the names of its columns, far quicker than `tables`."""
@@ -182,20 +187,19 @@ class Catalog:
 
     def joins(self) -> list[Join]:
         """Of every status."""
-        return read_joins(self._indexes["joins"])
+        return read_joins(self.indexes["joins"])
 
     def some_joins(
         self, status: Status, table: TableRef | None = None, start: int = 0, end: int | None = None
     ) -> list[Join]:
         """A slice of those with one status, in the whole catalog or at either end of a table."""
-        index = self._indexes["joins"]
-        sql = f"SELECT content FROM joins WHERE status = ? AND {self._at(table)} ORDER BY rowid"
-        rows = index.rows(f"{sql} LIMIT ?, ?", status, start, -1 if end is None else end - start)
-        return [Join.model_validate_json(content) for (content,) in rows]
+        count = -1 if end is None else end - start
+        condition = f"status = ? AND {self._at(table)}"
+        return read_joins(self.indexes["joins"], condition, status, part=f"{start:d}, {count:d}")
 
     def count_joins(self, table: TableRef | None = None) -> Counter[Status]:
         sql = f"SELECT status, count(*) FROM joins WHERE {self._at(table)} GROUP BY status"
-        return Counter(dict(self._indexes["joins"].rows(sql)))
+        return Counter(dict(self.indexes["joins"].rows(sql)))
 
     def _at(self, table: TableRef | None) -> str:
         return "true" if table is None else f"{self._number_of(table)} IN (child, parent)"
@@ -210,7 +214,7 @@ class Catalog:
 
     @cached_property
     def _most_joined_first(self) -> list[int]:
-        rows = self._indexes["joins"].rows(
+        rows = self.indexes["joins"].rows(
             "SELECT child, parent FROM joins WHERE status = 'accepted'"
         )
         joined = Counter(chain.from_iterable(rows))
@@ -291,38 +295,32 @@ class Catalog:
         size = self.table_count + self.column_count
         queries = self.popularity()
         tables = {number: queries.get(number, 0) for number in self._numbers}
-        return Ranker((self._scanned, self._indexes["descriptions"]), tables, size)
+        return Ranker((self._scanned, self.indexes["descriptions"]), tables, size)
 
 
 _opened: dict[tuple[Path, str], Catalog] = {}
 
 
-def open_catalog(project: Project, connection_name: str | None = None) -> Catalog:
-    """The current catalog, rebuilt first where it is stale, missing or damaged."""
+def open_catalog(
+    project: Project, connection_name: str | None = None, stored: Scan | None = None
+) -> Catalog:
+    """The current catalog, rebuilt first where it is stale, missing or damaged.
+
+    A scan passes what it has just `stored`, while it still holds the privacy lock, and the build
+    then reads none of its files.
+    """
     connection = project.connection(connection_name)
     inputs = Inputs.look(project, connection)
     key = project.root, connection.name
     catalog = _opened.get(key)
     if catalog is None or not catalog.is_current(inputs):
-        indexes = _stored(inputs) or _rebuilt(project, connection)
+        indexes = {part: index for part in inputs.stamps if (index := inputs.current(part))}
+        if len(indexes) < len(inputs.stamps):
+            from thoth_pipeline.catalog.build import build_indexes  # readers never pay for it
+
+            with Inputs.held(project, connection, stored) as inputs:
+                indexes = build_indexes(inputs, {})
         catalog = _opened[key] = Catalog(connection.name, indexes)
         for oldest in list(_opened)[:-CATALOGS_KEPT_OPEN]:
             _opened.pop(oldest, None)
     return catalog
-
-
-def _stored(inputs: Inputs) -> dict[Part, Index] | None:
-    indexes = {
-        part: index
-        for part, stamp in inputs.stamps.items()
-        if (index := Index.open(inputs.index_path(part), stamp))
-    }
-    return indexes if len(indexes) == len(inputs.stamps) else None
-
-
-def _rebuilt(project: Project, connection: Connection) -> dict[Part, Index]:
-    from thoth_pipeline.catalog.build import build_indexes  # readers never pay for it
-
-    # The store's lock, which also keeps a new scan from pruning the one that is being read.
-    with locked(project.lock_path(f"store-{connection.name}")):
-        return build_indexes(Inputs.look(project, connection))

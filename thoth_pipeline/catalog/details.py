@@ -1,6 +1,6 @@
 """Reading one table back out of the indexes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,11 +24,8 @@ class Preview:
 
 
 def read_details(indexes: Mapping[Part, Index], number: int) -> TableDetails:
-    table, statistics = _read_table(indexes["scanned"], number, "statistics")
-    columns = table.get("columns", [])
-    for column, measured in zip(columns, from_json(statistics), strict=True):
-        column.update(measured)
-    _add_descriptions(indexes["descriptions"], number, [table, *columns])
+    table = _read_measured(indexes["scanned"], number)
+    _add_descriptions(indexes["descriptions"], number, [table, *table["columns"]])
     for (keys,) in indexes["joins"].rows("SELECT columns FROM keys WHERE number = ?", number):
         table["keys"] = from_json(keys)
     condition = "status = 'accepted' AND (child = ?1 OR parent = ?1)"
@@ -36,16 +33,24 @@ def read_details(indexes: Mapping[Part, Index], number: int) -> TableDetails:
     return TableDetails.model_validate(table)
 
 
-def read_scanned(scanned: Index) -> Iterator[TableDetails]:
-    for (number,) in scanned.rows("SELECT number FROM tables ORDER BY number"):
-        table, statistics = _read_table(scanned, number, "statistics")
-        for column, measured in zip(table.get("columns", []), from_json(statistics), strict=True):
-            column.update(measured)
-        yield TableDetails.model_validate(table)
+def read_scanned(scanned: Index, number: int) -> TableDetails:
+    table = _read_measured(scanned, number)
+    for column in table["columns"]:
+        column.pop("topValues", None)
+    return TableDetails.model_validate(table)
+
+
+def _read_measured(scanned: Index, number: int) -> dict[str, Any]:
+    table, statistics = _read_table(scanned, number, "statistics")
+    for column, measured in zip(
+        table.setdefault("columns", []), from_json(statistics), strict=True
+    ):
+        column.update(measured)
+    return table
 
 
 def read_preview(indexes: Mapping[Part, Index], number: int, position: int | None) -> Preview:
-    one = "NULL" if position is None else f"json_extract(statistics, '$[{position}]')"
+    one = "NULL" if position is None else f"json_extract(CAST(statistics AS TEXT), '$[{position}]')"
     table, statistics = _read_table(indexes["scanned"], number, one)
     columns = table.pop("columns", [])
     _add_descriptions(indexes["descriptions"], number, [table])
@@ -71,9 +76,11 @@ def _read_table(scanned: Index, number: int, statistics: str) -> tuple[dict[str,
     return {**from_json(structure), "display": display, **counts}, selected
 
 
-def read_joins(index: Index, condition: str = "true", *parameters: int) -> list[Join]:
-    rows = index.rows(f"SELECT content FROM joins WHERE {condition} ORDER BY rowid", *parameters)
-    return [Join.model_validate_json(content) for (content,) in rows]
+def read_joins(
+    index: Index, condition: str = "true", *parameters: object, part: str = "-1"
+) -> list[Join]:
+    sql = f"SELECT content FROM joins WHERE {condition} ORDER BY child, rowid LIMIT {part}"
+    return [Join.model_validate_json(content) for (content,) in index.rows(sql, *parameters)]
 
 
 def read_names(scanned: Index, number: int) -> tuple[TableRef, list[str]]:
@@ -86,7 +93,7 @@ def read_names(scanned: Index, number: int) -> tuple[TableRef, list[str]]:
 def withholding_numbers(scanned: Index) -> list[int]:
     """The tables with a personal or a free-text column. Only those have such a key stored."""
     sql = "SELECT number FROM contents WHERE instr(statistics, ?) OR instr(statistics, ?)"
-    return [number for (number,) in scanned.rows(sql, '"personal":', '"freeText":')]
+    return [number for (number,) in scanned.rows(sql, b'"personal":', b'"freeText":')]
 
 
 def _add_descriptions(index: Index, first: int, entities: list[dict[str, Any]]) -> None:

@@ -2,16 +2,21 @@
 
 import re
 import sqlite3
-from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
+from thoth_pipeline.catalog import postings
 from thoth_pipeline.catalog.index import Index
-from thoth_pipeline.catalog.postings import Postings, pack, unpack
+from thoth_pipeline.catalog.postings import pack, unpack
 from thoth_pipeline.model.profile import ColumnStatistics
 from thoth_pipeline.model.structure import Column
 from thoth_pipeline.model.words import fold
 
 MAX_VALUE_LENGTH = 200
 MAX_SIMILAR = 20
+SCHEMA = """
+CREATE TABLE dictionary (key TEXT, value TEXT, columns BLOB);
+CREATE INDEX dictionary_by_key ON dictionary (key);
+"""
 
 # Only next to a letter: `in_transit` is `In transit`, but -1 is not 1 and A- is not A.
 _SEPARATOR = re.compile(r"(?<=[^\W\d_])[\s_-]+(?=\w)|(?<=\d)[\s_-]+(?=[^\W\d_])")
@@ -21,27 +26,28 @@ def value_key(value: str) -> str:
     return _SEPARATOR.sub(" ", fold(value).strip())
 
 
-class DictionaryWriter:
-    def __init__(self) -> None:
-        self._holders: dict[str, list[int]] = defaultdict(list)
+def is_listed(column: Column, statistics: ColumnStatistics) -> bool:
+    """A few amounts or dates out of thousands say nothing about where a value lives."""
+    few = (statistics.distinct_count or 0) <= len(statistics.sample_values)
+    return few or column.dimension_type == "string"
 
-    def add(self, number: int, column: Column, statistics: ColumnStatistics) -> None:
-        values = statistics.sample_values
-        # A few amounts or dates out of thousands say nothing about where a value lives.
-        if column.dimension_type == "string" or (statistics.distinct_count or 0) <= len(values):
-            for value in values:
-                self._holders[value].append(number)
 
-    def write(self, db: sqlite3.Connection, postings: Postings) -> None:
-        kept = {v: numbers for v, numbers in self._holders.items() if len(v) <= MAX_VALUE_LENGTH}
-        db.execute("CREATE TABLE dictionary (key TEXT, value TEXT, columns BLOB)")
-        db.executemany(
-            "INSERT INTO dictionary VALUES (?, ?, ?)",
-            ((value_key(value), value, pack(sorted(numbers))) for value, numbers in kept.items()),
-        )
-        db.execute("CREATE INDEX dictionary_by_key ON dictionary (key)")
-        for value, numbers in kept.items():
-            postings.add("value", value, *numbers)
+def add(db: sqlite3.Connection, holders: Mapping[str, list[int]]) -> None:
+    kept = {v: sorted(numbers) for v, numbers in holders.items() if len(v) <= MAX_VALUE_LENGTH}
+    rows = sorted((value_key(value), value, pack(numbers)) for value, numbers in kept.items())
+    db.executemany("INSERT INTO dictionary VALUES (?, ?, ?)", rows)
+    postings.add(db, "value", kept)
+
+
+def remove(db: sqlite3.Connection, number: int, values: Sequence[str]) -> None:
+    """Take one column's values out. A value stays for the other columns that hold it."""
+    for value in values:
+        found, row = (value_key(value), value), "dictionary WHERE key = ? AND value = ?"
+        for (columns,) in db.execute(f"SELECT columns FROM {row}", found).fetchall():
+            db.execute(f"DELETE FROM {row}", found)
+            if others := [each for each in unpack(columns) if each != number]:
+                db.execute("INSERT INTO dictionary VALUES (?, ?, ?)", (*found, pack(others)))
+    postings.remove(db, "value", values, {number})
 
 
 def holders(index: Index, value: str) -> list[tuple[int, str]]:

@@ -30,13 +30,13 @@ class Index:
         self.facts: dict[str, str] = dict(self._db.execute("SELECT name, value FROM facts"))
 
     @classmethod
-    def open(cls, path: Path, stamp: str) -> Self | None:
-        """None if it is missing, damaged, or was built from other inputs."""
+    def open(cls, path: Path) -> Self | None:
+        """None if it is missing or damaged."""
         try:
             index = cls(path)
         except sqlite3.DatabaseError:
             return None
-        return index if index.fits(stamp) else None
+        return index if index.fits(index.facts.get("stamp", "")) else None
 
     @classmethod
     def build(cls, path: Path, stamp: str, fill: Fill) -> Self:
@@ -50,10 +50,11 @@ class Index:
                 with closing(sqlite3.connect(draft)) as db, db:
                     db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
                     facts = {**fill(db), "stamp": stamp, "seal": str(sealed_at)}
-                    db.execute("CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT)")
-                    db.executemany("INSERT INTO facts VALUES (?, ?)", facts.items())
+                    db.execute("CREATE TABLE IF NOT EXISTS facts (name PRIMARY KEY, value)")
+                    db.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items())
                 os.utime(draft, (sealed_at, sealed_at))
-        except sqlite3.OperationalError as error:
+        except sqlite3.DatabaseError as error:
+            path.unlink(missing_ok=True)  # the draft may have begun as a copy of a damaged file
             raise ThothError(f"Could not write {path}: {error}.") from None
         return cls(path)
 
@@ -65,6 +66,10 @@ class Index:
             return False
         sealed = str(int(found.st_mtime)) == self.facts.get("seal")
         return sealed and self.facts.get("stamp") == stamp
+
+    def copy_to(self, db: sqlite3.Connection) -> None:
+        with self._lock:
+            self._db.backup(db)
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         try:

@@ -1,24 +1,30 @@
 """What a catalog is built from, with stamps that change whenever any of it does."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
+from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.joins.verdicts import verdicts_path
 from thoth_pipeline.knowledge.files import descriptions_dir, imports_dir
 from thoth_pipeline.profile.overrides import privacy_path
+from thoth_pipeline.project.collector import without_collecting
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.files import file_state, file_states
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import (
     ENRICHMENT,
     HEADER,
+    Scan,
     content_version,
     latest_profiled_scan,
     latest_scan,
+    store_lock,
 )
 
-FORMAT = 7
+FORMAT = 8
 """An index in any other format is rebuilt. Raise it when the tables or the privacy rules change."""
 
 Part = Literal["scanned", "descriptions", "joins"]
@@ -29,33 +35,53 @@ Part = Literal["scanned", "descriptions", "joins"]
 class Inputs:
     project: Project
     connection: Connection
-    scan_folder: Path
-    profiled_folder: Path | None
+    scan: Scan
+    profiled: Scan | None
+    """Where statistics and inferred joins come from. It may be older than `scan`."""
+    origin: str
+    """A stamp of which scans these are, and of which of their tables count."""
     stamps: dict[Part, str]
 
     @classmethod
-    def look(cls, project: Project, connection: Connection) -> Self:
-        """Only lists folders and calls stat."""
+    def look(cls, project: Project, connection: Connection, stored: Scan | None = None) -> Self:
+        """Only lists folders and calls stat. What `stored` has already read is not read again."""
         name, settings = connection.name, connection.settings
         scan = latest_scan(project, name)
+        scan = stored if stored and stored.folder == scan.folder else scan
         profiled = scan if scan.profile_path.exists() else latest_profiled_scan(project, name)
-        scanned = (
+        origin = _stamp(
             FORMAT,
             (settings.schemas, settings.include, settings.exclude),
             (scan.sync_id, file_state(scan.folder / HEADER), file_state(scan.folder / "tables")),
-            (profiled.sync_id, file_states(profiled.folder / ENRICHMENT)) if profiled else (),
-            file_state(privacy_path(project, name)),
+            profiled and profiled.sync_id,
         )
+        measured = profiled and file_states(profiled.folder / ENRICHMENT)
+        scanned = _stamp(origin, measured, file_state(privacy_path(project, name)))
         imports = file_states(imports_dir(project, name))
         texts = descriptions_dir(project, name), project.semantic_layer_dir(name)
-        sources: dict[Part, object] = {
+        stamps: dict[Part, str] = {
             "scanned": scanned,
-            "descriptions": (scanned, imports, *map(file_states, texts)),
-            "joins": (scanned, imports, file_state(verdicts_path(project, name))),
+            "descriptions": _stamp(scanned, imports, *map(file_states, texts)),
+            "joins": _stamp(scanned, imports, file_state(verdicts_path(project, name))),
         }
-        # ascii(), because a file's name need not be valid text.
-        stamps = {part: content_version([ascii(each)]) for part, each in sources.items()}
-        return cls(project, connection, scan.folder, profiled.folder if profiled else None, stamps)
+        return cls(project, connection, scan, profiled, origin, stamps)
+
+    @classmethod
+    @contextmanager
+    def held(
+        cls, project: Project, connection: Connection, stored: Scan | None = None
+    ) -> Iterator[Self]:
+        """Under the store's lock, which also keeps a new scan from pruning the one being read."""
+        with store_lock(project, connection.name), without_collecting():
+            yield cls.look(project, connection, stored)
+
+    def current(self, part: Part) -> Index | None:
+        index = Index.open(self.index_path(part))
+        return index if index and index.fits(self.stamps[part]) else None
 
     def index_path(self, part: Part) -> Path:
         return self.project.derived_dir / "catalog" / self.connection.name / f"{part}.sqlite"
+
+
+def _stamp(*states: object) -> str:
+    return content_version([ascii(states)])  # a file's name need not be valid text

@@ -1,14 +1,15 @@
 """A scan's profile, which may be older than the structure, with personal values taken out."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from thoth_pipeline.catalog.dictionary import DictionaryWriter
+from thoth_pipeline.catalog import dictionary
 from thoth_pipeline.knowledge.tables import Tables
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.profile import ColumnStatistics, Profile, TableProfile
@@ -16,8 +17,17 @@ from thoth_pipeline.model.structure import Table
 from thoth_pipeline.profile.privacy import Overrides, apply_privacy
 from thoth_pipeline.project.documents import validate
 from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.scan.store import Scan
 
 NOT_MEASURED = ColumnStatistics()
+_STATISTICS = TypeAdapter(ColumnStatistics)
+_STATISTICS.rebuild()
+
+_Name = tuple[str | None, str | None, str]
+
+
+def stored_form(statistics: ColumnStatistics) -> bytes:
+    return _STATISTICS.serializer.to_json(statistics, exclude_defaults=True)
 
 
 class Measurements:
@@ -27,17 +37,29 @@ class Measurements:
     """
 
     def __init__(self, numbered: Mapping[int, Table], overrides: Overrides) -> None:
-        self.dictionary = DictionaryWriter()
+        self.holders: dict[str, list[int]] = defaultdict(list)
+        """For each value, the numbers of the columns that hold it."""
         self._numbered, self._overrides = numbered, overrides
         self._tables = Tables(list(numbered.values()))
-        self._places = {
+        self._places: dict[_Name, tuple[int, dict[str, int]]] = {
             (t.catalog, t.db, t.name): (number, {c.name: at for at, c in enumerate(t.columns)})
             for number, t in numbered.items()
         }
         self._counts: dict[TableRef, TableProfile] = {}
-        self._statistics: dict[int, str] = {}
+        self._statistics: dict[int, bytes] = {}
 
-    def read(self, path: Path) -> None:
+    def read(self, scan: Scan) -> None:
+        if profile := vars(scan).get("profile"):  # the scan that this process has just made
+            for each in profile.columns.values():
+                table = each.table.catalog, each.table.db, each.table.name
+                self._take(table, each.column, each.native_type, each)
+        else:
+            with scan.reading():
+                profile = self._stream(scan.profile_path)
+        self._counts = {each.table: each for each in profile.tables}
+
+    def _stream(self, path: Path) -> Profile:
+        """What is left of the file once the columns' entries are taken."""
         try:
             rest = json.loads(path.read_text("utf-8"), object_hook=self._take_if_entry)
         except (ValueError, RecursionError) as error:
@@ -46,24 +68,26 @@ class Measurements:
             left = ((key, self._take_by_key(key, entry)) for key, entry in entries.items() if entry)
             rest["columns"] = {key: entry for key, entry in left if entry}
         # An entry that was not taken is invalid, and is reported here with its key.
-        self._counts = {each.table: each for each in validate(Profile, rest, str(path)).tables}
+        return validate(Profile, rest, str(path))
 
     def of_table(self, table: Table) -> TableProfile:
         return self._counts.get(table.ref) or TableProfile(table=table.ref)
 
-    def pop_columns(self, number: int) -> str:
+    def pop_columns(self, number: int) -> bytes:
         """The statistics of that table's columns, as a JSON array."""
         texts = (
-            self._statistics.pop(number + 1 + at, "") or self._screened(number, at, NOT_MEASURED)
+            self._statistics.pop(number + 1 + at, b"") or self._screened(number, at, NOT_MEASURED)
             for at in range(len(self._numbered[number].columns))
         )
-        return f"[{','.join(texts)}]"
+        return b"[%b]" % b",".join(texts)
 
     def _take_if_entry(self, fields: dict[str, Any]) -> dict[str, Any] | None:
         """None for a column's entry, once it is taken. Any other object comes back as it is."""
         if "nativeType" in fields:
             with suppress(ValidationError, KeyError, TypeError, AttributeError):
-                self._take(fields)
+                ref, found = fields["table"], _STATISTICS.validator.validate_python(fields)
+                table = ref.get("catalog"), ref.get("db"), ref["name"]
+                self._take(table, fields["column"], fields["nativeType"], found)
                 return None
         return fields
 
@@ -78,22 +102,20 @@ class Measurements:
         ref = {"catalog": table.catalog, "db": table.db, "name": table.name}
         return self._take_if_entry({**entry, "table": ref, "column": column})
 
-    def _take(self, entry: dict[str, Any]) -> None:
-        ref = entry["table"]
-        place = self._places.get((ref.get("catalog"), ref.get("db"), ref["name"]))
-        if place is None or entry["column"] not in place[1]:
-            return
-        number, position = place[0], place[1][entry["column"]]
-        found = ColumnStatistics.model_validate(entry)
-        column = self._numbered[number].columns[position]
-        if entry["nativeType"].casefold() != column.native_type.casefold():
-            found = ColumnStatistics(personal=found.personal)  # a new type is no less personal
-        if number + 1 + position not in self._statistics:
-            self._statistics[number + 1 + position] = self._screened(number, position, found)
+    def _take(self, table: _Name, name: str, native_type: str, found: ColumnStatistics) -> None:
+        first, positions = self._places.get(table, (0, {}))
+        if name in positions and first + 1 + positions[name] not in self._statistics:
+            position = positions[name]
+            measured = self._numbered[first].columns[position].native_type
+            if native_type != measured and native_type.casefold() != measured.casefold():
+                found = ColumnStatistics(personal=found.personal)  # a new type is no less personal
+            self._statistics[first + 1 + position] = self._screened(first, position, found)
 
-    def _screened(self, number: int, position: int, found: ColumnStatistics) -> str:
-        table = self._numbered[number]
+    def _screened(self, first: int, position: int, found: ColumnStatistics) -> bytes:
+        table = self._numbered[first]
         column = table.columns[position]
         shown = apply_privacy(table, column, found, self._overrides)
-        self.dictionary.add(number + 1 + position, column, shown)
-        return shown.model_dump_json(exclude_defaults=True)
+        if dictionary.is_listed(column, shown):
+            for value in shown.sample_values:
+                self.holders[value].append(first + 1 + position)
+        return stored_form(shown)

@@ -1,12 +1,14 @@
 """From a name as somebody typed it to the table that it means, or to the closest ones."""
 
+import json
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.model.names import TableRef, split_name
+from thoth_pipeline.model.structure import Table
 from thoth_pipeline.model.words import fold
 from thoth_pipeline.project.drivers import Driver
 
@@ -34,6 +36,32 @@ def closest_names(name: str, known: Sequence[str]) -> list[int]:
         ]
         found += sorted(nested, key=lambda position: abs(len(known[position]) - len(wanted)))
     return list(dict.fromkeys(found))[:MAX_CANDIDATES]
+
+
+class ScannedTables:
+    """The structure of the large index's tables, each parsed when it is first asked for."""
+
+    def __init__(self, index: Index, parsed: Mapping[int, Table] | None = None) -> None:
+        self.index = index
+        self._parsed = dict(parsed or {})
+
+    @property
+    def numbers(self) -> dict[TableRef, int]:
+        rows = self.index.rows("SELECT number, catalog, db, name FROM tables")
+        return {TableRef(*ref): number for number, *ref in rows}
+
+    def keys(self) -> set[str]:
+        return {key for (key,) in self.index.rows("SELECT key FROM tables")}
+
+    def named(self, names: Iterable[str]) -> dict[int, Table]:
+        """By number, in any schema and letter case: so all that one of `names` could mean."""
+        sql = "SELECT number FROM tables WHERE key IN (SELECT value FROM json_each(?)) ORDER BY 1"
+        rows = self.index.rows(sql, json.dumps(list(map(name_key, names))))
+        return {number: self._parsed.get(number) or self._parse(number) for (number,) in rows}
+
+    def _parse(self, number: int) -> Table:
+        [(structure,)] = self.index.rows("SELECT structure FROM contents WHERE number = ?", number)
+        return self._parsed.setdefault(number, Table.model_validate_json(structure))
 
 
 class Resolver:

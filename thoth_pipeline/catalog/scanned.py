@@ -2,28 +2,31 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
 from pydantic_core import to_json
 
-from thoth_pipeline.catalog.inputs import Inputs
+from thoth_pipeline.catalog import dictionary, postings
+from thoth_pipeline.catalog.inputs import FORMAT, Inputs
 from thoth_pipeline.catalog.measurements import Measurements
-from thoth_pipeline.catalog.postings import Postings
 from thoth_pipeline.catalog.resolve import name_key
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.profile.overrides import load_overrides
+from thoth_pipeline.profile.privacy import Overrides
 from thoth_pipeline.project.connection import Connection
-from thoth_pipeline.scan.store import Scan
+from thoth_pipeline.scan.store import Scan, content_version
 
 SCHEMA = """
 CREATE TABLE tables (
-    number INTEGER PRIMARY KEY, key TEXT, catalog TEXT, db TEXT, name TEXT, display TEXT
+    number INTEGER PRIMARY KEY, key TEXT, catalog TEXT, db TEXT, name TEXT, display TEXT,
+    measured_digest TEXT
 );
 CREATE INDEX tables_by_key ON tables (key);
 CREATE TABLE contents (
     number INTEGER PRIMARY KEY, estimated_rows INTEGER, row_count INTEGER, exactness TEXT,
-    columns BLOB, structure TEXT, statistics TEXT
+    columns BLOB, structure TEXT, statistics BLOB
 );
 """
 
@@ -45,61 +48,77 @@ def selected_tables(connection: Connection, tables: list[Table]) -> list[Table]:
     ]
 
 
-def read_tables(inputs: Inputs) -> list[Table]:
+def numbered_tables(inputs: Inputs) -> dict[int, Table]:
+    """A table's number is followed by those of its columns."""
+    tables = vars(inputs.scan).get("tables") or _read_tables(inputs.scan)
+    driver = inputs.scan.driver
+    tables = selected_tables(inputs.connection, sorted(tables, key=lambda t: t.ref.parts(driver)))
+    numbers = accumulate((1 + len(table.columns) for table in tables), initial=0)
+    return dict(zip(numbers, tables, strict=False))
+
+
+def _read_tables(scan: Scan) -> Iterator[Table]:
     """Equal columns are one object: a warehouse repeats most of them, and each takes a kilobyte."""
-    scan = Scan(inputs.scan_folder)
     shared: dict[tuple[object, ...], Column] = {}
-    tables = []
     for table in scan.read_tables(Table):
         columns = tuple(shared.setdefault(tuple(vars(c).values()), c) for c in table.columns)
-        tables.append(table.model_copy(update={"columns": columns}))
-    driver = scan.driver
-    return selected_tables(inputs.connection, sorted(tables, key=lambda t: t.ref.parts(driver)))
+        yield table.model_copy(update={"columns": columns})
 
 
-def write_scanned(db: sqlite3.Connection, inputs: Inputs, tables: list[Table]) -> Mapping[str, str]:
-    scan = Scan(inputs.scan_folder)
-    profiled = Scan(inputs.profiled_folder) if inputs.profiled_folder else None
-    *numbers, end = accumulate((1 + len(table.columns) for table in tables), initial=0)
-    numbered = dict(zip(numbers, tables, strict=True))
-    overrides = load_overrides(inputs.project, inputs.connection.name, tables)
-    measurements = Measurements(numbered, overrides)
+def write_scanned(
+    inputs: Inputs, tables: Mapping[int, Table], db: sqlite3.Connection
+) -> Mapping[str, str]:
+    scan, profiled, driver = inputs.scan, inputs.profiled, inputs.scan.driver
+    overrides = load_overrides(inputs.project, inputs.connection.name, list(tables.values()))
+    measurements = Measurements(tables, overrides)
     if profiled:
-        with profiled.reading():
-            measurements.read(profiled.profile_path)
-    driver = scan.driver
-    postings, digest = Postings(), hashlib.sha256()
-    db.executescript(SCHEMA)
-    for number, table in numbered.items():
+        measurements.read(profiled)
+    structures = hashlib.sha256(f"{FORMAT} {driver.name}".encode())
+    db.executescript(SCHEMA + postings.SCHEMA + dictionary.SCHEMA)
+    for number, table in tables.items():
         counted, measured = measurements.of_table(table), measurements.pop_columns(number)
         # The engine's row estimate moves without anything having changed.
         structure = table.model_dump_json(exclude={"estimated_rows"}, exclude_defaults=True)
-        digest.update(f"{structure}{counted.row_count}{measured}".encode())
+        structures.update(structure.encode())
         names = name_key(table.name), table.catalog, table.db, table.name, table.ref.display(driver)
-        db.execute("INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?)", (number, *names))
+        row = number, *names, measured_digest(counted.row_count, measured)
+        db.execute("INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?)", row)
         counts = table.estimated_rows, counted.row_count, counted.exactness
         texts = to_json([column.name for column in table.columns]), structure, measured
         db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?)", (number, *counts, *texts))
-        _add_words(postings, number, table)
-    measurements.dictionary.write(db, postings)
-    postings.write(db)
-    marks = [(t.catalog, t.db, t.name, column, mark) for (t, column), mark in overrides.items()]
+    _add_words(db, tables)
+    dictionary.add(db, measurements.holders)
     return {
+        "origin": inputs.origin,
         "driver": driver.name,
         "sync_id": scan.sync_id,
         "scanned_at": scan.header.extracted_at.isoformat(),
         "profiled_at": profiled.header.extracted_at.isoformat() if profiled else "",
         "table_count": str(len(tables)),
-        "column_count": str(end - len(tables)),
-        "overrides": to_json(marks).decode(),
-        "version": digest.hexdigest(),
+        "column_count": str(sum(len(table.columns) for table in tables.values())),
+        **content_facts(db, structures.hexdigest(), overrides),
     }
 
 
-def _add_words(postings: Postings, first: int, table: Table) -> None:
-    postings.add("name", table.name, first)
-    postings.add("db", table.db, first)
-    postings.add("comment", table.comment, first)
-    for number, column in enumerate(table.columns, first + 1):
-        postings.add("name", column.name, number)
-        postings.add("comment", column.comment, number)
+def measured_digest(row_count: int | None, statistics: bytes) -> str:
+    return f"{row_count} {hashlib.sha256(statistics).hexdigest()[:16]}"
+
+
+def content_facts(db: sqlite3.Connection, structure: str, overrides: Overrides) -> dict[str, str]:
+    marks = [(t.catalog, t.db, t.name, column, mark) for (t, column), mark in overrides.items()]
+    digests = db.execute("SELECT measured_digest FROM tables ORDER BY number").fetchall()
+    version = content_version([structure, digests])
+    return {"structure": structure, "overrides": to_json(marks).decode(), "version": version}
+
+
+def _add_words(db: sqlite3.Connection, tables: Mapping[int, Table]) -> None:
+    names, schemas, comments = (defaultdict[str, list[int]](list) for _ in range(3))
+    for first, table in tables.items():
+        schemas[table.db or ""].append(first)
+        entities: tuple[Table | Column, ...] = table, *table.columns
+        for number, each in enumerate(entities, first):
+            names[each.name].append(number)
+            comments[each.comment or ""].append(number)
+    postings.add(db, "name", names)
+    postings.add(db, "db", schemas)
+    postings.add(db, "comment", comments)

@@ -1,8 +1,7 @@
 """What a table or a column means, from wherever it was written, and whose words they are."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from pydantic import Field
 
@@ -17,8 +16,7 @@ from thoth_pipeline.knowledge.files import YAML, Contents, descriptions_dir, rea
 from thoth_pipeline.knowledge.imports import read_imports
 from thoth_pipeline.knowledge.semantic_layer import list_sources
 from thoth_pipeline.knowledge.tables import Tables, column_named
-from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.model.structure import Table
+from thoth_pipeline.model.names import TableRef, split_name
 from thoth_pipeline.project.documents import Version1, read_yaml
 from thoth_pipeline.project.folder import Project
 
@@ -36,51 +34,49 @@ class TableNotes(Entry):
 
 
 def read_notes(project: Project, connection_name: str) -> Contents[TableNotes]:
-    def read(path: Path) -> TableNotes:
-        return read_yaml(path, TableNotes)
-
-    return read_folder(descriptions_dir(project, connection_name), YAML, read)
+    folder = descriptions_dir(project, connection_name)
+    return read_folder(folder, YAML, lambda path: read_yaml(path, TableNotes))
 
 
-def load_descriptions(
-    project: Project, connection_name: str, tables: Sequence[Table]
-) -> dict[Subject, Description]:
-    """The best text for these tables and their columns, the database's comments included."""
-    texts: dict[Subject, dict[str, str]] = defaultdict(dict)
-    for table in tables:
-        for name, comment in [(None, table.comment), *((c.name, c.comment) for c in table.columns)]:
-            if comment:
-                texts[table.ref, name][DATABASE] = comment
-    for table, name, by_origin in _written(project, connection_name, Tables(tables)):
-        column = name and column_named(table, name)
-        if by_origin and (column or name is None):
-            texts[table.ref, column].update(by_origin)
-    best = ((subject, best_description(by_origin)) for subject, by_origin in texts.items())
-    return {subject: description for subject, description in best if description}
+@dataclass(frozen=True)
+class Written:
+    """What one file says of one table."""
+
+    table: tuple[str, ...]
+    """The parts of its name, as the file has them."""
+    texts: list[tuple[str | None, Mapping[str, str]]]
+    """For a column, or with None for the table: origin to text."""
 
 
-def described_tables(
-    project: Project, connection_name: str, tables: Sequence[Table]
-) -> set[TableRef]:
-    """Those that some file has a text for. Only the names of `tables` are read."""
-    written = _written(project, connection_name, Tables(tables))
-    return {table.ref for table, _, texts in written if texts}
-
-
-def _written(
-    project: Project, connection_name: str, tables: Tables
-) -> Iterator[tuple[Table, str | None, Mapping[str, str]]]:
-    """Of two texts with one origin, the later wins."""
+def written_texts(project: Project, connection_name: str) -> Iterator[Written]:
+    """Of two texts with one origin, the later counts."""
     for source in list_sources(project, connection_name):
-        if table := tables.find(source.table_name):
-            yield table, None, source.descriptions
-            yield from ((table, c.name, c.descriptions) for c in source.columns if not c.expr)
+        if source.table_name:
+            columns = ((c.name, c.descriptions) for c in source.columns if not c.expr)
+            yield Written(
+                (*split_name(source.table_name),), [(None, source.descriptions), *columns]
+            )
     for imported in read_imports(project, connection_name).items.values():
         for entry in imported.tables:
-            if table := tables.by_ref.get(entry.table):
-                for name, text in ((None, entry.description), *entry.columns.items()):
-                    yield table, name, {imported.origin: text} if text else {}
+            ref, texts = entry.table, ((None, entry.description), *entry.columns.items())
+            if entry.description or entry.columns:
+                parts = ref.catalog or "", ref.db or "", ref.name
+                yield Written(parts, [(name, {imported.origin: t}) for name, t in texts if t])
     for notes in read_notes(project, connection_name).items.values():
-        if table := tables.find(notes.table):
-            yield table, None, notes.descriptions
-            yield from ((table, name, texts) for name, texts in notes.columns.items())
+        yield Written(
+            (*split_name(notes.table),), [(None, notes.descriptions), *notes.columns.items()]
+        )
+
+
+def best_descriptions(written: Iterable[Written], tables: Tables) -> dict[Subject, Description]:
+    """For all that something was written about. The best may be the database's comment."""
+    texts: dict[Subject, dict[str, str | None]] = {}
+    for each in written:
+        if table := tables.find_parts(each.table):
+            ref = table.ref
+            comments = {None: table.comment} | {c.name: c.comment for c in table.columns}
+            for name, by_origin in each.texts:
+                if name in comments or (name := column_named(table, name or "")):
+                    texts.setdefault((ref, name), {DATABASE: comments[name]}).update(by_origin)
+    best = ((subject, best_description(by_origin)) for subject, by_origin in texts.items())
+    return {subject: description for subject, description in best if description}

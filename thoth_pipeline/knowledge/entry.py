@@ -83,7 +83,8 @@ class Entry(BaseModel):
                 raise ValueError(f"the key {name!r} is given twice")
             if name and value is not None:
                 matched[name] = value
-        for key in given:
+        # A newer release may have keys of its own, and its version is the thing to report.
+        for key in given if matched.get("format_version", 1) == 1 else ():
             if key not in known and (meant := _near_miss(cls, str(key))) and meant not in matched:
                 raise ValueError(f"unknown key {key!r}. Did you mean {meant}?")
         return matched

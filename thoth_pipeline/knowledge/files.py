@@ -1,17 +1,19 @@
 """Where knowledge lives, and reading a folder of it again only where a file changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.project.documents import NewerFormat
+from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.files import FileState, file_states
 from thoth_pipeline.project.folder import Project
 
 MARKDOWN = (".md",)
 YAML = (".yaml", ".yml")
 JSON = (".json",)
+MAX_REASONS_SHOWN = 3
 
 T = TypeVar("T")
 
@@ -24,14 +26,24 @@ class Contents(Generic[T]):
     """By file name, as are the two below."""
     items: dict[str, T]
     errors: dict[str, str]
-    """Why a file was left out. `tht knowledge check` reports these."""
+    """Why a file was left out."""
 
-    def error_of(self, stem: str) -> str | None:
-        named = (why for n, why in self.errors.items() if Path(n).stem.lower() == stem.lower())
-        return next(named, None)
+    def require_readable(self, stem: str) -> None:
+        """Before saying that there is no such file, and before writing in its place."""
+        for name, why in self.errors.items():
+            if Path(name).stem.casefold() == stem.casefold():
+                raise Refused(f"{why.rstrip('.')}. Repair the file, or delete it.")
 
 
 _last_read: dict[Path, Contents[Any]] = {}
+
+
+def left_out(reasons: Sequence[str]) -> str:
+    """A warning for wherever the files that could not be read would have shown, or nothing."""
+    lines = [f"Left out, as it cannot be read: {why}" for why in reasons[:MAX_REASONS_SHOWN]]
+    if more := len(reasons) - len(lines):
+        lines.append(f"`tht knowledge check` lists {more:,} more.")
+    return "\n".join(lines)
 
 
 def ktx_schema_dir(project: Project, connection_name: str) -> Path:
@@ -47,7 +59,10 @@ def imports_dir(project: Project, connection_name: str) -> Path:
 
 
 def read_folder(folder: Path, suffixes: tuple[str, ...], read: Callable[[Path], T]) -> Contents[T]:
-    """One malformed file costs only itself."""
+    """One malformed file costs only itself. One from a newer release is refused.
+
+    A newer page is only left out: it may belong to a connection that the caller cannot use.
+    """
     stamps = {
         name: state
         for name, state in file_states(folder).items()
@@ -64,6 +79,8 @@ def read_folder(folder: Path, suffixes: tuple[str, ...], read: Callable[[Path], 
         try:
             now.items[name] = read(folder / name)
         except (ThothError, OSError) as error:
+            if isinstance(error, NewerFormat) and suffixes != MARKDOWN:
+                raise
             now.errors[name] = str(error)
     _last_read[folder] = now
     return now

@@ -84,16 +84,21 @@ def read_layer(project: Project, connection_name: str, writing: Source | None = 
     return layer.selections[key]
 
 
+def unreadable_sources(project: Project, connection_name: str) -> list[str]:
+    """Why each file that would have added to the layer was left out."""
+    readers = read_own_sources, read_ktx_schemas, read_imports
+    return [why for read in readers for why in read(project, connection_name).errors.values()]
+
+
 def list_sources(project: Project, connection_name: str) -> list[Source]:
     return list(read_layer(project, connection_name).by_name.values())
 
 
 def read_source(project: Project, connection_name: str, name: str) -> Source:
+    read_own_sources(project, connection_name).require_readable(name)
     sources = read_layer(project, connection_name).by_name
     if source := sources.get(name.casefold()):
         return source
-    if error := read_own_sources(project, connection_name).error_of(name):
-        raise Refused(error)
     known = [source.name for source in sources.values()]
     raise UnknownName("semantic-layer source", name, closest(name, known))
 

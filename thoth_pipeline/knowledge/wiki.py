@@ -128,12 +128,20 @@ def list_pages(project: Project, connections: Collection[str] | None = None) -> 
     return [page for page in read_wiki(project).items.values() if page.shown(allowed, wanted)]
 
 
+def unreadable_pages(project: Project) -> list[str]:
+    """Why each was left out. Nobody knows whose it is, so a limited caller learns only how many."""
+    errors = list(read_wiki(project).errors.values())
+    if errors and limited_audience(project):
+        return [f"{len(errors):,} of the wiki's files. `tht knowledge check` says why."]
+    return errors
+
+
 def read_page(project: Project, key: str) -> WikiPage:
     """Another connection's page is as unknown as one that does not exist."""
     pages = {page.key: page for page in list_pages(project)}
     alike = (page for name, page in pages.items() if name.casefold() == key.casefold())
     if page := pages.get(key) or next(alike, None):
         return page
-    if (error := read_wiki(project).error_of(key)) and not limited_audience(project):
-        raise Refused(error)
+    if not limited_audience(project):
+        read_wiki(project).require_readable(key)
     raise UnknownName("wiki page", key, closest(key, pages))
