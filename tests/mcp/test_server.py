@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
 from tests.support.projects import THT, alter, write_project
-from tests.support.sessions import shop_session
+from tests.support.sessions import decide, shop_session
 from tests.support.tool_calls import every_call
 from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.review.gating.gates import pending_gate, respond
@@ -82,6 +82,24 @@ def test_prompts_scope_errors_and_a_changed_config(project):
             assert (await error_of(client, "db")).startswith("table_excluded")
 
     asyncio.run(journey())
+
+
+def test_an_assistant_is_told_what_the_skill_says_it_is(project):
+    unwritten, linking = (shop_session(project, phase, connection="db") for phase in ("F3", "F4"))
+    decide(linking, "note_added", "Tables", detail="Leave refunds out.")
+    for table in ("payments", "products"):
+        decide(linking, "table_promoted", table)
+
+    async def journey():
+        async with connect(project) as client:
+            confirm = {"session": unwritten.id, "kind": "phase"}
+            refusal = await client.call_tool("reviewer_confirm", confirm)
+            shown = await client.call_tool("session_show", {"session": linking.id})
+            return refusal.content[0].text, shown.content[0].text
+
+    refusal, shown = asyncio.run(journey())
+    assert "`rewrite_question`" in refusal and "tht " not in refusal
+    assert all(each in shown for each in ("(sqlite)", "Leave refunds out.", "error disconnected"))
 
 
 def test_a_gate_outlives_a_client_that_gave_up(project):

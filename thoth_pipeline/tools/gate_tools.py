@@ -22,6 +22,7 @@ from thoth_pipeline.review.gating.widgets import (
 from thoth_pipeline.review.refusals import refuse_errors
 from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.review.sessions.session import Session, open_session
+from thoth_pipeline.review.workflow import DONE
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.markdown import bullets, code, escape, paragraphs
 from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
@@ -175,9 +176,8 @@ def _wait(context: Context, session: Session, gate_id: str, since: float) -> Too
     structured = {"status": gate.status, "gate": gate.id, "phase": phase, "link": link}
     if answer := gate.answer:
         control = answer.response.control if isinstance(answer.response, ControlResponse) else None
-        said = paragraphs(
-            _in_words(answer.response), _recorded(answer.recorded), f"The session is in {phase}."
-        )
+        now = f"The answer is signed: {link}" if phase == DONE else f"The session is in {phase}."
+        said = paragraphs(_in_words(answer.response), _recorded(answer.recorded), now)
         given = {"response": answer.response, "control": control, "recorded": answer.recorded}
         return ToolResult(said, structured | given)
     return ToolResult(_unanswered(session, gate, link), structured)
@@ -191,7 +191,7 @@ def _unanswered(session: Session, gate: Gate, link: str) -> str:
         )
     return (
         f"Pending: the reviewer has not answered yet. They can at {link} (served by `tht up`), or "
-        f"with `tht review --session {session.id}`. To keep waiting, call `reviewer_wait` with "
+        f"with `tht review {session.id}`. To keep waiting, call `reviewer_wait` with "
         f"session {code(session.id)} and gate {code(gate.id)}."
     )
 

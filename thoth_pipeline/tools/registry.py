@@ -33,6 +33,15 @@ from thoth_pipeline.project.errors import ThothError, UnknownName, closest, did_
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.scope import OutOfScope, check_scope
 
+# An error names the command that fixes it, which an assistant's shell may not run.
+TOOL_FOR_COMMAND = {
+    "`tht session set-question`": "`rewrite_question`",
+    "`tht cte plan`": "`write_cte_plan`",
+    "`tht cte write`": "`write_cte`",
+    "`tht cte test`": "`test_cte`",
+    "`tht session set-sql`": "`write_final_sql`",
+}
+
 
 class Arguments(Record):
     """What a tool takes, or an object within that. An unknown key is an error."""
@@ -83,8 +92,11 @@ class ToolResult:
 
     @classmethod
     def failure(cls, error: ThothError | OSError, **fields: Any) -> Self:
-        said = error.code if isinstance(error, OutOfScope) else str(error)
-        return cls(f"Error: {error}", {**fields, "error": said}, getattr(error, "exit_code", 1))
+        message = str(error)
+        for command, name in TOOL_FOR_COMMAND.items():
+            message = message.replace(command, name)
+        said = error.code if isinstance(error, OutOfScope) else message
+        return cls(f"Error: {message}", {**fields, "error": said}, getattr(error, "exit_code", 1))
 
 
 Handler = Callable[[Context, Any], ToolResult]

@@ -15,7 +15,8 @@ DETAIL_LENGTH_SHOWN = 1_000
 
 def choice_line(choice: Choice) -> str:
     detail = f": {escape(choice.detail, DETAIL_LENGTH_SHOWN)}" if choice.detail else ""
-    return f"{choice.type} {code(choice.subject)}{detail}"
+    why = f" ({escape(choice.rationale, DETAIL_LENGTH_SHOWN)})" if choice.rationale else ""
+    return f"{choice.type} {code(choice.subject)}{detail}{why}"
 
 
 def section(title: str, items: Iterable[str]) -> str:
@@ -31,19 +32,21 @@ def findings_markdown(findings: Sequence[Finding]) -> str:
 
 def state_markdown(state: State) -> str:
     """What was decided and what is written, so that a model can resume from it alone."""
-    curation, phases = state.curation, state.history.phases.values()
+    curation, history = state.curation, state.history
     others = [
         choice
-        for phase in phases
-        for choice in phase.choices
+        for phase in history.phases
+        for choice in history.choices(phase)
         if not choice.type.endswith(("_promoted", "_excluded"))
     ]
+    words = [d for d in state.history.decisions if d.type in ("note_added", "phase_reopened")]
     return paragraphs(
         section("Assumptions", map(escape, state.question.assumptions)),
         section("Promoted tables", map(code, curation.tables)),
         section("Output columns", map(code, curation.columns)),
         section("Excluded", map(code, curation.excluded_tables + curation.excluded_columns)),
         section("Other decisions", map(choice_line, others[-CHOICES_SHOWN:])),
+        section("What the reviewer said", map(choice_line, words[-CHOICES_SHOWN:])),
         *(_cte(state, name) for name in state.drafts.plan),
         state.drafts.final_sql and f"## Final SQL\n\n{code_block(state.drafts.final_sql, 'sql')}",
     )
