@@ -8,8 +8,8 @@ import pytest
 from tests.catalog.scans import SHOP, UNREACHABLE, add_scan, column, scanned_project, table, write
 from tests.support.projects import write_project
 from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.ingest.marks import set_override
 from thoth_pipeline.joins.verdicts import record_verdict
-from thoth_pipeline.profile.overrides import set_override
 from thoth_pipeline.project.errors import Refused, ThothError, UnknownName
 from thoth_pipeline.scan.store import NoScan
 

@@ -43,6 +43,16 @@ def scanned(root):
     return counts
 
 
+def marks(root):
+    """No mark is stored while a file holds its column's values."""
+    marked = open_catalog(Project.load(root)).overrides
+    if any(column == "category" for _, column in marked):
+        files = (path for path in root.rglob("*.*") if path.is_file())
+        holders = {path.name for path in files if b"kitchen" in path.read_bytes()}
+        assert holders == {"shop.sqlite", "warehouse.sql"}
+    return marked, scanned(root)
+
+
 def verdicts(root):
     joins = json.loads(call(root, "joins", "list", "--json").stdout)
     return [(join["from_table"], join["to_table"], join["status"]) for join in joins]
@@ -60,7 +70,7 @@ def questions(root):
 ACTIONS = {
     "scan": Action("scan", scanned),
     "verdict": Action("joins reject payments.order_id orders.order_id", verdicts),
-    "override": Action("privacy set products.category personal", catalog),
+    "override": Action("privacy set products.category personal", marks),
     "description": Action("knowledge describe orders.total Net.", catalog),
     "wiki": Action("wiki write revenue --replace --file -", printed("wiki read revenue"), "Net."),
     "source": Action(

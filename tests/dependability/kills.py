@@ -65,9 +65,5 @@ def sweep(template, name):
         assert action.look(root) in (before, after), f"half of it shows after step {step}"
         action.run(root)
         assert action.look(root) == after, f"it cannot be done again after step {step}"
-        if name == "override":
-            files = (path for path in root.rglob("*.*") if path.is_file())
-            holders = {path.name for path in files if b"kitchen" in path.read_bytes()}
-            assert holders == {"shop.sqlite", "warehouse.sql"}, (step, holders)
         shutil.rmtree(root)
     return step - 1

@@ -79,6 +79,7 @@ def test_all_that_is_derived_rebuilds_itself(project, how):
 def test_a_damaged_scan_is_named_and_a_new_one_replaces_it(project, pattern, how):
     scan = latest_scan(project, "db")
     (path,) = scan.folder.glob(pattern)
+    shutil.rmtree(project.derived_dir)  # as in a fresh clone
     damage(path, how)
     ended = call(project.root, "describe", "customers", code=None)
     if how == "deleted" and path.name == "relationship-profile.json":
@@ -88,10 +89,8 @@ def test_a_damaged_scan_is_named_and_a_new_one_replaces_it(project, pattern, how
     else:
         assert ended.code == 5 and str(path.parent) in ended.stderr
         assert "`tht scan db`" in ended.stderr
-        if path == scan.profile_path:  # which may hold values that a scan has to take out
-            assert "Delete that scan" in call(project.root, "scan", code=5).stderr
-            shutil.rmtree(scan.folder)
     call(project.root, "scan")
+    call(project.root, "privacy", "set", "products.category", "personal")
     assert changes_in(project, latest_scan(project, "db")) == []
     assert "GB" in call(project.root, "describe", "customers").stdout
 

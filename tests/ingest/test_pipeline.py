@@ -4,15 +4,17 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import psycopg
 import pytest
 
 from tests.support.projects import ENGINES, SHOP, alter, tht
-from thoth_pipeline.ingest import batches, cache
+from thoth_pipeline.ingest import journal
 from thoth_pipeline.ingest.batches import plan_batches, profile_batch
 from thoth_pipeline.ingest.pipeline import enrich_latest, introspect_connection, scan_connection
 from thoth_pipeline.model.structure import Table
+from thoth_pipeline.profile import table as profiling
 from thoth_pipeline.scan.store import Scan, list_scans, profile_version
 from thoth_pipeline.warehouse.base import Disconnected, OverLimit
 
@@ -39,20 +41,24 @@ def version(scanned):
 
 @pytest.fixture
 def reads(monkeypatch):
-    """The names of the tables that are profiled afresh. A function in `before` runs first."""
+    """The names of the tables that are counted afresh. One in `before` runs ahead of any query."""
 
     class Reads(list):
         def __init__(self):
             self.before = {}
 
-    seen, original = Reads(), batches.profile_table
+    seen, read_sample, count = Reads(), profiling.read_sample, profiling._count
 
-    def watched(warehouse, table, *arguments, **options):
+    def reading(warehouse, table, *arguments):
+        seen.before.pop(table.name, int)()
+        return read_sample(warehouse, table, *arguments)
+
+    def counting(warehouse, table, *arguments):
         seen.append(table.name)
-        seen.before.get(table.name, int)()
-        return original(warehouse, table, *arguments, **options)
+        return count(warehouse, table, *arguments)
 
-    monkeypatch.setattr(batches, "profile_table", watched)
+    monkeypatch.setattr(profiling, "read_sample", reading)
+    monkeypatch.setattr(profiling, "_count", counting)
     return seen
 
 
@@ -66,8 +72,8 @@ def test_the_version_follows_the_data_alone(make_project, engine):
     project = make_project(SHOP, engine, profile={"sample_rows": 8})
     first = version(scan(project))
     assert version(scan(project)) == first
-    for journal in project.derived_dir.glob("profile/db/*"):
-        journal.write_bytes(journal.read_bytes()[:999] + b"\xff damaged}\n")
+    for name in ("proofs.json", "1.journal"):
+        (project.derived_dir / "profile" / "db" / name).write_bytes(b"\xff damaged}\n")
     assert version(scan(project)) == first
     alter(project, "UPDATE payments SET amount = amount + 1")
     assert version(scan(project)) != first
@@ -89,13 +95,48 @@ def test_a_killed_scan_stores_nothing_and_resumes(make_project, reads, monkeypat
     for window, reread in ((3600, range(3)), (0, [5])):
         assert subprocess.run([sys.executable, "-c", KILLED_SCAN], cwd=project.root).returncode == 9
         assert len(list_scans(project, "db")) == (0 if window else 1)
-        monkeypatch.setattr(cache, "RESUME_SECONDS", window)
+        monkeypatch.setattr(journal, "RESUME_WINDOW", timedelta(seconds=window))
         reads.clear()
         future = time.time() + 99  # so that the file proves nothing
         os.utime(project.connection().url.database, (future, future))
         scan(project)
         assert len(reads) in reread
     assert len(set(map(version, list_scans(project, "db")))) == 1
+
+
+def interrupted(project, **options):
+    def stop(stage, *_):
+        if stage == "Joins":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        scan(project, progress=stop, **options)
+    return datetime.now(UTC)
+
+
+def test_a_resumed_scan_counts_again_a_table_whose_sample_changed(make_project, reads):
+    project = make_project()
+    stopped = interrupted(project)
+    alter(project, "UPDATE products SET stock = 1")
+    reads.clear()
+    resumed = scan(project)
+    assert (reads, resumed.profile.columns["products.stock"].maximum) == (["products"], "1")
+    assert resumed.header.extracted_at > stopped
+
+
+@pytest.mark.parametrize("in_steps", [False, True])
+def test_a_scan_bears_the_date_of_counts_that_it_cannot_vouch_for(make_project, reads, in_steps):
+    project = make_project(include="orders", profile={"sample_rows": 8})
+    connection, stopped = project.connection(), interrupted(project, exact=True)
+    alter(project, "UPDATE products SET stock = 1")
+    os.utime(connection.url.database, (1, 1))  # so that the file is a proof, but another one
+    reads.clear()
+    if in_steps:
+        introspect_connection(project, connection)
+    resumed = (enrich_latest if in_steps else scan_connection)(project, connection, exact=True)
+    assert (reads, resumed.header.extracted_at < stopped) == ([], True)
+    again = scan(project, exact=True)
+    assert (reads, again.header.extracted_at > stopped) == (["orders"], True)
 
 
 def test_batches_add_up_to_one_scan(make_project, reads):

@@ -6,9 +6,11 @@ import pytest
 
 from tests.support.projects import ENGINES, alter, tht, write_project
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.ingest.batches import profile_batch
+from thoth_pipeline.ingest.marks import set_override
+from thoth_pipeline.ingest.pipeline import enrich_latest, introspect_connection, scan_connection
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.profile.overrides import privacy_path, set_override
+from thoth_pipeline.profile.overrides import privacy_path
 from thoth_pipeline.project.errors import Refused
 
 PASSWORD = "quince-Lantern-77"
@@ -30,6 +32,12 @@ SEEDED = [
     *("qwzlogin", "vvklogin", "Zebedea", "Wulfrica", "leak.invalid", "RSSMRA85", "7654321"),
     *("1961-07-23", "1958-11-02", "hushhush", "Ysolde", "Xanthe", PASSWORD),
 ]
+UNDECLARED = """
+CREATE TABLE members (username TEXT PRIMARY KEY);
+INSERT INTO members VALUES ('qwzlogin'), ('vvklogin'), ('jjxlogin'), ('kkplogin');
+CREATE TABLE loans (id INTEGER PRIMARY KEY, member TEXT, shelf TEXT);
+INSERT INTO loans (member, shelf) SELECT a.username, 'Bergamo' FROM members a, members b;
+"""
 CLIENTI = TableRef(None, None, "clienti")
 
 
@@ -82,6 +90,75 @@ def test_marking_a_key_scrubs_the_columns_that_point_at_it(make_project):
     assert found_in(project, "qwzlogin")
     set_override(project, "db", CLIENTI, "code", True)
     assert not found_in(project, "qwzlogin")
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_value_that_only_a_join_shows_personal_is_never_on_disk(make_project, exact):
+    project = make_project(UNDECLARED, profile={"sample_rows": 12, "concurrency": 1})
+    connection, leaks = project.connection(), []
+
+    def search(*_):
+        leaks.extend(found_in(project, "qwzlogin", "vvklogin"))
+
+    profile_batch(project, connection, introspect_connection(project, connection).tables)
+    search()
+    stored = enrich_latest(project, connection, exact=exact, progress=search)
+    assert stored.profile.columns["loans.member"].personal == "name"
+    assert (leaks, found_in(project, "qwzlogin", "Bergamo")) == ([], ["Bergamo"])
+
+
+@pytest.mark.parametrize("pointing", ["by hand", "since excluded"])
+def test_marking_follows_every_join_whose_values_are_stored(make_project, pointing):
+    project = make_project(SCRIPT.replace("username", "code"))
+    if pointing == "by hand":
+        alter(project, "CREATE TABLE x (y TEXT); INSERT INTO x VALUES ('qwzlogin'), ('zzz')")
+    scan(project)
+    if pointing == "by hand":
+        tht(project, "joins", "add", "x.y", "clienti.code")
+    else:
+        project.config_path.write_text(project.config_path.read_text() + "    exclude: ordini\n")
+    tht(project, "privacy", "set", "clienti.code", "personal")
+    assert not found_in(project, "qwzlogin")
+
+
+def reformatted(content):
+    return json.dumps(json.loads(content) | {"theirs": 1}, indent=2)
+
+
+def known_by_key(content):
+    profile = json.loads(reformatted(content))
+    for entry in profile["columns"].values():
+        del entry["table"], entry["column"]
+    return json.dumps(profile)
+
+
+@pytest.mark.parametrize("rewrite", [reformatted, known_by_key])
+def test_a_profile_that_another_tool_wrote_is_scrubbed_and_keeps_the_rest(make_project, rewrite):
+    project = make_project(SCRIPT)
+    path = scan(project).profile_path
+    path.write_text(rewrite(path.read_text()))
+    set_override(project, "db", CLIENTI, "badge", True)
+    assert found_in(project, "kestrel", "Bergamo", "theirs") == ["Bergamo", "theirs"]
+
+
+def test_a_damaged_older_profile_goes_with_its_values(make_project):
+    project = make_project(SCRIPT)
+    older = scan(project).profile_path
+    scan(project)
+    older.write_bytes(older.read_bytes().partition(b"ptarmigan")[0])
+    set_override(project, "db", CLIENTI, "badge", True)
+    assert not found_in(project, "kestrel")
+
+
+def test_revealing_one_of_the_columns_that_a_name_fits_keeps_the_others_hidden(make_project):
+    twice = "CREATE SCHEMA {0}; CREATE TABLE {0}.t AS SELECT '{0}-value' AS c;"
+    project = make_project(twice.format("one") + twice.format("two"), "duckdb")
+    privacy_path(project, "db").parent.mkdir(parents=True)
+    privacy_path(project, "db").write_text("personal: [T.c]")
+    scan(project)
+    tht(project, "privacy", "set", "one.t.c", "not-personal")
+    scan(project)
+    assert found_in(project, "one-value", "two-value") == ["one-value"]
 
 
 def test_a_column_marked_not_personal_gets_its_values_back(make_project):

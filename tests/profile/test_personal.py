@@ -1,6 +1,6 @@
 import pytest
 
-from thoth_pipeline.model.profile import ColumnStatistics
+from thoth_pipeline.model.profile import ColumnStatistics, ValueCount
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.profile.personal import personal_by_name
 from thoth_pipeline.profile.privacy import Verdict, apply_privacy, judge
@@ -41,6 +41,10 @@ BY_VALUE = [
     ("ip_address", ["192.0.2.17"]),
     ("name", ["Mario Rossi", "BIANCHI GIULIA", "Xiadani Quispe"]),
     ("name", ["Smith, John", "Nicolò Ferri"]),
+    ("religion", ["Roman Catholic", "None", "Muslim", "Other"]),
+    ("ethnicity", ["White", "Black", "Hispanic or Latino", "Pacific Islander"]),
+    ("health", ["Diabete di tipo 2", "Ipertensione", "Frattura"]),
+    (None, ["White", "Black", "Red"]),
     (None, ["Milano", "San Giovanni Rotondo", "Reggio Emilia", "New York", "Santa Maria", "Bari"]),
     (None, ["Espresso Machine", "Blue Kettle", "Olio di oliva 500 ml", "2 Way Radio Set"]),
     (None, ["in_transit", "Spedito", "Carta di credito", "Via aerea", "Corso di inglese 2"]),
@@ -49,6 +53,27 @@ BY_VALUE = [
     (None, ["268af621-76d7-4c78-9441-144fd139821a", "8001234567897", "1700000000"]),
     (None, ["English" + " " * 200, "Italian" + " " * 200]),
 ]
+SENSITIVE = {
+    "salary": """t.salary t.AnnualSalary t.basesalary t.hourly_wage t.salary_band t.stipendio_lordo
+        t.Jahresgehalt t.salaire_net t.sueldo dim_customer.YearlyIncome employees.bonus
+        emp.sal employees.commission_pct payroll.net_pay loans.applicant_income clienti.reddito
+        salaries.amount stipendi.importo dipendenti.RAL t.salary_per_year t.salary_after_tax""",
+    "health": """t.diagnosis t.diagnosis_code t.icd10 t.blood_type t.gruppo_sanguigno t.hiv_status
+        t.is_pregnant t.patologia t.Krankheit patients.condition pazienti.terapia diagnoses.code
+        dim_patient.diagnosis clinical_events.treatment patient_allergy_types.allergy""",
+    "religion": "t.religion t.religione t.religious_affiliation t.Konfession members.faith",
+    "ethnicity": "t.ethnicity t.ethnic_group t.origine_etnica students.race t.patient_race",
+    "politics": "t.political_party t.union_member t.sindacato",
+    "sexuality": "t.sexual_orientation t.orientamento_sessuale",
+    "criminal_record": "t.criminal_record t.precedenti_penali",
+    "biometric": "t.biometric_data users.fingerprint",
+    None: """products.price orders.total orders.status orders.commission financials.net_income
+        results.race items.condition servers.health_status coins.denomination experiments.treatment
+        customers.pay_method customers.bonus_points customers.gender contracts.party
+        jobs.min_salary t.salary_currency t.diagnosis_id t.diagnosis_date t.wage_expense t.sewage
+        dim_diagnosis.diagnosis_name allergy_types.allergy countries.religion salaries.emp_no
+        products.prescription users.is_disabled t.diagnostic_code keys.fingerprint paints.ral""",
+}
 TABLE = Table(name="t")
 
 
@@ -65,6 +90,27 @@ def test_by_name(kind):
 @pytest.mark.parametrize(("kind", "values"), BY_VALUE)
 def test_by_value(kind, values):
     assert judge(TABLE, column(), values, {}) == Verdict(kind)
+
+
+@pytest.mark.parametrize("kind", SENSITIVE)
+def test_what_is_private_about_a_person(kind):
+    def found(table, name):
+        owned = Table(name=table, columns=[column("emp_no"), column(name)])
+        return judge(owned, column(name), [], {}).personal
+
+    kinds = {name: found(*name.split(".")) for name in SENSITIVE[kind].split()}
+    assert kinds == dict.fromkeys(kinds, kind)
+
+
+def test_a_list_of_diseases_is_nobodys():
+    listed = Table(name="diseases", columns=[column("id"), column("code")])
+    assert not judge(listed, column("code"), ["E11"], {}).personal
+
+
+def test_a_scan_made_under_fewer_rules_is_judged_again():
+    stored = ColumnStatistics(sample_values=("900",), top_values=(ValueCount("900", 1),))
+    shown = apply_privacy(TABLE, column("salary", "number"), stored, {})
+    assert shown == ColumnStatistics(personal="salary")
 
 
 def test_a_name_counts_only_with_a_type_that_fits():

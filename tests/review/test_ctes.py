@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support.sessions import CTES, approve_ctes, decide, drive, shop_session
+from thoth_pipeline.ingest.marks import set_override
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.profile.overrides import set_override
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.answers.datamart import write_datamart
 from thoth_pipeline.review.answers.exports import first_rows

@@ -4,7 +4,8 @@ import heapq
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from thoth_pipeline.ingest.cache import open_cache
+from thoth_pipeline.ingest.journal import Journal
+from thoth_pipeline.ingest.unchanged import Proofs
 from thoth_pipeline.model.profile import ColumnProfile
 from thoth_pipeline.model.structure import COMPUTED_KINDS, Table
 from thoth_pipeline.profile.sample import Sample
@@ -57,39 +58,33 @@ def profile_batch(
     """One of the planned batches. `pipeline.enrich_latest` resumes from them, and finds joins."""
     with open_warehouse(connection) as warehouse:
         warehouse.begin_scan(budget_share(connection))
-        run_batch(project, warehouse, tables, exact=exact)
+        proofs = Proofs(project, warehouse, tables, exact=exact)
+        unchanged = proofs.unchanged()
+        with Journal(proofs) as journal:
+            run_batch(warehouse, [t for t in tables if t.ref not in unchanged], journal)
 
 
 def run_batch(
-    project: Project,
     warehouse: Warehouse,
     tables: Sequence[Table],
-    *,
-    exact: bool,
+    journal: Journal,
     listener: Listener | None = None,
     progress: Progress | None = None,
 ) -> list[TableResult]:
-    """`listener` sees each readable table, with its sample if one was read, on a worker thread."""
+    """`listener` sees each readable table with its sample, on a worker thread."""
+    exact, overrides = journal.proofs.exact, journal.proofs.overrides
 
     def profile(table: Table) -> TableResult:
-        sample = None
-        if (result := cache.get(table)) is None:
-            result, sample = profile_table(warehouse, table, overrides, exact=exact)
-            cache.put(table, result)
+        result, sample = profile_table(warehouse, table, overrides, exact=exact, once=journal.once)
         if listener and result.columns:
             with taking_turns(sample):
                 listener(table, sample, result.columns)
         return result
 
     results = []
-    warehouse.begin_scan()
     if warehouse.bills_bytes:  # the cheapest first, so that a budget covers the most tables
         tables = sorted(tables, key=lambda table: warehouse.bytes_read(table, whole=exact))
-    with (
-        open_cache(project, warehouse, tables, exact=exact) as cache,
-        ThreadPoolExecutor(warehouse.concurrency) as pool,
-    ):
-        overrides = cache.privacy.resolve(tables)
+    with ThreadPoolExecutor(warehouse.concurrency) as pool:
         try:
             for future in as_completed([pool.submit(profile, table) for table in tables]):
                 results.append(future.result())

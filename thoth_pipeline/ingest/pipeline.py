@@ -1,14 +1,19 @@
 """All of `tht scan`, and its steps for callers that run them apart."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from typing import NamedTuple
 
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.ingest import cache
 from thoth_pipeline.ingest.batches import Progress, budget_share, plan_batches, run_batch
+from thoth_pipeline.ingest.journal import Journal
+from thoth_pipeline.ingest.unchanged import Proofs, keep_proofs
 from thoth_pipeline.joins.discovery import Discovery
 from thoth_pipeline.joins.graph import effective_joins
+from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.profile import MARKED, NO_VALUES, Profile
 from thoth_pipeline.model.structure import ScanWarning, Table
 from thoth_pipeline.profile.overrides import (
@@ -33,6 +38,12 @@ UNSETTLED = (
 )
 
 
+class _Measured(NamedTuple):
+    enrichment: Enrichment
+    proofs: dict[TableRef, str]
+    """Of the tables that a rescan may skip."""
+
+
 def scan_connection(
     project: Project,
     connection: Connection,
@@ -46,10 +57,11 @@ def scan_connection(
         report("Structure", 0, 1)
         with open_warehouse(connection) as warehouse:
             tables = read_structure(project, warehouse)
+            warehouse.begin_scan()
             measured = _measure(project, warehouse, tables, exact, report)
         report("Catalog", 0, 1)
-        with _storing(project, connection, tables, measured) as enrichment:
-            scan = write_scan(project, connection, tables, enrichment)
+        write = partial(write_scan, project, connection, tables)
+        scan = _store(project, connection, tables, measured, write)
     open_catalog(project, connection.name)
     return scan
 
@@ -73,8 +85,8 @@ def enrich_latest(
         with open_warehouse(connection) as warehouse:
             warehouse.begin_scan(budget_share(connection))
             measured = _measure(project, warehouse, scan.tables, exact, progress or _ignore)
-        with _storing(project, connection, scan.tables, measured) as enrichment:
-            return enrich_scan(project, connection, scan, enrichment)
+        write = partial(enrich_scan, project, connection, scan)
+        return _store(project, connection, scan.tables, measured, write)
 
 
 def _ignore(*_: object) -> None:
@@ -86,39 +98,52 @@ def _one_at_a_time(project: Project, connection: Connection) -> AbstractContextM
     return locked(project.lock_path(f"scan-{connection.name}"))
 
 
-@contextmanager
-def _storing(
-    project: Project, connection: Connection, tables: Sequence[Table], measured: Enrichment
-) -> Iterator[Enrichment]:
-    """`measured` as it may be stored now. No override changes until the block ends."""
+def _store(
+    project: Project,
+    connection: Connection,
+    tables: Sequence[Table],
+    measured: _Measured,
+    write: Callable[[Enrichment], Scan],
+) -> Scan:
+    """Without the values that a join, or a mark made during the scan, shows to be personal."""
+    enrichment, profile = measured.enrichment, measured.enrichment.profile
     with privacy_lock(project, connection.name):
         overrides = load_overrides(project, connection.name, tables)
-        columns = dict(measured.profile.columns)
+        columns = dict(profile.columns)
         found = {(c.table, c.column): c.personal for c in columns.values() if c.personal}
         marked = {column: MARKED for column, personal in overrides.items() if personal}
-        joins = effective_joins(project, connection.name, tables, measured.relationships)
-        kinds = with_references(marked | found, tables, joins, overrides)
+        joins = effective_joins(project, connection.name, tables, enrichment.relationships)
+        kinds = with_references(marked | found, joins, overrides)
         late = {column: kind for column, kind in kinds.items() if column not in found}
         for key, entry in columns.items() if late else ():
             if kind := late.get((entry.table, entry.column)):
                 columns[key] = entry.model_copy(update=NO_VALUES | {"personal": kind})
         scrub_older_scans(project, connection.name, kinds)
-        cache.finish(project, connection.name, forget={table for table, _ in late})
-        yield replace(measured, profile=measured.profile.model_copy(update={"columns": columns}))
+        scan = write(replace(enrichment, profile=profile.model_copy(update={"columns": columns})))
+        # Those are read again next time, in case the join is rejected and their values may return.
+        forgotten = {table for table, _ in late}
+        proofs = (proof for table, proof in measured.proofs.items() if table not in forgotten)
+        keep_proofs(project, scan, proofs)
+    return scan
 
 
 def _measure(
     project: Project, warehouse: Warehouse, tables: Sequence[Table], exact: bool, report: Progress
-) -> Enrichment:
-    connection, driver = warehouse.connection, warehouse.driver
+) -> _Measured:
+    connection, driver, started = warehouse.connection, warehouse.driver, datetime.now(UTC)
     discovery = Discovery(project, warehouse, tables)
-    largest_first = [t for batch in plan_batches(connection, tables, 1, exact=exact) for t in batch]
-    read = run_batch(
-        project, warehouse, largest_first, exact=exact, listener=discovery.add, progress=report
-    )
+    wanted = [t for batch in plan_batches(connection, tables, 1, exact=exact) for t in batch]
+    proofs = Proofs(project, warehouse, wanted, exact=exact)
+    by_ref = proofs.unchanged_results()
+    for table in wanted:
+        if table.ref in by_ref and by_ref[table.ref].columns:
+            discovery.add(table, None, by_ref[table.ref].columns)
+    with Journal(proofs) as journal:
+        unread = [table for table in wanted if table.ref not in by_ref]
+        read = run_batch(warehouse, unread, journal, discovery.add, report)
     report("Joins", 0, 1)
     relationships = discovery.finish()
-    by_ref = {result.profile.table: result for result in read}
+    by_ref |= {result.profile.table: result for result in read}
     results = [by_ref[table.ref] for table in tables if table.ref in by_ref]
     warnings = [warning for result in results for warning in result.warnings]
     if not discovery.settled:
@@ -131,7 +156,11 @@ def _measure(
         columns={c.table.display(driver, c.column): c for each in results for c in each.columns},
         warnings=(*warnings, *_unmatched_overrides(project, connection, tables)),
     )
-    return Enrichment(profile, relationships)
+    doubtful = {warning.table for warning in warnings} | journal.dated.keys()
+    return _Measured(
+        Enrichment(profile, relationships, since=min([started, *journal.dated.values()])),
+        {table: proof for table, proof in proofs.current.items() if table not in doubtful},
+    )
 
 
 def _unmatched_overrides(

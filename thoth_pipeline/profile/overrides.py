@@ -8,16 +8,13 @@ from typing import Self
 
 from pydantic import model_validator
 
-from thoth_pipeline.model.names import TableRef, split_name
-from thoth_pipeline.model.profile import MARKED
+from thoth_pipeline.model.names import split_name
 from thoth_pipeline.model.structure import Table
-from thoth_pipeline.profile.references import ColumnRef, with_references
-from thoth_pipeline.profile.scrub import scrub
-from thoth_pipeline.project.config import Names
-from thoth_pipeline.project.documents import Document, Version1, read_yaml, write_yaml
+from thoth_pipeline.profile.references import ColumnRef
+from thoth_pipeline.project.documents import Document, Names, Version1, read_yaml
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import latest_profiled_scan, latest_scan
+from thoth_pipeline.scan.store import Scan
 
 
 class PrivacyFile(Document):
@@ -45,6 +42,25 @@ class PrivacyFile(Document):
         names = (*self.personal, *self.not_personal)
         return [name for name, found in _matches(names, tables) if not found]
 
+    def hiding(self, name: str) -> "PrivacyFile":
+        return _listing({*self.personal, name}, set(self.not_personal) - {name})
+
+    def revealing(self, column: ColumnRef, scan: Scan) -> "PrivacyFile":
+        """A name that hid this column and more becomes the names of the rest."""
+        table, own = column
+        name = table.display(scan.driver, own)
+        hidden = set(self.personal) - {name}
+        alike = [each for each in hidden if split_name(each)[-1].casefold() == own.casefold()]
+        for each, found in _matches(alike, scan.tables) if alike else ():
+            if column in found:
+                hidden.remove(each)
+                hidden |= {ref.display(scan.driver, other) for ref, other in set(found) - {column}}
+        return _listing(hidden, {*self.not_personal, name})
+
+
+def _listing(personal: set[str], not_personal: set[str]) -> PrivacyFile:
+    return PrivacyFile(personal=tuple(sorted(personal)), not_personal=tuple(sorted(not_personal)))
+
 
 def privacy_path(project: Project, connection_name: str) -> Path:
     return project.annotations_dir(connection_name) / "privacy.yaml"
@@ -65,34 +81,6 @@ def load_overrides(
 ) -> dict[ColumnRef, bool]:
     """True for personal. Names are resolved in `tables`."""
     return read_privacy_file(project, connection_name).resolve(tables)
-
-
-def set_override(
-    project: Project, connection_name: str, table: TableRef, column: str, personal: bool
-) -> None:
-    """Marking a column personal also takes its values out of every stored scan and cache."""
-    scan = latest_scan(project, connection_name)
-
-    def others(names: Sequence[str]) -> set[str]:
-        """A name that fits this column and more becomes the names of the rest."""
-        kept = set()
-        for name, found in _matches(names, scan.tables):
-            rest = (ref.display(scan.driver, each) for ref, each in set(found) - {(table, column)})
-            kept |= set(rest) if (table, column) in found else {name}
-        return kept
-
-    with privacy_lock(project, connection_name):
-        listed = read_privacy_file(project, connection_name)
-        name = table.display(scan.driver, column)
-        hidden = {*listed.personal, name} if personal else others(listed.personal)
-        revealed = set(listed.not_personal) - {name} if personal else {*listed.not_personal, name}
-        changed = PrivacyFile(personal=tuple(sorted(hidden)), not_personal=tuple(sorted(revealed)))
-        write_yaml(privacy_path(project, connection_name), changed)
-        if personal:
-            profiled = latest_profiled_scan(project, connection_name)
-            joins = profiled.relationships.joins if profiled and profiled.relationships else ()
-            marked, overrides = {(table, column): MARKED}, changed.resolve(scan.tables)
-            scrub(project, connection_name, with_references(marked, scan.tables, joins, overrides))
 
 
 def _matches(

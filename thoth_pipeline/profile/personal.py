@@ -1,7 +1,7 @@
 """Recognizing personal data by the name of its column. `patterns.py` does it by value."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from thoth_pipeline.model.words import words
@@ -45,7 +45,7 @@ def personal_by_name(table_name: str, column_name: str) -> str | None:
     """The kind of personal data that such a column holds, such as `email`."""
     if kind := _by_phrase(column_name):
         return kind
-    if "line" in words(column_name) and _by_phrase(table_name) == "address":
+    if _by_phrase(table_name) == "address" and "line" in words(column_name):
         return "address"
     return "name" if _is_name(column_name) and holds_people(table_name, column_name) else None
 
@@ -54,7 +54,7 @@ def holds_people(table_name: str, column_name: str) -> bool:
     """`orders.customer_name`, `film.director` or `clienti.nome`."""
     subject = _subject(table_name, column_name)
     return (
-        bool(subject) and _among(subject[-1], _PEOPLE) and not holds_things(table_name, column_name)
+        bool(subject) and among(subject[-1], _PEOPLE) and not holds_things(table_name, column_name)
     )
 
 
@@ -63,7 +63,7 @@ def holds_things(table_name: str, column_name: str) -> bool:
     subject = _subject(table_name, column_name)
     # The head of a name is its last word in English, and its first in Italian.
     italian = subject and subject[0] in THINGS and subject[0].endswith(("a", "i", "o", "ie"))
-    return bool(subject) and (_among(subject[-1], THINGS) or bool(italian))
+    return bool(subject) and (among(subject[-1], THINGS) or bool(italian))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -73,23 +73,35 @@ def holds_notes(column_name: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _by_phrase(column_name: str) -> str | None:
-    parts = [word for word in words(column_name) if not word.isdigit()]
+def names_people(name: str, *, last: bool = False) -> bool:
+    """Whether any of its words is one for people, or else its `last`."""
+    return any(among(word, _PEOPLE) for word in _telling_words(name)[-1 if last else 0 :])
+
+
+def find_phrases(name: str, phrases: Mapping[str, str]) -> tuple[set[str], list[str]]:
+    """The kinds of the phrases in a name, and its other words."""
+    parts = [word for word in words(name) if not word.isdigit()]
     kinds, rest = set(), dict(enumerate(parts))
     for start in range(len(parts)):
         for end in range(start + 1, min(start + LONGEST_PHRASE, len(parts)) + 1):
-            if kind := _KINDS.get("".join(parts[start:end])):
+            if kind := phrases.get("".join(parts[start:end])):
                 kinds.add(kind)
                 rest = {at: word for at, word in rest.items() if not start <= at < end}
-    for word in rest.values():
+    return kinds, list(rest.values())
+
+
+@lru_cache(maxsize=1 << 14)
+def _by_phrase(column_name: str) -> str | None:
+    kinds, rest = find_phrases(column_name, _KINDS)
+    for word in rest:
         if (glued := _GLUED.search(word)) and word[glued.end() :] in ("", "s", "hash", "number"):
             kinds.add(_KINDS[glued[0]])
     if not kinds:
-        return WHOLE_NAMES.get("".join(parts))
+        return WHOLE_NAMES.get("".join(rest))
     kind = min(kinds, key=_RANK.index)
     # Where `address_id` points at a row, `ssn_id` and `token_key` are the thing itself.
     harmless = _ABOUT - {"id", "key"} if kind in ("secret", "national_id") else _ABOUT
-    return kind if harmless.isdisjoint(rest.values()) else None
+    return kind if harmless.isdisjoint(rest) else None
 
 
 @lru_cache(maxsize=1 << 14)
@@ -111,6 +123,6 @@ def _is_name(column_name: str) -> bool:
     return any(word in NAME_WORDS or word.endswith("name") for word in words(column_name))
 
 
-def _among(word: str, vocabulary: set[str] | frozenset[str]) -> bool:
+def among(word: str, vocabulary: set[str] | frozenset[str]) -> bool:
     singulars = (word, word.removesuffix("s"), word.removesuffix("es"), f"{word[:-3]}y")
     return not vocabulary.isdisjoint(singulars if word.endswith("s") else singulars[:1])

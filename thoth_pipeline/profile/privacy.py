@@ -1,7 +1,6 @@
 """Which of a column's values may be stored and shown. Every path to disk goes through here."""
 
 from collections.abc import Mapping, Sequence
-from itertools import starmap
 from typing import Any, NamedTuple, TypeVar
 
 from thoth_pipeline.model.profile import MARKED, NO_VALUES, ColumnStatistics
@@ -14,6 +13,7 @@ from thoth_pipeline.profile.personal import (
     personal_by_name,
 )
 from thoth_pipeline.profile.references import ColumnRef
+from thoth_pipeline.profile.sensitive import sensitive_by_name, sensitive_by_value
 
 Overrides = Mapping[ColumnRef, bool]
 S = TypeVar("S", bound=ColumnStatistics)
@@ -56,7 +56,9 @@ def apply_privacy(table: Table, column: Column, statistics: S, overrides: Overri
         return statistics.model_copy(update={"personal": None, "free_text": False})
     if statistics.personal not in (None, MARKED) or (statistics.free_text and not override):
         return statistics.model_copy(update=NO_VALUES)
-    if statistics.top_values and not override:  # only Thoth counts them, and it judged them then
+    # Only Thoth counts top values. It judged them then, though perhaps by fewer names than today.
+    textual = column.dimension_type == "string"
+    if statistics.top_values and not override and not _by_name(table, column, textual):
         return statistics
     verdict = judge(table, column, statistics.sample_values, overrides)
     return statistics.model_copy(update=screen(verdict, statistics))
@@ -81,12 +83,15 @@ def screen(verdict: Verdict, statistics: ColumnStatistics) -> dict[str, Any]:
 
 def _by_name(table: Table, column: Column, textual: bool) -> str | None:
     """A name counts only with a type that fits it: `email_sent` may be a flag or a time."""
-    parents = (key for key in table.foreign_keys if key.from_column == column.name)
-    names = [(table.name, column.name), *((key.to_table, key.to_column or "") for key in parents)]
-    kind = next(filter(None, starmap(personal_by_name, names)), None)
-    if column.dimension_type == "boolean" or (not textual and kind in NOT_NUMBERS):
-        return None
-    return None if column.dimension_type == "time" and kind != "birth_date" else kind
+    kind = personal_by_name(table.name, column.name)
+    for key in table.foreign_keys:
+        if not kind and key.from_column == column.name:
+            kind = personal_by_name(key.to_table, key.to_column or "")
+    if column.dimension_type == "time":
+        return kind if kind == "birth_date" else None
+    if not kind or column.dimension_type == "boolean" or (not textual and kind in NOT_NUMBERS):
+        return sensitive_by_name(table, column.name)
+    return kind
 
 
 def _by_value(table: Table, column: Column, values: Sequence[str]) -> str | None:
@@ -94,6 +99,8 @@ def _by_value(table: Table, column: Column, values: Sequence[str]) -> str | None
         return kind
     if holds_things(table.name, column.name):
         return None
+    if kind := sensitive_by_value(table, values):
+        return kind
     expected = holds_people(table.name, column.name)
     return "name" if patterns.are_names(values, expected=expected) else None
 

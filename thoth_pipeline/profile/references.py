@@ -1,12 +1,11 @@
 """A column that points at a personal one holds the same values, whatever it is called."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.profile import MARKED
-from thoth_pipeline.model.structure import Table
 
 ColumnRef = tuple[TableRef, str]
 REFERENCE = "reference"
@@ -14,18 +13,12 @@ REFERENCE = "reference"
 
 
 def with_references(
-    personal: Mapping[ColumnRef, str],
-    tables: Sequence[Table],
-    joins: Iterable[Join],
-    overrides: Mapping[ColumnRef, bool],
+    personal: Mapping[ColumnRef, str], joins: Iterable[Join], overrides: Mapping[ColumnRef, bool]
 ) -> dict[ColumnRef, str]:
     """The kinds of the `personal` columns, and of all that point at them, however indirectly."""
     children: dict[ColumnRef, list[ColumnRef]] = defaultdict(list)
-    for table in tables:
-        for key in table.foreign_keys:
-            children[key.parent, key.to_column or ""].append((table.ref, key.from_column))
     for join in joins:
-        if join.status != "rejected":
+        if join.status != "rejected" or join.origin == "declared":  # a verdict changes no row
             for own, target in zip(join.child_columns, join.parent_columns, strict=True):
                 children[join.parent, target].append((join.child, own))
     kinds, waiting = dict(personal), list(personal)

@@ -1,40 +1,55 @@
 """Taking a column's values back out of all that was stored. The one change that a scan allows."""
 
+import re
 import shutil
 from collections.abc import Mapping
-from pathlib import Path
+from contextlib import suppress
+from typing import Any
 
 from pydantic.alias_generators import to_camel
 from pydantic_core import from_json, to_json
 
-from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.names import TableRef, split_name
 from thoth_pipeline.model.profile import NO_VALUES
 from thoth_pipeline.profile.references import ColumnRef
-from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.project.files import locked, write_atomically
+from thoth_pipeline.project.files import staged, write_atomically
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import content_version, list_scans, remove_drafts
+from thoth_pipeline.scan.store import (
+    DamagedScan,
+    Scan,
+    content_version,
+    list_scans,
+    remove_drafts,
+    store_lock,
+)
 
 DERIVED_FROM_VALUES = ("profile", "joins", "catalog", "linking", "previews")
 """Folders under .thoth/, each with one folder per connection."""
 NO_VALUES_IN_JSON = {to_camel(field): empty for field, empty in NO_VALUES.items()}
+# An entry of a profile as Thoth writes it. No text can imitate these, since its quotes are escaped.
+_ENTRY_START = b'{"rowCount":'
+_ENTRY_END = re.compile(
+    rb'"freeText":\w++,"table":(.+?),"nativeType":"(?:[^"\\]++|\\.)*+","normalizedType":"[^"]*+"}'
+)
+
+Kinds = Mapping[ColumnRef, str]
+Pieces = list[bytes | memoryview]
 
 
-def scrub(project: Project, connection: str, kinds: Mapping[ColumnRef, str]) -> None:
+def scrub(project: Project, connection: str, kinds: Kinds) -> None:
     """From every scan, and from every index and cache, which are built again when needed."""
-    with locked(project.lock_path(f"store-{connection}")):
+    with store_lock(project, connection):
         _drop_derived(project, connection)
         _scrub_scans(project, connection, kinds)
 
 
-def scrub_older_scans(project: Project, connection: str, kinds: Mapping[ColumnRef, str]) -> None:
+def scrub_older_scans(project: Project, connection: str, kinds: Kinds) -> None:
     """For a column that a scan finds personal only now, or that someone listed with an editor."""
     stamp = project.derived_dir / "scrubbed" / connection
     version = content_version(kinds).encode()
     if not (stamp.exists() and stamp.read_bytes() == version):
-        with locked(project.lock_path(f"store-{connection}")):
-            if _scrub_scans(project, connection, kinds):
-                _drop_derived(project, connection)
+        with store_lock(project, connection):
+            _scrub_scans(project, connection, kinds)
         write_atomically(stamp, version)
 
 
@@ -44,27 +59,70 @@ def _drop_derived(project: Project, connection: str) -> None:
             shutil.rmtree(folder)
 
 
-def _scrub_scans(project: Project, connection: str, kinds: Mapping[ColumnRef, str]) -> bool:
+def _scrub_scans(project: Project, connection: str, kinds: Kinds) -> None:
     remove_drafts(project, connection)
-    paths = [scan.profile_path for scan in list_scans(project, connection)]
-    return sum(_scrub_profile(path, kinds) for path in paths if kinds and path.exists()) > 0
+    for scan in list_scans(project, connection) if kinds else ():
+        if scan.profile_path.exists() and (pieces := _scrubbed(scan, kinds)) is not None:
+            _drop_derived(project, connection)  # first, or after a kill nothing would call for it
+            if not pieces:
+                scan.profile_path.unlink()
+                continue
+            with staged(scan.profile_path) as draft, draft.open("wb") as file:
+                file.writelines(pieces)
 
 
-def _scrub_profile(path: Path, kinds: Mapping[ColumnRef, str]) -> bool:
-    """As plain JSON, so that the keys which another tool wrote survive."""
+def _scrubbed(scan: Scan, kinds: Kinds) -> Pieces | None:
+    """None if the profile needs no change, and nothing if it is too damaged to be searched."""
+    with suppress(DamagedScan):
+        _ = scan.header  # refuses a newer format, which must not pass for damage
+    content = scan.profile_path.read_bytes()
     try:
-        profile = from_json(path.read_bytes())
-        entries = {
-            (TableRef(*map(entry["table"].get, ("catalog", "db", "name"))), entry["column"]): entry
-            for entry in profile["columns"].values()
-        }
+        spans = _find_entries(content, kinds)
+        if len(spans) == len(kinds):
+            return _with_entries_replaced(content, spans)
+        # As plain JSON, so that the keys which another tool wrote survive.
+        profile = from_json(content)
+        entries = profile["columns"].items()
+        changed = [_hide(entry, _kind_of(key, entry, kinds)) for key, entry in entries]
+        return [to_json(profile)] if any(changed) else None
     except (ValueError, KeyError, TypeError, AttributeError):
-        raise Refused(
-            f"{path} is damaged, so personal values cannot be taken out of it. Delete that scan."
-        ) from None
-    exposed = [each for each in kinds if each in entries and not entries[each].get("personal")]
-    for column in exposed:
-        entries[column] |= NO_VALUES_IN_JSON | {"personal": kinds[column]}
-    if exposed:
-        write_atomically(path, to_json(profile))
-    return bool(exposed)
+        return []
+
+
+def _find_entries(content: bytes, kinds: Kinds) -> list[tuple[int, int, str]]:
+    """Where each column's entry starts and ends, with its kind. Far quicker than parsing."""
+    wanted = {
+        b'%s,"column":%s' % (to_json(table), to_json(column)): kind
+        for (table, column), kind in kinds.items()
+    }
+    return [
+        (content.rindex(_ENTRY_START, 0, match.start()), match.end(), kind)
+        for match in _ENTRY_END.finditer(content)
+        if (kind := wanted.pop(match[1], None))
+    ]
+
+
+def _with_entries_replaced(content: bytes, spans: list[tuple[int, int, str]]) -> Pieces | None:
+    pieces: Pieces = []
+    view, copied = memoryview(content), 0
+    for start, end, kind in spans:
+        if _hide(entry := from_json(content[start:end]), kind):
+            pieces += view[copied:start], to_json(entry)
+            copied = end
+    return [*pieces, view[copied:]] if pieces else None
+
+
+def _kind_of(key: str, entry: dict[str, Any], kinds: Kinds) -> str | None:
+    if entry.get("table") and entry.get("column"):
+        table = TableRef(*map(entry["table"].get, ("catalog", "db", "name")))
+        return kinds.get((table, entry["column"]))
+    named = split_name(key.casefold())[-2:]  # the key, `table.column`, is all that names it
+    fitting = (k for (t, c), k in kinds.items() if [t.name.casefold(), c.casefold()] == named)
+    return next(fitting, None)
+
+
+def _hide(entry: dict[str, Any], kind: str | None) -> bool:
+    """Whether it had to."""
+    if exposed := bool(kind) and not entry.get("personal"):
+        entry |= NO_VALUES_IN_JSON | {"personal": kind}
+    return exposed

@@ -1,13 +1,15 @@
 """The profile of one table: read a sample, count exactly where asked, and keep what may be kept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from threading import Lock
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.profile import ColumnProfile, TableProfile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Column, ScanWarning, Table
@@ -33,13 +35,22 @@ class TableResult(Record):
     warnings: tuple[ScanWarning, ...] = ()
 
 
+Once = Callable[[TableRef, Sample, Callable[[], TableResult]], TableResult]
+"""Gives a result that it remembers for that sample, or else calls for the counting."""
+
+
 def taking_turns(sample: Sample | None) -> AbstractContextManager[object]:
     """Small columns take many tiny Arrow calls, and threads would fight over the GIL after each."""
     return _TURN if sample and sample.rows.num_rows < SMALL_ROWS else nullcontext()
 
 
 def profile_table(
-    warehouse: Warehouse, table: Table, overrides: Overrides, *, exact: bool
+    warehouse: Warehouse,
+    table: Table,
+    overrides: Overrides,
+    *,
+    exact: bool,
+    once: Once | None = None,
 ) -> tuple[TableResult, Sample | None]:
     """The sample is None if no row could be read. Only a lost connection raises."""
     attempts = Attempts(warehouse, table)
@@ -49,7 +60,19 @@ def profile_table(
     if sample is None:
         unknown = TableProfile(table=table.ref)
         return TableResult(profile=unknown, warnings=tuple(attempts.warnings)), None
+    count = partial(_count, warehouse, table, sample, overrides, attempts, exact)
+    result = once(table.ref, sample, count) if once else count()
+    return result, replace(sample, row_count=result.profile.row_count or 0)
 
+
+def _count(
+    warehouse: Warehouse,
+    table: Table,
+    sample: Sample,
+    overrides: Overrides,
+    attempts: Attempts,
+    exact: bool,
+) -> TableResult:
     named = dict(zip(sample.rows.column_names, sample.rows.columns, strict=True))
     arrays = {c: named[c.name].chunk(0) for c in table.columns if c.name in named}
     tallies: dict[str, Tally] = {}
@@ -72,7 +95,7 @@ def profile_table(
         row_count=sample.row_count,
         exactness="exact" if sample.complete or tallies else "estimated",
     )
-    return TableResult(profile=profile, columns=columns, warnings=tuple(attempts.warnings)), sample
+    return TableResult(profile=profile, columns=columns, warnings=tuple(attempts.warnings))
 
 
 def _count_exactly(

@@ -4,52 +4,52 @@ A phrase is written without its spaces, so `dateofbirth` matches `date_of_birth`
 """
 
 
-def _set(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 PHRASES = {
-    "secret": _set("""
+    "secret": word_set("""
         password passwords passwd pwd passphrase passcode passhash secret token apikey accesskey
         privatekey secretkey sessionkey encryptionkey credential credentials pincode otp totp cvv
         cvc securitycode securityanswer recoverycode connectionstring parolachiave paroladordine
         chiaveprivata chiaveapi segreto credenziali codicepin passwort kennwort motdepasse
         contrasena senha
     """),
-    "email": _set("""
+    "email": word_set("""
         email emails mail emailaddress mailaddress pec postaelettronica indirizzoemail
         indirizzomail courriel correo
     """),
-    "phone": _set("""
+    "phone": word_set("""
         phone phones telephone tel fax mobile cellphone cellnumber cellno homephone workphone
         dayphone phonenumber phoneno contactnumber contactno msisdn whatsapp telefono telefoni telef
         telefonico cellulare numcell telefon telefonnummer handy telefone movil celular
     """),
-    "national_id": _set("""
+    "national_id": word_set("""
         ssn socialsecurity nationalid nationalinsurance nino taxid taxcode taxnumber taxno
         taxpayerid fiscalcode vatid vatnumber vatno passport passportid driverlicense driverslicense
         driverlicence drivinglicence drivinglicense idcard identitycard identitynumber nhsnumber
         codicefiscale codfiscale codfisc codfis cf partitaiva piva passaporto patente cartaidentita
         cartadiidentita tesserasanitaria steuernummer steuerid dni nif cpf
     """),
-    "bank_account": _set("""
+    "bank_account": word_set("""
         iban bban bankaccount bankacct contocorrente contobancario coordinatebancarie kontonummer
     """),
-    "card": _set("""
+    "card": word_set("""
         creditcard debitcard cardnumber cardno cardnum ccnumber ccnum cartadicredito cartacredito
         numerocarta numcarta kreditkarte
     """),
-    "birth_date": _set("""
+    "birth_date": word_set("""
         dob birth birthdate birthday birthyear dateofbirth bdate born nascita datanascita
         datadinascita datanasc dtnasc natoil natail compleanno geburtsdatum geburtstag naissance
         nacimiento nascimento
     """),
-    "ip_address": _set("ip ipaddress ipaddr indirizzoip macaddress"),
-    "address": _set("""
+    "ip_address": word_set("ip ipaddress ipaddr indirizzoip macaddress"),
+    "address": word_set("""
         address addresses addr addressline street indirizzo indirizzi domicilio civico strasse
         anschrift adresse direccion endereco
     """),
-    "name": _set("""
+    "name": word_set("""
         firstname lastname surname forename givenname familyname middlename maidenname birthname
         fname lname nickname username cardholder accountholder cognome nominativo nomeutente
         intestatario soprannome vorname nachname prenom apellido apellidos sobrenome loginname
@@ -68,7 +68,7 @@ WHOLE_NAMES = {
 }
 """Too common as parts of a name; they count only as all of it."""
 
-ABOUT = _set("""
+ABOUT = word_set("""
     id key sk fk type kind category class status state count total flag is has can allow verified
     valid confirmed enabled opt optin consent promotion preference format length domain provider
     carrier operator template subject campaign model brand os app platform plan service rate
@@ -79,8 +79,8 @@ ABOUT = _set("""
 """)
 """`email_status` and `birth_city` are about personal data, and hold none."""
 
-NAME_WORDS = _set("name names nm fullname nome nomi nom nombre")
-PEOPLE = _set("""
+NAME_WORDS = word_set("name names nm fullname nome nomi nom nombre")
+PEOPLE = word_set("""
     person people persons individual customer cust client user member employee emp staff personnel
     worker contact patient student stu pupil teacher instructor professor faculty tutor advisor
     doctor physician nurse author writer actor director singer musician player athlete coach driver
@@ -100,7 +100,7 @@ PEOPLE = _set("""
     kunde kunden mitarbeiter benutzer patienten studenten arzt usuario usuarios empleado empleados
     clientes utilisateur employe
 """)
-THINGS = _set("""
+THINGS = word_set("""
     product item article sku brand model category type kind class group segment status role team
     company firm business organization organisation store shop department dept school university
     hospital airport station stadium city town country county region state province district place
@@ -112,12 +112,12 @@ THINGS = _set("""
     paese localita titolo corso corsi colore
 """)
 """Their names may sound like people's, as brands and towns do."""
-FILLER = _set("""
+FILLER = word_set("""
     full display legal complete preferred real completo dim fact tbl tab stg raw src ods dwh info
     detail details data master list history hist archive old new backup copy profile profiles
     dati storico archivio elenco txt str des desc
 """)
-NOTES = _set("""
+NOTES = word_set("""
     note notes comment comments remark remarks memo message body feedback bio biography
     commento commenti nota annotazione annotazioni osservazioni messaggio causale anamnesi
     bemerkung kommentar notiz

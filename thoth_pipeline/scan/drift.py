@@ -27,7 +27,7 @@ class Change(Record):
 
 def changes_in(project: Project, scan: Scan) -> list[Change]:
     """Since the scan before it. A first scan changed nothing."""
-    scans = list_scans(project, scan.folder.parent.parent.name)
+    scans = list_scans(project, scan.connection)
     before = last_tables([each for each in scans if each.sync_id < scan.sync_id])
     return [] if before is None else compare(before, scan.tables, scan.driver)
 

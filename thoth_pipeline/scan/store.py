@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -61,6 +61,8 @@ class Enrichment:
 
     profile: Profile
     relationships: Relationships
+    since: datetime | None = None
+    """When the oldest of it was read. The scan bears that date, so that it never seems fresher."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,10 @@ class Scan:
     @property
     def sync_id(self) -> str:
         return self.folder.name
+
+    @property
+    def connection(self) -> str:
+        return self.folder.parent.parent.name
 
     @cached_property
     def header(self) -> Header:
@@ -127,8 +133,8 @@ class Scan:
             raise
         except (Refused, FileNotFoundError) as error:
             raise DamagedScan(
-                f"{str(error).rstrip('.')}. Restore the scan {self.sync_id}, or delete its folder "
-                f"and run `tht scan {self.folder.parent.parent.name}`."
+                f"{str(error).rstrip('.')}. Restore the scan {self.sync_id}, or run "
+                f"`tht scan {self.connection}` to replace it."
             ) from None
 
 
@@ -177,6 +183,11 @@ def profile_version(scan: Scan) -> str:
     return content_version([profile, scan.relationships])
 
 
+def store_lock(project: Project, connection: str) -> AbstractContextManager[None]:
+    """Held to add, change or prune a connection's scans, and to keep that from happening."""
+    return locked(project.lock_path(f"store-{connection}"))
+
+
 def write_scan(
     project: Project,
     connection: Connection,
@@ -184,13 +195,13 @@ def write_scan(
     enrichment: Enrichment | None = None,
 ) -> Scan:
     """Store a new scan, which appears whole or not at all, and prune the oldest."""
-    with locked(project.lock_path(f"store-{connection.name}")):
+    with store_lock(project, connection.name):
         now = datetime.now(UTC)
         folder = project.scans_dir(connection.name) / _next_sync_id(project, connection.name, now)
         header = Header(
             connection_id=connection.name,
             driver=connection.driver.name,
-            extracted_at=now,
+            extracted_at=(enrichment and enrichment.since) or now,
             table_files=len(tables),
         )
         with staged(folder) as draft:
@@ -199,27 +210,30 @@ def write_scan(
                 _write_folder(draft / ENRICHMENT, _enrichment_files(enrichment))
             _write_folder(draft, {HEADER: header})
         _prune(project, connection)
-    return _just_written(folder, enrichment)
+    return _just_written(folder, tables, enrichment)
 
 
 def enrich_scan(
     project: Project, connection: Connection, scan: Scan, enrichment: Enrichment
 ) -> Scan:
-    """Add measurements to a scan. One that has some already is left as it is, and copied."""
-    with locked(project.lock_path(f"store-{connection.name}")):
-        if scan.folder.exists() and not (scan.folder / ENRICHMENT).exists():
+    """Add measurements to a scan, or to a copy if it has some already or is newer than they are."""
+    with store_lock(project, connection.name):
+        bare = scan.folder.exists() and not (scan.folder / ENRICHMENT).exists()
+        if bare and not (enrichment.since and enrichment.since < scan.header.extracted_at):
             with staged(scan.folder / ENRICHMENT) as draft:
                 _write_folder(draft, _enrichment_files(enrichment))
             _prune(project, connection)
-            return _just_written(scan.folder, enrichment)
+            return _just_written(scan.folder, scan.tables, enrichment)
     return write_scan(project, connection, scan.tables, enrichment)
 
 
-def _just_written(folder: Path, enrichment: Enrichment | None) -> Scan:
-    """Its profile is not parsed again, which takes ten times the file's size in memory."""
+def _just_written(folder: Path, tables: Sequence[Table], enrichment: Enrichment | None) -> Scan:
+    """With its parts already in place, so that nothing is parsed again."""
     scan = Scan(folder)
+    driver = scan.driver
+    vars(scan)["tables"] = sorted(tables, key=lambda table: table.ref.parts(driver))
     if enrichment:
-        vars(scan)["profile"] = enrichment.profile
+        vars(scan).update(profile=enrichment.profile, relationships=enrichment.relationships)
     return scan
 
 

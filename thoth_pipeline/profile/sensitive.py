@@ -1,0 +1,92 @@
+"""Recognizing what is private about a person, such as pay, health or faith.
+
+Unlike an e-mail address, these words also name things that belong to nobody: a company's income,
+a motor race, a list of diseases. So the table counts as much as the column.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from thoth_pipeline.model.structure import Table
+from thoth_pipeline.model.words import fold, words
+from thoth_pipeline.profile.personal import among, find_phrases, names_people
+from thoth_pipeline.profile.sensitive_words import (
+    ABOUT,
+    IMPERSONAL,
+    LISTS,
+    OF_PEOPLE,
+    PHRASES,
+    QUALIFIERS,
+    RECORDS,
+    VALUES,
+)
+
+TELLING_SHARE = 0.3
+LONGEST_PREFIX = 3
+"""As `emp` in `emp_bonus`."""
+
+_ALWAYS = {phrase: kind for kind in PHRASES for phrase in PHRASES[kind]}
+_OF_PEOPLE = {phrase: kind for kind in OF_PEOPLE for phrase in OF_PEOPLE[kind]}
+_VALUES = {word: kind for kind in VALUES for word in VALUES[kind]}
+_GLUED = re.compile(f"(?:{'|'.join(p for p in _ALWAYS if len(p) >= 6)})$")
+_WORD = re.compile("[a-z]+")
+
+
+def sensitive_by_name(table: Table, column_name: str) -> str | None:
+    """The kind, such as `salary`."""
+    if _is_impersonal(table.name):
+        return None
+    if kind := _always(column_name):
+        return kind
+    if kind := _of_people(column_name):
+        owned = names_people(column_name) or _is_about_people(table.name)
+        return kind if owned else None
+    # As `salaries.amount`, where a row is somebody's.
+    if (kind := _always(table.name)) and QUALIFIERS.issuperset(words(column_name)):
+        return kind if any(names_people(column.name) for column in table.columns) else None
+    return None
+
+
+def sensitive_by_value(table: Table, values: Sequence[str]) -> str | None:
+    """The kind whose commonest words enough of these distinct values hold."""
+    text = fold("\n".join(values))
+    if _VALUES.keys().isdisjoint(_WORD.findall(text)) or _is_impersonal(table.name):
+        return None
+    lines = (_WORD.findall(line) for line in text.splitlines())
+    kinds = Counter(kind for line in lines for kind in set(map(_VALUES.get, line)) if kind)
+    ((kind, count),) = kinds.most_common(1)
+    return kind if count >= max(2, TELLING_SHARE * len(values)) else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _always(name: str) -> str | None:
+    kinds, rest = find_phrases(name, _ALWAYS)
+    kinds |= {_ALWAYS[glued[0]] for glued in map(_GLUED.search, rest) if glued}
+    return min(kinds) if kinds and ABOUT.isdisjoint(rest) else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _of_people(column_name: str) -> str | None:
+    """Only as the name's subject: `annual_pay`, but not `pay_method`."""
+    kinds, rest = find_phrases(column_name, _OF_PEOPLE)
+    plain = (w in QUALIFIERS or len(w) <= LONGEST_PREFIX or names_people(w) for w in rest)
+    return min(kinds) if kinds and ABOUT.isdisjoint(rest) and all(plain) else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_about_people(table_name: str) -> bool:
+    parts = words(table_name)
+    return names_people(table_name, last=True) or any(among(word, RECORDS) for word in parts)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_impersonal(table_name: str) -> bool:
+    """`countries`, or a list of codes such as `dim_diagnosis` or `allergy_types`."""
+    parts = words(table_name)
+    if names_people(table_name) or not parts:
+        return False
+    kinds, rest = find_phrases(table_name, _ALWAYS)
+    listing = bool(kinds and rest) and all(among(word, LISTS) for word in rest)
+    return listing or all(among(word, IMPERSONAL | LISTS) for word in parts)
