@@ -6,12 +6,14 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import psycopg
 import pyarrow.parquet as pq
 
 from benchmarks.harness import median_seconds, report, run, seconds
+from benchmarks.interface_projects import CONNECTION, finished_sessions
 from tests.support.postgres import create_database, postgres_server
 from tests.support.projects import SHOP, THT, run_script, write_project
 from tests.support.sessions import decide, rescan, shop_session
@@ -32,7 +34,7 @@ EVENTS = f"""CREATE UNLOGGED TABLE events AS
 
 def scanned(folder, url, script):
     run_script(url, script)
-    project = write_project(folder, {"db": url})
+    project = write_project(folder, {CONNECTION: url})
     rescan(project)
     return project
 
@@ -58,23 +60,30 @@ def decisions(project):
     ledger = session.folder / LEDGER
     with ledger.open("ab") as file:
         file.write(ledger.read_bytes().splitlines(keepends=True)[-1] * DECISIONS)
-    ratio = over_dagsters_import(lambda: promote(session), 3)
-    report(f"tht decision add after {DECISIONS:,} decisions / import dagster", ratio)
+    name = f"tht decision add after {DECISIONS:,} decisions"
+    ratio = over_dagsters_import(lambda: promote(session), 1)
+    report(f"{name}, without a checkpoint / import dagster", ratio)
+    ratio = over_dagsters_import(lambda: promote(session), 11)
+    report(f"{name} / import dagster", ratio, at_most=0.5)
     shutil.rmtree(session.folder)
 
 
 def many_sessions(project):
-    finished = shop_session(project)
-    for number in range(SESSIONS - 1):
-        without_answer = shutil.ignore_patterns("datamart")
-        shutil.copytree(finished.folder, project.session_dir(f"s{number}"), ignore=without_answer)
+    finished_sessions(project, SESSIONS)
     idle = median_seconds(lambda: fingerprints(project))
     report(f"fingerprints of {SESSIONS:,} sessions", idle, "s", at_most=0.2)
-    overviews(project)
+    report(f"first overviews of {SESSIONS:,} sessions", seconds(lambda: overviews(project)), "s")
     warm = median_seconds(lambda: overviews(project))
     report(f"overviews of {SESSIONS:,} unchanged sessions", warm, "s", at_most=0.1)
-    ratio = over_dagsters_import(lambda: run(THT, "session", "list", cwd=project.root), 3)
-    report(f"tht session list of {SESSIONS:,} finished sessions / import dagster", ratio)
+    f2 = ["memory", "list", "--session", shop_session(project, "F2").id]
+    commands = {
+        "tht session list": ["session", "list"],
+        "tht memory list": f2[:2],
+        "F2's offer": f2,
+    }
+    for name, arguments in commands.items():
+        ratio = over_dagsters_import(partial(run, THT, *arguments, cwd=project.root), 3)
+        report(f"{name} with {SESSIONS:,} finished sessions / import dagster", ratio)
 
 
 def measured(project, *arguments):

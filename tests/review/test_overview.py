@@ -1,6 +1,7 @@
 import shutil
 
-from tests.support.sessions import decide, shop_session
+from tests.support.projects import alter
+from tests.support.sessions import decide, rescan, shop_session
 from thoth_pipeline.review import overview as listing
 from thoth_pipeline.review.gating.confirmations import open_confirm
 from thoth_pipeline.review.gating.gates import respond
@@ -12,9 +13,8 @@ def test_a_listing_follows_every_change_and_reads_only_what_changed(scanned, mon
     project = scanned()
     finished, session = shop_session(project), shop_session(project, "F1")
     workflow, read = project.root / "workflow.yaml", []
-    monkeypatch.setattr(
-        listing, "overview", lambda *given: read.append(given[0]) or overview(*given)
-    )
+    read_one = listing._read
+    monkeypatch.setattr(listing, "_read", lambda *given: read.append(given[0]) or read_one(*given))
 
     def restart(damage=""):
         listing._listings.clear()
@@ -27,6 +27,7 @@ def test_a_listing_follows_every_change_and_reads_only_what_changed(scanned, mon
         (lambda: decide(session, "note_added", "hello"), [session]),
         (lambda: open_confirm(session, "phase", "ada"), [session]),
         (lambda: respond(session, {"id": "g000001", "control": "exit"}, "ada"), [session]),
+        (lambda: alter(project, "ALTER TABLE orders DROP status") or rescan(project), []),
         (lambda: (finished.folder / "ctes/shipped.sql").write_text("SELECT 1"), [finished]),
         (lambda: restart("damaged"), [finished, session]),
         (lambda: workflow.write_text("phases: [{id: F1, name: ask}]"), [finished, session]),

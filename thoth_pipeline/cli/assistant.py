@@ -75,7 +75,7 @@ def run(
         if event.kind == "started":
             say(f"Session {session}, with {event.text}")
         elif event.kind == "waiting":
-            say(f"Waiting for you at {link}, or in `tht review --session {session}`.")
+            say(f"Waiting for you at {link}, or in `tht review {session}`.")
         elif event.kind == "tool_call":
             say(f"> {event.tool}")
         elif event.kind != "user" and (event.kind != "tool_result" or event.failed):

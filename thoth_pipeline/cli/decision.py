@@ -44,7 +44,7 @@ def list_decisions(
 ) -> None:
     """List a session's decisions, with who made each and when."""
     history = session_at(config, session).state().history
-    decisions = history.in_effect() if effective else history.decisions
+    decisions = history.in_effect() if effective else list(history.decisions)
     if as_json:
         print_json(decisions)
         return

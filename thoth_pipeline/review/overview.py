@@ -5,15 +5,16 @@ from datetime import datetime
 from pathlib import Path
 
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
+from thoth_pipeline.project.collector import without_collecting
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.gating.gates import pending_gate
-from thoth_pipeline.review.sessions.history import Curation
-from thoth_pipeline.review.sessions.ledger import Stored, read_rebuildable
+from thoth_pipeline.review.sessions.history import CURATES, Curation
+from thoth_pipeline.review.sessions.ledger import Reliance, Stored, read_rebuildable
 from thoth_pipeline.review.sessions.session import Session, fingerprints
-from thoth_pipeline.review.sessions.staleness import stale_causes
-from thoth_pipeline.review.sessions.state import digest
+from thoth_pipeline.review.sessions.staleness import changes_since, relied_on, stale_causes
+from thoth_pipeline.review.sessions.state import State, digest
 from thoth_pipeline.review.workflow import load_workflow
 
 
@@ -44,18 +45,30 @@ class Unreadable(Stored):
     error: str
 
 
+class _Entry(Stored):
+    files: str
+    """The fingerprint of those that it was read from."""
+    overview: Overview
+    reliance: Reliance | None
+    """To hold against a new catalog. None if that could also spell its names another way."""
+
+
 class _Listing(Stored):
-    basis: str
-    sessions: dict[str, tuple[str, Overview]]
-    """Each with the fingerprint of the files that it was read from."""
+    workflow: str
+    catalogs: dict[str, str]
+    """By connection, the version that its sessions were held against."""
+    sessions: dict[str, _Entry]
 
 
 _listings: dict[Path, _Listing] = {}
 
 
-def overview(session: Session, catalog: Catalog | None = None) -> Overview:
-    state, manifest = session.state(), session.manifest
-    gate = pending_gate(session, state)
+def overview(session: Session) -> Overview:
+    return _overview(session, session.state(), None)
+
+
+def _overview(session: Session, state: State, catalog: Catalog | None) -> Overview:
+    manifest, gate = session.manifest, pending_gate(session, state)
     try:
         stale = stale_causes(session, state, catalog)
     except ThothError as error:
@@ -80,34 +93,62 @@ def overview(session: Session, catalog: Catalog | None = None) -> Overview:
     )
 
 
+@without_collecting()
 def overviews(project: Project) -> list[Overview | Unreadable]:
     """Oldest first. One damaged session is reported, and does not hide the others.
 
-    A session is read again only if its files, its catalog or the workflow have changed.
+    A session is read again only if its files or the workflow have changed.
     """
     catalogs: dict[str, Catalog] = {}
     for name in project.connections:
         with suppress(ThothError):  # each session that needs it says so
             catalogs[name] = open_catalog(project, name)
     path = project.derived_dir / "overviews.json"
-    workflow = load_workflow(project)
-    basis = digest(workflow, {n: each.version_without_descriptions for n, each in catalogs.items()})
+    workflow = digest(load_workflow(project))
+    versions = {name: each.version_without_descriptions for name, each in catalogs.items()}
     before = _listings.get(path) or read_rebuildable(path, _Listing)
-    known = before.sessions if before and before.basis == basis else {}
+    known = (
+        _still_valid(before, versions, catalogs) if before and before.workflow == workflow else {}
+    )
     listed: list[Overview | Unreadable] = []
     kept = {}
     for name, files in fingerprints(project).items():
         try:
-            if name in known and known[name][0] == files:
-                kept[name] = known[name]
-            else:
-                session = Session(project, name)
-                kept[name] = files, overview(session, catalogs.get(session.connection))
-            listed.append(kept[name][1])
+            unchanged = name in known and known[name].files == files
+            kept[name] = (
+                known[name] if unchanged else _read(Session(project, name), files, catalogs)
+            )
+            listed.append(kept[name].overview)
         except (ThothError, OSError) as error:
             listed.append(Unreadable(id=name, error=str(error)))
-    _listings[path] = _Listing.model_construct(basis=basis, sessions=kept)
-    if kept != known:
+    _listings[path] = _Listing(workflow=workflow, catalogs=versions, sessions=kept)
+    if _listings[path] != before:
         with suppress(OSError):  # a project that cannot be written can still be listed
             write_atomically(path, _listings[path].model_dump_json())
     return listed
+
+
+def _read(session: Session, files: str, catalogs: dict[str, Catalog]) -> _Entry:
+    state = session.state()
+    checked = all(choice.checked for choice in state.history.latest(*CURATES).values())
+    return _Entry(
+        files=files,
+        overview=_overview(session, state, catalogs.get(session.connection)),
+        reliance=relied_on(state) if checked else None,
+    )
+
+
+def _still_valid(
+    listing: _Listing, versions: dict[str, str], catalogs: dict[str, Catalog]
+) -> dict[str, _Entry]:
+    """Where the catalog has changed, with the causes of staleness worked out again."""
+    valid = {}
+    for name, entry in listing.sessions.items():
+        connection = entry.overview.connection
+        if listing.catalogs.get(connection) == versions.get(connection):
+            valid[name] = entry
+        elif entry.reliance and connection in catalogs:
+            stale = tuple(changes_since(entry.reliance, catalogs[connection]))
+            shown = entry.overview.model_copy(update={"stale": stale})
+            valid[name] = entry.model_copy(update={"overview": shown})
+    return valid

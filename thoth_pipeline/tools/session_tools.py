@@ -90,10 +90,10 @@ def _shown(session: Session) -> ToolResult:
     state, summary = session.state(), overview(session)
     phase, gate = session.workflow.phase(state.phase), pending_gate(session, state)
     memories = recall(session) if state.phase == "F2" else []
+    catalog = session.catalog_if_scanned()
     # Already in F4, where a missing table can be added without the reviewer going back.
     linking = state.phase in ("F4", "F5") and state.curation.tables
     findings = check_consistency(catalog, state) if catalog and linking else []
-    catalog = session.catalog_if_scanned()
     engine = f" ({catalog.driver.name})" if catalog else ""
     link = addresses(session.project).session_page(session.id)
     markdown = paragraphs(

@@ -106,12 +106,14 @@ def _approve_cte(at: Deciding, choice: Choice) -> Fields:
 def _approve_sql(at: Deciding, choice: Choice) -> Fields:
     from thoth_pipeline.review.queries.findings import check_final_sql
     from thoth_pipeline.review.queries.reliance import reliance_of
+    from thoth_pipeline.review.queries.statements import Composer
 
     _require_current_phase(at.state, choice)
-    check = check_final_sql(at.session, at.state)
+    check, sql = check_final_sql(at.session, at.state), at.state.drafts.final_sql
     return {
         "binds": at.state.hash_of("F7"),
-        "content": at.state.drafts.final_sql,
+        "content": sql,
+        "statement": Composer(at.session, at.state).statement(sql),
         "warnings": _approved_over(list(check.findings), choice, "The final SQL"),
         "relies_on": reliance_of(check.lineage, at.catalog),
     }

@@ -1,19 +1,24 @@
 """F2: what approved sessions left behind, offered to a later, similar question."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from thoth_pipeline.knowledge.precedents import list_precedents
+from thoth_pipeline.project.collector import without_collecting
 from thoth_pipeline.project.errors import Refused, ThothError, closest, did_you_mean
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.sessions.ledger import Choice, Decision, Stored
 from thoth_pipeline.review.sessions.names import resolve
-from thoth_pipeline.review.sessions.precedents import memory_id, retired_memories
+from thoth_pipeline.review.sessions.precedents import memory_id
 from thoth_pipeline.review.sessions.session import Session, open_session
 from thoth_pipeline.review.sessions.staleness import stale_causes
 from thoth_pipeline.review.sessions.state import State
 from thoth_pipeline.review.workflow import DONE
+
+if TYPE_CHECKING:
+    from thoth_pipeline.catalog.catalog import Catalog
 
 MIN_SCORE = 0.5
 MAX_SESSIONS_OFFERED = 5
@@ -41,10 +46,16 @@ class Memory(Stored):
         return Choice(type=self.kind, subject=self.subject, detail=self.detail).words
 
 
+@without_collecting()
 def list_memories(project: Project, connection_name: str) -> list[Memory]:
     """All that are not retired, oldest first."""
     precedents = list_precedents(project, connection_name)
-    return [memory for each in precedents for memory in _left_by(project, each.session)]
+    if not precedents:
+        return []
+    from thoth_pipeline.catalog.catalog import open_catalog  # most decisions need none
+
+    catalog = open_catalog(project, connection_name)
+    return [memory for each in precedents for memory in _left_by(project, each.session, catalog)]
 
 
 def recall(session: Session) -> list[Memory]:
@@ -59,11 +70,12 @@ def recall(session: Session) -> list[Memory]:
     asked = session.manifest.question
     scores = dict(zip(wordings, similarities(project, asked, wordings), strict=True))
     ranked = [(max(scores[each.asked], scores[each.question]), each.session) for each in precedents]
+    catalog = session.catalog()
     offered: dict[tuple[str, str, str], Memory] = {}
     for score, source in sorted(ranked, reverse=True)[:MAX_SESSIONS_READ]:
         if score < MIN_SCORE or len({m.session for m in offered.values()}) == MAX_SESSIONS_OFFERED:
             break
-        for memory in _left_by(project, source):
+        for memory in _left_by(project, source, catalog):
             scored = memory.model_copy(update={"score": round(score, 3)})
             offered.setdefault((memory.kind, memory.subject, memory.detail), scored)
     return list(offered.values())
@@ -86,10 +98,8 @@ def memories_of(session: Session, state: State) -> Iterator[Memory]:
     """Those that a finished session has not retired."""
     if state.phase != DONE or not state.sql_approval:
         return
-    from thoth_pipeline.review.queries.statements import Composer  # sqlglot
-
-    statement = Composer(session, state).statement(state.drafts.final_sql)
-    history, retired = state.history, retired_memories(state)
+    history = state.history
+    statement = state.sql_approval.statement or _composed(session, state)
     kept: dict[Kind, list[Decision]] = {
         "clarification": history.standing("concept_clarified"),
         "value": history.standing("value_grounded"),
@@ -106,25 +116,42 @@ def memories_of(session: Session, state: State) -> Iterator[Memory]:
                 subject="final SQL" if kind == "sql" else decision.subject,
                 detail=statement if kind == "sql" else decision.detail,
             )
-            if memory.id not in retired:
+            if memory.id not in history.retired:
                 yield memory
 
 
-def _left_by(project: Project, session_id: str) -> list[Memory]:
+def _composed(session: Session, state: State) -> str:
+    """For an approval that does not hold its statement, as those of 0.1.0 do not."""
+    from thoth_pipeline.review.queries.statements import Composer  # sqlglot
+
+    return Composer(session, state).statement(state.drafts.final_sql)
+
+
+def _left_by(project: Project, session_id: str, catalog: "Catalog") -> list[Memory]:
     """Nothing, if that session has since been edited, gone stale, been damaged or been deleted."""
     with suppress(ThothError):
         session = open_session(project, session_id)
         state = session.state()
-        if not stale_causes(session, state):
-            return [each for each in memories_of(session, state) if _may_travel(session, each)]
+        if session.connection == catalog.connection and not stale_causes(session, state, catalog):
+            return list(_impersonal(catalog, state, memories_of(session, state)))
     return []
 
 
-def _may_travel(session: Session, memory: Memory) -> bool:
-    """A person's name or address stays in the session where somebody typed it."""
-    if memory.kind != "value":
-        return True
+def _impersonal(catalog: "Catalog", state: State, memories: Iterable[Memory]) -> Iterator[Memory]:
+    """A person's name or address stays in the session where somebody typed it, and so does any
+    clarification, formula or SQL that quotes it."""
+    grounded = (each.subject for each in state.history.standing("value_grounded"))
+    personal = [subject for subject in grounded if _may_be_personal(catalog, subject)]
+    values = [subject.partition("=")[2].strip(" '\"") for subject in personal]
+    quotes = [re.compile(rf"(?i)(?<!\w){re.escape(value)}(?!\w)") for value in values if value]
+    for memory in memories:
+        text = f"{memory.subject} {memory.detail}".replace("''", "'")
+        if memory.subject not in personal and not any(quote.search(text) for quote in quotes):
+            yield memory
+
+
+def _may_be_personal(catalog: "Catalog", condition: str) -> bool:
     with suppress(Refused):
-        column = resolve(session.catalog(), memory.subject.partition("=")[0], "column").column
-        return bool(column and not column.personal)
-    return False
+        column = resolve(catalog, condition.partition("=")[0], "column").column
+        return column is None or bool(column.personal)
+    return True

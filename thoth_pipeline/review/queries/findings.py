@@ -45,7 +45,7 @@ def check_final_sql(session: Session, state: State) -> SqlCheck:
     composer = Composer(session, state)
     check = _check(composer, state, composer.statement(sql))
     found = [*_curated_outputs(check, state), *_built_on_plan(composer, state, sql)]
-    closing_of_f5 = state.history.phases["F5"].closed_by
+    closing_of_f5 = state.history.closing("F5")
     if closing_of_f5 and not closing_of_f5.binds:  # written by hand, so its check is still owed
         found += check_consistency(composer.catalog, state)
     return _with(check, found)

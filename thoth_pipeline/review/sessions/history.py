@@ -1,11 +1,16 @@
 """The fold of a ledger: which of its decisions are still in effect. It reads nothing else."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated
+
+from pydantic import Field
 
 from thoth_pipeline.model.names import split_name
-from thoth_pipeline.review.sessions.ledger import Decision
+from thoth_pipeline.review.sessions.drafts import Question
+from thoth_pipeline.review.sessions.ledger import Decision, UnparsedDecisions
 from thoth_pipeline.review.workflow import DONE, PHASE_BY_SUBJECT, PHASES, home_of, number_of
 
 CLOSING = ("phase_approved", "phase_skipped")
@@ -25,16 +30,30 @@ Spelling = Callable[[str, str], str]
 
 @dataclass
 class PhaseRecord:
-    choices: list[Decision] = field(default_factory=list)
-    digest: "hashlib._Hash" = field(default_factory=hashlib.sha256)
-    """Of the choices so far."""
-    approvals: dict[tuple[str, str], Decision] = field(default_factory=dict)
-    """The last of each type and subject."""
-    closed_by: Decision | None = None
+    """Decisions are held by their positions in the ledger, so a long one need not be parsed."""
+
+    choices: list[int] = field(default_factory=list)
+    latest: dict[str, dict[str, int]] = field(default_factory=dict)
+    """The last choice of each type and subject."""
+    said: list[str] = field(default_factory=list)
+    """The texts of the choices, which approvals bind."""
+    approvals: dict[str, int] = field(default_factory=dict)
+    """The last of each `type subject`."""
+    closed_at: int | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256("".join(self.said).encode()).hexdigest()
+
+    def choose(self, choice: Decision, position: int) -> None:
+        self.choices.append(position)
+        self.latest.setdefault(choice.type, {})[choice.subject] = position
+        self.said.append(f"{choice.type}\0{choice.subject}\0{choice.detail}\0")
+        vars(self).pop("digest", None)
 
     def withdraw_approvals(self) -> None:
         self.approvals.clear()
-        self.closed_by = None
+        self.closed_at = None
 
 
 @dataclass(frozen=True)
@@ -48,24 +67,38 @@ class Curation:
     excluded_columns: list[str]
 
 
+@dataclass
 class History:
-    def __init__(self, decisions: Iterable[Decision] = ()) -> None:
-        self.decisions: list[Decision] = []
-        """All of them, in effect or not."""
-        self.phases = {phase: PhaseRecord() for phase in PHASES}
-        self.visit = 0
-        """Changes whenever a phase is closed or reopened."""
-        self.revision = 0
-        """Changes with every decision but a remark."""
-        self.gates: set[str] = set()
-        """The ids of those whose responses are recorded."""
-        for decision in decisions:
-            self.apply(decision)
+    decisions: Annotated[list[Decision] | UnparsedDecisions, Field(exclude=True)] = field(
+        default_factory=list
+    )
+    """All of them, in effect or not."""
+    phases: dict[str, PhaseRecord] = field(
+        default_factory=lambda: {phase: PhaseRecord() for phase in PHASES}
+    )
+    visit: int = 0
+    """Changes whenever a phase is closed or reopened."""
+    revision: int = 0
+    """Changes with every decision but a remark."""
+    gates: set[str] = field(default_factory=set)
+    """The ids of those whose responses are recorded."""
+    retired: set[str] = field(default_factory=set)
+    """The ids of memories."""
+    wording: str | None = None
+    """Of the question: the last that was recorded, in effect or not."""
+    approved: dict[str, int] = field(default_factory=dict)
+    """The position of the last approval of each `type subject`, in effect or not."""
 
     def apply(self, decision: Decision) -> None:
         self.decisions.append(decision)
         if decision.gate:
             self.gates.add(decision.gate)
+        if decision.type == "memory_retired":
+            self.retired.add(decision.subject)
+        elif decision.type == "question_rewritten":
+            self.wording = decision.detail
+        elif decision.content and decision.phase == "F3":
+            self.wording = Question.parse(decision.content).text
         if decision.type in REMARKS:
             return
         self.revision += 1
@@ -77,7 +110,7 @@ class History:
     def _phase_meant(self, decision: Decision) -> str:
         """Of a line that was written by hand, and does not say."""
         named = PHASE_BY_SUBJECT.get(decision.subject) if decision.type in CLOSING else None
-        still_open = (phase for phase in PHASES if not self.phases[phase].closed_by)
+        still_open = (phase for phase in PHASES if self.phases[phase].closed_at is None)
         return named or home_of(decision.type) or next(still_open, DONE)
 
     def _reopen(self, phase: str) -> None:
@@ -87,35 +120,51 @@ class History:
         self.visit = len(self.decisions)
 
     def _decide(self, phase: str, decision: Decision) -> None:
-        record = self.phases[phase]
-        if record.closed_by:  # an edited file had sent the session back here
-            record.closed_by = None
+        record, position = self.phases[phase], len(self.decisions) - 1
+        if record.closed_at is not None:  # an edited file had sent the session back here
+            record.closed_at = None
             for later in PHASES[number_of(phase) :]:
                 self.phases[later].withdraw_approvals()
+        if decision.type not in APPROVALS:
+            record.choose(decision, position)
+            return
+        self.approved[f"{decision.type} {decision.subject}"] = position
         if decision.type in CLOSING:
-            record.closed_by = decision
+            record.closed_at = position
             self.visit = len(self.decisions)
-        elif decision.type in APPROVALS:
-            record.approvals[decision.type, decision.subject] = decision
         else:
-            record.choices.append(decision)
-            record.digest.update(
-                f"{decision.type}\0{decision.subject}\0{decision.detail}\0".encode()
-            )
+            record.approvals[f"{decision.type} {decision.subject}"] = position
+
+    def choices(self, phase: str) -> list[Decision]:
+        return [self.decisions[at] for at in self.phases[phase].choices]
+
+    def approval(self, phase: str, kind: str, subject: str) -> Decision | None:
+        return self._at(self.phases[phase].approvals.get(f"{kind} {subject}"))
+
+    def closing(self, phase: str) -> Decision | None:
+        return self._at(self.phases[phase].closed_at)
+
+    def _at(self, position: int | None) -> Decision | None:
+        return None if position is None else self.decisions[position]
 
     def in_effect(self) -> list[Decision]:
         """Phase by phase. An approval among them holds only while its hash does."""
         return [
-            decision
+            self.decisions[at]
             for record in self.phases.values()
-            for decision in (*record.choices, *record.approvals.values(), record.closed_by)
-            if decision
+            for at in (*record.choices, *record.approvals.values(), record.closed_at)
+            if at is not None
         ]
 
     def latest(self, *types: str) -> dict[str, Decision]:
         """By subject, the last choice in effect among those of these types."""
-        choices = (choice for record in self.phases.values() for choice in record.choices)
-        return {choice.subject: choice for choice in choices if choice.type in types}
+        return {choice.subject: choice for choice in self._last_choices(types)}
+
+    def _last_choices(self, types: Collection[str]) -> Iterator[Decision]:
+        """Of each of these types and each subject, in the order that they were made."""
+        for record in self.phases.values():
+            positions = [at for kind in types for at in record.latest.get(kind, {}).values()]
+            yield from map(self.decisions.__getitem__, sorted(positions))
 
     def standing(self, kind: str, opposite: str = "") -> list[Decision]:
         """The choices of a type that neither a later one nor their opposite replaced."""
@@ -123,15 +172,14 @@ class History:
 
     def last_approved(self, kind: str, subject: str) -> str | None:
         """The text that was approved last, even if that approval no longer holds."""
-        matching = (d for d in reversed(self.decisions) if (d.type, d.subject) == (kind, subject))
-        return next((decision.content for decision in matching), None)
+        approval = self._at(self.approved.get(f"{kind} {subject}"))
+        return approval.content if approval else None
 
     def curation(self, spell: Spelling) -> Curation:
         last = {
             (kind, choice.subject if choice.checked else spell(kind, choice.subject)): choice.type
-            for record in self.phases.values()
-            for choice in record.choices
-            if (kind := CURATES.get(choice.type))
+            for choice in self._last_choices(CURATES)
+            for kind in [CURATES[choice.type]]
         }
 
         def subjects(wanted: str) -> list[str]:

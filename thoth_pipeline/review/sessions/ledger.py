@@ -9,8 +9,9 @@ from codecs import BOM_UTF8
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, overload
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
@@ -92,6 +93,8 @@ class Decision(Choice):
     """Of an approval: the hash of what was approved and of all that it rests on."""
     content: str | None = None
     """Of an approval: the text that was approved."""
+    statement: str | None = None
+    """Of the final SQL's approval: that text on top of the CTEs that it reads."""
     warnings: tuple[str, ...] | None = None
     """Those that it was recorded over."""
     relies_on: Reliance | None = None
@@ -107,7 +110,7 @@ class Decision(Choice):
 @dataclass(frozen=True)
 class Ledger:
     path: Path
-    decisions: list[Decision]
+    decisions: Sequence[Decision]
     size: int
     """The bytes that hold `decisions`. Any after them are a write that was cut short."""
 
@@ -134,15 +137,54 @@ class Ledger:
                 raise
 
 
-@without_collecting()
-def read_ledger(path: Path) -> Ledger:
+class UnparsedDecisions(Sequence[Decision]):
+    """Lines that are known to be sound, each parsed when it is first asked for."""
+
+    def __init__(self, content: bytes, count: int) -> None:
+        self._content = content
+        self._parsed: list[Decision | None] = [None] * count
+
+    def append(self, decision: Decision) -> None:
+        self._parsed.append(decision)
+
+    def __len__(self) -> int:
+        return len(self._parsed)
+
+    @overload
+    def __getitem__(self, at: int) -> Decision: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Decision]: ...
+    def __getitem__(self, at: int | slice) -> Decision | list[Decision]:
+        if isinstance(at, slice):
+            return [self[each] for each in range(len(self))[at]]
+        if (decision := self._parsed[at]) is None:
+            decision = self._parsed[at] = _parse(self._lines[at % len(self)])
+        return decision
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        lines = self._content.removeprefix(BOM_UTF8).split(b"\n")
+        return [line for line in lines if line.strip()]
+
+
+def ledger_content(path: Path) -> bytes:
     try:
-        content = path.read_bytes()
+        return path.read_bytes()
     except FileNotFoundError:
         raise ThothError(f"{path} is missing. Restore it from version control.") from None
-    lines = content.removeprefix(BOM_UTF8).split(b"\n")
+
+
+@without_collecting()
+def parse_ledger(path: Path, content: bytes, start: int = 0) -> Ledger:
+    """With the decisions from the byte `start` on."""
+    offset = size = start or len(BOM_UTF8) * content.startswith(BOM_UTF8)
+    lines = content[offset:].split(b"\n")
     decisions: list[Decision] = []
-    offset = size = len(BOM_UTF8) if content.startswith(BOM_UTF8) else 0
+
+    def place(number: int) -> str:
+        before = content.count(b"\n", 0, start)
+        return f"{path}, line {before + number}"
+
     whole = expected = 0
     for number, line in enumerate(lines, 1):
         offset += len(line) + 1
@@ -153,9 +195,9 @@ def read_ledger(path: Path) -> Ledger:
         except ValidationError as error:
             if number == len(lines) and _is_cut_short(line, error):
                 break
-            raise DamagedLedger(explain(error, f"{path}, line {number}")) from None
+            raise DamagedLedger(explain(error, place(number))) from None
         if expected and (decision.more or 0) != expected - 1:
-            raise DamagedLedger(f"{path}, line {number}: part of the response before it is missing")
+            raise DamagedLedger(f"{place(number)}: part of the response before it is missing")
         decisions.append(decision)
         expected = decision.more or 0
         if not expected:

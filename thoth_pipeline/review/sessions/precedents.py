@@ -11,11 +11,10 @@ from thoth_pipeline.review.workflow import DONE
 
 def memory_id(session: Session, state: State, decision: Decision) -> str:
     """The session, and the decision's place in its ledger, which never changes."""
-    return f"{session.id}:{state.history.decisions.index(decision) + 1}"
-
-
-def retired_memories(state: State) -> set[str]:
-    return {each.subject for each in state.history.decisions if each.type == "memory_retired"}
+    numbered = enumerate(state.history.decisions, 1)
+    # Comparing whole decisions is slow, so their types go first.
+    number = next(n for n, each in numbered if each.type == decision.type and each == decision)
+    return f"{session.id}:{number}"
 
 
 def sync_precedent(session: Session, state: State) -> None:
@@ -25,7 +24,7 @@ def sync_precedent(session: Session, state: State) -> None:
     if not (approval and approval.relies_on):
         path.unlink(missing_ok=True)
         return
-    driver = session.catalog().driver
+    driver, retired = session.catalog().driver, state.history.retired
     precedent = Precedent(
         session=session.id,
         asked=state.asked,
@@ -37,6 +36,6 @@ def sync_precedent(session: Session, state: State) -> None:
             for table, columns in approval.relies_on.columns.items()
             for column in columns
         ),
-        retired=memory_id(session, state, approval) in retired_memories(state),
+        retired=bool(retired) and memory_id(session, state, approval) in retired,
     )
     write_json(path, precedent)

@@ -19,7 +19,7 @@ def stale_causes(
     session: Session, state: State | None = None, catalog: "Catalog | None" = None
 ) -> list[str]:
     """One sentence for each thing that the session uses and that a rescan found changed."""
-    reliance = _relied_on(state or session.state())
+    reliance = relied_on(state or session.state())
     return list(changes_since(reliance, catalog or session.catalog())) if reliance.columns else []
 
 
@@ -28,7 +28,7 @@ def require_fresh(session: Session, state: State) -> None:
         raise Refused(f"The session is stale. {' '.join(causes)} Go back and review it again.")
 
 
-def _relied_on(state: State) -> Reliance:
+def relied_on(state: State) -> Reliance:
     """A later decision saw a later catalog, so approving the SQL again accepts a change."""
     promoted = {*state.curation.tables, *state.curation.columns}
     promotions = state.history.latest("table_promoted", "column_promoted").values()

@@ -44,22 +44,17 @@ class State:
     @property
     def edited(self) -> bool:
         """Whether the current phase was closed, and is open again because a file changed."""
-        closing = None if self.phase == DONE else self.history.phases[self.phase].closed_by
+        closing = None if self.phase == DONE else self.history.closing(self.phase)
         return bool(closing and closing.binds)
 
     @property
     def question(self) -> Question:
         return self.drafts.question or Question(self.asked)
 
-    @cached_property
+    @property
     def recorded_question(self) -> str:
         """The last wording that the ledger holds."""
-        for decision in reversed(self.history.decisions):
-            if decision.type == "question_rewritten":
-                return decision.detail
-            if decision.phase == "F3" and decision.content:
-                return Question.parse(decision.content).text
-        return self.asked
+        return self.history.wording or self.asked
 
     @cached_property
     def curation(self) -> Curation:
@@ -88,7 +83,7 @@ class State:
         if phase not in self._hashes:
             at = PHASES.index(phase)
             before = self.hash_of(PHASES[at - 1]) if at else digest(self.connection, self.asked)
-            choices = self.history.phases[phase].digest.hexdigest()
+            choices = self.history.phases[phase].digest
             self._hashes[phase] = digest(before, choices, self.content(phase))
         return self._hashes[phase]
 
@@ -154,7 +149,7 @@ class State:
             return None
 
     def _is_closed(self, phase: str) -> bool:
-        closing = self.history.phases[phase].closed_by
+        closing = self.history.closing(phase)
         if closing is None or (binds := self._readable_hash(phase)) is None:
             return False
         if closing.binds:
@@ -163,7 +158,7 @@ class State:
         return number_of(phase) < number_of("F6") or (phase == "F6" and not self.drafts.plan)
 
     def _approval(self, phase: str, kind: str, subject: str, binds: str) -> Decision | None:
-        approval = self.history.phases[phase].approvals.get((kind, subject))
+        approval = self.history.approval(phase, kind, subject)
         return approval if approval and approval.binds == binds and self.reached(phase) else None
 
     def _cte_approvals(self) -> Iterator[tuple[str, Decision]]:

@@ -3,9 +3,11 @@ import json
 import pytest
 
 from tests.review import workers
-from tests.support.sessions import decide, shop_session
+from tests.support.sessions import decide, drive, shop_session
 from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.review.deciding.decisions import go_back
 from thoth_pipeline.review.overview import Unreadable, overviews
+from thoth_pipeline.review.sessions import checkpoints, ledger
 from thoth_pipeline.review.sessions.ledger import LEDGER, DamagedLedger
 
 
@@ -97,13 +99,61 @@ def test_a_full_disk_leaves_the_ledger_as_it_was(session):
     assert path.read_bytes() == before
 
 
-def test_a_hundred_thousand_decisions(shop):
+@pytest.fixture
+def long(shop):
+    """In F4, with a checkpoint that stands for all of its ledger."""
     session = shop_session(shop, "F4")
     decide(session, "table_promoted", "orders")
     decide(session, "table_excluded", "orders")
     path = session.folder / LEDGER
     with path.open("ab") as file:
-        file.write(b"".join(path.read_bytes().splitlines(keepends=True)[-2:]) * 50_000)
-    decide(session, "table_promoted", "customers")
-    curation = session.state().curation
+        file.write(b"\n".join(path.read_bytes().splitlines(keepends=True)[-2:]) * 1_500)
+    session.state()
+    return session
+
+
+def checkpoint_of(session):
+    return session.project.derived_dir / "ledgers" / session.id
+
+
+def test_a_long_ledger_is_parsed_only_after_its_checkpoint(long, monkeypatch):
+    parsed, parse = [], ledger._parse
+    monkeypatch.setattr(ledger, "_parse", lambda line: parsed.append(line) or parse(line))
+    decide(long, "table_promoted", "customers")
+    curation = long.state().curation
     assert (curation.tables, curation.excluded_tables) == (["customers"], ["orders"])
+    assert len(parsed) < 20
+
+
+def test_a_checkpoint_changes_nothing_of_what_a_ledger_says(long, monkeypatch):
+    def said():
+        state = long.state()
+        history = state.history
+        hashes = state.phase, state.basis, state.hash_of("F8"), state.recorded_question
+        return hashes, state.curation, history.in_effect(), history.decisions[::-1]
+
+    monkeypatch.setattr(checkpoints, "DECISIONS_BETWEEN_CHECKPOINTS", 3)
+    for step in (lambda: drive(long, "done"), lambda: go_back(long, "F6", "ada")):
+        step()
+        with_checkpoint = said()
+        checkpoint_of(long).unlink()
+        assert said() == with_checkpoint
+
+
+def test_damage_before_or_after_a_checkpoint_is_reported_with_its_line(long):
+    path = long.folder / LEDGER
+    lines = path.read_bytes().splitlines(keepends=True)
+    lines += lines[-1:] * 2
+    for at in (999, len(lines) - 2):
+        path.write_bytes(b"".join([*lines[:at], b"[" + lines[at][1:], *lines[at + 1 :]]))
+        with pytest.raises(DamagedLedger, match=f"line {at + 1}:"):
+            decide(long, "table_promoted", "customers")
+
+
+@pytest.mark.parametrize(("old", "new"), [(b"table_excluded", b"table_promoted"), (b"{", b"")])
+def test_a_damaged_checkpoint_is_made_again(long, old, new):
+    path = checkpoint_of(long)
+    sound = path.read_bytes()
+    path.write_bytes(sound.replace(old, new))
+    assert long.state().curation.excluded_tables == ["orders"]
+    assert path.read_bytes() == sound

@@ -43,6 +43,15 @@ def test_a_similar_question_is_offered_all_but_personal_values(earlier):
     assert offered(earlier.project, "Which products are out of stock?") == []
 
 
+def test_sql_that_quotes_a_personal_value_is_not_offered(scanned):
+    session = shop_session(scanned(), "F4")
+    decide(session, "value_grounded", "customers.email = ada@shop.invalid")
+    decide(session, "value_grounded", "orders.status = shipped")
+    sql = "SELECT COUNT(*) FROM customers WHERE email = 'ada@shop.invalid'"
+    drive(session, "done", outputs=[], ctes={}, sql=sql)
+    assert [each.subject for each in offered(session.project)] == ["orders.status = shipped"]
+
+
 def test_another_connection_is_offered_nothing(earlier):
     url = earlier.project.connection().settings.url.get_secret_value()
     project = write_project(earlier.project.root, {"db": url, "other": url})
