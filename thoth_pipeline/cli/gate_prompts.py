@@ -23,9 +23,10 @@ from thoth_pipeline.review.gating.widgets import (
     TableKind,
     TableProposal,
 )
+from thoth_pipeline.review.sessions.history import Curation
 from thoth_pipeline.review.sessions.session import Session
 
-CONTROLS = {"t TEXT": "say it in words", "b": "back", "q": "quit"}
+CONTROLS = {"t TEXT": "say it in words", "b [PHASE]": "back", "q": "quit"}
 MAX_COLUMNS_LISTED = 40
 
 
@@ -38,8 +39,8 @@ def ask(gate_id: str, keys: Mapping[str, str]) -> tuple[str, str] | ControlRespo
     match word.lower():
         case "t":
             return ControlResponse(id=gate_id, control="freetext", text=rest or input("Text: "))
-        case "b" if not rest:
-            return ControlResponse(id=gate_id, control="back")
+        case "b":
+            return ControlResponse(id=gate_id, control="back", phase=rest or None)
         case "q" if not rest:
             return ControlResponse(id=gate_id, control="exit")
     return word, rest.strip()
@@ -101,15 +102,24 @@ class _Row:
     kind: TableKind | None
     """None decides nothing."""
     outputs: list[str]
+    decided: bool = False
+    """The ledger promotes or excludes it already, which deciding nothing would not undo."""
+
+    def toggle(self, kind: TableKind) -> None:
+        opposite: TableKind = "exclude" if kind == "promote" else "promote"
+        self.kind = kind if self.kind != kind else opposite if self.decided else None
 
     @classmethod
-    def proposed(cls, table: GateTable) -> "_Row":
+    def proposed(cls, table: GateTable, curation: Curation) -> "_Row":
         suggested = [column.name for column in table.columns if column.suggested]
-        return cls(table, table.kind if table.recommended else None, suggested)
+        before: TableKind | None = "promote" if table.name in curation.tables else None
+        before = "exclude" if table.name in curation.excluded_tables else before
+        return cls(table, table.kind if table.recommended else before, suggested, bool(before))
 
 
 def ask_tables(session: Session, request: SchemaLinkingRequest) -> Response:
-    rows = list(map(_Row.proposed, request.tables))
+    curation = session.state().curation
+    rows = [_Row.proposed(table, curation) for table in request.tables]
     keys = {
         "Enter": "record",
         "N": "promote or not",
@@ -135,7 +145,7 @@ def _change(session: Session, rows: list[_Row], word: str, rest: str) -> None:
         case "a":
             table = gate_table(session.catalog(), TableProposal(id="", name=rest, kind="promote"))
             if not any(row.table.name == table.name for row in rows):
-                rows.append(_Row.proposed(table))
+                rows.append(_Row.proposed(table, session.state().curation))
             _choose_columns(next(row for row in rows if row.table.name == table.name))
         case "c":
             for at in numbers_in(rest, len(rows)):
@@ -143,7 +153,7 @@ def _change(session: Session, rows: list[_Row], word: str, rest: str) -> None:
         case key:
             kind: TableKind = "exclude" if key == "x" else "promote"
             for at in numbers_in(rest if key == "x" else f"{word} {rest}", len(rows)):
-                rows[at].kind = None if rows[at].kind == kind else kind
+                rows[at].toggle(kind)
 
 
 def _choose_columns(row: _Row) -> None:

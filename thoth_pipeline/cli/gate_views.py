@@ -54,7 +54,9 @@ def show_answer(datamart: "Datamart") -> None:
 
 def show_confirmation(request: ConfirmRequest) -> None:
     show_sections({section.title: section.items for section in request.sections})
-    if request.text:
+    if request.kind == "cte_plan":
+        show_sections({"Plan": (request.text or "").splitlines()})
+    elif request.text:
         _show_code(request.text, "sql" if request.kind in ("sql", "cte_result") else "markdown")
     if request.text and request.last_approved not in (None, request.text):
         before, now = (request.last_approved or "").splitlines(), request.text.splitlines()

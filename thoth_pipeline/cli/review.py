@@ -132,17 +132,20 @@ def _ask_confirm(session: Session, request: ConfirmRequest) -> Response | None:
     if unwritten:
         keys["Enter"] = "write it in your editor"
     elif request.text is not None:
-        keys["e"] = "edit" if request.text else "write"
+        keys["e"] = "name the CTEs" if request.kind == "cte_plan" else "edit"
     if request.result:
         keys["r"] = "test again"
-    typed = ask(request.id, keys | {"n": "reject"})
+    keys["n"] = "reject, to choose again" if request.phase == "F4" else "reject"
+    typed = ask(request.id, keys)
     if isinstance(typed, ControlResponse):
         return typed
     match typed[0].lower():
         case "" | "e" if unwritten:
             _edit(session, request)
         case "" | "y":
-            why = input("Why approve over the warnings? ") if request.needs_rationale else typed[1]
+            why = typed[1]
+            if request.needs_rationale and not why:
+                why = input("Why approve over the warnings? ")
             return ConfirmResponse(id=request.id, approved=True, rationale=why)
         case "n":
             return ConfirmResponse(id=request.id, approved=False, rationale=typed[1])

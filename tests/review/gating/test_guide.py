@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.support.projects import tht
-from tests.support.sessions import ANSWER, CTES, FINAL_SQL, QUESTION, drive, shop_session
+from tests.support.sessions import ANSWER, CTES, FINAL_SQL, QUESTION, decide, drive, shop_session
 from thoth_pipeline.review.answers.datamart import current_datamart
 from thoth_pipeline.review.answers.exports import first_rows
 from thoth_pipeline.review.gating.confirmations import edit_shown
@@ -124,3 +124,28 @@ def test_tht_review_starts_resumes_goes_back_and_finishes(scanned, editor):
     assert "not_ready" not in said
     assert "Done: " in said, said
     assert list(map(tuple, first_rows(current_datamart(session), 9))) == ANSWER
+
+
+def test_a_table_that_is_unchecked_after_going_back_does_not_stay_promoted(shop):
+    session = shop_session(shop, "F7")
+    said = tht(shop, "review", session.id, stdin="b f4\n1\n\nq\n").stdout
+    assert "Saved in F4" in said
+    assert session.state().curation.tables == ["orders"]
+
+
+def test_f4_tells_of_unconnected_tables_and_rejecting_it_asks_for_them_again(shop):
+    session = shop_session(shop, "F4", "Which customers?")
+    answer(session, tables=[], added=[{"name": "customers"}, {"name": "products"}])
+    request = answer(session, approved=False)
+    assert "customers | products" in request.sections[-1].items[0]
+    assert next_gate(session).request.widget == "schema-linking"
+
+
+def test_the_first_draft_filters_on_the_grounded_values(shop):
+    session = shop_session(shop, "F4")
+    for value in ("status = 'paid'", "status = it's", "order_id = 104"):
+        decide(session, "value_grounded", f"orders.{value}")
+    starter = next_gate(drive(session, "F7", ctes={})).request.starter
+    assert starter.endswith(
+        """WHERE "orders"."status" IN ('paid', 'it''s')\n  AND "orders"."order_id" = 104"""
+    )

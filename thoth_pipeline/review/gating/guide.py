@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from thoth_pipeline.project.errors import Refused
@@ -21,6 +22,7 @@ from thoth_pipeline.review.gating.gates import (
 from thoth_pipeline.review.gating.proposals import schema_linking_request
 from thoth_pipeline.review.gating.widgets import (
     ConfirmKind,
+    ConfirmResponse,
     ControlResponse,
     DecideRequest,
     Option,
@@ -171,8 +173,17 @@ class _Guide:
 
     @cached_property
     def _settled(self) -> set[str]:
-        """The titles of the gates answered in this visit, not just left or remarked on."""
-        return {gate.request.title for gate in self._recent if _settles(gate)}
+        """The titles of the gates answered in this visit, not just left or remarked on.
+
+        A reviewer who rejects the phase is asked them again.
+        """
+        since_rejection = takewhile(lambda gate: not _rejects(gate), self._recent)
+        return {gate.request.title for gate in since_rejection if _settles(gate)}
+
+
+def _rejects(gate: Gate) -> bool:
+    response = gate.answer.response if gate.answer else None
+    return isinstance(response, ConfirmResponse) and not response.approved
 
 
 def _settles(gate: Gate) -> bool:

@@ -27,7 +27,7 @@ from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.review.sessions.names import resolve
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.state import State
-from thoth_pipeline.review.workflow import PHASES, subject_of
+from thoth_pipeline.review.workflow import PHASES, phase_named, subject_of
 
 
 def choices_for(
@@ -51,10 +51,10 @@ def _control(request: Request, response: ControlResponse, on_text: Choice | None
     if response.control == "exit":
         return []
     if response.control == "back":
-        at = PHASES.index(request.phase)
-        if at == 0:
+        if request.phase == "F1":
             raise Refused("F1 is the first phase, so there is nothing to go back to.")
-        subject = subject_of(PHASES[at - 1])
+        before = PHASES[PHASES.index(request.phase) - 1]
+        subject = subject_of(phase_named(response.phase or before))
         return [Choice(type="phase_reopened", subject=subject, rationale=response.text)]
     if not response.text.strip():
         raise Refused("The text is empty.")

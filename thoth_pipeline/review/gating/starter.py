@@ -1,8 +1,12 @@
 """A first draft of SQL for a reviewer who has no assistant. It is never approved unwritten."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from sqlglot import exp
+
+from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.project.errors import Refused
@@ -10,6 +14,9 @@ from thoth_pipeline.review.deciding.memory import applied_memories
 from thoth_pipeline.review.sessions.names import join_text, resolve, write_join
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.state import State
+
+NUMBER = re.compile(r"-?\d+(\.\d+)?")
+QUOTED = re.compile(r"'.*'")
 
 
 def starter_cte(session: Session, state: State, earlier: Sequence[str]) -> str:
@@ -26,7 +33,8 @@ def _first_draft(session: Session, state: State, earlier: Sequence[str]) -> str:
     if earlier:
         return f"SELECT *\nFROM {earlier[-1]}"
     with suppress(Refused):
-        return _promoted_columns_joined(session, state)
+        if state.curation.tables:
+            return _promoted_columns_joined(session, state)
     return ""
 
 
@@ -57,4 +65,23 @@ def _promoted_columns_joined(session: Session, state: State) -> str:
         waiting.remove(table)
         joined.append(table.ref)
         lines.append(f"JOIN {table.ref.sql(driver)} ON {condition(join)}")
-    return "\n".join(lines)
+    filters = [
+        column(ref, name) + (f" IN ({', '.join(values)})" if values[1:] else f" = {values[0]}")
+        for (ref, name), values in _grounded(catalog, state).items()
+        if ref in joined
+    ]
+    return "\n".join(lines) + ("\nWHERE " + "\n  AND ".join(filters) if filters else "")
+
+
+def _grounded(catalog: Catalog, state: State) -> dict[tuple[TableRef, str], list[str]]:
+    """By table and column, the values that F4 grounded, as SQL."""
+    found: dict[tuple[TableRef, str], list[str]] = {}
+    for choice in state.history.standing("value_grounded"):
+        display, _, value = choice.subject.partition(" = ")
+        name = resolve(catalog, display)
+        if name.column and value:
+            is_number = name.column.dimension_type == "number" and NUMBER.fullmatch(value)
+            text = value[1:-1].replace("''", "'") if QUOTED.fullmatch(value) else value
+            literal = value if is_number else exp.Literal.string(text).sql(catalog.driver.dialect)
+            found.setdefault((name.table.ref, name.column.name), []).append(literal)
+    return found

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.review.answers.datamart import current_datamart
 from thoth_pipeline.review.deciding.memory import applied_memories
 from thoth_pipeline.review.gating.widgets import Section
+from thoth_pipeline.review.sessions.consistency import check_consistency
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.state import State
 
@@ -43,7 +44,16 @@ def _sections(session: Session, state: State) -> dict[str, Iterable[str]]:
         "Corrections": standing("column_corrected"),
         **_notes(state),
         "Approved CTEs": state.cte_approvals,
+        "To settle before F5 can close": _inconsistencies(session, state),
     }
+
+
+def _inconsistencies(session: Session, state: State) -> list[str]:
+    """Told in F4 already, where they can be mended without going back."""
+    if state.phase == "F4" and state.curation.tables:
+        with suppress(ThothError):
+            return [finding.message for finding in check_consistency(session.catalog(), state)]
+    return []
 
 
 def _notes(state: State) -> dict[str, Iterable[str]]:

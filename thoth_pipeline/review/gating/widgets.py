@@ -166,6 +166,8 @@ class ControlResponse(Document):
     id: str
     control: Literal["back", "exit", "freetext"]
     text: str = ""
+    phase: str | None = None
+    """To go back to. By default, the one before."""
 
 
 Response = (

@@ -77,7 +77,7 @@ def _check_connected(catalog: "Catalog", state: State, tables: list[TableDetails
     if len(apart) < 2:
         return []
     message = (
-        f"No known join connects these groups of tables: {' | '.join(apart)}. Go back to F4 and "
+        f"No known join connects these groups of tables: {' | '.join(apart)}. In F4, "
         "promote the table between them, or record the join with join_modified."
     )
     return [Finding("disconnected", "error", message)]
