@@ -110,6 +110,8 @@ class Warehouse(ABC):
         self.driver = connection.driver
         self.concurrency = 1 if self.one_thread else connection.settings.profile.concurrency
         self.query_count = 0
+        self.listed: list[TableRef] = []
+        """What `introspect` saw, before the connection's settings left any out."""
         self.scanning = False
         self.budget: ScanBudget | None = None
         self._cancelled = False
@@ -157,6 +159,10 @@ class Warehouse(ABC):
         rows = table.estimated_rows or 0
         read = rows if whole else min(rows, self.connection.settings.profile.sample_rows)
         return read * len(table.columns) * CELL_BYTES
+
+    def readable_tables(self) -> set[TableRef]:
+        """Those that the role can certainly read whole, where one query tells it of them all."""
+        return set()
 
     def try_reading(self, table: Table, columns: Sequence[Column]) -> None:
         """Raise if the role may not read these columns, without reading any row."""
@@ -210,7 +216,9 @@ class Warehouse(ABC):
     def introspect(self) -> list[Table]:
         """The tables that the connection's settings select, sorted by name."""
         with self.translating_errors():
-            return assemble(self._list_objects(), self.connection)
+            listing = self._list_objects()
+        self.listed = list(listing.tables)
+        return assemble(listing, self.connection)
 
     @contextmanager
     def query(self, sql: str, *, timeout: float) -> Iterator[Rows]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from thoth_pipeline.model.names import TableRef
@@ -84,21 +85,29 @@ def assemble(listing: Listing, connection: Connection) -> list[Table]:
 
 def _columns(rows: list[ColumnRow], keys: list[KeyRow], dialect: str) -> tuple[Column, ...]:
     primary = {name for key in keys if key.primary for name in key.columns}
-    columns = []
-    for row in rows:
-        normalized, dimension = classify(row.base_type or row.native_type, dialect)
-        columns.append(
-            Column(
-                name=row.name,
-                native_type=row.native_type,
-                normalized_type=normalized,
-                dimension_type=dimension,
-                nullable=row.nullable,
-                primary_key=row.name in primary,
-                comment=row.comment or None,
-            )
-        )
-    return tuple(columns)
+    return tuple(_column(dialect, row.name in primary, *row[1:]) for row in rows)
+
+
+@lru_cache(maxsize=1 << 16)  # a warehouse repeats most of its columns, and each takes a kilobyte
+def _column(
+    dialect: str,
+    primary: bool,
+    name: str,
+    native_type: str,
+    nullable: bool,
+    comment: str | None,
+    base_type: str | None,
+) -> Column:
+    normalized, dimension = classify(base_type or native_type, dialect)
+    return Column(
+        name=name,
+        native_type=native_type,
+        normalized_type=normalized,
+        dimension_type=dimension,
+        nullable=nullable,
+        primary_key=primary,
+        comment=comment or None,
+    )
 
 
 def _column_pairs(reference: ReferenceRow) -> Iterable[ForeignKey]:

@@ -94,6 +94,12 @@ SELECT concat_ws(' ', txid_current_snapshot(), pg_postmaster_start_time(), curre
        EXISTS (SELECT FROM pg_inherits JOIN pg_foreign_table ON inhrelid = ftrelid)
        OR EXISTS (SELECT FROM pg_class WHERE relrowsecurity AND row_security_active(oid))
 """
+# Plain tables only: a view, a row policy or a child table can fail in ways of its own.
+READABLE = """
+SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+WHERE relkind = 'r' AND NOT (relhassubclass OR relrowsecurity OR relispartition)
+  AND has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')
+"""
 WRITE_GRANTS = """
 SELECT privilege, 'table', count(*) FROM pg_class,
        unnest('{DELETE,INSERT,TRUNCATE,UPDATE}'::text[]) privilege
@@ -212,6 +218,9 @@ class Engine(PooledWarehouse):
         snapshot, unprovable = self.first_row(UNCHANGED)
         stored = (table.ref for table in tables if table.kind not in COMPUTED_KINDS)
         return {} if unprovable else dict.fromkeys(stored, snapshot)
+
+    def readable_tables(self) -> set[TableRef]:
+        return {TableRef(None, *names) for names in self.rows(READABLE)}
 
     def compares_differently(self, table: Table, column: Column) -> bool:
         return column.native_type.endswith("citext") or super().compares_differently(table, column)
