@@ -10,7 +10,6 @@ import sqlite3
 from contextlib import closing
 
 from tests.support.projects import write_project
-from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.project.drivers import DRIVERS
 from thoth_pipeline.scan.store import list_scans
@@ -79,11 +78,6 @@ def constraints(db, table, prefix):
         _, _, parents, own, targets, *_ = zip(*(p for p in pairs if p[0] == number), strict=True)
         referred = listed(targets) if targets[0] else ""
         yield f"FOREIGN KEY {listed(own)} REFERENCES {quote(prefix + parents[0])} {referred}"
-
-
-def catalog_parts(project, connection):
-    catalog = open_catalog(project, connection)
-    return list(catalog.tables()), catalog.joins(), catalog.driver
 
 
 def plain(name):

@@ -19,8 +19,10 @@ import numpy as np
 import sqlglot
 from sqlglot import exp
 
-from benchmarks.linking_data import UNION, catalog_parts, plain, read_questions, scanned_project
+from benchmarks.linking_data import UNION, plain, read_questions, scanned_project
 from benchmarks.linking_training import average, gather, train
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.linking.indexes.curated import with_joins
 from thoth_pipeline.linking.indexes.indexing import build_index
 from thoth_pipeline.linking.scoring.network import WEIGHTS
 from thoth_pipeline.linking.scoring.ranking import Ranking
@@ -64,11 +66,13 @@ class Examples:
         self.searchable = cache(self.searchable)
 
     def searchable(self, connection, handicap):
-        tables, joins, driver = catalog_parts(self.project, connection)
+        catalog = open_catalog(self.project, connection)
+        tables, keys, joins = catalog.scanned_tables(), catalog.keys(), catalog.join_rows()
         if handicap == "no rows":
-            tables = [without_rows(table) for table in tables]
-            joins = [join for join in joins if join.origin == "declared"]
-        index = build_index(tables, [] if handicap == "no joins" else joins, driver, {})
+            tables, keys = map(without_rows, tables), {}
+            joins = [row for row in joins if json.loads(row[-1])["origin"] == "declared"]
+        index = build_index(tables, catalog.driver)
+        index = with_joins(index, catalog.driver, keys, [] if handicap == "no joins" else joins)
         words = [] if handicap == "no model" else list(filter(is_embeddable, index.words))
         vectors = dict(zip(words, self.embedder.embed(words), strict=True))
         names = [plain(index.column_display(column)) for column in range(len(index.columns))]
@@ -129,7 +133,7 @@ def without_rows(table):
     columns = [
         ColumnDetails(**c.model_dump(include=set(Column.model_fields))) for c in table.columns
     ]
-    return table.model_copy(update={"columns": columns, "keys": table.unique_keys})
+    return table.model_copy(update={"columns": columns})
 
 
 def column_roles(line):

@@ -18,7 +18,9 @@ from benchmarks.large import (
     THINGS,
     build_large_project,
 )
+from thoth_pipeline.authoring.descriptions import set_description
 from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.joins.verdicts import record_verdict
 from thoth_pipeline.linking.indexes.embeddings import embed_catalog
 from thoth_pipeline.linking.link import link
 from thoth_pipeline.project.folder import Project
@@ -49,6 +51,7 @@ def main():
         first = seconds(lambda: link(project, CONNECTION, invent_question(chance)))
         report("The first question, which indexes and embeds", first, "s")
         report("Embedding again, with nothing new", seconds(lambda: embed_catalog(project)), "s")
+        time_edits(project, chance)
         calls = {
             "link_question": [{"question": invent_question(chance)} for _ in range(CALLS)],
             "discover_data": [
@@ -61,6 +64,19 @@ def main():
             report(f"{tool} over MCP, first call", durations[0] * 1000, "ms")
             report(f"{tool} over MCP, median", statistics.median(durations) * 1000, "ms")
             report(f"{tool} over MCP, p95", p95(durations) * 1000, "ms", at_most=limit)
+
+
+def time_edits(project, chance):
+    catalog = open_catalog(project)
+    (table,), (join,) = catalog.most_joined_tables(1), catalog.some_joins("review", end=1)
+    edits = {
+        "a description": lambda: set_description(project, CONNECTION, table, "Every zeppelin"),
+        "a verdict": lambda: record_verdict(project, CONNECTION, join, "accepted", "benchmark"),
+    }
+    for name, edit in edits.items():
+        edit()
+        waited = seconds(lambda: link(project, CONNECTION, invent_question(chance)))
+        report(f"The first question after {name}", waited, "s", at_most=1)
 
 
 def invent_question(chance):

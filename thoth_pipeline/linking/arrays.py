@@ -1,18 +1,22 @@
 """The arrays that linking computes with, and how they are kept on disk."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import Field, dataclass, fields
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from thoth_pipeline.project.files import staged
 
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Stored = TypeVar("Stored", bound="DataclassInstance")
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 
@@ -25,18 +29,23 @@ class Ragged:
     items: Ints
 
     @classmethod
-    def of(cls, lists: Sequence[Sequence[int]]) -> Self:
+    def of(cls, lists: Sequence[Sequence[int]], dtype: DTypeLike = np.int32) -> Self:
         bounds = np.cumsum([0, *map(len, lists)])
-        return cls(bounds, np.fromiter(chain.from_iterable(lists), np.int32, bounds[-1]))
+        return cls(bounds, np.fromiter(chain.from_iterable(lists), dtype, bounds[-1]))
 
     @classmethod
     def grouping(cls, keys: Ints, items: Ints, count: int) -> Self:
         """List `k` holds the items whose key is `k`."""
-        order = np.argsort(keys, kind="stable")
-        return cls(np.searchsorted(keys[order], np.arange(count + 1)), items[order])
+        # NumPy sorts integers of up to 16 bits in linear time.
+        order = np.argsort(keys.astype(np.min_scalar_type(count)), kind="stable")
+        return cls(np.append(0, np.bincount(keys, minlength=count).cumsum()), items[order])
 
     def __getitem__(self, row: int) -> Ints:
         return self.items[self.bounds[row] : self.bounds[row + 1]]
+
+    def __add__(self, other: "Ragged") -> "Ragged":
+        bounds = np.append(self.bounds, other.bounds[1:] + len(self.items))
+        return Ragged(bounds, np.append(self.items, other.items))
 
     @cached_property
     def lengths(self) -> Ints:
@@ -50,6 +59,11 @@ class Ragged:
     def take(self, rows: Ints) -> "Ragged":
         places = self.places(rows)
         return Ragged(places.bounds, self.items[places.items])
+
+    def replacing(self, rows: Ints, lists: "Ragged") -> "Ragged":
+        sources = np.arange(len(self.lengths))
+        sources[rows] = len(sources) + np.arange(len(rows))
+        return (self + lists).take(sources)
 
     def places(self, rows: Ints) -> "Ragged":
         """Where in `items` those lists stand."""
@@ -73,25 +87,33 @@ class Ragged:
         return result
 
 
-def pack_texts(texts: Iterable[str]) -> Ints:
-    return np.frombuffer("".join(f"{text}\0" for text in texts).encode(), np.uint8)
-
-
-def unpack_texts(packed: Ints) -> list[str]:
-    return packed.tobytes().decode().split("\0")[:-1]
-
-
-def save_arrays(path: Path, version: str, arrays: Mapping[str, Any]) -> None:
+def save_record(record: "DataclassInstance", path: Path, version: str) -> None:
+    """`record` is a dataclass of arrays, ragged lists and lists of texts without a NUL."""
+    arrays: dict[str, Any] = {"version": version}
+    for field in fields(record):
+        value = getattr(record, field.name)
+        if field.type is Ragged:
+            arrays[f"{field.name}.bounds"], value = value.bounds, value.items
+        elif field.type == list[str]:
+            value = np.frombuffer("\0".join([*value, ""]).encode(), np.uint8)
+        arrays[field.name] = value
     with staged(path) as draft, draft.open("wb") as file:
-        np.savez(file, version=version, **arrays)
+        np.savez(file, **arrays)
 
 
-def load_arrays(path: Path, version: str) -> dict[str, Any] | None:
+def load_record(kind: type[Stored], path: Path, version: str) -> Stored | None:
     """None if the file is missing, damaged or of another version: the caller derives it again."""
     try:
-        with path.open("rb") as file, np.load(file) as stored:
-            if stored["version"] == version:
-                return {name: stored[name] for name in stored if name != "version"}
+        with path.open("rb") as file, np.load(file) as arrays:
+            if arrays["version"] == version:
+                return kind(*(_load_field(arrays, field) for field in fields(kind)))
     except (OSError, ValueError, KeyError, EOFError, BadZipFile):
         pass
     return None
+
+
+def _load_field(arrays: Mapping[str, Any], field: Field[Any]) -> object:
+    array = arrays[field.name]
+    if field.type is Ragged:
+        return Ragged(arrays[f"{field.name}.bounds"], array)
+    return array.tobytes().decode().split("\0")[:-1] if field.type == list[str] else array

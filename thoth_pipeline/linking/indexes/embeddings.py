@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
-from thoth_pipeline.knowledge.hints import load_hints
-from thoth_pipeline.knowledge.imports import read_imports
-from thoth_pipeline.linking.arrays import Floats, load_arrays, save_arrays
-from thoth_pipeline.linking.indexes.index import Index
+from thoth_pipeline.linking.arrays import Floats, load_record, save_record
+from thoth_pipeline.linking.indexes.curated import with_descriptions, with_joins, with_popularity
+from thoth_pipeline.linking.indexes.index import INDEX_VERSION, Index
 from thoth_pipeline.linking.indexes.indexing import build_index
 from thoth_pipeline.linking.text.embedder import (
     Embedder,
@@ -17,11 +16,10 @@ from thoth_pipeline.linking.text.embedder import (
     open_embedder,
 )
 from thoth_pipeline.linking.text.vocabulary import Vocabulary, is_embeddable
+from thoth_pipeline.project.collector import without_collecting
 from thoth_pipeline.project.files import file_state, locked
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import content_version
 
-INDEX_VERSION = 1
 FIRST_USE_WORDS = 2_000
 """How many words a question waits for: a few seconds' work. `embed_catalog` does them all."""
 
@@ -66,14 +64,14 @@ def open_searchable(
     except NoModel as error:
         model = str(error)
     store = vectors_path(project, catalog.connection)
-    inputs = catalog, model, read_imports(project, catalog.connection)
+    inputs = catalog, model
     known, searchable = _opened.get(store, (None, None))
     if searchable is None or limit is None or known != (inputs, file_state(store)):
         with locked(project.lock_path(f"linking-{catalog.connection}")):
-            index = _open_index(project, catalog, store.with_name("index.npz"))
+            index = _open_index(catalog, store.parent)
             searchable = Searchable(catalog, index, *_open_vocabulary(index, model, store, limit))
             _opened[store] = (inputs, file_state(store)), searchable
-        if open_catalog(project, catalog.connection).version != catalog.version:
+        if open_catalog(project, catalog.connection).versions != catalog.versions:
             # A column may have been marked personal meanwhile, and its words just stored again.
             return open_searchable(project, catalog.connection, limit)
     return searchable
@@ -84,14 +82,16 @@ def vectors_path(project: Project, connection_name: str) -> Path:
     return linking_dir(project) / connection_name / "vectors.npz"
 
 
-def _open_index(project: Project, catalog: Catalog, path: Path) -> Index:
-    popularity = load_hints(project, catalog.connection).popularity
-    version = content_version([INDEX_VERSION, catalog.version, list(popularity.items())])
-    if arrays := load_arrays(path, version):
-        return Index.from_arrays(arrays)
-    index = build_index(catalog.tables(), catalog.joins(), catalog.driver, popularity)
-    save_arrays(path, version, index.to_arrays())
-    return index
+@without_collecting()
+def _open_index(catalog: Catalog, folder: Path) -> Index:
+    path, version = folder / "index.npz", f"{INDEX_VERSION} {catalog.versions['scanned']}"
+    index = load_record(Index, path, version)
+    if index is None:
+        index = build_index(catalog.scanned_tables(), catalog.driver)
+        save_record(index, path, version)
+    index = with_descriptions(index, catalog.descriptions(), folder / "descriptions.npz")
+    index = with_joins(index, catalog.driver, catalog.keys(), catalog.join_rows())
+    return with_popularity(index, catalog.popularity())
 
 
 def _open_vocabulary(
@@ -101,7 +101,7 @@ def _open_vocabulary(
         warning = f"Linking is weaker, with no synonyms and few translations: {model}."
         return Vocabulary(index.words, None, {}), Embedding(0, 0, warning)
     stored = model.read(store)
-    wanted = list(filter(is_embeddable, index.words))
+    wanted = list(filter(is_embeddable, index.words_by_use()))
     vectors: dict[str, Floats] = {word: stored[word] for word in wanted if word in stored}
     new = [word for word in wanted if word not in stored][:limit]
     vectors.update(zip(new, model.embed(new), strict=True))

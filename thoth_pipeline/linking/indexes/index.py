@@ -1,14 +1,14 @@
 """A catalog as arrays. Tables, columns, joins and words are each known by their position."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
 
 import numpy as np
 
-from thoth_pipeline.linking.arrays import Floats, Ints, Ragged, pack_texts, unpack_texts
+from thoth_pipeline.linking.arrays import Floats, Ints, Ragged
 from thoth_pipeline.model.joins import Join
 
+INDEX_VERSION = "2"
 TRAITS = (
     "number", "time", "string", "boolean", "key", "key_part", "identifier", "label", "first_label",
     "first", "personal", "free_text", "category", "has_values", "foreign", "referenced",
@@ -18,7 +18,6 @@ TRAITS = (
 @dataclass(frozen=True, eq=False)
 class Index:
     words: list[str]
-    """Those of names, then of descriptions, then of values: the order to embed them in."""
 
     tables: list[str]
     """Display names."""
@@ -73,9 +72,22 @@ class Index:
         spans = Ragged(np.stack([starts, ends], 1).ravel(), self.value_columns)
         return spans.take(np.arange(len(keys)) * 2)
 
+    def words_by_use(self) -> list[str]:
+        """Those of names, then of descriptions, then of values: the order to embed them in."""
+        urgency = np.zeros(len(self.words), np.int8)
+        urgency[self.table_text.items] = urgency[self.column_text.items] = 1
+        for names in (self.table_words, self.column_words, self.area_words):
+            urgency[names.items] = 2
+        return [self.words[word] for word in np.argsort(-urgency, kind="stable").tolist()]
+
     @cached_property
     def table_numbers(self) -> dict[str, int]:
         return {display: number for number, display in enumerate(self.tables)}
+
+    @cached_property
+    def catalog_numbers(self) -> Ints:
+        """Of each table. The catalog counts tables and columns together."""
+        return self.table_columns.bounds[:-1] + np.arange(len(self.tables))
 
     @cached_property
     def column_tables(self) -> Ints:
@@ -120,27 +132,6 @@ class Index:
         names = len(self.columns) + len(self.tables) + 20
         weights = np.log(names / np.maximum(counts, names / 100)) / np.log(100)
         return np.asarray(np.maximum(weights, 0.3), np.float32)
-
-    def to_arrays(self) -> dict[str, Any]:
-        arrays: dict[str, Any] = {}
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if field.type is Ragged:
-                arrays |= {field.name: value.items, f"{field.name}.bounds": value.bounds}
-            else:
-                arrays[field.name] = pack_texts(value) if field.type == list[str] else value
-        return arrays
-
-    @classmethod
-    def from_arrays(cls, arrays: dict[str, Any]) -> Self:
-        values: dict[str, Any] = {}
-        for field in fields(cls):
-            array = arrays[field.name]
-            if field.type is Ragged:
-                values[field.name] = Ragged(arrays[f"{field.name}.bounds"], array)
-            else:
-                values[field.name] = unpack_texts(array) if field.type == list[str] else array
-        return cls(**values)
 
 
 def _diluted(lists: Ragged, strength: float | Floats) -> Floats:

@@ -3,19 +3,14 @@
 import os
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thoth_pipeline.linking.arrays import (
-    Floats,
-    load_arrays,
-    pack_texts,
-    save_arrays,
-    unpack_texts,
-)
+from thoth_pipeline.linking.arrays import Floats, load_record, save_record
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
@@ -34,6 +29,12 @@ STORE_VERSION = 1
 
 class NoModel(ThothError):
     """The embedding model is turned off, or cannot be had."""
+
+
+@dataclass(frozen=True)
+class _Vectors:
+    words: list[str]
+    vectors: Floats
 
 
 class Embedder:
@@ -58,14 +59,12 @@ class Embedder:
         return np.array([remembered[word] for word in words])
 
     def read(self, store: Path) -> dict[str, Floats]:
-        stored = load_arrays(store, self._version)
-        if stored is None:
-            return {}
-        return dict(zip(unpack_texts(stored["words"]), stored["vectors"], strict=True))
+        stored = load_record(_Vectors, store, self._version)
+        return dict(zip(stored.words, stored.vectors, strict=True)) if stored else {}
 
     def write(self, store: Path, vectors: dict[str, Floats]) -> None:
         matrix = np.array(list(vectors.values()), np.float32)
-        save_arrays(store, self._version, {"words": pack_texts(vectors), "vectors": matrix})
+        save_record(_Vectors(list(vectors), matrix), store, self._version)
 
     @cached_property
     def _encoder(self) -> "Encoder":

@@ -6,7 +6,7 @@ import pytest
 from tests.support.projects import alter, write_project
 from thoth_pipeline.ingest.marks import set_override
 from thoth_pipeline.ingest.pipeline import scan_connection
-from thoth_pipeline.linking.arrays import save_arrays
+from thoth_pipeline.linking.arrays import save_record
 from thoth_pipeline.linking.indexes import embeddings
 from thoth_pipeline.linking.indexes.embeddings import embed_catalog, open_searchable, vectors_path
 from thoth_pipeline.linking.link import link
@@ -116,11 +116,11 @@ def test_a_column_marked_while_the_index_is_built_is_forgotten_too(own_demo, mon
     table = open_searchable(own_demo, "db").catalog.table("customers")
 
     def mark_then_save(*arguments):
-        monkeypatch.setattr(embeddings, "save_arrays", save_arrays)
+        monkeypatch.setattr(embeddings, "save_record", save_record)
         set_override(own_demo, "db", table.ref, "segment", True)
-        save_arrays(*arguments)
+        save_record(*arguments)
 
-    monkeypatch.setattr(embeddings, "save_arrays", mark_then_save)
+    monkeypatch.setattr(embeddings, "save_record", mark_then_save)
     shutil.rmtree(folder)
     assert not link(own_demo, "db", "How many restaurants?").proposal.values
     assert not [path for path in folder.glob("*") if b"restaurant" in path.read_bytes()]
