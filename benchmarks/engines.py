@@ -35,9 +35,11 @@ from thoth_pipeline.warehouse.budget import GB
 from thoth_pipeline.warehouse.engines.bigquery_datasets import Storage
 from thoth_pipeline.warehouse.registry import open_warehouse
 
-SPEED_TARGETS = {"clickhouse": 1, "duckdb": 1, "mysql": 2}
+SPEED_TARGETS = {"clickhouse": 1, "duckdb": 1, "mariadb": 2, "mysql": 2}
 # Compared byte by byte, as in PostgreSQL. By default, comments that differ in a last space are one.
-MYSQL_OPTIONS = ("--collation-server=utf8mb4_nopad_bin", "--innodb-buffer-pool-size=3G")
+COLLATIONS = {"mariadb": "utf8mb4_nopad_bin", "mysql": "utf8mb4_0900_bin"}
+MYSQL_OPTIONS = ("--innodb-buffer-pool-size=3G", "--secure-file-priv=")
+OTHER_SERVERS = ("clickhouse", *COLLATIONS)
 SAKILA_TYPES = {"INT": "INTEGER", "DECIMAL": "DECIMAL(6, 2)", "TIMESTAMP": "TIMESTAMP"}
 
 
@@ -81,7 +83,7 @@ def compare(servers, title, file):
     joins, counts = findings(create_database(servers["postgres"]), file)
     report(f"{title} in PostgreSQL: joins accepted by a default scan", sum(not j[0] for j in joins))
     report("  columns counted", len(counts))
-    for engine in ("mysql", "clickhouse"):
+    for engine in OTHER_SERVERS:
         own_joins, own_counts = findings(servers[engine], file)
         report(f"  {engine}: joins that differ", len(joins ^ own_joins), at_most=0)
         report(f"  {engine}: columns whose counts differ", len(counts - own_counts), at_most=0)
@@ -104,7 +106,7 @@ def load_tpch(server, scale, folder):
             duckdb.read_parquet(str(file)).to_csv(str(text), sep="\t", header=False, quotechar="")
             fill = f"LOAD DATA INFILE '{text}' INTO TABLE tpch.{table}"
             owner.execute("SET unique_checks = 0, foreign_key_checks = 0", create, fill)
-            owner.execute(f"ALTER TABLE tpch.{table} STATS_PERSISTENT = 1")  # which analyzes it
+            owner.execute(f"ANALYZE TABLE tpch.{table}")
             text.unlink()
     return f"{server}/tpch"
 
@@ -113,7 +115,7 @@ def time_scans(servers, scale, folder):
     urls = {"postgres": create_database(servers["postgres"]), "duckdb": f"duckdb:///{folder}/t.db"}
     for url in urls.values():
         tpch.load(url, scale)
-    urls |= {name: load_tpch(servers[name], scale, folder) for name in ("clickhouse", "mysql")}
+    urls |= {name: load_tpch(servers[name], scale, folder) for name in OTHER_SERVERS}
     baseline = median_scan(urls["postgres"])
     report(f"tht scan of TPC-H {scale:g} in PostgreSQL", baseline.seconds, "s")
     for engine, target in SPEED_TARGETS.items():
@@ -172,9 +174,11 @@ def main():
             return
         servers = {
             "postgres": stack.enter_context(postgres_server()),
-            "mysql": stack.enter_context(mysql_server(*MYSQL_OPTIONS)),
             "clickhouse": stack.enter_context(clickhouse_server()),
         }
+        for flavor, collation in COLLATIONS.items():
+            server = mysql_server(flavor, f"--collation-server={collation}", *MYSQL_OPTIONS)
+            servers[flavor] = stack.enter_context(server)
         if "same" in given.parts:
             tpch.load(f"duckdb:///{folder}/small.db", 0.01)
             compare(servers, "TPC-H 0.01", folder / "small.db")

@@ -10,8 +10,9 @@ from contextlib import ExitStack, closing
 import pytest
 
 from tests.support.bigquery import bigquery_server
+from tests.support.certificates import certificates
 from tests.support.clickhouse import clickhouse_server
-from tests.support.mysql import mariadb_program, mysql_server
+from tests.support.mysql import SERVERS, mysql_server
 from tests.support.postgres import create_database
 from tests.support.projects import PROGRAMS, SHOP, require, run_script
 from tests.support.scratch import Scratch, scratch_schema
@@ -21,7 +22,8 @@ from thoth_pipeline.project.drivers import DRIVERS
 from thoth_pipeline.warehouse.registry import open_warehouse
 
 LIVE_URL = os.environ.get("THOTH_TEST_URL")
-ENGINES = [Scratch(LIVE_URL, "").engine] if LIVE_URL else DRIVERS
+ENGINES = [Scratch(LIVE_URL, "").engine] if LIVE_URL else [*DRIVERS, "mariadb"]
+CHDB = list(PROGRAMS.parent.glob("lib/*/site-packages/chdb"))
 READINGS = """
 CREATE TABLE digits AS SELECT n::INT AS n FROM range(10) r(n);
 CREATE TABLE readings (id INT, site TEXT, depth DECIMAL(6, 2), taken DATE);
@@ -72,16 +74,38 @@ def _mark_for_engine(item, name):
 
 
 @pytest.fixture(scope="session")
-def mysql():
-    require(mariadb_program(), "MariaDB")
-    with mysql_server() as url:
+def tls():
+    with certificates() as folder:
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def mysql(tls):
+    """It takes nothing but TLS, as hosted ones do."""
+    require(SERVERS["mysql"], "MySQL")
+    keys = f"--ssl-cert={tls}/server.pem", f"--ssl-key={tls}/server.key"
+    with mysql_server("mysql", *keys, "--require-secure-transport=ON") as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def mariadb():
+    require(SERVERS["mariadb"], "MariaDB")
+    with mysql_server("mariadb", "--skip-ssl") as url:
         yield url
 
 
 @pytest.fixture(scope="session")
 def clickhouse():
-    require(list(PROGRAMS.parent.glob("lib/*/site-packages/chdb")), "chdb")
+    require(CHDB, "chdb")
     with clickhouse_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def secure_clickhouse(tls):
+    require(CHDB, "chdb")
+    with clickhouse_server(tls) as url:
         yield url
 
 
@@ -121,6 +145,24 @@ def scratch(request, shop_file, tmp_path_factory):
         made.execute(FILL_READINGS.format_map(made))
         made.create_view("northern", "SELECT id FROM {readings} WHERE site = 'north'")
         yield made
+
+
+@pytest.fixture
+def empty(server):
+    """A new schema on the module's `server`."""
+    with scratch_schema(server) as made:
+        yield made
+
+
+@pytest.fixture
+def opened(empty, tmp_path):
+    """`opened(*statements, **settings)` gives a warehouse of that schema, after those ran."""
+
+    def open_after(*statements, **settings):
+        empty.execute(*(each.format_map(empty) for each in statements))
+        return open_warehouse(empty.project(tmp_path, **settings).connection())
+
+    return open_after
 
 
 @pytest.fixture(scope="module")

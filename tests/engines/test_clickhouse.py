@@ -4,13 +4,11 @@ import pyarrow as pa
 import pytest
 from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
-from tests.support.scratch import scratch_schema
 from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.profile.sample import read_sample
 from thoth_pipeline.profile.table import profile_table
 from thoth_pipeline.warehouse.base import OverLimit, WarehouseError
 from thoth_pipeline.warehouse.engines.clickhouse_stream import read_stream
-from thoth_pipeline.warehouse.registry import open_warehouse
 
 TYPES = {
     "UInt64": ("18446744073709551615", "number"),
@@ -35,18 +33,8 @@ TYPES = {
 
 
 @pytest.fixture
-def scratch(clickhouse):
-    with scratch_schema(clickhouse) as made:
-        yield made
-
-
-@pytest.fixture
-def opened(scratch, tmp_path):
-    def open_after(*statements, **settings):
-        scratch.execute(*(each.format_map(scratch) for each in statements))
-        return open_warehouse(scratch.project(tmp_path, **settings).connection())
-
-    return open_after
+def server(clickhouse):
+    return clickhouse
 
 
 @pytest.mark.parametrize("sample_rows", [1, 100])
@@ -114,22 +102,20 @@ def test_a_probe_has_a_budget_that_it_cannot_lift(opened):
         assert warehouse.rows("SELECT getSetting('log_comment')") == [("thoth:db:scan",)]
 
 
-def test_a_scan_out_of_time_keeps_its_structure_and_says_why(scratch, tmp_path):
-    scratch.execute(f"CREATE TABLE {scratch['t']} ORDER BY () AS SELECT 1 AS n")
-    project = scratch.project(tmp_path, budget={"scan_minutes": 1e-9})
+def test_a_scan_out_of_time_keeps_its_structure_and_says_why(empty, tmp_path):
+    empty.execute(f"CREATE TABLE {empty['t']} ORDER BY () AS SELECT 1 AS n")
+    project = empty.project(tmp_path, budget={"scan_minutes": 1e-9})
     scan = scan_connection(project, project.connection())
     assert [table.name for table in scan.tables] == ["t"]
     assert ["budget.scan_minutes" in each.message for each in scan.profile.warnings] == [True]
 
 
-def test_a_change_token_holds_until_a_row_changes(opened, scratch):
+def test_a_change_token_holds_until_a_row_changes(opened, empty):
     with opened("CREATE TABLE {t} ORDER BY () AS SELECT 1 AS n") as warehouse:
         tables = warehouse.introspect()
         before = warehouse.change_tokens(tables)
         assert warehouse.change_tokens(tables) == before != {}
-        scratch.execute(
-            f"ALTER TABLE {scratch['t']} UPDATE n = 2 WHERE 1 SETTINGS mutations_sync=1"
-        )
+        empty.execute(f"ALTER TABLE {empty['t']} UPDATE n = 2 WHERE 1 SETTINGS mutations_sync=1")
         assert warehouse.change_tokens(tables) != before
 
 

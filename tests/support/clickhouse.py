@@ -5,6 +5,7 @@ Run as a program, by the Python that has chdb, this file is the server.
 """
 
 import re
+import ssl
 import sys
 import tempfile
 from contextlib import closing, contextmanager
@@ -15,7 +16,7 @@ TRANSPORT = {"client_protocol_version", "database", "query", "query_id", "wait_e
 
 
 @contextmanager
-def clickhouse_server():
+def clickhouse_server(tls=""):
     from tests.support.postgres import free_port
     from tests.support.projects import PROGRAMS
     from tests.support.servers import listening
@@ -23,7 +24,7 @@ def clickhouse_server():
     port = free_port()
     with (
         tempfile.TemporaryDirectory(prefix="thoth-clickhouse-") as folder,
-        listening([PROGRAMS / "python", "-P", __file__, folder, port], port),
+        listening([PROGRAMS / "python", "-P", __file__, folder, port, tls], port),
     ):
         yield f"clickhouse://default@127.0.0.1:{port}"
 
@@ -72,6 +73,11 @@ class Handler(BaseHTTPRequestHandler):
 if __name__ == "__main__":
     import chdb
 
-    folder, port = sys.argv[1:]
+    folder, port, tls = sys.argv[1:]
     running, kept_open = {}, chdb.connect(folder)
-    ThreadingHTTPServer(("127.0.0.1", int(port)), Handler).serve_forever()
+    server = ThreadingHTTPServer(("127.0.0.1", int(port)), Handler)
+    if tls:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(f"{tls}/server.pem", f"{tls}/server.key")
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+    server.serve_forever()

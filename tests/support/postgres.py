@@ -25,8 +25,8 @@ def postgres_programs():
 
 
 @contextmanager
-def postgres_server():
-    """The URL of a new server's superuser, without a database name."""
+def postgres_server(tls=None):
+    """The URL of a new server's superuser, without a database. With `tls`, it takes only that."""
     programs, port = postgres_programs(), free_port()
     user = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
     with tempfile.TemporaryDirectory(prefix="thoth-postgres-") as folder:
@@ -39,6 +39,12 @@ def postgres_server():
             shutil.chown(folder, user)
         run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
         options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
+        if tls:
+            options += " -c ssl=on"
+            Path(folder, "data/pg_hba.conf").write_text("hostssl all all 127.0.0.1/32 trust\n")
+            for own, expected in (("server.pem", "server.crt"), ("server.key", "server.key")):
+                copied = shutil.copy(tls / own, f"{folder}/data/{expected}")
+                shutil.chown(copied, user or os.geteuid())
         run("pg_ctl", "-o", options, "-l", f"{folder}/log", "-w", "start")
         try:
             yield f"postgresql://postgres@127.0.0.1:{port}"

@@ -161,7 +161,7 @@ def _writer(warehouse):
         case "mysql":
             with closing(warehouse._connect()) as db:
                 db.cmd_query("SET SESSION TRANSACTION READ WRITE")
-                yield db.cmd_query
+                yield db.cursor(buffered=True).execute
         case "clickhouse":
             yield warehouse._client.command
         case "bigquery":

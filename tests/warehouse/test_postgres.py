@@ -67,6 +67,24 @@ def test_a_connection_lost_between_rows_is_no_short_result(warehouse):
     assert warehouse.count_rows("customers") == 8
 
 
+def test_a_connection_that_was_closed_while_idle_is_replaced(warehouse):
+    (process,) = warehouse.first_row("SELECT pg_backend_pid()")
+    url = warehouse.connection.settings.url.get_secret_value()
+    run_script(url, f"SELECT pg_terminate_backend({process}, 9000)")
+    assert warehouse.first_row("SELECT pg_backend_pid()") != (process,)
+
+
+def test_a_view_of_a_locked_table_holds_up_no_other(make_project):
+    script = """CREATE TABLE t (n int); CREATE VIEW busy AS TABLE t; CREATE VIEW free AS SELECT 1"""
+    project = make_project(script, "postgres")
+    url = project.connection().settings.url.get_secret_value()
+    with psycopg.connect(url) as writer, open_warehouse(project.connection()) as warehouse:
+        writer.execute("LOCK t")
+        assert [table.name for table in warehouse.introspect() if table.definition_digest] == [
+            "free"
+        ]
+
+
 def test_a_locked_table_is_one_warning(make_project):
     project = make_project(engine="postgres", profile={"lock_timeout": 0.05})
     url = project.connection().settings.url.get_secret_value()

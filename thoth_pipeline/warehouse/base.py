@@ -7,7 +7,7 @@ has a portable default, which an engine overrides where it is different, or can 
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
@@ -213,11 +213,13 @@ class Warehouse(ABC):
     def close(self) -> None:  # noqa: B027 (an engine that keeps nothing open has nothing to do)
         """Give up any connections that were kept for reuse."""
 
-    def introspect(self) -> list[Table]:
-        """The tables that the connection's settings select, sorted by name."""
+    def introspect(self, only: Collection[TableRef] | None = None) -> list[Table]:
+        """The tables that the connection's settings select, or some of those, sorted by name."""
         with self.translating_errors():
             listing = self._list_objects()
         self.listed = list(listing.tables)
+        if only is not None:
+            listing.tables = {ref: listing.tables[ref] for ref in only if ref in listing.tables}
         return assemble(listing, self.connection)
 
     @contextmanager

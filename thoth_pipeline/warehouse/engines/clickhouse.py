@@ -78,6 +78,7 @@ WRITING = re.compile(r"\b(ALL|ALTER|CREATE|DELETE|DROP|INSERT|TRUNCATE|UPDATE)\b
 OVER_LIMIT = {158, 159, 160, 201, 241, 307, 394, 396, 473}
 NOT_ADMITTED = {192, 193, 194, 195, 516}
 BUSY = {202, 203, 209, 210, 279}  # too many queries, or a replica out of reach
+TLS_FILES = ("ca_cert", "client_cert", "client_cert_key")
 RUNS = 50
 
 
@@ -134,11 +135,11 @@ class Engine(HttpWarehouse[Client]):
     def _connect(self) -> Client:
         settings = self.connection.settings
         longest = max(settings.profile.statement_timeout, settings.probe.answer_timeout)
-        given = url_parameters(self.connection, ("ca_cert", "client_cert", "client_cert_key"))
+        given = url_parameters(self.connection, TLS_FILES, switches=("secure", "verify"))
         try:
             return clickhouse_connect.get_client(
                 **self.connection.url.translate_connect_args(),
-                secure=given.pop("secure", False),
+                secure=given.pop("secure", any(name in given for name in TLS_FILES)),
                 generic_args=given,
                 client_name="thoth",
                 autogenerate_session_id=False,  # a session runs one query at a time

@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
+from ssl import SSLCertVerificationError
 from typing import Any, cast
 
 import pyarrow as pa
@@ -13,6 +14,7 @@ from mysql.connector.connection import MySQLConnection
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Column, Table
+from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.warehouse.base import (
     Batches,
     Disconnected,
@@ -73,9 +75,11 @@ WRITING = re.compile(r"\b(ALL PRIVILEGES|ALTER|CREATE|DELETE|DROP|FILE|INSERT|SU
 TIMED_OUT = {1205, 1317, 1969, 3024}  # a lock wait, a KILL, MariaDB's timeout and MySQL's
 LOST = {1053, 1927, 2006, 2013, 2055, 4031}
 BUSY = {1040, 1203, 1226, 1213}  # too many connections (in all, per user, of this one), a deadlock
+TLS_FILES = ("ssl_ca", "ssl_cert", "ssl_key")
+TLS_SWITCHES = ("ssl_disabled", "ssl_verify_cert", "ssl_verify_identity")
 KEY_RANGES = 500
 MAX_PACKED_CELLS = 2_000_000
-PACKED_BYTES = f"LEAST(@@max_allowed_packet, {1 << 26}) - 1024"
+PACKED_BYTES = f"CAST(LEAST(@@max_allowed_packet, {1 << 26}) - 1024 AS UNSIGNED)"
 # A FLOAT would be sent with six digits, and different ones would count as the same.
 CONVERSIONS = {"bit": "({} + 0)", "float": "({} + 0e0)", "json": "CAST({} AS CHAR)"}
 READ_AS = {"year": "smallint"}
@@ -146,7 +150,7 @@ class Engine(PooledWarehouse):
             "connection_timeout": CONNECT_SECONDS,
             "conn_attrs": {"program_name": "thoth"},
             **self.connection.url.translate_connect_args(username="user"),
-            **url_parameters(self.connection, files=("ssl_ca", "ssl_cert", "ssl_key")),
+            **_url_parameters(self.connection),
             "autocommit": True,
             "charset": "utf8mb4",
             "client_flags": [-ClientFlag.MULTI_STATEMENTS, -ClientFlag.LOCAL_FILES],
@@ -157,6 +161,8 @@ class Engine(PooledWarehouse):
         except AttributeError as error:  # how the driver refuses a parameter
             raise bad_url(self.connection, error) from None
         except Error as error:
+            if isinstance(cause := error.__cause__, SSLCertVerificationError):  # numbered as LOST
+                raise Disconnected(f"The server's certificate is not trusted: {cause}") from None
             raise error if self.is_transient(error) else Disconnected(error.msg) from None
         modes = ",".join(set(db.sql_mode.split(",")) - OTHER_QUOTING)
         lock_wait = max(1, round(self.connection.settings.profile.lock_timeout))
@@ -228,3 +234,14 @@ class Engine(PooledWarehouse):
             (table, name, TableRef(None, to_schema, to_table), own, target)
             for table, name, to_schema, to_table, own, target in read(REFERENCES)
         )
+
+
+def _url_parameters(connection: Connection) -> dict[str, Any]:
+    """Without ssl_verify_cert, the driver ignores ssl_ca, and goes on in clear if TLS is off."""
+    given = url_parameters(connection, TLS_FILES, TLS_SWITCHES)
+    if given.get("ssl_verify_identity") or given.get("ssl_verify_cert", "ssl_ca" in given):
+        given["ssl_verify_cert"] = True
+        for name in ("ssl_disabled", "unix_socket"):
+            if given.get(name):
+                raise bad_url(connection, f"with {name} there is no certificate to verify.")
+    return given

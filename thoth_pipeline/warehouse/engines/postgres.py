@@ -7,13 +7,12 @@ from typing import Any, cast
 
 import psycopg
 from psycopg.adapt import AdaptersMap
+from psycopg.pq import TransactionStatus
 from psycopg.sql import Literal
 from psycopg.types.string import TextLoader
-from sqlalchemy import event, exc
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import COMPUTED_KINDS, Column, Table
-from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.warehouse.base import (
     Batches,
     Disconnected,
@@ -151,23 +150,11 @@ def _load_as_text(adapters: AdaptersMap) -> None:
             adapters.register_loader(kind.oid, TextLoader)
 
 
-def _check_alive(db: psycopg.Connection[Any], *_: object) -> None:
-    """Have the pool replace a connection that the server closed while it was idle."""
-    try:
-        db.execute("")
-    except psycopg.OperationalError:
-        raise exc.DisconnectionError from None
-
-
 class Engine(PooledWarehouse):
     driver_errors = (psycopg.Error,)
     planning_queries = 2
     rolls_back = True
     write_grants = WRITE_GRANTS
-
-    def __init__(self, connection: Connection) -> None:
-        super().__init__(connection)
-        event.listen(self._pool, "checkout", _check_alive)
 
     def translate_error(self, error: Exception) -> WarehouseError:
         diag = cast(psycopg.Error, error).diag
@@ -243,15 +230,21 @@ class Engine(PooledWarehouse):
         """Read-only, and rolled back when the connection returns to the pool."""
         lock_timeout = self.connection.settings.profile.lock_timeout
         begin = BEGIN.format(statement_ms=_ms(timeout), lock_ms=_ms(lock_timeout))
-        with closing(self._pool.connect()) as borrowed:
-            db = cast(psycopg.Connection[Any], borrowed.dbapi_connection)
-            try:
-                db.execute(begin)
-                yield db
-            finally:
-                # In the middle of a COPY that nobody finished, only closing stops the server.
-                if db.broken or db.info.transaction_status == psycopg.pq.TransactionStatus.ACTIVE:
-                    borrowed.invalidate()
+        for retries in (1, 0):
+            with closing(self._pool.connect()) as borrowed:
+                db, begun = cast(psycopg.Connection[Any], borrowed.dbapi_connection), None
+                try:
+                    begun = db.execute(begin)
+                    yield db
+                    return
+                except psycopg.OperationalError:
+                    if begun is not None or not retries:
+                        raise
+                    self._pool.dispose()  # the server closed it while idle, and so the others
+                finally:
+                    # In the middle of a COPY that nobody finished, only closing stops the server.
+                    if db.broken or db.info.transaction_status == TransactionStatus.ACTIVE:
+                        borrowed.invalidate()
 
     @contextmanager
     def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
