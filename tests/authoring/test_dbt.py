@@ -61,16 +61,24 @@ def test_each_imported_measure_gives_the_right_number(bakery):
     }
     assert answers == pytest.approx(
         {
-            "gross": 24,
-            "sale_count": 3,
-            "sales_made": 3,
+            "gross": 26,
+            "sale_count": 4,
+            "sales_made": 4,
+            "median_sale": 5.7,  # as in MetricFlow: DuckDB keeps the scale of a decimal
+            "large_sale": 7.5,
+            "january_median": 7.5,
+            "first_week": 4,
+            "february_sales": 1,
+            "northern_takings": 16.5,
+            "unplaced_or_south": 9.5,
             "selling_shops": 2,
             "takings": 20,
-            "takings_per_sale": 20 / 3,
+            "takings_per_sale": 5,
             "takings_with_tax": 24,
         }
     )
-    assert validate_sources(bakery, "db") == {"sales": [], "shops": []}
+    findings = [each for found in validate_sources(bakery, "db").values() for each in found]
+    assert [each.code for each in findings] == ["untried", "untried"]  # the two that read `shops`
     assert check_knowledge(bakery, "db") == []
 
 
@@ -78,9 +86,27 @@ def test_what_cannot_be_said_exactly_is_unmapped(bakery):
     assert {item.name for item in list_unmapped(bakery, "db")} == {
         "main.shops.manager",
         "measure closing_amount",
-        "metric northern_takings",
+        "measure rough_median",
+        "metric mondays",
         "metric running_takings",
     }
+
+
+def test_a_metric_may_hold_its_own_aggregation(project, put):
+    orders = {"name": "orders", "resource_type": "model"}
+    model = {"name": "sales", "depends_on": {"nodes": ["orders"]}}
+
+    def metric(agg):
+        own = {"semantic_model": "sales", "agg": agg}
+        given = {"metric_aggregation_params": own, "expr": "total", "fill_nulls_with": 0}
+        return {"name": agg, "type": "simple", "type_params": given}
+
+    manifest = {"metadata": {}, "nodes": {"orders": orders}, "semantic_models": {"s": model}}
+    metrics = {agg: metric(agg) for agg in ("sum", "median")}
+    import_dbt(project, "shop", put("m.json", json.dumps(manifest | {"metrics": metrics})))
+    [measure] = read_source(project, "shop", "sales").measures
+    assert measure.expr == "COALESCE(SUM(total), 0)"
+    assert "this engine" in list_unmapped(project, "shop")[0].reason  # SQLite has no percentiles
 
 
 def test_importing_again_gives_the_same_bytes(bakery):

@@ -66,14 +66,34 @@ class Element(_Part):
     type: str
     expr: str | None = None
     description: str | None = None
+    grain: str | None = Field(None, validation_alias=AliasPath("type_params", "time_granularity"))
 
 
-class Aggregate(_Part):
-    name: str
+class Percentile(_Part):
+    percentile: float | None = None
+    use_discrete_percentile: bool | None = None
+    use_approximate_percentile: bool | None = None
+
+
+class Aggregation(_Part):
     agg: str
+    agg_params: Percentile | None = None
+    agg_time_dimension: str | None = None
+    non_additive_dimension: Any = None
+
+
+class Aggregate(Aggregation):
+    """A semantic model's measure."""
+
+    name: str
     expr: str | None = None
     description: str | None = None
-    non_additive_dimension: Any = None
+
+
+class OwnAggregation(Aggregation):
+    """Of a simple metric that names no measure."""
+
+    semantic_model: str
 
 
 class SemanticModel(_Part):
@@ -81,6 +101,7 @@ class SemanticModel(_Part):
     description: str | None = None
     depends_on: Dependencies
     primary_entity: str | None = None
+    time: str | None = Field(None, validation_alias=AliasPath("defaults", "agg_time_dimension"))
     entities: tuple[Element, ...] = ()
     dimensions: tuple[Element, ...] = ()
     measures: tuple[Aggregate, ...] = ()
@@ -111,6 +132,8 @@ class Parameters(_Part):
     denominator: Input | None = None
     expr: str | None = None
     metrics: tuple[Input, ...] | None = None
+    metric_aggregation_params: OwnAggregation | None = None
+    fill_nulls_with: str | None = None
 
 
 class Metric(_Part):

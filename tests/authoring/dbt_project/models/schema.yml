@@ -49,6 +49,15 @@ semantic_models:
       - {name: gross, agg: sum, expr: amount, description: Every sale's amount.}
       - {name: sale_count, agg: sum, expr: "1"}
       - {name: selling_shops, agg: count_distinct, expr: sold_by}
+      - {name: median_sale, agg: median, expr: amount}
+      - name: large_sale
+        agg: percentile
+        expr: amount
+        agg_params: {percentile: 0.7, use_discrete_percentile: true}
+      - name: rough_median
+        agg: percentile
+        expr: amount
+        agg_params: {percentile: 0.5, use_approximate_percentile: true}
       - name: closing_amount
         agg: sum
         expr: amount
@@ -80,6 +89,33 @@ metrics:
     type: simple
     type_params: {measure: gross}
     filter: "{{ Dimension('shop__region') }} = 'north'"
+  - name: unplaced_or_south
+    label: Unplaced or south
+    type: simple
+    type_params: {measure: gross}
+    filter: "coalesce({{ Dimension('shop__region') }}, 'south') = 'south'"
+  - name: january_median
+    label: January median
+    type: simple
+    type_params: {measure: median_sale}
+    filter: "{{ TimeDimension('metric_time', 'month') }} = '2026-01-01'"
+  - name: first_week
+    label: First week
+    type: simple
+    type_params: {measure: gross}
+    filter:
+      - "{{ Dimension('sale__sold_on').grain('week') }} = '2026-01-05'"
+      - "{{ TimeDimension('sale__sold_on') }} > '2026-01-05'"
+  - name: february_sales
+    label: February sales
+    type: simple
+    type_params: {measure: sale_count}
+    filter: "{{ TimeDimension('sale__sold_on__month') }} = '2026-02-01'"
+  - name: mondays
+    label: Mondays
+    type: simple
+    type_params: {measure: gross}
+    filter: "{{ TimeDimension('sale__sold_on', date_part_name='dow') }} = 1"
   - name: running_takings
     label: Running takings
     type: cumulative
