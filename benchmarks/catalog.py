@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import statistics
 import sys
 import tempfile
@@ -31,10 +32,20 @@ def main():
         build = seconds(lambda: open_catalog(project))
         catalog = open_catalog(project)
         report(f"Build, 10,000 tables and {catalog.column_count:,} columns", build, "s")
+        measure_scans_build(project, build)
         names = random.Random(0).sample([table.display for table in catalog.tables()], CALLS)
         measure_tools(project, names)
         measure_command(project, names[0])
         measure_edits(project, names[0], build)
+
+
+def measure_scans_build(project, build):
+    """A scan ends with a build from what it still has in memory."""
+    shutil.rmtree(project.derived_dir)
+    scan = latest_scan(project, CONNECTION)
+    assert scan.tables and scan.profile and scan.relationships
+    in_memory = seconds(lambda: open_catalog(project, CONNECTION, scan))
+    report("Build at the end of a scan, as a share of one from the files", in_memory / build)
 
 
 def measure_tools(project, names):
@@ -112,6 +123,15 @@ def measure_edits(project, table, build):
         refresh = seconds(lambda: open_catalog(project))
         report(f"Refresh after a {what}", refresh, "s")
         report(f"Refresh after a {what}, as a share of a build", refresh / build)
+    column = open_catalog(project).table(table).columns[-1].name
+    mark = seconds(
+        lambda: run(THT, "privacy", "set", f"{table}.{column}", "personal", cwd=project.root)
+    )
+    report(
+        "tht privacy set, and the refresh after it",
+        mark + seconds(lambda: open_catalog(project)),
+        "s",
+    )
 
 
 if __name__ == "__main__":

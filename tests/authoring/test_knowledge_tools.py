@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+import yaml
 
 from tests.support.projects import tht
 from thoth_pipeline.authoring.descriptions import set_description
@@ -95,3 +96,30 @@ def test_a_summarys_code_is_checked_too(call):
     page = {"key": "fees", "content": "Text."}
     assert "orders.fee" in call("wiki_write", summary="Sum `orders.fee`", **page)["error"]
     assert call("wiki_write", summary="Sum `orders.total`", **page)["written"]
+
+
+def read_all(call, tool, key, **arguments):
+    parts, offset = [], 0
+    while offset is not None:
+        result = call(tool, **arguments, offset=offset)
+        assert len(str(result)) < 25_000
+        parts.append(result[key])
+        offset = result["nextOffset"]
+    return parts
+
+
+def test_a_long_page_is_read_in_whole_lines(call, put):
+    content = "\n".join(f"Rule {number} of the handbook." for number in range(2_000))
+    put("wiki/global/rules.md", content)
+    parts = read_all(call, "wiki_read", "content", blockKey="rules")
+    assert "".join(parts) == content
+    assert len(parts) > 2 and all(part.startswith("Rule") for part in parts)
+    assert "past the end" in call("wiki_read", blockKey="rules", offset=len(content))["error"]
+
+
+def test_a_long_source_is_read_in_parts(call, put):
+    measures = [{"name": f"m{number}", "expr": "sum(total)"} for number in range(2_000)]
+    source = {"name": "orders", "measures": measures}
+    put("semantic-layer/shop/orders.yaml", yaml.safe_dump(source))
+    parts = read_all(call, "sl_read_source", "text", connectionName="shop", sourceName="orders")
+    assert yaml.safe_load("".join(parts)) == source

@@ -7,7 +7,7 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.knowledge.descriptions import TableNotes, read_notes
 from thoth_pipeline.knowledge.entry import USER, fingerprint
 from thoth_pipeline.knowledge.files import descriptions_dir
-from thoth_pipeline.knowledge.rewriting import Draft, quoted, set_text, slug, typed_key, update
+from thoth_pipeline.knowledge.rewriting import Draft, file_stem, quoted, set_text, typed_key, update
 from thoth_pipeline.knowledge.tables import Tables
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.names import split_name
@@ -22,16 +22,12 @@ class Overtaken(Refused):
     """Someone else changed a description while it was being edited."""
 
 
-def set_description(
-    project: Project, connection_name: str, name: str, text: str, origin: str = USER
-) -> Path:
-    """Describe the table or the column of that display name. An empty text removes its own."""
-    catalog = open_catalog(project, connection_name)
-    parts = split_name(name)
-    if catalog.find_table(parts) or len(parts) == 1:
-        return describe(project, connection_name, name, {None: text}, origin)
-    table, column = catalog.column(name)
-    return describe(project, connection_name, table.display, {column.name: text}, origin)
+def set_description(project: Project, connection_name: str, name: str, text: str) -> Path:
+    """A person's words for the table or the column of that name. An empty text removes them."""
+    table, column = open_catalog(project, connection_name).resolve(name)
+    return describe(
+        project, connection_name, table.display, {column.name if column else None: text}, USER
+    )
 
 
 def describe(
@@ -79,15 +75,14 @@ def _column(table: TableDetails, name: str) -> str:
 def _notes_path(project: Project, connection_name: str, table: TableDetails) -> Path:
     """A file that a person made for the table is used, whatever they called it."""
     folder, notes = descriptions_dir(project, connection_name), read_notes(project, connection_name)
-    name = f"{slug(table.display) or 'table'}-{fingerprint(table.display)[:6]}.yaml"
-    if name in notes.errors:
-        raise Refused(notes.errors[name])
+    stem = file_stem(table.display, table.display)
+    notes.require_readable(stem)
     catalog, this = open_catalog(project, connection_name), Tables([table])
     for existing, each in reversed(notes.items.items()):
         found = this.find(each.table) and catalog.find_table(split_name(each.table))
         if found and found.ref == table.ref:
             return folder / existing
-    return folder / name
+    return folder / f"{stem}.yaml"
 
 
 def _put(draft: Draft, column: str | None, origin: str, text: str) -> None:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from thoth_pipeline.project.errors import NotFound, Refused
@@ -11,19 +10,10 @@ from thoth_pipeline.project.folder import CONFIG_NAME, Project
 from thoth_pipeline.scan.store import HEADER
 
 MAX_FILE_BYTES = 64 << 20
-PAGE_CHARACTERS = 20_000
 
 
-@dataclass(frozen=True)
-class Excerpt:
-    path: str
-    """From the project's folder, as `[unverified - from <path>]` cites it."""
-    text: str
-    next_offset: int | None
-
-
-def read_raw_source(project: Project, connection_name: str, path: str, offset: int) -> Excerpt:
-    """Part of a file, or of a folder's listing."""
+def read_export(project: Project, connection_name: str, path: str) -> tuple[str, str]:
+    """The path as `[unverified - from <path>]` cites it, and the file's text or folder's list."""
     root = _real(project.sources_dir(connection_name))
     cited = f"raw-sources/{connection_name}"
     if "\0" in path:
@@ -34,13 +24,10 @@ def read_raw_source(project: Project, connection_name: str, path: str, offset: i
         raise Refused(f"Only exports in {cited}/ can be read: no scan, hidden file or link out.")
     shown = Path(cited, target.relative_to(root)).as_posix()
     if target.is_dir():
-        text = "\n".join(sorted(_exports(target, root, closed)))
-    elif target.is_file():
-        text = read_text(target, MAX_FILE_BYTES)
-    else:
+        return shown, "\n".join(sorted(_exports(target, root, closed)))
+    if not target.is_file():
         raise NotFound(f"{shown} does not exist.")
-    end = offset + PAGE_CHARACTERS
-    return Excerpt(shown, text[offset:end], end if end < len(text) else None)
+    return shown, read_text(target, MAX_FILE_BYTES)
 
 
 def _real(path: Path) -> Path:

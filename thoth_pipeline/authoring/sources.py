@@ -28,7 +28,7 @@ from thoth_pipeline.sql.findings import Finding
 
 
 def write_source(
-    project: Project, connection_name: str, text: str, *, replace: bool = False, caller: str = "tht"
+    project: Project, connection_name: str, text: str, *, replace: bool = False
 ) -> Written:
     """A person's file, stored as they typed it."""
     name = parse_source(text, Path("The source")).name
@@ -36,7 +36,7 @@ def write_source(
         path, _ = _own_file(project, connection_name, name)
         if path.exists() and not replace and read_text(path) != text:
             raise Refused(f"The source {name!r} exists. To change it, pass --replace.")
-        return _store(project, connection_name, path, text, caller)
+        return _store(project, connection_name, path, text, "tht")
 
 
 def add_to_source(
@@ -56,8 +56,6 @@ def add_to_source(
     with locked(project.lock_path(f"sources-{connection_name}")):
         path, own = _own_file(project, connection_name, name)
         before = read_text(path) if path.exists() else ""
-        if before and own is None:
-            parse_source(before, path)  # says what is wrong with it
         draft = Draft(before)
         merge = Merge(draft, own, read_layer(project, connection_name).by_name.get(name.casefold()))
         merge.add(given, fields)
@@ -102,11 +100,13 @@ def source_checker(
 
 
 def _own_file(project: Project, connection_name: str, name: str) -> tuple[Path, Source | None]:
+    files = read_own_sources(project, connection_name)
+    files.require_readable(name)
     own = own_source(project, connection_name, name)
     if own and own.path:
         return own.path, own
     path = project.semantic_layer_dir(connection_name) / f"{safe_name(name, 'source name')}.yaml"
-    if path.is_symlink() or path.name in read_own_sources(project, connection_name).items:
+    if path.is_symlink() or path.name in files.items:
         raise Refused(f"{path.name} is a link, or holds another source. Choose another name.")
     return path, None
 

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from thoth_pipeline.knowledge.entry import fingerprint
 from thoth_pipeline.knowledge.files import YAML, Contents, read_folder
 from thoth_pipeline.knowledge.imports import Unmapped, read_imports
-from thoth_pipeline.knowledge.rewriting import slug
+from thoth_pipeline.knowledge.rewriting import file_stem
 from thoth_pipeline.project.documents import Version1, read_yaml, write_yaml
 from thoth_pipeline.project.folder import Project
 
@@ -16,8 +15,9 @@ class _Recorded(Unmapped):
 
 def record_unmapped(project: Project, connection_name: str, item: Unmapped) -> Path:
     """One file each, so that a person settles one by deleting it."""
-    identity = fingerprint(f"{item.source}\n{item.name}")[:6]
-    path = unmapped_dir(project, connection_name) / f"{slug(item.name) or 'item'}-{identity}.yaml"
+    stem = file_stem(item.name, f"{item.source}\n{item.name}")
+    path = unmapped_dir(project, connection_name) / f"{stem}.yaml"
+    read_recorded(project, connection_name).require_readable(stem)
     write_yaml(path, _Recorded(**dict(item)))
     return path
 

@@ -138,8 +138,9 @@ class Catalog:
         position = None if entity.column is None else columns.index(entity.column)
         return read_preview(self.indexes, number, position)
 
-    def tables(self) -> Iterator[TableDetails]:
-        return (read_details(self.indexes, number) for number in self._numbers)
+    def tables(self, *, top_values: bool = True) -> Iterator[TableDetails]:
+        """The counts of each column's values are a third of the time that it takes."""
+        return (read_details(self.indexes, n, top_values=top_values) for n in self._numbers)
 
     def tables_named(self, names: Iterable[str]) -> list[Table]:
         """The structure of the tables with one of these bare names, in any schema and case."""

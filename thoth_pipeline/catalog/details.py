@@ -23,8 +23,10 @@ class Preview:
     column: ColumnDetails | None
 
 
-def read_details(indexes: Mapping[Part, Index], number: int) -> TableDetails:
-    table = _read_measured(indexes["scanned"], number)
+def read_details(
+    indexes: Mapping[Part, Index], number: int, *, top_values: bool = True
+) -> TableDetails:
+    table = _read_measured(indexes["scanned"], number, top_values)
     _add_descriptions(indexes["descriptions"], number, [table, *table["columns"]])
     for (keys,) in indexes["joins"].rows("SELECT columns FROM keys WHERE number = ?", number):
         table["keys"] = from_json(keys)
@@ -34,18 +36,16 @@ def read_details(indexes: Mapping[Part, Index], number: int) -> TableDetails:
 
 
 def read_scanned(scanned: Index, number: int) -> TableDetails:
-    table = _read_measured(scanned, number)
-    for column in table["columns"]:
-        column.pop("topValues", None)
-    return TableDetails.model_validate(table)
+    return TableDetails.model_validate(_read_measured(scanned, number, top_values=False))
 
 
-def _read_measured(scanned: Index, number: int) -> dict[str, Any]:
+def _read_measured(scanned: Index, number: int, top_values: bool) -> dict[str, Any]:
     table, statistics = _read_table(scanned, number, "statistics")
-    for column, measured in zip(
-        table.setdefault("columns", []), from_json(statistics), strict=True
-    ):
+    columns = table.setdefault("columns", [])
+    for column, measured in zip(columns, from_json(statistics), strict=True):
         column.update(measured)
+        if not top_values:
+            column.pop("topValues", None)
     return table
 
 

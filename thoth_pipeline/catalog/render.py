@@ -1,6 +1,7 @@
 """A schema as compact text for a prompt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from thoth_pipeline.catalog import wording
 from thoth_pipeline.model.details import TableDetails
@@ -9,16 +10,15 @@ from thoth_pipeline.project.drivers import Driver
 VALUES_SHOWN = 12
 
 
-def render_text(tables: Sequence[TableDetails], driver: Driver) -> str:
-    """A block for each table, then the accepted joins among them."""
-    refs = {table.ref for table in tables}
-    blocks = [list(_table_lines(table, driver)) for table in tables]
-    joins = [
-        wording.join_line(join, driver)
-        for table in tables
-        for join in table.joins
-        if join.child == table.ref and join.parent in refs
-    ]
+def render_text(tables: Iterable[TableDetails], driver: Driver) -> str:
+    """A block for each table, then the accepted joins among them. No table is kept in memory."""
+    blocks, outward = [], {}
+    for table in tables:
+        if (ref := table.ref) not in outward:
+            blocks.append(list(_table_lines(table, driver)))
+            outward[ref] = [join for join in table.joins if join.child == ref]
+    among = (join for join in chain.from_iterable(outward.values()) if join.parent in outward)
+    joins = [wording.join_line(join, driver) for join in among]
     if joins:
         blocks.append(["Joins", *joins])
     # One line each, so that a comment cannot pose as another table.

@@ -1,4 +1,4 @@
-"""tht knowledge"""
+"""`tht knowledge`. Each command imports its own work, because most need no SQL parser."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,13 +6,7 @@ from typing import Annotated
 
 import typer
 
-from thoth_pipeline.authoring.check import check_knowledge
-from thoth_pipeline.authoring.descriptions import set_description
 from thoth_pipeline.authoring.importers.collector import Report
-from thoth_pipeline.authoring.importers.dbt import import_dbt
-from thoth_pipeline.authoring.importers.dictionary import import_dictionary
-from thoth_pipeline.authoring.importers.history import import_history
-from thoth_pipeline.authoring.importers.markdown import import_markdown
 from thoth_pipeline.authoring.unmapped import list_unmapped
 from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
 from thoth_pipeline.cli.output import note, print_json, print_table, say
@@ -34,6 +28,8 @@ def check(
 
     It never connects to the warehouse, so it can run in CI.
     """
+    from thoth_pipeline.authoring.check import check_knowledge
+
     project = Project.load(config)
     names = [project.connection(connection).name] if connection else project.connections
     problems = sorted({problem for name in names for problem in check_knowledge(project, name)})
@@ -53,6 +49,8 @@ def describe(
     config: ConfigOption = None,
 ) -> None:
     """Describe a table or a column. Your text comes before any imported one or an assistant's."""
+    from thoth_pipeline.authoring.descriptions import set_description
+
     project = Project.load(config)
     path = set_description(project, project.connection(connection).name, name, text)
     say(f"Wrote {path.relative_to(project.root)}.")
@@ -82,6 +80,8 @@ def dbt(
     config: ConfigOption = None,
 ) -> None:
     """Import descriptions, tests as keys and joins, and MetricFlow's models and metrics."""
+    from thoth_pipeline.authoring.importers.dbt import import_dbt
+
     _run(lambda project, name: import_dbt(project, name, manifest), config, connection, as_json)
 
 
@@ -95,6 +95,8 @@ def history(
     config: ConfigOption = None,
 ) -> None:
     """Count the tables and joins that queries use. No query text or literal is stored."""
+    from thoth_pipeline.authoring.importers.history import import_history
+
     _run(lambda project, name: import_history(project, name, folder), config, connection, as_json)
 
 
@@ -106,6 +108,8 @@ def dictionary(
     config: ConfigOption = None,
 ) -> None:
     """Import a data dictionary that a spreadsheet saved as CSV."""
+    from thoth_pipeline.authoring.importers.dictionary import import_dictionary
+
     _run(lambda project, name: import_dictionary(project, name, file), config, connection, as_json)
 
 
@@ -117,6 +121,8 @@ def markdown(
     config: ConfigOption = None,
 ) -> None:
     """Import Markdown files as wiki pages, marking the names that the catalog lacks."""
+    from thoth_pipeline.authoring.importers.markdown import import_markdown
+
     _run(lambda project, name: import_markdown(project, name, folder), config, connection, as_json)
 
 

@@ -8,6 +8,7 @@ import typer
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
 from thoth_pipeline.cli.output import note, print_json, say
+from thoth_pipeline.cli.unreadable import warn_unreadable
 from thoth_pipeline.project.errors import UnknownName
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import NoScan, Scan, list_scans
@@ -30,9 +31,9 @@ def introspect(
 
     project = Project.load(config)
     chosen = project.connection(connection)
-    tables = introspect_connection(project, chosen).tables
-    catalog = open_catalog(project, chosen.name)
-    warnings = [f"{t.ref.display(catalog.driver)}: {t.error}" for t in tables if t.error]
+    scan = introspect_connection(project, chosen)
+    catalog = open_catalog(project, chosen.name, scan)
+    warnings = [warning.in_words(scan.driver) for warning in scan.warnings]
     for warning in warnings:
         note(f"warning: {warning}")
     if as_json:
@@ -60,12 +61,13 @@ def render(
     from thoth_pipeline.joins.diagram import mermaid
 
     catalog = open_catalog(Project.load(config), connection)
-    found = map(catalog.table, tables) if tables else catalog.tables()
-    chosen = list({table.ref: table for table in found}.values())
+    found = map(catalog.table, tables) if tables else catalog.tables(top_values=False)
+    warn_unreadable(catalog.unreadable)
     if form is Format.MERMAID:
+        chosen = list({table.ref: table for table in found}.values())
         text = mermaid(chosen, catalog.joins(), catalog.driver).rstrip()
     else:
-        text = render_text(chosen, catalog.driver)
+        text = render_text(found, catalog.driver)
     if as_json:
         print_json({"format": form, "text": text})
     else:
@@ -120,7 +122,9 @@ def columns(
     config: ConfigOption = None,
 ) -> None:
     """List a table's columns with their types and descriptions."""
-    found = open_catalog(Project.load(config), connection).table(table)
+    catalog = open_catalog(Project.load(config), connection)
+    warn_unreadable(catalog.unreadable)
+    found = catalog.table(table)
     listed = [
         {
             "name": c.name,

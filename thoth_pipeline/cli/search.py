@@ -6,6 +6,7 @@ import typer
 
 from thoth_pipeline.cli.options import ConfigOption, JsonOption
 from thoth_pipeline.cli.output import note, print_json, print_table, say
+from thoth_pipeline.cli.unreadable import warn_unreadable
 from thoth_pipeline.project.errors import NotFound, Refused
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import NoScan, list_scans
@@ -42,7 +43,8 @@ def command(
     for name in names:
         if not list_scans(project, name):
             note(NoScan(name))
-    found = {part: content for part, content in result.structured.items() if content}
+    warn_unreadable(result.structured.get("unreadable", ()))
+    found = {part: content for part in PARTS if (content := result.structured[part])}
     if as_json:
         print_json(result.structured)
     else:

@@ -12,7 +12,8 @@ from thoth_pipeline.cli.options import (
     read_input,
 )
 from thoth_pipeline.cli.output import note, print_json, print_table, say
-from thoth_pipeline.knowledge.semantic_layer import list_sources, read_source
+from thoth_pipeline.cli.unreadable import warn_unreadable
+from thoth_pipeline.knowledge.semantic_layer import list_sources, read_source, unreadable_sources
 from thoth_pipeline.project.documents import dump_yaml
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project
@@ -27,7 +28,9 @@ def list_all(
 ) -> None:
     """List the sources, imported ones included."""
     project = Project.load(config)
-    sources = list_sources(project, project.connection(connection).name)
+    chosen = project.connection(connection).name
+    warn_unreadable(unreadable_sources(project, chosen))
+    sources = list_sources(project, chosen)
     if as_json:
         print_json([source.outline() for source in sources])
     elif sources:

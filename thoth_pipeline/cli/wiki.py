@@ -13,9 +13,17 @@ from thoth_pipeline.cli.options import (
     read_input,
 )
 from thoth_pipeline.cli.output import note, print_json, print_table, say
+from thoth_pipeline.cli.unreadable import warn_unreadable
 from thoth_pipeline.knowledge.entry import byline
 from thoth_pipeline.knowledge.search import search_knowledge
-from thoth_pipeline.knowledge.wiki import WikiPage, list_pages, parse_page, read_page, split_page
+from thoth_pipeline.knowledge.wiki import (
+    WikiPage,
+    list_pages,
+    parse_page,
+    read_page,
+    split_page,
+    unreadable_pages,
+)
 from thoth_pipeline.project.errors import UnknownName
 from thoth_pipeline.project.folder import Project
 
@@ -77,7 +85,7 @@ def search(
     """Find pages by their words, best first."""
     project = Project.load(config)
     hits = search_knowledge(project, query, _known(project, connections), limit)
-    _show([hit.page for hit in hits.pages], as_json)
+    _show(project, [hit.page for hit in hits.pages], as_json)
 
 
 @command.command("list")
@@ -86,14 +94,15 @@ def list_all(
 ) -> None:
     """List the pages."""
     project = Project.load(config)
-    _show(list_pages(project, _known(project, connections)), as_json)
+    _show(project, list_pages(project, _known(project, connections)), as_json)
 
 
 def _known(project: Project, names: list[str] | None) -> list[str] | None:
     return [project.connection(name).name for name in names] if names else None
 
 
-def _show(pages: list[WikiPage], as_json: bool) -> None:
+def _show(project: Project, pages: list[WikiPage], as_json: bool) -> None:
+    warn_unreadable(unreadable_pages(project))
     if as_json:
         print_json([page.model_dump(exclude={"content"}) for page in pages])
     elif pages:

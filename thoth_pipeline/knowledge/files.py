@@ -38,12 +38,11 @@ class Contents(Generic[T]):
 _last_read: dict[Path, Contents[Any]] = {}
 
 
-def left_out(reasons: Sequence[str]) -> str:
-    """A warning for wherever the files that could not be read would have shown, or nothing."""
-    lines = [f"Left out, as it cannot be read: {why}" for why in reasons[:MAX_REASONS_SHOWN]]
-    if more := len(reasons) - len(lines):
-        lines.append(f"`tht knowledge check` lists {more:,} more.")
-    return "\n".join(lines)
+def left_out(reasons: Sequence[str]) -> list[str]:
+    """Warnings for wherever the files that could not be read would have shown."""
+    lines = [f"Left out as unreadable: {why[:500]}" for why in reasons[:MAX_REASONS_SHOWN]]
+    more = len(reasons) - len(lines)
+    return [*lines, f"`tht knowledge check` lists {more:,} more."] if more else lines
 
 
 def ktx_schema_dir(project: Project, connection_name: str) -> Path:

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from thoth_pipeline.knowledge.files import JSON, read_folder
 from thoth_pipeline.model.record import Record
-from thoth_pipeline.project.documents import NewerFormat, Version1, read_json
-from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.documents import Version1, read_json
 from thoth_pipeline.project.folder import Project
 
 
@@ -32,12 +32,5 @@ def precedents_dir(project: Project, connection_name: str) -> Path:
 
 def list_precedents(project: Project, connection_name: str) -> list[Precedent]:
     """Oldest first. They are only hints, so a damaged one is passed over."""
-    found = []
-    for path in sorted(precedents_dir(project, connection_name).glob("*.json")):
-        try:
-            found.append(read_json(path, Precedent))
-        except NewerFormat:
-            raise
-        except (Refused, FileNotFoundError):
-            continue
-    return found
+    folder = precedents_dir(project, connection_name)
+    return list(read_folder(folder, JSON, lambda path: read_json(path, Precedent)).items.values())

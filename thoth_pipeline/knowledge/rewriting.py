@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.error import YAMLError
 
-from thoth_pipeline.knowledge.entry import Entry, key_for
+from thoth_pipeline.knowledge.entry import Entry, fingerprint, key_for
 from thoth_pipeline.model.words import words
 from thoth_pipeline.project.documents import dump_yaml
 from thoth_pipeline.project.errors import Refused
@@ -68,6 +68,11 @@ def quoted(value: Any) -> Any:
 def slug(text: str) -> str:
     """The part of `text` that can stand in a file name on any system."""
     return "-".join(word for word in words(text) if word.isascii())[:80].strip("-")
+
+
+def file_stem(name: str, identity: str) -> str:
+    """Readable, and distinct for each identity even where two names have one slug."""
+    return f"{slug(name) or 'item'}-{fingerprint(identity)[:6]}"
 
 
 def _yaml() -> YAML:

@@ -14,6 +14,7 @@ from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.entity_json import entities_json
 from thoth_pipeline.tools.entity_markdown import Resolved, entities_markdown
 from thoth_pipeline.tools.markdown import bullets, code, paragraphs, shorten, table
+from thoth_pipeline.tools.reading import with_unreadable
 from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
 
 MAX_CHARACTERS = 24_000
@@ -93,7 +94,7 @@ def entity_details(context: Context, arguments: EntityDetailsArguments) -> ToolR
         "syncId": catalog.sync_id,
         "scannedAt": catalog.scanned_at,
     }
-    return ToolResult(markdown, structured)
+    return with_unreadable(ToolResult(markdown, structured), catalog.unreadable)
 
 
 def _resolve(catalog: Catalog, target: Target) -> tuple[TableDetails, ColumnDetails | None]:

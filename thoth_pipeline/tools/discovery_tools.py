@@ -9,12 +9,14 @@ from thoth_pipeline.catalog import wording
 from thoth_pipeline.catalog.catalog import Catalog, Hit, open_catalog
 from thoth_pipeline.knowledge.search import PageHit, SourceHit, search_knowledge
 from thoth_pipeline.knowledge.semantic_layer import list_sources
+from thoth_pipeline.knowledge.wiki import unreadable_pages
 from thoth_pipeline.project.documents import dump_yaml
 from thoth_pipeline.project.errors import UnknownName, closest
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import NoScan
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.markdown import bullets, code, code_block, paragraphs, shorten, table
+from thoth_pipeline.tools.reading import with_unreadable
 from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
 
 MAX_SUMMARY = 160
@@ -73,7 +75,8 @@ def discover_data(context: Context, arguments: DiscoverDataArguments) -> ToolRes
         "sl": {"sources": sources} if sources else None,
         "raw": {"hits": hits} if hits else None,
     }
-    return ToolResult(markdown, structured)
+    unreadable = [why for catalog in catalogs.values() for why in catalog.unreadable]
+    return with_unreadable(ToolResult(markdown, structured), unreadable + unreadable_pages(project))
 
 
 def rank_raw(project: Project, catalog: Catalog, query: str, limit: int) -> list[Hit]:
@@ -155,6 +158,8 @@ def _inspect(project: Project, connections: list[str], name: str) -> ToolResult:
         raise UnknownName("semantic-layer source", name, closest(name, sorted(known)))
     entries = [{"connectionName": connection, **source.shown()} for connection, source in found]
     text = "---\n".join(map(dump_yaml, entries))
+    if text[MAX_SOURCE_CHARACTERS:]:
+        entries = [{"connectionName": each, **source.outline()} for each, source in found]
     markdown = paragraphs(
         "## Semantic-layer source\nNext, call `entity_details` for its table, or `sl_read_source`.",
         code_block(text[:MAX_SOURCE_CHARACTERS], "yaml"),

@@ -2,12 +2,13 @@
 
 from pydantic import Field
 
-from thoth_pipeline.authoring.raw_sources import read_raw_source as read_excerpt
+from thoth_pipeline.authoring.raw_sources import read_export
 from thoth_pipeline.knowledge.entry import ASSISTANT
 from thoth_pipeline.knowledge.imports import Unmapped
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.tools.context import Context
-from thoth_pipeline.tools.markdown import code, code_block, paragraphs
+from thoth_pipeline.tools.markdown import code, paragraphs
+from thoth_pipeline.tools.reading import part_of
 from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
 
 
@@ -61,17 +62,10 @@ def description_write(context: Context, arguments: DescriptionWrite) -> ToolResu
 @tool()
 def read_raw_source(context: Context, arguments: ReadRawSource) -> ToolResult:
     """List or read the exports that people put in raw-sources/<connection>/, a part at a time."""
-    part = read_excerpt(
-        context.project, arguments.connection_name, arguments.path, arguments.offset
-    )
-    markdown = paragraphs(
-        f"{code(part.path)}:",
-        code_block(part.text) if part.text else "It is empty.",
-        f"There is more. Call again with offset {part.next_offset}." if part.next_offset else None,
-    )
-    return ToolResult(
-        markdown, {"path": part.path, "text": part.text, "nextOffset": part.next_offset}
-    )
+    path, text = read_export(context.project, arguments.connection_name, arguments.path)
+    part = part_of(text, arguments.offset)
+    structured = {"path": path, "text": part.text, "nextOffset": part.next_offset}
+    return ToolResult(paragraphs(f"{code(path)}:", part.markdown()), structured)
 
 
 @tool(writes=True, empty=lambda _: {"written": False})

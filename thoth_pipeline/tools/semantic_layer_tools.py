@@ -6,11 +6,12 @@ from pydantic import Field
 
 from thoth_pipeline.knowledge.entry import byline
 from thoth_pipeline.knowledge.search import SourceHit, search_knowledge
-from thoth_pipeline.knowledge.semantic_layer import read_source, source_revision
+from thoth_pipeline.knowledge.semantic_layer import read_source, source_revision, unreadable_sources
 from thoth_pipeline.project.documents import dump_yaml, parse_yaml
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.tools.context import Context
-from thoth_pipeline.tools.markdown import bullets, code, code_block, escape, paragraphs
+from thoth_pipeline.tools.markdown import bullets, code, escape, paragraphs
+from thoth_pipeline.tools.reading import part_of, with_unreadable
 from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
 from thoth_pipeline.tools.wiki_tools import written_result
 
@@ -31,6 +32,11 @@ class OneSource(Arguments):
     """The semantic-layer source's name."""
 
 
+class ReadSource(OneSource):
+    offset: int = Field(default=0, ge=0)
+    """The `nextOffset` of the previous call."""
+
+
 class WriteSource(OneSource):
     source: dict[str, Any] | str = Field(default_factory=dict)
     """An object, or YAML: `table` or `sql` (neither, to add to the table of this name), `grain`,
@@ -45,22 +51,28 @@ class WriteSource(OneSource):
 @tool(empty=lambda _: {"sources": []})
 def sl_discover(context: Context, arguments: Discover) -> ToolResult:
     """Find semantic-layer sources by name, description, column, measure or segment."""
-    connections = [arguments.connection_name] if arguments.connection_name else None
+    connections = [arguments.connection_name] if arguments.connection_name else context.connections
     hits = search_knowledge(context.project, arguments.query, connections, arguments.limit).sources
     markdown = paragraphs(bullets(map(_line, hits)), "Read one with `sl_read_source`.")
     sources = [{"connectionName": hit.connection, **hit.source.outline()} for hit in hits]
-    return ToolResult(markdown if hits else "No source matches.", {"sources": sources})
+    result = ToolResult(markdown if hits else "No source matches.", {"sources": sources})
+    unreadable = [why for name in connections for why in unreadable_sources(context.project, name)]
+    return with_unreadable(result, unreadable)
 
 
 @tool()
-def sl_read_source(context: Context, arguments: OneSource) -> ToolResult:
+def sl_read_source(context: Context, arguments: ReadSource) -> ToolResult:
     """Read a source with its columns, joins, measures and segments. `origin` says who wrote each:
-    `ai` is an assistant, and no `origin` is a person."""
+    `ai` is an assistant, and no `origin` is a person. A long one comes a part at a time."""
     place = context.project, arguments.connection_name, arguments.source_name
     revision = source_revision(*place)  # first, so that it is never newer than what is shown
     source = read_source(*place).shown()
-    markdown = paragraphs(code_block(dump_yaml(source), "yaml"), f"Revision: {revision}")
-    return ToolResult(markdown, {"source": source, "revision": revision})
+    part = part_of(dump_yaml(source), arguments.offset)
+    shown = {"text": part.text} if arguments.offset or part.next_offset else {"source": source}
+    return ToolResult(
+        paragraphs(part.markdown("yaml"), f"Revision: {revision}"),
+        {**shown, "revision": revision, "nextOffset": part.next_offset},
+    )
 
 
 @tool(writes=True, empty=lambda _: {"written": False})

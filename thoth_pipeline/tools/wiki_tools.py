@@ -4,10 +4,13 @@ from pydantic import Field
 
 from thoth_pipeline.knowledge.entry import ASSISTANT, byline
 from thoth_pipeline.knowledge.search import search_knowledge
-from thoth_pipeline.knowledge.wiki import WikiPage, read_page
+from thoth_pipeline.knowledge.wiki import WikiPage, read_page, unreadable_pages
 from thoth_pipeline.tools.context import Context
-from thoth_pipeline.tools.markdown import bullets, code, code_block, escape, paragraphs
+from thoth_pipeline.tools.markdown import bullets, code, escape, paragraphs
+from thoth_pipeline.tools.reading import part_of, with_unreadable
 from thoth_pipeline.tools.registry import Arguments, ToolResult, tool
+
+MAX_LINE = 1_000
 
 
 class WikiWrite(Arguments):
@@ -43,6 +46,8 @@ class WikiSearch(Arguments):
 class WikiRead(Arguments):
     block_key: str
     """A page's key, from `wiki_search` or `discover_data`."""
+    offset: int = Field(default=0, ge=0)
+    """The `nextOffset` of the previous call."""
 
 
 @tool(writes=True, empty=lambda _: {"written": False})
@@ -78,21 +83,28 @@ def wiki_search(context: Context, arguments: WikiSearch) -> ToolResult:
     lines = bullets(f"{code(hit.page.key)}: {_summary(hit.page)}" for hit in hits)
     found = [hit.page.model_dump(include={"key", "summary", "tags", "origin"}) for hit in hits]
     markdown = paragraphs(lines, "Read one with `wiki_read`.") if hits else "No page matches."
-    return ToolResult(markdown, {"hits": found})
+    return with_unreadable(ToolResult(markdown, {"hits": found}), unreadable_pages(context.project))
 
 
 @tool()
 def wiki_read(context: Context, arguments: WikiRead) -> ToolResult:
-    """Read one wiki page, with who wrote it and the revision that changing it takes."""
+    """Read one wiki page, with who wrote it and the revision that changing it takes.
+
+    A long page comes a part at a time.
+    """
     page = read_page(context.project, arguments.block_key)
     facts = {key: getattr(page, key) for key in ("tags", "tables", "refs", "sl_refs")}
-    listed = [f"{key}: {escape(', '.join(names))}" for key, names in facts.items() if names]
+    listed = [
+        f"{key}: {escape(', '.join(names), MAX_LINE)}" for key, names in facts.items() if names
+    ]
+    part = part_of(page.content, arguments.offset)
     markdown = paragraphs(
         f"{code(page.key)}: {_summary(page)}",
         bullets([*listed, f"revision: {page.revision}"]),
-        code_block(page.content, "markdown"),
+        part.markdown("markdown"),
     )
-    return ToolResult(markdown, page.model_dump(exclude={"checksum", "format_version"}))
+    shown = page.model_dump(exclude={"checksum", "format_version"})
+    return ToolResult(markdown, shown | {"content": part.text, "nextOffset": part.next_offset})
 
 
 def written_result(name: str, revision: str, warnings: list[str]) -> ToolResult:
@@ -102,4 +114,4 @@ def written_result(name: str, revision: str, warnings: list[str]) -> ToolResult:
 
 
 def _summary(page: WikiPage) -> str:
-    return escape(f"{page.summary} {byline(page.origin)}".strip())
+    return f"{escape(page.summary, MAX_LINE)} {escape(byline(page.origin), MAX_LINE)}".strip()

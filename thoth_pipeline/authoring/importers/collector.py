@@ -6,9 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from thoth_pipeline.catalog.build import build_scanned
+from thoth_pipeline.catalog.inputs import Inputs
 from thoth_pipeline.knowledge.entry import fingerprint
 from thoth_pipeline.knowledge.files import imports_dir
-from thoth_pipeline.knowledge.imports import Import, ImportedJoin, ImportedTable, Unmapped
+from thoth_pipeline.knowledge.imports import (
+    Import,
+    ImportedJoin,
+    ImportedTable,
+    Unmapped,
+    read_imports,
+)
 from thoth_pipeline.knowledge.rewriting import slug
 from thoth_pipeline.knowledge.source import Source
 from thoth_pipeline.knowledge.tables import Tables, column_named
@@ -17,7 +25,6 @@ from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.errors import NotFound, Refused
 from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import latest_scan
 
 Side = tuple[TableRef, tuple[str, ...]]
 
@@ -47,9 +54,10 @@ def files_in(folder: Path, suffix: str) -> Iterator[Path]:
 
 class Collector:
     def __init__(self, project: Project, connection_name: str, origin: str, source: str) -> None:
-        scan = latest_scan(project, connection_name)
-        self.driver = scan.driver
-        self.tables = Tables(scan.tables)
+        # Only the large index: the small ones are about to change.
+        with Inputs.held(project, project.connection(connection_name)) as inputs:
+            self.driver, self._scanned = inputs.scan.driver, build_scanned(inputs)
+        self._tables: dict[tuple[str, ...], Table | None] = {}
         self.texts: dict[TableRef, dict[str | None, str]] = defaultdict(dict)
         """By column, with None for the table."""
         self.keys: dict[TableRef, set[tuple[str, ...]]] = defaultdict(set)
@@ -58,7 +66,7 @@ class Collector:
         """From child to parent, with the number of queries that use it."""
         self.sources: list[Source] = []
         self._unmapped: dict[str, Unmapped] = {}
-        self._folder = imports_dir(project, connection_name)
+        self._place = project, connection_name
         self._origin, self._source = origin, source
 
     def unmapped(self, name: str, reason: str, definition: str | None = None) -> None:
@@ -73,8 +81,10 @@ class Collector:
 
     def table(self, parts: Sequence[str], definition: str | None = None) -> Table | None:
         """The scanned table of that name. If there is none, the name is kept as unmapped."""
-        table = self.tables.find_parts(parts[-self.driver.name_parts :])
-        if table is None:
+        name = tuple(parts[-self.driver.name_parts :])
+        if name not in self._tables:
+            self._tables[name] = Tables([*self._scanned.named(name[-1:]).values()]).find_parts(name)
+        if (table := self._tables[name]) is None:
             self.unmapped(".".join(parts), "No single scanned table has this name.", definition)
         return table
 
@@ -96,8 +106,11 @@ class Collector:
             such_as = "".join(f" It names {name}." for name in list(self._unmapped)[:1])
             raise Refused(f"{self._source} says nothing about this connection's tables.{such_as}")
         name = f"{self._origin}-{slug(Path(identity).stem)}-{fingerprint(identity)[:6]}.json"
-        text = imported.model_dump_json(indent=1, exclude_defaults=True)
-        write_atomically(self._folder / name, text + "\n")
+        path = imports_dir(*self._place) / name
+        content = f"{imported.model_dump_json(indent=1, exclude_defaults=True)}\n".encode()
+        if not (path.exists() and path.read_bytes() == content):
+            read_imports(*self._place).require_readable(path.stem)
+            write_atomically(path, content)
         counts = {
             "tables": len(imported.tables),
             "descriptions": sum(map(len, self.texts.values())),

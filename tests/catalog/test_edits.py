@@ -1,0 +1,149 @@
+"""An index that was brought up to date in part is the same as one built from nothing."""
+
+import json
+import random
+import shutil
+
+import pytest
+
+from benchmarks.large import CONNECTION, invent_scan
+from tests.support.projects import write_project
+from thoth_pipeline.authoring.descriptions import set_description
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.catalog.marks import carry_over
+from thoth_pipeline.ingest.marks import set_override
+from thoth_pipeline.joins.verdicts import record_verdict
+from thoth_pipeline.knowledge.files import imports_dir
+from thoth_pipeline.knowledge.imports import Import, ImportedJoin, ImportedTable
+from thoth_pipeline.model.joins import Join
+from thoth_pipeline.project.documents import write_json
+from thoth_pipeline.scan.store import Scan, write_scan
+
+WORDS = ("zebra", "quokka", "lemur", "closed")
+
+
+def new_project(folder, **settings):
+    return write_project(folder, {CONNECTION: {"url": "postgresql://nobody@/dwh", **settings}})
+
+
+@pytest.fixture
+def project(tmp_path):
+    project = new_project(tmp_path / "project")
+    write_scan(project, project.connection(), *invent_scan(60))
+    return project
+
+
+def contents(catalog):
+    searches = [catalog.search(word, 50) for word in WORDS]
+    values = [catalog.find_value(word) for word in WORDS]
+    return catalog.versions, list(catalog.tables()), catalog.joins(), searches, values
+
+
+def from_nothing(project):
+    copy = project.root.with_name("copy")
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(project.root, copy, ignore=shutil.ignore_patterns(".thoth"))
+    return open_catalog(new_project(copy))
+
+
+def stored_bytes(project):
+    return b"".join(p.read_bytes() for p in project.derived_dir.rglob("*") if p.is_file())
+
+
+def forbid_reading_the_scan(monkeypatch):
+    monkeypatch.setattr(Scan, "read_tables", None)
+
+
+def random_edit(project, chance):
+    catalog = open_catalog(project)
+    table, other = chance.sample(list(catalog.tables()), 2)
+    column, join = chance.choice(table.columns).name, chance.choice(catalog.joins())
+    ends = {"child": table.ref, "parent": other.ref}
+    ends |= {"child_columns": [column], "parent_columns": [other.columns[-1].name]}
+    text = " ".join(chance.sample(WORDS, chance.randrange(3)))
+    match chance.randrange(5):
+        case 0:
+            set_description(project, CONNECTION, f"{table.display}.{column}", text)
+        case 1:
+            status = chance.choice(("accepted", "rejected", "review"))
+            record_verdict(project, CONNECTION, join, status, "ada")
+        case 2:
+            record_verdict(project, CONNECTION, Join(**ends, origin="manual"), "accepted", "ada")
+        case 3:
+            set_override(project, CONNECTION, table.ref, column, personal=chance.random() < 0.7)
+        case 4:
+            tables = [
+                ImportedTable(table=join.parent, keys=[join.parent_columns], description=text),
+                ImportedTable(table=join.child, keys=[join.child_columns], queries=3),
+            ]
+            imported = {"tables": tables, "joins": [ImportedJoin(**ends)], "imported_from": "x"}
+            path = imports_dir(project, CONNECTION) / "dbt.json"
+            write_json(path, Import(format_version=1, origin="dbt", **imported))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_edits_give_the_catalog_that_a_new_build_gives(project, seed):
+    chance = random.Random(seed)
+    for _ in range(15):
+        random_edit(project, chance)
+        assert contents(open_catalog(project)) == contents(from_nothing(project))
+
+
+def test_an_imported_key_changes_the_joins_that_lead_to_it(project):
+    child, parent = list(open_catalog(project).tables())[:2]
+    own, target = child.columns[-1].name, parent.columns[-1].name
+    ends = {"child": child.ref, "parent": parent.ref, "origin": "manual"}
+    join = Join(**ends, child_columns=[own], parent_columns=[target])
+    record_verdict(project, CONNECTION, join, "accepted", "ada")
+
+    def cardinality():
+        return next(j.cardinality for j in open_catalog(project).joins() if j.link == join.link)
+
+    assert cardinality() == "many_to_many"
+    tables = [ImportedTable(table=parent.ref, keys=[[target]])]
+    imported = Import(format_version=1, origin="dbt", imported_from="x", tables=tables)
+    write_json(imports_dir(project, CONNECTION) / "dbt.json", imported)
+    assert cardinality() == "many_to_one"
+
+
+def coded_columns(catalog):
+    """Each has values such as `AX-01234`, which no other column has."""
+    columns = ((table, column) for table in catalog.tables() for column in table.columns)
+    return [(t, c) for t, c in columns if "X-" in "".join(c.sample_values)]
+
+
+def test_a_mark_leaves_no_trace_of_the_values_and_reads_no_table_file(project, monkeypatch):
+    (table, column), (_, kept), *_ = coded_columns(open_catalog(project))
+    forbid_reading_the_scan(monkeypatch)
+    set_override(project, CONNECTION, table.ref, column.name, personal=True)
+    assert open_catalog(project).details(table.ref).find_column(column.name).personal == "marked"
+    stored = stored_bytes(project).lower()
+    assert kept.sample_values[0].lower().encode() in stored
+    for value in map(str.lower, column.sample_values):
+        assert value.encode() not in stored and value.replace("-", " ").encode() not in stored
+
+
+def test_a_catalog_is_not_carried_over_another_mark(project):
+    before = open_catalog(project)
+    (one, first), (other, second), *_ = coded_columns(before)
+    for table, column in ((one, first), (other, second)):
+        set_override(project, CONNECTION, table.ref, column.name, personal=True)
+    shutil.rmtree(project.derived_dir / "catalog")
+    carry_over(project, before, {(other.ref, second.name): "marked"})
+    assert open_catalog(project).find_value(first.sample_values[0]) == []
+
+
+def test_a_scans_own_build_reads_no_file_and_gives_the_same_catalog(project, monkeypatch):
+    stored = write_scan(project, project.connection(), *invent_scan(40))
+    expected = contents(from_nothing(project))
+    forbid_reading_the_scan(monkeypatch)
+    monkeypatch.setattr(json, "loads", None)
+    assert contents(open_catalog(project, CONNECTION, stored)) == expected
+
+
+def test_the_measured_joins_of_an_excluded_table_leave_no_trace(project):
+    inferred = (join for join in open_catalog(project).joins() if join.origin == "inferred")
+    parent = next(inferred).parent
+    project = new_project(project.root, exclude=[f"{parent.db}.{parent.name}"])
+    open_catalog(project)
+    assert f'"db":"{parent.db}","name":"{parent.name}"'.encode() not in stored_bytes(project)
