@@ -1,7 +1,7 @@
 """What every engine must do, from one query to a signed answer."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from decimal import Decimal
 
@@ -15,6 +15,7 @@ from thoth_pipeline.ingest.checkup import check_connection
 from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.ingest.plan import plan_scan
 from thoth_pipeline.linking.proposing.lookup import look_up
+from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.profile.sample import read_sample
 from thoth_pipeline.profile.table import profile_table
@@ -22,7 +23,8 @@ from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.answers.datamart import current_datamart
 from thoth_pipeline.review.queries.cte_results import current_results
 from thoth_pipeline.scan.drift import compare
-from thoth_pipeline.warehouse.base import OverLimit, WarehouseError
+from thoth_pipeline.warehouse.base import Disconnected, OverLimit, WarehouseError
+from thoth_pipeline.warehouse.registry import open_warehouse
 
 ENDLESS = """SELECT count(*) FROM {readings} a, {readings} b, {readings} c
     WHERE a.id + b.id + c.id = 7"""
@@ -64,6 +66,12 @@ def test_structure_has_types_and_nullability(tables):
         ("total", "number", False),
     ]
     assert (tables["orders"].kind, columns[-1]) == ("table", ("note", "string", True))
+
+
+def test_some_tables_can_be_read_alone(warehouse, tables):
+    orders = tables["orders"].ref
+    (found,) = warehouse.introspect([orders, TableRef(None, None, "gone")])
+    assert (found.ref, found.columns) == (orders, tables["orders"].columns)
 
 
 @NO_VIEWS
@@ -135,6 +143,16 @@ def test_a_timeout_cancels_the_query_and_spares_the_next(fetch):
     with pytest.raises(OverLimit):
         fetch(ENDLESS, timeout=0.1)
     assert fetch("SELECT 1") == [(1,)]
+
+
+@stand_in_fails("snowflake", "bigquery", reason="it would never stop", run=False)
+def test_cancelling_stops_a_query_that_sends_no_row(project, scratch):
+    with open_warehouse(project.connection()) as own, ThreadPoolExecutor() as pool:
+        running = pool.submit(own.rows, ENDLESS.format_map(scratch))
+        while wait([running], timeout=0.2).not_done:
+            own.cancel()
+        with pytest.raises(Disconnected, match="Cancelled"):
+            running.result()
 
 
 def test_an_error_comes_in_the_engines_words(fetch):

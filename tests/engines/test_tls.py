@@ -26,6 +26,16 @@ SPELLINGS = {
     "mysql": Spelling("ssl_ca={}&ssl_verify_identity=true", "ssl_ca={}"),
     "clickhouse": Spelling("secure=yes&ca_cert={}", "ca_cert={}"),
 }
+SLEEPS = {
+    "postgres": (
+        "SELECT pg_sleep(30)",
+        "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'",
+    ),
+    "mysql": (
+        "SELECT SLEEP(30)",
+        "SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'User sleep'",
+    ),
+}
 
 
 @pytest.fixture(scope="module", params=SPELLINGS)
@@ -127,22 +137,26 @@ def test_an_unclear_switch_is_refused(request, folder, plain, parameters):
         opened(folder, request.getfixturevalue(plain), parameters).rows("SELECT 1")
 
 
-@pytest.mark.parametrize("authority", ["ca.pem", "stranger.pem"])
-def test_mysql_cancels_only_over_a_verified_connection(mysql, tls, folder, authority):
-    sleeper = "SELECT id FROM information_schema.processlist WHERE info LIKE '%*/ SELECT SLEEP%'"
-    sleeper += " AND id <> CONNECTION_ID()"
+@pytest.mark.parametrize("engine", SLEEPS, indirect=True)
+def test_a_query_is_cancelled_only_over_a_verified_connection(engine, server, tls, folder):
+    verified, (sleep, count) = SPELLINGS[engine].verified, SLEEPS[engine]
     with (
-        opened(folder, mysql, "ssl_disabled=0") as watcher,
-        opened(folder, mysql, SPELLINGS["mysql"].verified.format("ca.pem")) as warehouse,
+        opened(folder, server, verified.format(tls / "ca.pem")) as watcher,
+        opened(folder, server, verified.format("ca.pem")) as warehouse,
         ThreadPoolExecutor() as pool,
     ):
-        sleeping = pool.submit(warehouse.rows, "SELECT SLEEP(200)")
-        while not (found := watcher.first_row(sleeper)) and not sleeping.done():
+        sleeping = pool.submit(warehouse.rows, sleep)
+        while watcher.first_row(count) == (0,) and not sleeping.done():
             time.sleep(0.01)
-        shutil.copy(tls / authority, folder / "ca.pem")
+        shutil.copy(tls / "stranger.pem", folder / "ca.pem")
         warehouse.cancel()
-        if authority == "stranger.pem":
-            assert watcher.first_row(sleeper) == found
-            watcher._kill(*found)
+        assert watcher.first_row(count) == (1,)
+        shutil.copy(tls / "ca.pem", folder / "ca.pem")
+        warehouse.cancel()
         with pytest.raises(Disconnected, match="Cancelled"):
             sleeping.result()
+
+
+def test_a_switch_that_is_off_does_not_turn_tls_off(mysql, folder):
+    with opened(folder, mysql, "ssl_disabled=0") as warehouse:
+        assert warehouse.first_row("SHOW STATUS LIKE 'Ssl_version'")[1].startswith("TLS")

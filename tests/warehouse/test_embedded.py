@@ -4,6 +4,7 @@ from tests.support.projects import write_project
 from thoth_pipeline.profile.sample import read_sample
 from thoth_pipeline.profile.table import profile_table
 from thoth_pipeline.project.errors import NotFound
+from thoth_pipeline.warehouse.base import WarehouseError
 from thoth_pipeline.warehouse.registry import open_warehouse
 
 
@@ -23,6 +24,25 @@ def test_a_duckdb_column_that_fails_late_costs_only_itself(make_project):
         result, _ = profile_table(warehouse, warehouse.introspect()[1], {}, exact=False)
     assert [column.row_count for column in result.columns] == [10**6]
     assert [(w.column, "Ada" in w.message) for w in result.warnings] == [("parsed", False)]
+
+
+def test_an_r_tree_is_read_and_cannot_be_written(make_project):
+    script = "CREATE VIRTUAL TABLE boxes USING rtree(id, a, b); INSERT INTO boxes VALUES (1, 2, 3)"
+    with open_warehouse(make_project(script).connection()) as warehouse:
+        (table,) = warehouse.introspect()
+        with pytest.raises(WarehouseError, match="readonly"):
+            warehouse.rows("DELETE FROM boxes_node")
+        assert read_sample(warehouse, table).rows.to_pylist() == [{"id": 1, "a": 2, "b": 3}]
+
+
+def test_only_plain_sqlite_tables_count_as_readable_untried(make_project):
+    script = """CREATE TABLE plain (class TEXT, asked INT); CREATE VIEW seen AS SELECT 1;
+        CREATE TABLE derived (a, b as(a + 1)); CREATE VIRTUAL TABLE boxes USING rtree(id, a, b)"""
+    with open_warehouse(make_project(script).connection()) as warehouse:
+        readable = warehouse.readable_tables()
+        assert [table.name for table in warehouse.introspect() if table.ref in readable] == [
+            "plain"
+        ]
 
 
 def test_a_file_written_just_now_proves_nothing(make_project):

@@ -22,7 +22,7 @@ from thoth_pipeline.warehouse.types import classify
 
 def require_same_meaning(session: Session, approved: ApprovedSql) -> None:
     with closing(open_warehouse(session.project.connection(session.connection))) as warehouse:
-        tables = warehouse.introspect()
+        tables = warehouse.introspect(approved.lineage.tables)
     now = _SchemaNow(session.catalog(), {table.ref: table for table in tables})
     if changes := _changes(approved, now):
         raise Refused(

@@ -67,6 +67,7 @@ class Engine(Warehouse):
     def close(self) -> None:
         if self._kept_open:
             self._kept_open.close()
+            self._kept_open = None
 
     def begin_scan(self, budget_share: float = 1) -> None:
         super().begin_scan(budget_share)
@@ -91,7 +92,11 @@ class Engine(Warehouse):
 
     @contextmanager
     def _relation(self, sql: str, timeout: float) -> Iterator[duckdb.DuckDBPyRelation]:
-        with self._connect() as db, deadline(timeout, db.interrupt):
+        with (
+            self._connect() as db,
+            deadline(timeout, db.interrupt),
+            self.interruptible(db.interrupt),
+        ):
             if not _is_one_query(db, sql):
                 raise duckdb.PermissionException("Only a single query can be run.")
             yield db.sql(sql)

@@ -1,7 +1,8 @@
-"""PostgreSQL 12 or later. Structure comes from pg_catalog, which any role can read."""
+"""PostgreSQL 12 or later."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import islice
 from typing import Any, cast
 
@@ -21,58 +22,11 @@ from thoth_pipeline.warehouse.base import (
     SamplePlan,
     WarehouseError,
 )
+from thoth_pipeline.warehouse.engines.postgres_catalog import list_objects, view_definitions
 from thoth_pipeline.warehouse.plans import is_plan
 from thoth_pipeline.warehouse.remote import CONNECT_SECONDS, PooledWarehouse, project_file
-from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
+from thoth_pipeline.warehouse.structure import Listing
 
-KINDS = {
-    "r": "table",
-    "p": "partitioned_table",
-    "v": "view",
-    "m": "materialized_view",
-    "f": "external",
-}
-TABLES = """
-SELECT c.oid, n.nspname, c.relname, c.relkind, d.description, c.reltuples::bigint, c.relispartition
-FROM pg_class c
-JOIN pg_namespace n ON n.oid = c.relnamespace
-LEFT JOIN pg_description d
-       ON (d.objoid, d.classoid, d.objsubid) = (c.oid, 'pg_class'::regclass, 0)
-WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f')
-  AND n.nspname <> 'information_schema' AND n.nspname !~ '^pg_'
-"""
-COLUMNS = """
-SELECT a.attrelid, a.attnum, a.attname, format_type(a.atttypid, a.atttypmod), NOT a.attnotnull,
-       d.description,
-       CASE t.typtype WHEN 'd' THEN format_type(t.typbasetype, t.typtypmod)
-                      WHEN 'e' THEN 'enum' WHEN 'c' THEN 'struct' END
-FROM pg_attribute a
-JOIN pg_type t ON t.oid = a.atttypid
-LEFT JOIN pg_description d
-       ON (d.objoid, d.classoid, d.objsubid) = (a.attrelid, 'pg_class'::regclass, a.attnum)
-WHERE a.attrelid = ANY(%s::oid[]) AND a.attnum > 0 AND NOT a.attisdropped
-ORDER BY a.attrelid, a.attnum
-"""
-# The slice leaves out INCLUDE columns.
-KEYS = """
-SELECT indrelid, (indkey::int2[])[0:indnkeyatts - 1], indisprimary FROM pg_index
-WHERE indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
-"""
-# conparentid marks the copies that PostgreSQL makes for each partition.
-REFERENCES = """
-SELECT conrelid, conname, conkey, confrelid, confkey FROM pg_constraint
-WHERE contype = 'f' AND conparentid = 0
-"""
-# Printing a view locks it and what it reads, so one that would have to wait is left out.
-DEFINITIONS = """
-WITH locked AS (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock')
-SELECT ev_class, pg_get_viewdef(ev_class) FROM pg_rewrite r
-WHERE ev_class IN ({views}) AND ev_type = '1' AND NOT EXISTS (
-    SELECT FROM pg_depend JOIN locked ON relation = refobjid
-    WHERE (classid, objid) = ('pg_rewrite'::regclass, r.oid))
-"""
-VIEWS_AT_ONCE = 200
-"""The server has room for only some thousands of locks."""
 # A table is read with its partitions and the tables that inherit from it.
 PAGES = """
 WITH RECURSIVE family(oid) AS (
@@ -148,6 +102,12 @@ def _load_as_text(adapters: AdaptersMap) -> None:
         adapters.register_loader(kind.array_oid, TextLoader)
         if kind.name not in PYTHON_TYPES:
             adapters.register_loader(kind.oid, TextLoader)
+
+
+def _cancel(db: psycopg.Connection[Any]) -> None:
+    """Unlike `cancel`, which sends its request in clear whatever the URL says."""
+    with suppress(psycopg.Error):
+        db.cancel_safe(timeout=CONNECT_SECONDS)
 
 
 class Engine(PooledWarehouse):
@@ -235,7 +195,8 @@ class Engine(PooledWarehouse):
                 db, begun = cast(psycopg.Connection[Any], borrowed.dbapi_connection), None
                 try:
                     begun = db.execute(begin)
-                    yield db
+                    with self.interruptible(partial(_cancel, db)):
+                        yield db
                     return
                 except psycopg.OperationalError:
                     if begun is not None or not retries:
@@ -275,36 +236,9 @@ class Engine(PooledWarehouse):
             yield from copy_batches(db, sql)
 
     def _list_objects(self) -> Listing:
-        listing = Listing()
-        tables: dict[int, TableRef] = {}
-        names: dict[tuple[int, int], str] = {}
-
-        def named(oid: int, numbers: list[int]) -> list[str]:
-            return [names[oid, number] for number in numbers]
-
         with self._transaction(self.connection.settings.profile.statement_timeout) as db:
-            db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            for oid, schema, name, kind, comment, rows, is_partition in db.execute(TABLES):
-                if not is_partition:
-                    tables[oid] = TableRef(None, schema, name)
-                    listing.tables[tables[oid]] = TableRow(KINDS[kind], comment, rows)
-            for oid, number, name, *facts in db.execute(COLUMNS, [list(tables)]).fetchall():
-                names[oid, number] = name
-                listing.columns.append(ColumnRow(tables[oid], name, *facts))
-            listing.keys = [
-                KeyRow(tables[oid], named(oid, numbers), primary)
-                for oid, numbers, primary in db.execute(KEYS)
-                if oid in tables
-            ]
-            listing.references = [
-                ReferenceRow(tables[oid], name, named(oid, own), tables[to], named(to, targets))
-                for oid, name, own, to, targets in db.execute(REFERENCES)
-                if oid in tables and to in tables
-            ]
-        views = [str(oid) for oid, ref in tables.items() if "view" in listing.tables[ref].kind]
-        for start in range(0, len(views), VIEWS_AT_ONCE):
-            sql = DEFINITIONS.format(views=", ".join(views[start : start + VIEWS_AT_ONCE]))
-            listing.definitions |= {tables[int(oid)]: text for oid, text in self.optional_rows(sql)}
+            listing, views = list_objects(db)
+        listing.definitions = view_definitions(self, views)
         return listing
 
 

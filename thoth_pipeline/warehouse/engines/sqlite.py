@@ -31,6 +31,11 @@ WHERE i."unique" AND NOT i.partial ORDER BY i.name, c.seqno
 REFERENCES = """SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id, seq"""
 VIEWS = "SELECT name, sql FROM sqlite_master WHERE type = 'view'"
 COLLATING_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE '%COLLATE%'"
+# SQLite has no grants. A generated column or a collation may need a function that is not loaded.
+PLAIN_TABLES = """
+SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0
+  AND sql NOT LIKE '%COLLATE%' AND sql NOT GLOB '*[^A-Za-z_][Aa][Ss][^A-Za-z_]*'
+"""
 HAS_ROWID = "SELECT 1 FROM pragma_table_list({name}) WHERE type = 'table' AND NOT wr"
 ROWID_NAMES = ("rowid", "_rowid_", "oid")
 PRIME = 2**31 - 1
@@ -41,6 +46,9 @@ READING_ACTIONS = {
     sqlite3.SQLITE_FUNCTION,
     sqlite3.SQLITE_RECURSIVE,
 }
+WRITING_ACTIONS = {sqlite3.SQLITE_DELETE, sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE}
+RTREE_TABLES = ("_node", "_parent", "_rowid")
+"""An R-tree prepares its writes to these even to be read."""
 READING_PRAGMAS = {
     "data_version",  # FTS5 asks for it
     "foreign_key_list",
@@ -59,6 +67,7 @@ def _authorize(action: int, subject: str | None, *_: str | None) -> int:
         or (action == sqlite3.SQLITE_PRAGMA and subject in READING_PRAGMAS)
         # Opening any virtual table, json_each included, asks for this. The file is read-only.
         or (action == sqlite3.SQLITE_UPDATE and subject == "sqlite_master")
+        or (action in WRITING_ACTIONS and (subject or "").endswith(RTREE_TABLES))
     )
     return sqlite3.SQLITE_OK if reads else sqlite3.SQLITE_DENY
 
@@ -106,6 +115,9 @@ class Engine(Warehouse):
         return SamplePlan(
             f"{name} WHERE {mixed} * {mixed} % {PRIME} < {PRIME * rows // total}", total
         )
+
+    def readable_tables(self) -> set[TableRef]:
+        return {TableRef(None, None, name) for (name,) in self.rows(PLAIN_TABLES)}
 
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
         return file_tokens(self.connection, "-wal", tables)
@@ -155,6 +167,7 @@ class Engine(Warehouse):
         with (
             self._connection() as db,
             deadline(timeout, db.interrupt),
+            self.interruptible(db.interrupt),
             closing(db.cursor()) as cursor,
         ):
             cursor.execute(sql)
@@ -169,7 +182,9 @@ class Engine(Warehouse):
                 try:
                     _list_table(db, table, listing)
                     listing.tables[table] = TableRow(kind)
-                except sqlite3.OperationalError as error:
+                except sqlite3.DatabaseError as error:
+                    if isinstance(self.translate_error(error), Disconnected):
+                        raise
                     listing.tables[table] = TableRow(kind, error=str(error))
             listing.definitions = {TableRef(None, None, n): sql for n, sql in db.execute(VIEWS)}
         _resolve_references(listing)

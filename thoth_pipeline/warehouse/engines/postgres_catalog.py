@@ -1,0 +1,100 @@
+"""PostgreSQL's structure, from pg_catalog, which any role can read."""
+
+from typing import Any
+
+import psycopg
+
+from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.warehouse.base import Warehouse
+from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
+
+KINDS = {
+    "r": "table",
+    "p": "partitioned_table",
+    "v": "view",
+    "m": "materialized_view",
+    "f": "external",
+}
+TABLES = """
+SELECT c.oid, n.nspname, c.relname, c.relkind, d.description, c.reltuples::bigint, c.relispartition
+FROM pg_class c
+JOIN pg_namespace n ON n.oid = c.relnamespace
+LEFT JOIN pg_description d
+       ON (d.objoid, d.classoid, d.objsubid) = (c.oid, 'pg_class'::regclass, 0)
+WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f')
+  AND n.nspname <> 'information_schema' AND n.nspname !~ '^pg_'
+"""
+COLUMNS = """
+SELECT a.attrelid, a.attnum, a.attname, format_type(a.atttypid, a.atttypmod), NOT a.attnotnull,
+       d.description,
+       CASE t.typtype WHEN 'd' THEN format_type(t.typbasetype, t.typtypmod)
+                      WHEN 'e' THEN 'enum' WHEN 'c' THEN 'struct' END
+FROM pg_attribute a
+JOIN pg_type t ON t.oid = a.atttypid
+LEFT JOIN pg_description d
+       ON (d.objoid, d.classoid, d.objsubid) = (a.attrelid, 'pg_class'::regclass, a.attnum)
+WHERE a.attrelid = ANY(%s::oid[]) AND a.attnum > 0 AND NOT a.attisdropped
+ORDER BY a.attrelid, a.attnum
+"""
+# The slice leaves out INCLUDE columns.
+KEYS = """
+SELECT indrelid, (indkey::int2[])[0:indnkeyatts - 1], indisprimary FROM pg_index
+WHERE indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
+"""
+# conparentid marks the copies that PostgreSQL makes for each partition.
+REFERENCES = """
+SELECT conrelid, conname, conkey, confrelid, confkey FROM pg_constraint
+WHERE contype = 'f' AND conparentid = 0
+"""
+# Printing a view locks it and what it reads, so one that would have to wait is left out.
+DEFINITIONS = """
+WITH locked AS (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock')
+SELECT ev_class, pg_get_viewdef(ev_class) FROM pg_rewrite r
+WHERE ev_class IN ({views}) AND ev_type = '1' AND NOT EXISTS (
+    SELECT FROM pg_depend JOIN locked ON relation = refobjid
+    WHERE (classid, objid) = ('pg_rewrite'::regclass, r.oid))
+"""
+VIEWS_AT_ONCE = 200
+"""The server has room for only some thousands of locks."""
+
+
+def list_objects(db: psycopg.Connection[Any]) -> tuple[Listing, dict[int, TableRef]]:
+    """As of one moment, with the views by their oids. `db` has just begun a transaction."""
+    listing = Listing()
+    tables: dict[int, TableRef] = {}
+    names: dict[tuple[int, int], str] = {}
+
+    def named(oid: int, numbers: list[int]) -> list[str]:
+        return [names[oid, number] for number in numbers]
+
+    db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    for oid, schema, name, kind, comment, rows, is_partition in db.execute(TABLES):
+        if not is_partition:
+            tables[oid] = TableRef(None, schema, name)
+            listing.tables[tables[oid]] = TableRow(KINDS[kind], comment, rows)
+    for oid, number, name, *facts in db.execute(COLUMNS, [list(tables)]).fetchall():
+        names[oid, number] = name
+        listing.columns.append(ColumnRow(tables[oid], name, *facts))
+    listing.keys = [
+        KeyRow(tables[oid], named(oid, numbers), primary)
+        for oid, numbers, primary in db.execute(KEYS)
+        if oid in tables
+    ]
+    listing.references = [
+        ReferenceRow(tables[oid], name, named(oid, own), tables[to], named(to, targets))
+        for oid, name, own, to, targets in db.execute(REFERENCES)
+        if oid in tables and to in tables
+    ]
+    return listing, {oid: ref for oid, ref in tables.items() if "view" in listing.tables[ref].kind}
+
+
+def view_definitions(
+    warehouse: Warehouse, views: dict[int, TableRef]
+) -> dict[TableRef, str | None]:
+    oids = list(map(str, views))
+    batches = (oids[start : start + VIEWS_AT_ONCE] for start in range(0, len(oids), VIEWS_AT_ONCE))
+    return {
+        views[int(oid)]: text
+        for batch in batches
+        for oid, text in warehouse.optional_rows(DEFINITIONS.format(views=", ".join(batch)))
+    }
