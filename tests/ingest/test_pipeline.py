@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -12,10 +13,11 @@ import pytest
 from tests.support.projects import ENGINES, SHOP, alter, tht
 from thoth_pipeline.ingest import journal
 from thoth_pipeline.ingest.batches import plan_batches, profile_batch
-from thoth_pipeline.ingest.pipeline import enrich_latest, introspect_connection, scan_connection
+from thoth_pipeline.ingest.pipeline import enrich_latest, scan_connection
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.profile import table as profiling
 from thoth_pipeline.scan.store import Scan, list_scans, profile_version
+from thoth_pipeline.scan.structure import introspect_connection
 from thoth_pipeline.warehouse.base import Disconnected, OverLimit
 
 KILLED_SCAN = """
@@ -91,7 +93,7 @@ def test_a_rescan_reads_only_what_may_have_changed(make_project, reads):
 
 
 def test_a_killed_scan_stores_nothing_and_resumes(make_project, reads, monkeypatch):
-    project = make_project(profile={"concurrency": 1})
+    project = make_project(profile={"concurrency": 1, "sample_rows": 4})
     for window, reread in ((3600, range(3)), (0, [5])):
         assert subprocess.run([sys.executable, "-c", KILLED_SCAN], cwd=project.root).returncode == 9
         assert len(list_scans(project, "db")) == (0 if window else 1)
@@ -115,7 +117,7 @@ def interrupted(project, **options):
 
 
 def test_a_resumed_scan_counts_again_a_table_whose_sample_changed(make_project, reads):
-    project = make_project()
+    project = make_project(profile={"sample_rows": 4})
     stopped = interrupted(project)
     alter(project, "UPDATE products SET stock = 1")
     reads.clear()
@@ -148,6 +150,25 @@ def test_batches_add_up_to_one_scan(make_project, reads):
     reads.clear()
     assert version(enrich_latest(project, connection)) == whole
     assert (reads, len(list_scans(project, "db"))) == ([], 2)
+
+
+def test_many_empty_tables_take_few_queries_and_give_the_same_profile(make_project, monkeypatch):
+    tables = "".join(f"CREATE TABLE t{n} (id int PRIMARY KEY, email text);" for n in range(9))
+    project = make_project(f"{SHOP}{tables} INSERT INTO t4 VALUES (1, 'a')", "postgres")
+    one_by_one = scan(project)
+    shutil.rmtree(project.derived_dir)
+    monkeypatch.setattr("thoth_pipeline.profile.sample.TABLES_PER_QUERY", 7)
+    together = scan(project)
+    assert version(together) == version(one_by_one)
+    assert together.profile.query_count < one_by_one.profile.query_count - 3
+
+
+def test_a_mistyped_exclusion_is_named_with_the_table_that_it_lets_in(make_project):
+    project = make_project(exclude=["paymnts", "ORDERS", "*_tmp"])
+    for command in ("scan", "doctor"):
+        done = tht(project, command)
+        (warning,) = (line for line in (done.stdout + done.stderr).splitlines() if "warn" in line)
+        assert "paymnts" in warning and "Did you mean payments?" in warning
 
 
 def test_batches_are_balanced_and_leave_views_out(make_project):

@@ -8,10 +8,11 @@ from tests.support.projects import ENGINES, alter, tht, write_project
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest.batches import profile_batch
 from thoth_pipeline.ingest.marks import set_override
-from thoth_pipeline.ingest.pipeline import enrich_latest, introspect_connection, scan_connection
+from thoth_pipeline.ingest.pipeline import enrich_latest, scan_connection
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.profile.overrides import privacy_path
 from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.scan.structure import introspect_connection
 
 PASSWORD = "quince-Lantern-77"
 SCRIPT = """
@@ -139,6 +140,18 @@ def test_a_profile_that_another_tool_wrote_is_scrubbed_and_keeps_the_rest(make_p
     path.write_text(rewrite(path.read_text()))
     set_override(project, "db", CLIENTI, "badge", True)
     assert found_in(project, "kestrel", "Bergamo", "theirs") == ["Bergamo", "theirs"]
+
+
+@pytest.mark.parametrize("escaped", [False, True])
+def test_a_column_of_any_name_is_scrubbed(make_project, escaped):
+    name = 'città"},"nativeType":'
+    project = make_project(SCRIPT.replace("badge", '"{}"'.format(name.replace('"', '""'))))
+    path = scan(project).profile_path
+    if escaped:
+        path.write_text(json.dumps(json.loads(path.read_text()), separators=(",", ":")))
+    set_override(project, "db", CLIENTI, name, True)
+    assert found_in(project, "kestrel", "Bergamo") == ["Bergamo"]
+    assert json.loads(path.read_text())["columns"][f"clienti.{name}"]["distinctCount"] == 2
 
 
 def test_a_damaged_older_profile_goes_with_its_values(make_project):

@@ -20,8 +20,7 @@ from thoth_pipeline.scan.store import (
     structure_version,
     write_scan,
 )
-from thoth_pipeline.scan.structure import read_structure
-from thoth_pipeline.warehouse.registry import open_warehouse
+from thoth_pipeline.scan.structure import introspect_connection
 
 TABLES = [Table(name=name) for name in ("../../x", "A", "a")]
 ENRICHMENT = Enrichment(Profile(connection_id="db", driver="sqlite"), Relationships())
@@ -33,8 +32,7 @@ def project(tmp_path):
 
 
 def introspect(project):
-    with open_warehouse(project.connection()) as warehouse:
-        return write_scan(project, project.connection(), read_structure(project, warehouse))
+    return introspect_connection(project, project.connection())
 
 
 def test_any_name_is_stored_inside_the_scan(project):
@@ -116,3 +114,5 @@ def test_patterns_select_tables_and_must_match_some(make_project):
     assert [table.name for table in introspect(project).tables] == ["orders", "products"]
     with pytest.raises(NotFound, match="no table matches"):
         introspect(make_project(include=["nothing"]))
+    with pytest.raises(NotFound, match="no table matches"):
+        introspect(make_project(exclude=["*"]))

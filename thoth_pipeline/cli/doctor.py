@@ -44,6 +44,8 @@ def _show(checkup: Checkup) -> None:
     _list("It cannot read:", checkup.unreadable, "It can read all that it can see.")
     writes = "warning: its role can write. Thoth only reads, but a read-only role is safer:"
     _list(writes, checkup.can_write, "It has no right to write.")
+    for warning in checkup.mistyped:
+        say(f"  warning: {warning}")
 
 
 def _list(heading: str, lines: tuple[str, ...], otherwise: str) -> None:

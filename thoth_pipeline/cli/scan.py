@@ -1,7 +1,6 @@
 """`tht scan`."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -49,7 +48,7 @@ def command(
         return
     with _progress_bar() as progress:
         summary = summarize(scan_connection(project, scanned, exact=exact, progress=progress))
-    joins = Counter(join.status for join in open_catalog(project, scanned.name).joins())
+    joins = open_catalog(project, scanned.name).count_joins()
     for warning in summary.warnings:
         note(f"warning: {warning}")
     if as_json:

@@ -27,7 +27,7 @@ def introspect(
 ) -> None:
     """Scan structure alone, reading no rows. Statistics stay those of the last full scan."""
     from thoth_pipeline.catalog.wording import counted
-    from thoth_pipeline.ingest.pipeline import introspect_connection
+    from thoth_pipeline.scan.structure import introspect_connection
 
     project = Project.load(config)
     chosen = project.connection(connection)

@@ -8,8 +8,8 @@ from thoth_pipeline.ingest.journal import Journal
 from thoth_pipeline.ingest.unchanged import Proofs
 from thoth_pipeline.model.profile import ColumnProfile
 from thoth_pipeline.model.structure import COMPUTED_KINDS, Table
-from thoth_pipeline.profile.sample import Sample
-from thoth_pipeline.profile.table import TableResult, profile_table, taking_turns
+from thoth_pipeline.profile.sample import NOTHING, Sample, empty_tables
+from thoth_pipeline.profile.table import TableResult, profile_empty, profile_table, taking_turns
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.warehouse.base import Warehouse
@@ -60,7 +60,7 @@ def profile_batch(
         warehouse.begin_scan(budget_share(connection))
         proofs = Proofs(project, warehouse, tables, exact=exact)
         unchanged = proofs.unchanged()
-        with Journal(proofs) as journal:
+        with Journal(proofs, for_another_step=True) as journal:
             run_batch(warehouse, [t for t in tables if t.ref not in unchanged], journal)
 
 
@@ -81,12 +81,17 @@ def run_batch(
                 listener(table, sample, result.columns)
         return result
 
-    results = []
+    results, empty = [], empty_tables(warehouse, tables)
+    for table in (each for each in tables if each.ref in empty):
+        results.append(result := profile_empty(table, overrides))
+        if listener and result.columns:
+            listener(table, NOTHING, result.columns)
+    filled = [table for table in tables if table.ref not in empty]
     if warehouse.bills_bytes:  # the cheapest first, so that a budget covers the most tables
-        tables = sorted(tables, key=lambda table: warehouse.bytes_read(table, whole=exact))
+        filled.sort(key=lambda table: warehouse.bytes_read(table, whole=exact))
     with ThreadPoolExecutor(warehouse.concurrency) as pool:
         try:
-            for future in as_completed([pool.submit(profile, table) for table in tables]):
+            for future in as_completed([pool.submit(profile, table) for table in filled]):
                 results.append(future.result())
                 if progress:
                     progress("Profile", len(results), len(tables))

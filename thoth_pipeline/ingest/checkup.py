@@ -8,6 +8,7 @@ from thoth_pipeline.model.structure import ScanWarning, Table
 from thoth_pipeline.profile.failures import Attempts
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.scan.structure import idle_exclusions
 from thoth_pipeline.warehouse.base import Warehouse, WarehouseError
 from thoth_pipeline.warehouse.registry import open_warehouse
 
@@ -19,6 +20,8 @@ class Checkup(Record):
     driver: str | None = None
     tables: int = 0
     unreadable: tuple[str, ...] = ()
+    mistyped: tuple[str, ...] = ()
+    """Entries of `exclude` that leave nothing out."""
     can_write: tuple[str, ...] = ()
 
 
@@ -26,8 +29,10 @@ def check_connection(connection: Connection) -> Checkup:
     try:
         with open_warehouse(connection) as warehouse:
             tables = warehouse.introspect()
+            readable = warehouse.readable_tables()
+            doubtful = [table for table in tables if table.error or table.ref not in readable]
             with ThreadPoolExecutor(warehouse.concurrency) as pool:
-                found = [w for each in pool.map(partial(_try, warehouse), tables) for w in each]
+                found = [w for each in pool.map(partial(_try, warehouse), doubtful) for w in each]
             return Checkup(
                 connection=connection.name,
                 driver=connection.driver.name,
@@ -36,6 +41,7 @@ def check_connection(connection: Connection) -> Checkup:
                     *_empty_schemas(connection, tables),
                     *(warning.in_words(connection.driver) for warning in found),
                 ),
+                mistyped=tuple(idle_exclusions(warehouse)),
                 can_write=tuple(_write_access(warehouse)),
             )
     except ThothError as error:

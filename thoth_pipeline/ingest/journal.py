@@ -24,6 +24,8 @@ from thoth_pipeline.profile.table import TableResult
 
 RESUME_WINDOW = timedelta(hours=6)
 """After that, what an interrupted scan counted is too old to be part of a new one."""
+WORTH_RESUMING = 1000
+"""Rows. A smaller table is counted again about as quickly as its line is written and read."""
 
 
 class _Entry(Record):
@@ -35,8 +37,9 @@ class _Entry(Record):
 class Journal:
     """Each run appends to a file of its own, one line a table, and reads those of earlier runs."""
 
-    def __init__(self, proofs: Proofs) -> None:
+    def __init__(self, proofs: Proofs, *, for_another_step: bool = False) -> None:
         self.proofs = proofs
+        self._least_rows = 1 if for_another_step else WORTH_RESUMING
         self.dated: dict[TableRef, datetime] = {}
         """The tables whose resumed counts may be out of date, and when each was read."""
         self._earlier: dict[bytes, bytes] = {}
@@ -59,9 +62,10 @@ class Journal:
         self, table: TableRef, sample: Sample, count: Callable[[], TableResult]
     ) -> TableResult:
         """What an earlier run counted from the same sample, or else what `count` gives now."""
-        if not sample.rows.num_rows:
+        basis = self.proofs.bases[table].encode()
+        if sample.complete and sample.row_count < self._least_rows and basis not in self._earlier:
             return count()
-        basis, cipher = self.proofs.bases[table].encode(), _cipher(sample)
+        cipher = _cipher(sample)
         proof, now = self.proofs.current.get(table), datetime.now(UTC)
         with suppress(InvalidToken):
             entry = _Entry.model_validate_json(cipher.decrypt(self._earlier.pop(basis, b"")))

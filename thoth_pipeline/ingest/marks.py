@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
+from thoth_pipeline.catalog.marks import carry_over
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.profile import MARKED
@@ -21,6 +22,7 @@ def set_override(
     with privacy_lock(project, connection):
         catalog = open_catalog(project, connection)
         listed = read_privacy_file(project, connection)
+        hidden = {}
         if personal:
             changed = listed.hiding(table.display(catalog.driver, column))
             joins = _all_joins(project, catalog)
@@ -29,6 +31,7 @@ def set_override(
         else:
             changed = listed.revealing((table, column), latest_scan(project, connection))
         write_yaml(privacy_path(project, connection), changed)
+        carry_over(project, catalog, hidden)
 
 
 def _all_joins(project: Project, catalog: Catalog) -> Iterator[Join]:

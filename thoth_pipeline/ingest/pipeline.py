@@ -1,7 +1,6 @@
 """All of `tht scan`, and its steps for callers that run them apart."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -25,10 +24,9 @@ from thoth_pipeline.profile.overrides import (
 from thoth_pipeline.profile.references import with_references
 from thoth_pipeline.profile.scrub import scrub_older_scans
 from thoth_pipeline.project.connection import Connection
-from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import Enrichment, Scan, enrich_scan, latest_scan, write_scan
-from thoth_pipeline.scan.structure import read_structure
+from thoth_pipeline.scan.structure import idle_exclusions, read_structure, scan_lock
 from thoth_pipeline.warehouse.base import Warehouse
 from thoth_pipeline.warehouse.registry import open_warehouse
 
@@ -53,7 +51,7 @@ def scan_connection(
 ) -> Scan:
     """Structure, profile and joins, stored as one scan; then the catalog."""
     report = progress or _ignore
-    with _one_at_a_time(project, connection):
+    with scan_lock(project, connection):
         report("Structure", 0, 1)
         with open_warehouse(connection) as warehouse:
             tables = read_structure(project, warehouse)
@@ -61,15 +59,7 @@ def scan_connection(
             measured = _measure(project, warehouse, tables, exact, report)
         report("Catalog", 0, 1)
         write = partial(write_scan, project, connection, tables)
-        scan = _store(project, connection, tables, measured, write)
-    open_catalog(project, connection.name)
-    return scan
-
-
-def introspect_connection(project: Project, connection: Connection) -> Scan:
-    """Structure alone, reading no rows."""
-    with _one_at_a_time(project, connection), open_warehouse(connection) as warehouse:
-        return write_scan(project, connection, read_structure(project, warehouse))
+        return _store(project, connection, tables, measured, write)
 
 
 def enrich_latest(
@@ -79,8 +69,8 @@ def enrich_latest(
     exact: bool = False,
     progress: Progress | None = None,
 ) -> Scan:
-    """Add profile and joins to the latest scan, resuming from any batches that ran before."""
-    with _one_at_a_time(project, connection):
+    """Add profile and joins to the latest scan, resuming from any batches; then the catalog."""
+    with scan_lock(project, connection):
         scan = latest_scan(project, connection.name)
         with open_warehouse(connection) as warehouse:
             warehouse.begin_scan(budget_share(connection))
@@ -91,11 +81,6 @@ def enrich_latest(
 
 def _ignore(*_: object) -> None:
     pass
-
-
-def _one_at_a_time(project: Project, connection: Connection) -> AbstractContextManager[None]:
-    """A second scan waits, which spares the warehouse and keeps the newest scan last."""
-    return locked(project.lock_path(f"scan-{connection.name}"))
 
 
 def _store(
@@ -124,6 +109,7 @@ def _store(
         forgotten = {table for table, _ in late}
         proofs = (proof for table, proof in measured.proofs.items() if table not in forgotten)
         keep_proofs(project, scan, proofs)
+        open_catalog(project, connection.name, scan)
     return scan
 
 
@@ -148,6 +134,7 @@ def _measure(
     warnings = [warning for result in results for warning in result.warnings]
     if not discovery.settled:
         warnings.append(ScanWarning(message=UNSETTLED))
+    warnings += (ScanWarning(message=text) for text in idle_exclusions(warehouse))
     profile = Profile(
         connection_id=connection.name,
         driver=driver.name,

@@ -7,7 +7,7 @@ import pyarrow as pa
 from thoth_pipeline.model.profile import ColumnProfile, ValueCount
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.profile.estimate import estimate_distinct
-from thoth_pipeline.profile.privacy import Overrides, judge, screen
+from thoth_pipeline.profile.privacy import Overrides, judge, override_of, screen
 from thoth_pipeline.profile.sample import Sample
 from thoth_pipeline.profile.tally import TOP_VALUES, Tally, count_values, tally_counted
 from thoth_pipeline.profile.values import LONG, TEXT
@@ -61,7 +61,7 @@ def profile_column(
         values_complete=exact and len(listed) == tally.distinct,
     )
     profile.model_fields_set.clear()  # nothing uses it, and it is half of a profile's memory
-    if overrides.get((table.ref, column.name)) is False:
+    if override_of(table, column, overrides) is False:
         return profile
     judged = tally.values if len(tally.values) == tally.distinct else tally.values + _spread(seen)
     changes = screen(judge(table, column, judged, overrides), profile)

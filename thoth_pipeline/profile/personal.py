@@ -1,8 +1,9 @@
 """Recognizing personal data by the name of its column. `patterns.py` does it by value."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 from thoth_pipeline.model.words import words
 from thoth_pipeline.profile.vocabulary import (
@@ -16,11 +17,37 @@ from thoth_pipeline.profile.vocabulary import (
     WHOLE_NAMES,
 )
 
+NAMES_KEPT = 1 << 16
 LONGEST_PHRASE = 3
 GLUED_LETTERS = 7
 """A phrase this long counts inside a word too, as in `custlastname`."""
 AMBIGUOUS = ("strt", "strss", "ptnt")
 """More often start, stress and patient than street, Strasse and patente."""
+
+
+class Phrases:
+    """A vocabulary that gives the kind of each phrase."""
+
+    def __init__(self, kinds: Mapping[str, str]) -> None:
+        self.kinds = kinds
+        self._beginnings = {phrase[:end] for phrase in kinds for end in range(1, len(phrase) + 1)}
+
+    def find(self, name: str) -> tuple[set[str], Sequence[str]]:
+        """The kinds of the phrases in a name, and its other words."""
+        parts, found, used = name_words(name), set[str](), set[int]()
+        if self._beginnings.isdisjoint(parts):
+            return found, parts
+        for start in range(len(parts)):
+            for end, run in enumerate(accumulate(parts[start : start + LONGEST_PHRASE]), start + 1):
+                if run in self.kinds:
+                    found.add(self.kinds[run])
+                    used.update(range(start, end))
+        return found, [word for at, word in enumerate(parts) if at not in used]
+
+
+@lru_cache(NAMES_KEPT)
+def name_words(name: str) -> tuple[str, ...]:
+    return tuple(word for word in words(name) if not word.isdigit())
 
 
 def _with_abbreviations(phrases: Iterable[str]) -> set[str]:
@@ -31,6 +58,7 @@ def _with_abbreviations(phrases: Iterable[str]) -> set[str]:
 
 _KINDS = {phrase: kind for kind in PHRASES for phrase in _with_abbreviations(PHRASES[kind])}
 _KINDS |= {"eml": "email", "phn": "phone"}
+_PHRASES = Phrases(_KINDS)
 _RANK = list(PHRASES)
 _GLUED = re.compile(
     "|".join(
@@ -45,7 +73,7 @@ def personal_by_name(table_name: str, column_name: str) -> str | None:
     """The kind of personal data that such a column holds, such as `email`."""
     if kind := _by_phrase(column_name):
         return kind
-    if _by_phrase(table_name) == "address" and "line" in words(column_name):
+    if _by_phrase(table_name) == "address" and "line" in name_words(column_name):
         return "address"
     return "name" if _is_name(column_name) and holds_people(table_name, column_name) else None
 
@@ -66,35 +94,24 @@ def holds_things(table_name: str, column_name: str) -> bool:
     return bool(subject) and (among(subject[-1], THINGS) or bool(italian))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(NAMES_KEPT)
 def holds_notes(column_name: str) -> bool:
-    parts = words(column_name)
+    parts = name_words(column_name)
     return not NOTES.isdisjoint(parts) and _ABOUT.isdisjoint(parts)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(NAMES_KEPT)
 def names_people(name: str, *, last: bool = False) -> bool:
     """Whether any of its words is one for people, or else its `last`."""
     return any(among(word, _PEOPLE) for word in _telling_words(name)[-1 if last else 0 :])
 
 
-def find_phrases(name: str, phrases: Mapping[str, str]) -> tuple[set[str], list[str]]:
-    """The kinds of the phrases in a name, and its other words."""
-    parts = [word for word in words(name) if not word.isdigit()]
-    kinds, rest = set(), dict(enumerate(parts))
-    for start in range(len(parts)):
-        for end in range(start + 1, min(start + LONGEST_PHRASE, len(parts)) + 1):
-            if kind := phrases.get("".join(parts[start:end])):
-                kinds.add(kind)
-                rest = {at: word for at, word in rest.items() if not start <= at < end}
-    return kinds, list(rest.values())
-
-
-@lru_cache(maxsize=1 << 14)
+@lru_cache(NAMES_KEPT)
 def _by_phrase(column_name: str) -> str | None:
-    kinds, rest = find_phrases(column_name, _KINDS)
+    kinds, rest = _PHRASES.find(column_name)
     for word in rest:
-        if (glued := _GLUED.search(word)) and word[glued.end() :] in ("", "s", "hash", "number"):
+        glued = len(word) > len("email") and _GLUED.search(word)
+        if glued and word[glued.end() :] in ("", "s", "hash", "number"):
             kinds.add(_KINDS[glued[0]])
     if not kinds:
         return WHOLE_NAMES.get("".join(rest))
@@ -104,11 +121,11 @@ def _by_phrase(column_name: str) -> str | None:
     return kind if harmless.isdisjoint(rest) else None
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(NAMES_KEPT)
 def _telling_words(name: str) -> tuple[str, ...]:
     """Without prefixes, numbers and the word `name`: `dim_customername_2` gives `customer`."""
-    parts = (word.removesuffix("name") for word in words(name) if word not in NAME_WORDS)
-    return tuple(w for w in parts if len(w) > 2 and not w.isdigit() and w not in FILLER)
+    parts = (word.removesuffix("name") for word in name_words(name) if word not in NAME_WORDS)
+    return tuple(w for w in parts if len(w) > 2 and w not in FILLER)
 
 
 def _subject(table_name: str, column_name: str) -> tuple[str, ...]:
@@ -118,9 +135,9 @@ def _subject(table_name: str, column_name: str) -> tuple[str, ...]:
     return table if not own or (abbreviates_table and len(table) == 1) else own
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(NAMES_KEPT)
 def _is_name(column_name: str) -> bool:
-    return any(word in NAME_WORDS or word.endswith("name") for word in words(column_name))
+    return any(word in NAME_WORDS or word.endswith("name") for word in name_words(column_name))
 
 
 def among(word: str, vocabulary: set[str] | frozenset[str]) -> bool:

@@ -34,9 +34,13 @@ class Verdict(NamedTuple):
         return bool(self.personal) or self.free_text
 
 
+def override_of(table: Table, column: Column, overrides: Overrides) -> bool | None:
+    return overrides.get((table.ref, column.name)) if overrides else None
+
+
 def judge(table: Table, column: Column, values: Sequence[str], overrides: Overrides) -> Verdict:
     """By an override, or else by the column's name and some of its distinct `values`."""
-    override = overrides.get((table.ref, column.name))
+    override = override_of(table, column, overrides)
     if override is False:
         return Verdict()
     values = list(filter(None, map(str.strip, values)))
@@ -44,14 +48,14 @@ def judge(table: Table, column: Column, values: Sequence[str], overrides: Overri
     kind = _by_name(table, column, textual)
     if not kind and column.dimension_type == "string" and _is_free_text(column, values):
         return Verdict(MARKED if override else None, free_text=True)
-    if not kind and column.dimension_type != "boolean":
+    if not kind and values and column.dimension_type != "boolean":
         kind = _by_value(table, column, values) if textual else patterns.personal_by_digits(values)
     return Verdict(kind or (MARKED if override else None))
 
 
 def apply_privacy(table: Table, column: Column, statistics: S, overrides: Overrides) -> S:
     """Stored statistics as they may be shown now, whichever tool measured them, if any did."""
-    override = overrides.get((table.ref, column.name))
+    override = override_of(table, column, overrides)
     if override is False:
         return statistics.model_copy(update={"personal": None, "free_text": False})
     if statistics.personal not in (None, MARKED) or (statistics.free_text and not override):
@@ -70,6 +74,8 @@ def screen(verdict: Verdict, statistics: ColumnStatistics) -> dict[str, Any]:
         return verdict._asdict() | NO_VALUES
     extremes = [each for each in (statistics.minimum, statistics.maximum) if each is not None]
     changes: dict[str, Any] = {"personal": None} if statistics.personal else {}
+    if not (extremes or statistics.sample_values):
+        return changes
     if strays := patterns.strays([*statistics.sample_values, *extremes]):
         changes |= {
             "minimum": None if statistics.minimum in strays else statistics.minimum,

@@ -1,11 +1,13 @@
 """Rows from across a table, in memory only."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
+from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.profile.values import comparable, unify
 from thoth_pipeline.warehouse.base import Warehouse, WarehouseError
@@ -14,6 +16,7 @@ MAX_CELLS = 10_000_000
 """A table of very many columns gets fewer rows."""
 OVERDRAW = 2
 """An engine's sample is only about the size asked for; up to this many times as much is kept."""
+TABLES_PER_QUERY = 100
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,9 @@ class Sample:
     """Of the whole table; an estimate unless the sample is complete or the scan exact."""
     block_rows: float = 1
     """How many neighbouring rows were drawn together."""
+
+
+NOTHING = Sample(pa.table({}), complete=True, row_count=0)
 
 
 def sample_size(warehouse: Warehouse, table: Table) -> int:
@@ -61,6 +67,20 @@ def read_sample(warehouse: Warehouse, table: Table, columns: Sequence[str] | Non
             return Sample(rows, False, max(seen, total), block_rows)
     rows, seen = draw(whole, size)
     return Sample(rows, seen <= size, seen)
+
+
+def empty_tables(warehouse: Warehouse, tables: Sequence[Table]) -> set[TableRef]:
+    """Packaged software leaves thousands of them, so many are asked about in each query."""
+    unsized = [table for table in tables if not table.estimated_rows]
+    readable = warehouse.readable_tables() if len(unsized) >= TABLES_PER_QUERY else ()
+    asked, empty = [table for table in unsized if table.ref in readable], set[TableRef]()
+    for start in range(0, len(asked), TABLES_PER_QUERY):
+        group = asked[start : start + TABLES_PER_QUERY]
+        tests = ", ".join(f"EXISTS (SELECT 1 FROM {warehouse.source(table)})" for table in group)
+        with suppress(WarehouseError):  # each is then read by itself, which names the one to blame
+            filled = warehouse.first_row(f"SELECT {tests}")
+            empty.update(table.ref for table, rows in zip(group, filled, strict=True) if not rows)
+    return empty
 
 
 def read_batches(

@@ -26,11 +26,10 @@ from thoth_pipeline.scan.store import (
 DERIVED_FROM_VALUES = ("profile", "joins", "catalog", "linking", "previews")
 """Folders under .thoth/, each with one folder per connection."""
 NO_VALUES_IN_JSON = {to_camel(field): empty for field, empty in NO_VALUES.items()}
-# An entry of a profile as Thoth writes it. No text can imitate these, since its quotes are escaped.
-_ENTRY_START = b'{"rowCount":'
-_ENTRY_END = re.compile(
-    rb'"freeText":\w++,"table":(.+?),"nativeType":"(?:[^"\\]++|\\.)*+","normalizedType":"[^"]*+"}'
-)
+# A profile as Thoth writes it. No text can imitate these, since its quotes would be escaped.
+_FILE_START, _ENTRY_START = b'{"formatVersion":1,"connectionId":"', b'{"rowCount":'
+_ENTRY_NAME = re.compile(rb'Text":\w++,"table":(.+?),"nativeType":')
+_ENTRY_END = re.compile(rb',"normalizedType":"(?:[^"\\]|\\.)*"}')
 
 Kinds = Mapping[ColumnRef, str]
 Pieces = list[bytes | memoryview]
@@ -77,9 +76,8 @@ def _scrubbed(scan: Scan, kinds: Kinds) -> Pieces | None:
         _ = scan.header  # refuses a newer format, which must not pass for damage
     content = scan.profile_path.read_bytes()
     try:
-        spans = _find_entries(content, kinds)
-        if len(spans) == len(kinds):
-            return _with_entries_replaced(content, spans)
+        if _is_as_written(content):
+            return _spliced(content, kinds)
         # As plain JSON, so that the keys which another tool wrote survive.
         profile = from_json(content)
         entries = profile["columns"].items()
@@ -89,26 +87,23 @@ def _scrubbed(scan: Scan, kinds: Kinds) -> Pieces | None:
         return []
 
 
-def _find_entries(content: bytes, kinds: Kinds) -> list[tuple[int, int, str]]:
-    """Where each column's entry starts and ends, with its kind. Far quicker than parsing."""
-    wanted = {
-        b'%s,"column":%s' % (to_json(table), to_json(column)): kind
-        for (table, column), kind in kinds.items()
-    }
-    return [
-        (content.rindex(_ENTRY_START, 0, match.start()), match.end(), kind)
-        for match in _ENTRY_END.finditer(content)
-        if (kind := wanted.pop(match[1], None))
-    ]
+def _is_as_written(content: bytes) -> bool:
+    """By Thoth, and since then neither reformatted, escaped anew, cut nor zeroed."""
+    whole = content.startswith(_FILE_START) and content.endswith(b"]}")
+    return whole and b"\0" not in content and not (b"\\" in content and b"\\u" in content)
 
 
-def _with_entries_replaced(content: bytes, spans: list[tuple[int, int, str]]) -> Pieces | None:
+def _spliced(content: bytes, kinds: Kinds) -> Pieces | None:
+    """Only the wanted entries are parsed: all of them would take gigabytes and seconds."""
+    wanted = {b'%s,"column":%s' % (to_json(t), to_json(c)): kind for (t, c), kind in kinds.items()}
     pieces: Pieces = []
     view, copied = memoryview(content), 0
-    for start, end, kind in spans:
-        if _hide(entry := from_json(content[start:end]), kind):
-            pieces += view[copied:start], to_json(entry)
-            copied = end
+    for name in _ENTRY_NAME.finditer(content):
+        if name[1] in wanted and (last := _ENTRY_END.search(content, name.end())):
+            start = content.rindex(_ENTRY_START, 0, name.start())
+            if _hide(entry := from_json(content[start : last.end()]), wanted[name[1]]):
+                pieces += view[copied:start], to_json(entry)
+                copied = last.end()
     return [*pieces, view[copied:]] if pieces else None
 
 

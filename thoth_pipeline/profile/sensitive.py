@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from thoth_pipeline.model.structure import Table
-from thoth_pipeline.model.words import fold, words
-from thoth_pipeline.profile.personal import among, find_phrases, names_people
+from thoth_pipeline.model.words import fold
+from thoth_pipeline.profile.personal import NAMES_KEPT, Phrases, among, name_words, names_people
 from thoth_pipeline.profile.sensitive_words import (
     ABOUT,
     IMPERSONAL,
@@ -24,13 +24,15 @@ from thoth_pipeline.profile.sensitive_words import (
 )
 
 TELLING_SHARE = 0.3
+GLUED_LETTERS = 6
+"""A phrase this long counts at the end of a word too, as in `Jahresgehalt`."""
 LONGEST_PREFIX = 3
 """As `emp` in `emp_bonus`."""
 
-_ALWAYS = {phrase: kind for kind in PHRASES for phrase in PHRASES[kind]}
-_OF_PEOPLE = {phrase: kind for kind in OF_PEOPLE for phrase in OF_PEOPLE[kind]}
+_ALWAYS = Phrases({phrase: kind for kind in PHRASES for phrase in PHRASES[kind]})
+_OF_PEOPLE = Phrases({phrase: kind for kind in OF_PEOPLE for phrase in OF_PEOPLE[kind]})
 _VALUES = {word: kind for kind in VALUES for word in VALUES[kind]}
-_GLUED = re.compile(f"(?:{'|'.join(p for p in _ALWAYS if len(p) >= 6)})$")
+_ENDINGS = tuple(phrase for phrase in _ALWAYS.kinds if len(phrase) >= GLUED_LETTERS)
 _WORD = re.compile("[a-z]+")
 
 
@@ -44,7 +46,7 @@ def sensitive_by_name(table: Table, column_name: str) -> str | None:
         owned = names_people(column_name) or _is_about_people(table.name)
         return kind if owned else None
     # As `salaries.amount`, where a row is somebody's.
-    if (kind := _always(table.name)) and QUALIFIERS.issuperset(words(column_name)):
+    if (kind := _always(table.name)) and QUALIFIERS.issuperset(name_words(column_name)):
         return kind if any(names_people(column.name) for column in table.columns) else None
     return None
 
@@ -60,33 +62,37 @@ def sensitive_by_value(table: Table, values: Sequence[str]) -> str | None:
     return kind if count >= max(2, TELLING_SHARE * len(values)) else None
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(NAMES_KEPT)
 def _always(name: str) -> str | None:
-    kinds, rest = find_phrases(name, _ALWAYS)
-    kinds |= {_ALWAYS[glued[0]] for glued in map(_GLUED.search, rest) if glued}
+    kinds, rest = _ALWAYS.find(name)
+    for word in rest:
+        if len(word) > GLUED_LETTERS and word.endswith(_ENDINGS):
+            kinds.update(_ALWAYS.kinds[each] for each in _ENDINGS if word.endswith(each))
     return min(kinds) if kinds and ABOUT.isdisjoint(rest) else None
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(NAMES_KEPT)
 def _of_people(column_name: str) -> str | None:
     """Only as the name's subject: `annual_pay`, but not `pay_method`."""
-    kinds, rest = find_phrases(column_name, _OF_PEOPLE)
+    kinds, rest = _OF_PEOPLE.find(column_name)
+    if not kinds or not ABOUT.isdisjoint(rest):
+        return None
     plain = (w in QUALIFIERS or len(w) <= LONGEST_PREFIX or names_people(w) for w in rest)
-    return min(kinds) if kinds and ABOUT.isdisjoint(rest) and all(plain) else None
+    return min(kinds) if all(plain) else None
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(NAMES_KEPT)
 def _is_about_people(table_name: str) -> bool:
-    parts = words(table_name)
+    parts = name_words(table_name)
     return names_people(table_name, last=True) or any(among(word, RECORDS) for word in parts)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(NAMES_KEPT)
 def _is_impersonal(table_name: str) -> bool:
     """`countries`, or a list of codes such as `dim_diagnosis` or `allergy_types`."""
-    parts = words(table_name)
+    parts = name_words(table_name)
     if names_people(table_name) or not parts:
         return False
-    kinds, rest = find_phrases(table_name, _ALWAYS)
+    kinds, rest = _ALWAYS.find(table_name)
     listing = bool(kinds and rest) and all(among(word, LISTS) for word in rest)
     return listing or all(among(word, IMPERSONAL | LISTS) for word in parts)

@@ -24,6 +24,7 @@ from thoth_pipeline.profile.values import BINARY, LONG, TEXT
 from thoth_pipeline.warehouse.base import Warehouse
 
 SMALL_ROWS = 5_000
+NO_ROWS = pa.nulls(0)
 _TURN = Lock()
 
 
@@ -63,6 +64,15 @@ def profile_table(
     count = partial(_count, warehouse, table, sample, overrides, attempts, exact)
     result = once(table.ref, sample, count) if once else count()
     return result, replace(sample, row_count=result.profile.row_count or 0)
+
+
+def profile_empty(table: Table, overrides: Overrides) -> TableResult:
+    nothing = Tally(rows=0, nulls=0, distinct=0)
+    columns = (
+        profile_column(table, c, nothing, NO_ROWS, overrides, exact=True) for c in table.columns
+    )
+    profile = TableProfile(table=table.ref, row_count=0, exactness="exact")
+    return TableResult(profile=profile, columns=tuple(columns))
 
 
 def _count(

@@ -37,7 +37,10 @@ def comparable(array: pa.Array) -> pa.Array:
 
 
 def _digest_long(array: pa.Array) -> pa.Array:
-    if (pc.max(pc.binary_length(array)).as_py() or 0) <= LONG:
+    if (
+        array.get_total_buffer_size() <= LONG
+        or (pc.max(pc.binary_length(array)).as_py() or 0) <= LONG
+    ):
         return array
     cells = [_digest(cell) if cell and len(cell) > LONG else cell for cell in array.to_pylist()]
     return pa.array(cells, array.type)

@@ -1,10 +1,28 @@
 """Reading a warehouse's structure."""
 
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import replace
+
 from thoth_pipeline.model.structure import Table
-from thoth_pipeline.project.errors import NotFound
+from thoth_pipeline.project.connection import Connection
+from thoth_pipeline.project.errors import NotFound, closest, did_you_mean
+from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import last_tables, list_scans
+from thoth_pipeline.scan.store import Scan, last_tables, list_scans, write_scan
 from thoth_pipeline.warehouse.base import Warehouse
+from thoth_pipeline.warehouse.registry import open_warehouse
+
+
+def scan_lock(project: Project, connection: Connection) -> AbstractContextManager[None]:
+    """A second scan waits, which spares the warehouse and keeps the newest scan last."""
+    return locked(project.lock_path(f"scan-{connection.name}"))
+
+
+def introspect_connection(project: Project, connection: Connection) -> Scan:
+    """Store a scan of structure alone, reading no rows."""
+    with scan_lock(project, connection), open_warehouse(connection) as warehouse:
+        return write_scan(project, connection, read_structure(project, warehouse))
 
 
 def read_structure(project: Project, warehouse: Warehouse) -> list[Table]:
@@ -12,7 +30,7 @@ def read_structure(project: Project, warehouse: Warehouse) -> list[Table]:
     connection = warehouse.connection
     tables = warehouse.introspect()
     settings = connection.settings
-    if not tables and (settings.schemas or settings.include):
+    if not tables and (settings.schemas or settings.include or warehouse.listed):
         raise NotFound(
             f"Connection {connection.name!r}: no table matches its `schemas`, `include` and "
             "`exclude` settings."
@@ -26,3 +44,19 @@ def read_structure(project: Project, warehouse: Warehouse) -> list[Table]:
         else table
         for table in tables
     ]
+
+
+def idle_exclusions(warehouse: Warehouse) -> Iterator[str]:
+    """After `introspect`. A plain name that fits nothing may be a typo that lets a table in."""
+    connection, listed = warehouse.connection, warehouse.listed
+    for name in connection.settings.exclude:
+        only = {"schemas": (), "include": (), "exclude": (name,)}
+        alone = replace(connection, settings=connection.settings.model_copy(update=only))
+        word = name.rpartition(".")[2].strip('"`[]').casefold()
+        alike = (t for t in listed if word in f"{t.db}.{t.name}".casefold())
+        if not {"*", "?"} & set(name) and all(
+            alone.selects(t.catalog, t.db, t.name) for t in alike
+        ):
+            names = {table.display(connection.driver) for table in listed}
+            if candidates := closest(name, names | {table.name for table in listed}, 1):
+                yield f"`exclude` lists {name}, which is no table.{did_you_mean(candidates)}"
