@@ -40,6 +40,7 @@ from thoth_pipeline.project.collector import collect_rarely
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.registry import all_tools, call_tool
+from thoth_pipeline.web.rendering import STATIC
 
 FLOORS = {
     "tool": "reading thoth.yaml and checking that the catalog is current",
@@ -107,7 +108,7 @@ def time_pages(up, done):
             client.get(path).raise_for_status()
 
         sign_in(client, up.token)
-        yield FLOOR, warm_seconds(partial(get, "/static/mark.svg"))
+        yield FLOOR, warm_seconds(partial(get, f"{STATIC}/mark.svg"))
         for path, query in PAGES.items():
             yield (
                 path,

@@ -21,6 +21,7 @@ from thoth_pipeline.review.gating.confirmations import open_confirm
 from thoth_pipeline.review.gating.proposals import open_schema_linking
 from thoth_pipeline.review.gating.widgets import TableProposal
 from thoth_pipeline.scan.store import latest_scan
+from thoth_pipeline.web.rendering import STATIC
 
 SESSIONS = 1_000
 COLUMNS = 1_500
@@ -93,7 +94,7 @@ def pages_of(project):
 def time_pages(up, pages):
     with httpx2.Client(base_url=up.page, trust_env=False, timeout=300) as client:
         sign_in(client, up.token)
-        for name, paths in {**pages, "a static file (the floor)": ["/static/mark.svg"]}.items():
+        for name, paths in {**pages, "a static file (the floor)": [f"{STATIC}/mark.svg"]}.items():
             turns = cycle(paths)
 
             def get(turns=turns):

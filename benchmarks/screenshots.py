@@ -116,7 +116,6 @@ def take(project, tab, shoot):
         tab.keyboard.press("Enter")
         tab.locator(".option").first.wait_for()
         shoot("assistant")
-        tab.set_viewport_size({"width": 390, "height": 800})
         shoot("phone", width=390)
         tab.locator("#stop").click()
 
@@ -138,6 +137,7 @@ def main():
 
     def shoot(name, width=1200, height=1000):
         tab.set_viewport_size({"width": width, "height": height})
+        tab.locator("main").wait_for()
         for scheme, label in (("light", name), ("dark", f"{name}-dark")):
             if everything or label in IN_THE_DOCS:
                 tab.emulate_media(color_scheme=scheme)

@@ -40,7 +40,7 @@ def test_every_route_needs_this_servers_key(shop, visit):
         assert opened.text == shell if method == "GET" else opened.status_code == 401, path
     page = reader.get(f"/sessions/{session.id}")
     assert page.status_code == 200
-    assert key not in page.text
+    assert key not in page.text and page.headers["Cache-Control"] == "no-store"
     assert "default-src 'none'" in page.headers["Content-Security-Policy"]
     assert session_ids(shop) == [session.id]
 

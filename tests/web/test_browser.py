@@ -180,6 +180,20 @@ def test_a_whole_review_by_keyboard_with_no_model(shop, browser):
         assert current_datamart(session).provenance.row_count == 12
 
 
+def test_no_page_is_wider_than_a_phone(shop, browser):
+    sessions = [shop_session(shop, phase) for phase in ("F4", "F5", "F7", "F8")]
+    paths = ["/", "/catalog", "/joins?status=accepted", "/catalog/table?name=orders"]
+    paths += ["/catalog/column?name=orders.status", *(f"/sessions/{s.id}" for s in sessions)]
+    for session in sessions:
+        next_gate(session)
+    phone = {"width": 360, "height": 800}
+    with served(shop) as server, signed_in(browser, server, viewport=phone) as tab:
+        for path in paths:
+            tab.goto(path)
+            expect(tab.locator("main:not(:has(#cause))")).to_be_visible()
+            assert tab.evaluate("document.documentElement.scrollWidth") <= phone["width"], path
+
+
 def test_of_two_reviewers_one_wins_and_the_other_is_told(shop, browser):
     (shop.root / ".env").write_text(f"ADA={'a' * 16}\nGRACE={'g' * 16}")
     project = reconfigured(shop, web={"reviewers": {"ada": "${ADA}", "grace": "${GRACE}"}})
@@ -194,6 +208,7 @@ def test_of_two_reviewers_one_wins_and_the_other_is_told(shop, browser):
         ada.clock.pause_at("2100-01-01")
         for tab in (ada, grace):
             tab.goto(f"/sessions/{session.id}")
+            tab.locator("#gate").wait_for()
         press(grace, "Approve")
         press(ada, "Approve")
         expect(ada.locator("#kept")).to_contain_text("grace already answered this gate")
@@ -267,7 +282,7 @@ def test_the_catalog_is_searched_and_edited_in_place(shop, browser):
         button(tab, "Describe it").click()
         tab.keyboard.type("What the carrier charged.")
         button(tab, "Save").click()
-        expect(tab.locator("#description .prose")).to_have_text("What the carrier charged.")
+        expect(tab.locator("#description p .prose")).to_have_text("What the carrier charged.")
         tab.on("dialog", lambda dialog: dialog.accept())
         button(tab, "Mark as personal").click()
         expect(button(tab, "Mark as not personal")).to_be_focused()

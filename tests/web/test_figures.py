@@ -61,6 +61,14 @@ def test_a_grid_loses_no_digit(values):
     assert [Decimal(n.replace(",", "")) for (n,) in shown.rows] == [Decimal(str(v)) for v in values]
 
 
+def test_long_and_short_fractions_are_lined_up_at_the_point():
+    shown = grid_of(["n"], [[1030.68999999999], [7.96]])
+    assert [n.replace("\N{FIGURE SPACE}", "_") for (n,) in shown.rows] == [
+        "1,030.68999999999",
+        "7.96_________",
+    ]
+
+
 @given(st.lists(st.tuples(*[st.sampled_from("abcdef")] * 2), max_size=12))
 def test_any_graph_is_drawn_whole_without_overlap(pairs):
     diagram = lay_out("abcdef", [Edge(a, f"{b}_id", b, "id", "declared") for a, b in pairs])

@@ -76,4 +76,5 @@ def test_reloads_tabs_and_downloads_need_no_second_sign_in(shop, browser):
         tab.reload()
         tab.get_by_label("Sign-in link").fill(server.sign_in_link)
         tab.keyboard.press("Enter")
+        expect(second.locator("#question")).to_be_visible()
         expect(tab.locator("#answer")).to_contain_text("Signed by")

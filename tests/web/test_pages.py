@@ -15,7 +15,8 @@ from tests.support.sessions import ANSWER, CTES, FINAL_SQL, decide, drive, resca
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins.verdicts import load_verdicts
 from thoth_pipeline.knowledge.entry import fingerprint
-from thoth_pipeline.project.files import file_states
+from thoth_pipeline.knowledge.files import descriptions_dir
+from thoth_pipeline.project.files import file_states, write_atomically
 from thoth_pipeline.review.gating.confirmations import edit_shown, open_confirm
 from thoth_pipeline.review.gating.gates import pending_gate
 from thoth_pipeline.review.gating.guide import next_gate
@@ -226,6 +227,8 @@ def test_failures_name_their_cause(make_project, visit):
     assert "Invalid session id" in text(client.get("/sessions/%2E%2E"), 422)
     assert "page:" in text(client.get("/catalog?page=0"), 422)
     assert "Only one scan" in text(client.get("/drift"))
+    write_atomically(descriptions_dir(project, "db") / "torn.yaml", "table: [")
+    assert "torn.yaml" in text(client.get("/catalog/table?name=orders"))
     project.config_path.write_text("conections: {}")
     assert "Did you mean connections" in text(client.get("/"), 422)
 

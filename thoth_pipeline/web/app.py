@@ -3,7 +3,6 @@
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from threading import Thread
 
 import uvicorn
@@ -29,9 +28,10 @@ from thoth_pipeline.web import (
     session_pages,
 )
 from thoth_pipeline.web.access import Access, Denied
-from thoth_pipeline.web.rendering import failure
+from thoth_pipeline.web.rendering import STATIC, STATIC_FOLDER, failure
 
 MAX_REQUEST_BYTES = 2 << 20
+UNEXPECTED = "Something failed. The terminal that runs tht up says more."
 STATUSES: dict[type | tuple[type, ...], int] = {
     Denied: 403,
     NotFound: 404,
@@ -48,11 +48,12 @@ def create_app(project: Project, access: Access, dagster: str | None = None) -> 
     app.state.dagster = dagster
     for module in ROUTES:
         app.include_router(module.router)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.mount(STATIC, StaticFiles(directory=STATIC_FOLDER))
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
     app.middleware("http")(guard.guard)
     for kind in (ThothError, OSError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
+    app.add_exception_handler(Exception, lambda request, _: failure(request, 500, UNEXPECTED))
     return app
 
 

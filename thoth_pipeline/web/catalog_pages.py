@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response
 
 from thoth_pipeline.catalog.catalog import Catalog, Entity, open_catalog
+from thoth_pipeline.knowledge.files import left_out
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.joins import Status
 from thoth_pipeline.project.errors import UnknownName
@@ -40,6 +41,7 @@ class View:
         names = {
             "connections": list(self.project.connections),
             "connection": self.catalog.connection,
+            "left_out": left_out(self.catalog.unreadable),
         }
         return render(self.request, template, catalog=self.catalog, **names, **context)
 

@@ -3,10 +3,11 @@
 from difflib import unified_diff
 from functools import lru_cache
 
+import pygments
 from markupsafe import Markup
-from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.sql import SqlLexer
+from pygments.token import Keyword, Name
 
 CHANGES = {"+": "added", "-": "removed", " ": "same", "@": "gap"}
 
@@ -14,7 +15,11 @@ CHANGES = {"+": "added", "-": "removed", " ": "same", "@": "gap"}
 @lru_cache(64)
 def highlighted(sql: str) -> list[Markup]:
     """Pygments escapes the text, and closes its tags on every line."""
-    html = highlight(sql, SqlLexer(), HtmlFormatter(nowrap=True))
+    tokens = (
+        (Name if kind is Keyword and len(text) == 1 else kind, text)  # it takes `c` for a keyword
+        for kind, text in SqlLexer().get_tokens(sql)
+    )
+    html = pygments.format(tokens, HtmlFormatter(nowrap=True))
     return [Markup(line) for line in html.removesuffix("\n").split("\n")]
 
 

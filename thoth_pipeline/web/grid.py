@@ -8,6 +8,7 @@ from thoth_pipeline.probe.cells import Cell
 
 MAX_LETTERS = 300
 MAX_PLACES = 6
+DIGIT_WIDE = "\N{FIGURE SPACE}"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,12 @@ def _numbers(cells: list[Cell]) -> list[str | None]:
     """Whole numbers stay as they are, since they may be years or ids."""
     texts = [_text(cell) for cell in cells]
     places = max((len(text.partition(".")[2]) for text in texts if text), default=0)
-    if not 0 < places <= MAX_PLACES or any("e" in text for text in texts if text):
+    if not places or any("e" in text for text in texts if text):
         return texts
-    return [text and f"{Decimal(text):,.{places}f}" for text in texts]
+    if places <= MAX_PLACES:
+        return [text and f"{Decimal(text):,.{places}f}" for text in texts]
+    # So many zeros would drown the digits, so blanks keep the points in line.
+    return [
+        text and f"{Decimal(text):,f}" + DIGIT_WIDE * (places - len(text.partition(".")[2]))
+        for text in texts
+    ]

@@ -12,7 +12,7 @@ from fastapi.responses import PlainTextResponse
 from starlette.middleware.base import RequestResponseEndpoint
 
 from thoth_pipeline.web.access import Access
-from thoth_pipeline.web.rendering import Outcome, Text, failure, render
+from thoth_pipeline.web.rendering import STATIC, Outcome, Text, failure, render
 
 KEY_HEADER = "X-Thoth-Key"
 SIGN_IN = "/sign-in"
@@ -32,7 +32,9 @@ router = APIRouter()
 async def guard(request: Request, call_next: RequestResponseEndpoint) -> Response:
     response = _interception(request) or await call_next(request)
     response.headers.update(HEADERS)
-    response.headers["Cache-Control"] = "no-cache" if _is_static(request) else "no-store"
+    response.headers["Cache-Control"] = (
+        "max-age=31536000, immutable" if _is_static(request) else "no-store"
+    )
     return response
 
 
@@ -58,7 +60,7 @@ def _interception(request: Request) -> Response | None:
 
 
 def _is_static(request: Request) -> bool:
-    return str(request.scope["path"]).startswith("/static/")
+    return str(request.scope["path"]).startswith(f"{STATIC}/")
 
 
 def _hostname(host: str) -> str:

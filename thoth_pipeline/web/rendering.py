@@ -13,11 +13,16 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from thoth_pipeline.catalog import wording
 from thoth_pipeline.knowledge.entry import byline, fingerprint
+from thoth_pipeline.project.files import file_states
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.sessions.session import Session, open_session
 from thoth_pipeline.web import code
 from thoth_pipeline.web.access import is_loopback
 from thoth_pipeline.web.grid import grid_of
+
+STATIC_FOLDER = Path(__file__).with_name("static")
+STATIC = f"/static/{fingerprint(str(file_states(STATIC_FOLDER)))}"
+"""Changes with those files, so that a browser may keep them for good."""
 
 T = TypeVar("T")
 Outcome = dict[str, str]
@@ -90,7 +95,9 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals.update(link=link, wording=wording, byline=byline, code=code, grid_of=grid_of)
+templates.globals.update(
+    static=STATIC, link=link, wording=wording, byline=byline, code=code, grid_of=grid_of
+)
 templates.filters.update(
     fingerprint=fingerprint,
     sentence=sentence,

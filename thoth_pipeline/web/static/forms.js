@@ -1,6 +1,6 @@
 // Every change is a form, sent as JSON. If it fails, what was typed stays.
 
-import { all, make, notify, on, one, request, signInLink, toast } from "./dom.js";
+import { NO_ANSWER, all, make, notify, on, one, request, signInLink, toast } from "./dom.js";
 import { live, refresh } from "./live.js";
 import { curation } from "./tables.js";
 
@@ -17,7 +17,7 @@ async function send(form, submitter) {
   const body = JSON.stringify(fieldsOf(form, submitter));
   const response = await request(form.action, { method: "POST", headers, body });
   if (!response) return { error: "Thoth does not answer, so this may not have been saved." };
-  const unexpected = response.status === 413 ? "This is too large to send." : "Something failed. The terminal that runs tht up says more.";
+  const unexpected = response.status === 413 ? "This is too large to send." : NO_ANSWER;
   return { status: response.status, ...(await response.json().catch(() => ({ error: unexpected }))) };
 }
 
@@ -27,10 +27,12 @@ function fail(form, { error, status }) {
   form.append(make("p", { className: "callout error failure", role: "alert" }, error, ...more));
 }
 
+export const enter = () => (location.pathname === "/sign-in" ? location.replace("/") : location.reload());
+
 async function succeed(form, outcome) {
   if (outcome.key) {
     localStorage.setItem("key", outcome.key);
-    return location.pathname === "/sign-in" ? location.replace("/") : location.reload();
+    return enter();
   }
   if (outcome.location) {
     sessionStorage.warning = outcome.warning ?? "";

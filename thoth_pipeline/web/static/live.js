@@ -13,7 +13,11 @@ export const live = { paused: false };
 
 export async function openPage() {
   const response = await request(location.href);
-  if (response?.headers.has("Content-Disposition")) return download(response);
+  if (response?.headers.has("Content-Disposition")) {
+    document.body.replaceChildren(make("p", { className: "card alone" }, "The file goes to your downloads."));
+    return download(response);
+  }
+  if (response?.redirected) history.replaceState(null, "", response.url);
   const page = parse((await response?.text()) ?? NO_ANSWER);
   document.title = page.title;
   document.body.replaceChildren(...page.body.childNodes);

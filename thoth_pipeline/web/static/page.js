@@ -1,7 +1,7 @@
 // The entry point: editors, dialogs, search as you type, the keyboard and the sign-in link.
 
 import { all, download, on, one, request } from "./dom.js";
-import "./forms.js";
+import { enter } from "./forms.js";
 import { openPage, refresh } from "./live.js";
 import { showCounts } from "./tables.js";
 
@@ -77,4 +77,5 @@ document.addEventListener("updated", showCounts);
 document.addEventListener("updated", guardApproval);
 document.addEventListener("opened", useSignInLink);
 addEventListener("hashchange", useSignInLink);
+addEventListener("storage", () => one("#sign-in") && enter()); // signed in from another tab
 openPage();
