@@ -38,6 +38,7 @@ def shell(command, root, cwd=None):
         "cat .env",
         "head -c 99 sessions/s/datamart/current/answer.parquet",
         "tht up",
+        "tht knowledge describe orders 'One row per order.'",
         "tht datamart show --session s",
         "tht datamart export --session s --csv /tmp/answer.csv",
     ],

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.projects import THT, tht, write_project
 from tests.support.scripted_model import TOKENS_PER_REPLY, TOO_LONG, call, scripted_model
+from tests.support.serving import wait_for
 from tests.support.sessions import ANSWER, CTES, FINAL_SQL, QUESTION, shop_session
 from tests.support.tool_calls import OPTIONS, TABLES
 from thoth_pipeline.assistant.control import (
@@ -74,9 +75,8 @@ def configured(shop, assistant, **connection):
     return write_project(shop.root, {"db": {"url": url, **connection}}, assistant=assistant)
 
 
-def wait_for(project, session, status):
-    while assistant_status(project, session.id) != status:
-        time.sleep(0.02)
+def wait_until(project, session, status):
+    wait_for(lambda: assistant_status(project, session.id) == status, status)
 
 
 def answer(session, gate):
@@ -98,7 +98,7 @@ def test_a_question_is_driven_to_a_datamart(shop, provider):
     assert [event.text for event in events if event.failed] == []
     assert (events[-1].kind, len(model.requests)) == ("finished", len(JOURNEY))
     assert [event.number for event in events] == list(range(1, len(events) + 1))
-    assert read_events(project, session.id, after=len(events) - 1) == events[-1:]
+    assert read_events(project, session.id, last=1) == events[-1:]
     assert first_rows(current_datamart(session), 10) == list(map(list, ANSWER))
     assert {decision.who for decision in session.ledger().decisions} == {"ada"}
     assert "Promoted columns are" in json.dumps(model.requests[0])
@@ -211,7 +211,7 @@ def test_it_stops_in_the_middle_of_a_request_or_a_gate(shop):
         running.join()
         released.set()
         running = start_assistant(project, session.id)
-        wait_for(project, session, "waiting")
+        wait_until(project, session, "waiting")
         tht(project, "assistant", "stop", "--session", session.id)
         running.join()
         assert assistant_status(project, session.id) == "stopped"
@@ -233,7 +233,7 @@ def test_a_killed_run_picks_up_the_answer_that_came_meanwhile(shop):
             events.write('{"number": 4, "ki')
         answer(session, pending_gate(session))
         assert resume_interrupted(project) == [session.id]
-        wait_for(project, session, "paused")
+        wait_until(project, session, "paused")
     assert model.requests[1]["messages"][-1]["content"].startswith("Approved.")
     assert len(list((session.folder / "gates").iterdir())) == 1
     assert read_events(project, session.id)[-2].text == "On to F2."

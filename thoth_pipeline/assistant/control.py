@@ -12,7 +12,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Literal, cast, get_args
 
-from thoth_pipeline.assistant.events import Ending, Event, last_event
+from thoth_pipeline.assistant.events import Ending, Event, read_events
 from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.files import locked, safe_name
 from thoth_pipeline.project.folder import Project
@@ -83,15 +83,16 @@ def stop_assistant(project: Project, session: str) -> bool:
 
 
 def assistant_status(project: Project, session: str) -> Status:
-    last = last_event(project, session)
-    if last is None:
+    latest = read_events(project, session, last=1)
+    if not latest:
         return "idle"
-    if last.kind in get_args(Ending):
-        return cast(Ending, last.kind)
+    kind = latest[0].kind
+    if kind in get_args(Ending):
+        return cast(Ending, kind)
     with suppress(Refused), locked(_lock_file(project, session), timeout=0):
-        if last_event(project, session) == last:  # and not a run that has just ended
+        if read_events(project, session, last=1) == latest:  # and not a run that has just ended
             return "interrupted"
-    return "waiting" if last.kind == "waiting" else "working"
+    return "waiting" if kind == "waiting" else "working"
 
 
 def resume_interrupted(project: Project) -> list[str]:

@@ -1,6 +1,5 @@
 """What the built-in assistant did in a session, as a growing log that a page follows."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -42,20 +41,11 @@ def _whole_lines(path: Path) -> list[bytes]:
     return path.read_bytes().split(b"\n")[:-1] if path.exists() else []
 
 
-def _parse(lines: list[bytes], path: Path) -> Iterator[Event]:
-    for line in lines:
-        yield validate(Event, parse_json(line.decode(errors="replace"), str(path)), str(path))
-
-
-def read_events(project: Project, session: str, after: int = 0) -> list[Event]:
-    """Those numbered higher than `after`."""
+def read_events(project: Project, session: str, last: int = 0) -> list[Event]:
+    """All of them, or only the `last` so many."""
     path = _path(project, session)
-    return list(_parse(_whole_lines(path)[max(after, 0) :], path))
-
-
-def last_event(project: Project, session: str) -> Event | None:
-    path = _path(project, session)
-    return next(_parse(_whole_lines(path)[-1:], path), None)
+    lines = (line.decode(errors="replace") for line in _whole_lines(path)[-last:])
+    return [validate(Event, parse_json(line, str(path)), str(path)) for line in lines]
 
 
 class EventLog:

@@ -24,6 +24,7 @@ HARMLESS_SUBCOMMANDS = {
     "datamart": ("write",),  # the others give out the answer, which is not masked
     "decision": ("list",),
     "joins": ("list",),
+    "knowledge": ("check", "import", "unmapped"),  # `describe` would pass for a person's words
     "memory": ("list",),
     "privacy": ("list",),
     "review": (),

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import shutil
 import sysconfig
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import Any, TypeVar
 
 from thoth_pipeline.project.documents import parse_json
 from thoth_pipeline.project.errors import Refused, UnknownName
-from thoth_pipeline.project.files import read_text, staged
+from thoth_pipeline.project.files import read_text, write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.skills.loader import load_skills
 
@@ -69,7 +68,7 @@ def set_up(project: Project, client_name: str, connections: Sequence[str] = ()) 
         files[path] = skill.file_text
     changed = [path for path, text in files.items() if not path.exists() or read_text(path) != text]
     for path in changed:
-        _replace(path.resolve(), files[path])
+        write_atomically(path.resolve(), files[path])
     return changed
 
 
@@ -123,11 +122,3 @@ def _add_hook(settings: dict[str, Any], path: Path, project: Project, client: Cl
     if not ours:
         hook = {"type": "command", "command": command}
         groups.append({"matcher": client.hooked_tools, "hooks": [hook]})
-
-
-def _replace(path: Path, text: str) -> None:
-    with staged(path) as draft:
-        draft.touch()
-        if path.exists():
-            shutil.copymode(path, draft)  # it may be private, for another server's key
-        draft.write_text(text, encoding="utf-8")

@@ -1,10 +1,10 @@
 """`tht mcp`."""
 
 from thoth_pipeline.cli.options import ConfigOption, ScopeOption
-from thoth_pipeline.mcp.server import build_server, serve_stdio
+from thoth_pipeline.mcp.server import serve_stdio
 from thoth_pipeline.project.folder import Project
 
 
 def command(connections: ScopeOption = None, config: ConfigOption = None) -> None:
     """Serve the tools and the skills over MCP on stdio."""
-    serve_stdio(build_server(Project.load(config), connections or ()))
+    serve_stdio(Project.load(config), connections or ())

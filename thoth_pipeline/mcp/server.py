@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import replace
 from importlib.metadata import version
-from pathlib import Path
 from threading import Event
 from typing import Any
 
@@ -13,6 +12,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from thoth_pipeline.project.errors import ThothError, UnknownName
+from thoth_pipeline.project.files import file_state
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.skills.loader import load_skills
 from thoth_pipeline.tools.context import Context
@@ -31,18 +31,18 @@ Request = ServerRequestContext[Any]
 class Handlers:
     def __init__(self, project: Project, connections: Collection[str]) -> None:
         self._connections = connections
-        self._loaded = _saved_at(project.config_path), self._context_of(project)
+        self._loaded = file_state(project.config_path), self._context_of(project)
 
     def _context_of(self, project: Project) -> Context:
         return Context(project, caller="mcp").limited_to(self._connections or project.connections)
 
     def _context(self) -> Context:
         """A table that is excluded while a client is connected is excluded from its next call."""
-        loaded_at, context = self._loaded
+        loaded, context = self._loaded
         path = context.project.config_path
-        if (saved_at := _saved_at(path)) != loaded_at:
+        if (now := file_state(path)) != loaded:
             context = self._context_of(Project.load(path))
-            self._loaded = saved_at, context
+            self._loaded = now, context
         return context
 
     def _call(self, name: str, arguments: dict[str, Any], cancelled: Event) -> ToolResult:
@@ -69,10 +69,6 @@ class Handlers:
             structured_content=result.structured,
             is_error=bool(result.exit_code),
         )
-
-
-def _saved_at(path: Path) -> int:
-    return path.stat().st_mtime_ns
 
 
 async def _list_tools(*_: object) -> types.ListToolsResult:
@@ -109,9 +105,9 @@ async def _get_prompt(_: Request, params: types.GetPromptRequestParams) -> types
     return types.GetPromptResult(description=skill.description, messages=messages)
 
 
-def build_server(project: Project, connections: Collection[str] = ()) -> Server[Any]:
+def serve_stdio(project: Project, connections: Collection[str]) -> None:
     """Limited to `connections`, if any are named."""
-    return Server(
+    server: Server[Any] = Server(
         "thoth",
         version=version("thoth-pipeline"),
         instructions=INSTRUCTIONS,
@@ -121,8 +117,6 @@ def build_server(project: Project, connections: Collection[str] = ()) -> Server[
         on_get_prompt=_get_prompt,
     )
 
-
-def serve_stdio(server: Server[Any]) -> None:
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())

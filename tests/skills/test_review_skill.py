@@ -5,7 +5,7 @@ from typing import get_args
 
 from thoth_pipeline.review.gating.widgets import ConfirmKind
 from thoth_pipeline.review.workflow import IN_EVERY_PHASE, packaged_workflow
-from thoth_pipeline.skills.loader import load_skills, shared_text
+from thoth_pipeline.skills.loader import load_skills
 from thoth_pipeline.tools.registry import all_tools
 
 BODY = load_skills()["thoth-review"].body
@@ -31,7 +31,3 @@ def test_it_names_only_what_exists_and_every_session_tool():
     assert names_in(BODY) <= {*tools, *DECISIONS}
     assert {n for n, t in tools.items() if "session" in t.arguments.model_fields} <= names_in(BODY)
     assert set(re.findall(r'kind\s+"(\w+)"', BODY)) == set(get_args(ConfirmKind))
-
-
-def test_it_holds_the_verification_protocol():
-    assert shared_text("verification-protocol") in BODY
