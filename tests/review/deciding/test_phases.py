@@ -118,6 +118,15 @@ def test_mending_the_question_keeps_later_choices_but_not_later_approvals(shop):
     assert state.history.last_approved("cte_approved", "shipped") == CTES["shipped"]
 
 
+def test_a_rewritten_question_keeps_its_assumptions_unless_it_brings_its_own(shop):
+    session = shop_session(shop, "F3")
+    edits.set_question(session, "First?", ["Old."])
+    for text, assumption in [("Second?", "Old."), ("Second?\n## Assumptions\n- New.", "New.")]:
+        decide(session, "question_rewritten", "question", text)
+        question = session.state().question
+        assert (question.text, question.assumptions) == ("Second?", (assumption,))
+
+
 def test_f5_needs_known_joins_and_no_open_question(shop):
     session = drive(shop_session(shop, "F4"), "F5", tables=["customers", "products"], outputs=[])
     set_schema_linking(session, {"question": "q", "open_questions": ["Which year?"]})

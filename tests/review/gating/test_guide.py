@@ -149,3 +149,11 @@ def test_the_first_draft_filters_on_the_grounded_values(shop):
     assert starter.endswith(
         """WHERE "orders"."status" IN ('paid', 'it''s')\n  AND "orders"."order_id" = 104"""
     )
+
+
+def test_the_sql_gate_points_out_a_grounded_value_that_is_not_used(shop):
+    session = shop_session(shop, "F4")
+    for value in ("orders.status = shipped", "orders.note = rush"):
+        decide(session, "value_grounded", value)
+    edit_shown(session, next_gate(drive(session, "F7")).request, FINAL_SQL)
+    assert next_gate(session).request.sections[-1].items == ("orders.note = rush",)

@@ -13,10 +13,14 @@ from pathlib import Path
 from thoth_pipeline.project.documents import Version1, write_json
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import locked, sync_to_disk
-from thoth_pipeline.review.queries.final_sql import ApprovedSql, OutputColumn, approved_sql
+from thoth_pipeline.review.queries.final_sql import (
+    ApprovedSql,
+    OutputColumn,
+    approved_sql,
+    require_approved,
+)
 from thoth_pipeline.review.sessions.ledger import Decision, Stored, read_rebuildable
 from thoth_pipeline.review.sessions.session import Session
-from thoth_pipeline.review.sessions.staleness import require_fresh
 from thoth_pipeline.review.sessions.state import State
 
 PARQUET = "answer.parquet"
@@ -88,7 +92,7 @@ def current_datamart(session: Session, state: State | None = None) -> Datamart |
 
 
 def require_datamart(session: Session, state: State) -> Datamart:
-    require_fresh(session, state)
+    require_approved(session, state)
     datamart = current_datamart(session, state)
     if datamart is None:
         raise Refused("The approved SQL has no datamart yet. Write it with `tht datamart write`.")

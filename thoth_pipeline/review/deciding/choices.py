@@ -49,10 +49,10 @@ Check = Callable[[Deciding, Choice], Fields]
 def _question(at: Deciding, choice: Choice) -> Fields:
     if not choice.detail:
         raise Refused("question_rewritten takes the new question as its detail.")
-    text = clean_question(choice.detail)
-    before = at.state.drafts.question
-    if not before or before.text != text:
-        assumptions = before.assumptions if before else ()
+    given, before = Question.parse(clean_question(choice.detail)), at.state.drafts.question
+    text = clean_question(given.text)
+    assumptions = given.assumptions or (before.assumptions if before else ())
+    if before != Question(text, assumptions):
         at.state.drafts.suppose(QUESTION, Question(text, assumptions).markdown())
     return {"detail": text}
 

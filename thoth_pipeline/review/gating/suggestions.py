@@ -37,7 +37,7 @@ def memory_options(memories: list[Memory], state: State) -> list[Option]:
         Option(
             id=memory.id,
             label=memory.summary,
-            description=f"From {memory.session}, similarity {memory.score}: {memory.question}",
+            description=f"From the question: {memory.question} (similarity {memory.score})",
             recommended=memory.id in applied,
             decisions=(Choice(type="memory_applied", subject=memory.id),),
             otherwise=(Choice(type="memory_rejected", subject=memory.id),),

@@ -1,6 +1,6 @@
 """What a confirm gate shows of the decisions that it rests on."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from thoth_pipeline.project.errors import Refused, ThothError
@@ -15,6 +15,13 @@ from thoth_pipeline.review.sessions.state import State
 def summarize(session: Session, state: State) -> tuple[Section, ...]:
     sections = _sections(session, state).items()
     return tuple(Section(title=title, items=tuple(items)) for title, items in sections if items)
+
+
+def unused_values(state: State, read: Collection[str]) -> list[Section]:
+    """A total that lost its filter looks as right as any other. `read` are display names."""
+    grounded = (choice.subject for choice in state.history.standing("value_grounded"))
+    unused = tuple(each for each in grounded if each.partition(" = ")[0] not in read)
+    return [Section(title="Values that the SQL does not filter on", items=unused)] if unused else []
 
 
 def _sections(session: Session, state: State) -> dict[str, Iterable[str]]:

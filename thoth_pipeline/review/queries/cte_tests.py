@@ -35,6 +35,8 @@ def run_cte_test(session: Session, name: str | None = None) -> CteResult:
     """Test that CTE, or the next one, and store the result. A failure is a result too."""
     state = session.state()
     name = name or state.next_cte
+    if name is None and not state.drafts.plan:
+        raise NotFound("No CTE is planned. Name them with `tht cte plan`.")
     if name is None:
         raise NotFound("No CTE is waiting for approval. Name one to test it again.")
     state.require_turn(name)

@@ -9,7 +9,7 @@ from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.refusals import refuse_errors
 from thoth_pipeline.review.sessions.ledger import Decision, Stored
 from thoth_pipeline.review.sessions.session import Session
-from thoth_pipeline.review.sessions.staleness import require_fresh
+from thoth_pipeline.review.sessions.staleness import stale_causes
 from thoth_pipeline.review.sessions.state import State
 
 if TYPE_CHECKING:
@@ -64,15 +64,22 @@ class ApprovedSql:
         return tuple(Source(table=table, column=name) for table, name in named)
 
 
+def require_approved(session: Session, state: State) -> Decision:
+    """The approval of the final SQL. Refused if there is none, or the session is stale."""
+    if not state.sql_approval:
+        raise Refused(f"The final SQL of {session.id} is not approved: it is in {state.phase}.")
+    if causes := stale_causes(session, state):
+        raise Refused(f"The session is stale. {' '.join(causes)} Go back and review it again.")
+    return state.sql_approval
+
+
 def approved_sql(session: Session, state: State | None = None) -> ApprovedSql:
     """Refused, with the cause, if it is unapproved or stale. It reads no rows."""
     from thoth_pipeline.review.queries.findings import check_final_sql  # sqlglot
     from thoth_pipeline.review.queries.statements import Composer
 
     state = state or session.state()
-    if not (approval := state.sql_approval):
-        raise Refused(f"The final SQL of {session.id} is not approved: it is in {state.phase}.")
-    require_fresh(session, state)
+    approval = require_approved(session, state)
     check = check_final_sql(session, state)
     refuse_errors("The approved SQL no longer passes its checks", check.findings)
     composer = Composer(session, state)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.names import split_name
-from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.sessions.ledger import Reliance
 from thoth_pipeline.review.sessions.names import join_text
 from thoth_pipeline.review.sessions.session import Session
@@ -21,11 +20,6 @@ def stale_causes(
     """One sentence for each thing that the session uses and that a rescan found changed."""
     reliance = relied_on(state or session.state())
     return list(changes_since(reliance, catalog or session.catalog())) if reliance.columns else []
-
-
-def require_fresh(session: Session, state: State) -> None:
-    if causes := stale_causes(session, state):
-        raise Refused(f"The session is stale. {' '.join(causes)} Go back and review it again.")
 
 
 def relied_on(state: State) -> Reliance:
