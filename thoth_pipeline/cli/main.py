@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Collection
 from importlib import import_module
+from io import TextIOWrapper
 
 import typer
 
@@ -94,6 +95,8 @@ def build_app(loaded: Collection[str]) -> typer.Typer:
 def main() -> None:
     # Before NumPy loads. Our matrices are small, and threads that wait for each other stall them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as all input is read, whatever the locale
     collect_rarely()
     atexit.register(gc.freeze)  # or Python walks through them all once more as it exits
     try:
