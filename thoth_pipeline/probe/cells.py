@@ -23,7 +23,7 @@ LARGEST_JSON_INTEGER = 2**53 - 1  # past it, a JavaScript client rounds
 
 def to_cell(value: Any) -> Cell:
     """What a JSON number cannot hold exactly becomes text."""
-    if value is None or isinstance(value, str | bool):
+    if value is None or isinstance(value, (str, bool)):
         return value
     if isinstance(value, int):
         return value if abs(value) <= LARGEST_JSON_INTEGER else str(value)
@@ -45,32 +45,41 @@ class Page:
 
 def read_page(result: Rows, rules: Sequence[Rule], row_limit: int, caps: ProbeSettings) -> Page:
     page, size, longest = Page(), 0, caps.max_cell_length
-    for fetched in _fetch(result, row_limit + 1):
+    for row in _shown_rows(result, rules, row_limit + 1, longest):
         if len(page.rows) == row_limit or size >= caps.max_bytes:
             page.truncated = True
             break
-        row = [_shown(value, rule, longest) for value, rule in zip(fetched, rules, strict=True)]
-        for at, cell in enumerate(row):
-            if isinstance(cell, str) and len(cell) > longest:
-                row[at] = cell[:longest] + "…"
-                page.cut_cells += 1
-        size += len(to_json(row))
+        if (length := len(to_json(row))) > longest:
+            page.cut_cells += _cut(row, longest)
+            length = len(to_json(row))
+        size += length
         page.rows.append(row)
     return page
 
 
-def _shown(value: Any, rule: Rule, longest: int) -> Cell:
-    start = value[: longest + LONGEST_STRAY] if isinstance(value, str) else value
-    return MASK if hides(rule, start) else to_cell(value)
+def _cut(row: list[Cell], longest: int) -> int:
+    long = [(at, c) for at, c in enumerate(row) if isinstance(c, str) and len(c) > longest]
+    for at, cell in long:
+        row[at] = cell[:longest] + "…"
+    return len(long)
 
 
-def hides(rule: Rule, value: Any) -> bool:
-    if rule.masked_because:
-        return value is not None
-    return rule.screened and isinstance(value, str) and bool(strays([value]))
-
-
-def _fetch(result: Rows, count: int) -> Iterator[Sequence[Any]]:
+def _shown_rows(
+    result: Rows, rules: Sequence[Rule], count: int, longest: int
+) -> Iterator[list[Cell]]:
     while count > 0 and (chunk := result.fetch(min(count, FETCH_ROWS))):
-        yield from chunk
+        columns = zip(zip(*chunk, strict=True), rules, strict=True)
+        shown = [shown_cells(values, rule, longest) for values, rule in columns]
+        yield from map(list, zip(*shown, strict=True)) if shown else ([] for _ in chunk)
         count -= len(chunk)
+
+
+def shown_cells(values: Sequence[Any], rule: Rule, longest: int) -> list[Cell]:
+    """Values of one column, with the mask in place of those that the rule hides."""
+    if rule.masked_because:
+        return [None if value is None else MASK for value in values]
+    if not rule.screened:
+        return list(map(to_cell, values))
+    seen = longest + LONGEST_STRAY
+    hidden = strays([value[:seen] for value in values if isinstance(value, str)])
+    return [MASK if isinstance(v, str) and v[:seen] in hidden else to_cell(v) for v in values]

@@ -20,7 +20,7 @@ _BEFORE_ANY_ROW = re.compile(
     """,
     re.VERBOSE,
 )
-_NAMED_BY_A_VALUE = re.compile(r'(?:relation|function|operator|type|schema) "(.*)" does not exist')
+_ABOUT_A_NAME = re.compile(r"syntax error|[a-z].* does not exist")
 _OPENING_WORDS = re.compile(r"""[A-Za-z ]+(?:\.?\Z|(?=[:"'\n]))""")
 _QUOTED = re.compile(r"""(["'])(.*?)\1""")
 _ECHO = re.compile(r"\s*\nLINE \d+: .*", re.DOTALL)
@@ -50,8 +50,13 @@ def _quotes_own_literals(message: str, sql: str) -> bool:
 
 
 def _names_may_be_values(message: str, sql: str) -> bool:
-    """PIVOT names columns after values, and `email::regclass` fails as a misspelled table does."""
+    """PIVOT names columns after values. PostgreSQL reads values as names or as syntax in
+    `email::regclass` and `to_tsquery(name)`, and fails as it does for a mistake in the query.
+    """
     if re.search(r"\bpivot", sql, re.IGNORECASE):
         return True
-    match = _NAMED_BY_A_VALUE.match(message)
-    return bool(match and any(p not in sql.casefold() for p in match[1].casefold().split(".")))
+    if not _ABOUT_A_NAME.match(message):
+        return False
+    opening = message.partition("\n")[0]
+    quoted = ".".join(re.findall(r'"([^"]*)"', opening))
+    return any(part not in sql.casefold() for part in quoted.casefold().split("."))

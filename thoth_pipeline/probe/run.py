@@ -10,7 +10,7 @@ from sqlglot import exp
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.probe.audit import Entry, audited
-from thoth_pipeline.probe.cells import MASK, Cell, hides, read_page
+from thoth_pipeline.probe.cells import Cell, read_page, shown_cells
 from thoth_pipeline.probe.errors import without_values
 from thoth_pipeline.probe.exclusions import refuse_excluded
 from thoth_pipeline.probe.masking import Masking, Rule
@@ -110,7 +110,9 @@ class _Probe:
         if not self.query.tree.find(exp.Pivot):
             return list(headers)
         return [
-            MASK if hides(rule, header) and header.casefold() not in self.entry.names else header
+            header
+            if header.casefold() in self.entry.names
+            else str(*shown_cells([header], rule, len(header)))
             for header, rule in zip(headers, rules, strict=True)
         ]
 

@@ -8,13 +8,19 @@ STANDARD = {
     *("columns", "constraint_column_usage", "key_column_usage", "referential_constraints"),
     *("schemata", "table_constraints", "tables", "views"),
 }
+POSTGRES = {
+    *("pg_attrdef", "pg_attribute", "pg_class", "pg_constraint", "pg_description", "pg_enum"),
+    *("pg_index", "pg_indexes", "pg_inherits", "pg_matviews", "pg_namespace", "pg_tables"),
+    *("pg_stat_all_tables", "pg_stat_user_indexes", "pg_stat_user_tables", "pg_type", "pg_views"),
+}
 STRUCTURE = {
     ("clickhouse", "system"): {"columns", "databases", "tables"},
-    ("postgres", "pg_catalog"): {
-        *("pg_attribute", "pg_class", "pg_constraint", "pg_description", "pg_index", "pg_indexes"),
-        *("pg_inherits", "pg_matviews", "pg_namespace", "pg_stat_all_tables"),
-        *("pg_stat_user_tables", "pg_tables", "pg_type", "pg_views"),
+    ("duckdb", ""): {
+        *("duckdb_columns", "duckdb_constraints", "duckdb_schemas", "duckdb_tables"),
+        *("duckdb_views", "sqlite_master"),
     },
+    ("duckdb", "pg_catalog"): POSTGRES,
+    ("postgres", "pg_catalog"): POSTGRES,
     ("sqlite", ""): {"pragma_table_list", "sqlite_master", "sqlite_schema"},
     ("sqlserver", "sys"): {"columns", "foreign_keys", "objects", "schemas", "tables", "types"},
 }

@@ -13,14 +13,15 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.sql.syntax.functions import builtins, function_name
-from thoth_pipeline.sql.syntax.names import references
+from thoth_pipeline.sql.syntax.grammar import qualifier_start
+from thoth_pipeline.sql.syntax.names import children, ctes_meant, name_parts, names_rows
 from thoth_pipeline.sql.syntax.parsing import NotReadOnly as NotReadOnly
 from thoth_pipeline.sql.syntax.parsing import Statement, parse_statement
 
 _DUCKDB_QUERIES = (exp.Pivot, exp.Describe, exp.Summarize)
 _HARMLESS = {  # in themselves, and most of any tree
-    *(exp.Identifier, exp.Column, exp.Literal, exp.TableAlias, exp.Alias, exp.From, exp.Join),
-    *(exp.Where, exp.Group, exp.And, exp.Anonymous),
+    *(exp.Column, exp.TableAlias, exp.Alias, exp.From, exp.Join, exp.Where, exp.Group, exp.And),
+    exp.Anonymous,
 }
 _SOURCES = (exp.Table, exp.Lateral, exp.TableFromRows, exp.Summarize, exp.Describe)
 _WRITES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Set, exp.Pragma, exp.Use)
@@ -28,7 +29,7 @@ _SIDE_EFFECTS: dict[type[exp.Expr], str] = {
     exp.Into: "SELECT INTO writes its result somewhere.",
     exp.Lock: "FOR UPDATE and FOR SHARE take locks.",
     exp.NextValueFor: "NEXT VALUE FOR advances a sequence.",
-    exp.DynamicIdentifier: "IDENTIFIER() hides a name from the check. Write the name itself.",
+    exp.DynamicIdentifier: "IDENTIFIER() takes only a name in single quotes here.",
 }
 _LOCKING_HINTS = {
     *("HOLDLOCK", "PAGLOCK", "READCOMMITTEDLOCK", "REPEATABLEREAD", "SERIALIZABLE"),
@@ -71,13 +72,17 @@ def check_read_only(
         raise NotReadOnly(f"Only a query can be run, and this is {tree.key.upper()}.")
     allowed = {name.lower() for name in allowed_functions}
     _check_tokens(statement.tokens, driver)
-    for node in tree.walk():
+    nodes = [tree]
+    for node in nodes:
+        nodes += children(node)
         if type(node) in _HARMLESS:
             continue
         if reason := _side_effect(node, driver) or _outside_source(node, driver, allowed):
             raise NotReadOnly(reason)
     _check_calls(statement, driver, allowed)
-    tables = dict.fromkeys(each.parts for each in references(tree, driver) if each.cte is None)
+    ctes = ctes_meant(tree, driver) if exp.With in map(type, nodes) else {}
+    named = (node for node in nodes if names_rows(node, driver) and id(node) not in ctes)
+    tables = dict.fromkeys(name_parts(node, driver) for node in named)
     for parts in tables:
         _check_table(parts, driver)
     return ReadOnlyQuery(statement.sql, tree, tuple(tables))
@@ -144,19 +149,27 @@ def _outside_source(node: exp.Expr, driver: Driver, allowed: set[str]) -> str | 
 
 def _check_tokens(tokens: list[Token], driver: Driver) -> None:
     """What the tree does not show."""
-    for at, (before, token) in enumerate(pairwise(tokens), start=1):
-        if before.token_type == TokenType.DOT and _is_call_after_dot(token.text.lower(), driver):
+    for before, token in pairwise(tokens):
+        kind = before.token_type
+        if kind == TokenType.DOT and _is_call_after_dot(token.text.lower(), driver):
             raise NotReadOnly(f"{token.text} has side effects.")
-        if before.token_type == TokenType.BYTE_STRING and token.token_type == TokenType.STRING:
+        if kind == TokenType.BYTE_STRING and token.token_type == TokenType.STRING:
             raise NotReadOnly("Join an escape string to the next one with ||.")
-        if (driver.name == "sqlserver" and _starts_tsql_statement(tokens, at)) or (
-            driver.name == "snowflake" and token.token_type == TokenType.DARROW
-        ):
-            raise NotReadOnly(f"{token.text.upper()} starts a second statement.")
-        if driver.name == "mysql" and before.text.lower() == "last_insert_id":
-            arguments = "".join(each.text for each in tokens[at : at + 2])
-            if arguments.startswith("(") and arguments != "()":
-                raise NotReadOnly("LAST_INSERT_ID with an argument changes the session.")
+    if driver.name in ("mysql", "snowflake", "sqlserver"):
+        for at in range(1, len(tokens)):
+            _check_word(tokens, at, driver)
+
+
+def _check_word(tokens: list[Token], at: int, driver: Driver) -> None:
+    token = tokens[at]
+    if (driver.name == "sqlserver" and _starts_tsql_statement(tokens, at)) or (
+        driver.name == "snowflake" and token.token_type == TokenType.DARROW
+    ):
+        raise NotReadOnly(f"{token.text.upper()} starts a second statement.")
+    if driver.name == "mysql" and token.text.lower() == "last_insert_id":
+        arguments = "".join(each.text for each in tokens[at + 1 : at + 3])
+        if arguments.startswith("(") and arguments != "()":
+            raise NotReadOnly("LAST_INSERT_ID with an argument changes the session.")
 
 
 def _is_call_after_dot(name: str, driver: Driver) -> bool:
@@ -180,9 +193,7 @@ def _starts_tsql_statement(tokens: list[Token], at: int) -> bool:
 def _check_calls(statement: Statement, driver: Driver, allowed: set[str]) -> None:
     known, tokens = builtins(driver), statement.tokens
     for at in statement.calls:
-        token, start = tokens[at], at
-        while start >= 2 and tokens[start - 1].token_type == TokenType.DOT:
-            start -= 2
+        token, start = tokens[at], qualifier_start(tokens, at)
         full = "".join(each.text for each in tokens[start : at + 1]).lower()
         qualifier, _, name = full.rpartition(".")
         if name in known.refused:

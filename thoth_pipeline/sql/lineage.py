@@ -70,7 +70,7 @@ class Lineage:
 
 def trace(tree: exp.Expr, schema: Schema) -> Lineage:
     """Trace a query that passed the guard. Only the tables that it names are looked up."""
-    tracer = Tracer(tree, schema)
+    tracer = Tracer(schema)
     try:
         result = tracer.query(tree, None)
     except (TooLarge, RecursionError, AttributeError, LookupError):  # the last two: an odd tree

@@ -45,6 +45,40 @@ def behind(node: Slot | exp.Expr | None, meanings: Meanings) -> Slot | exp.Expr 
     return node
 
 
+def null_column(condition: exp.Expr, meanings: Meanings) -> Slot | None:
+    """The `a` of `a IS NULL`."""
+    asks = isinstance(condition, exp.Is) and isinstance(condition.expression, exp.Null)
+    column = behind(condition.this, meanings) if asks and not condition.args.get("negate") else None
+    return column if isinstance(column, Slot) else None
+
+
+def first_only(condition: exp.Expr, meanings: Meanings) -> Slot | exp.Expr | None:
+    """The `n` of `n = 1`, `n <= 1` or `n < 2`."""
+    bound = {"eq": "1", "lte": "1", "lt": "2"}.get(condition.key)
+    if bound and condition.expression.is_int and condition.expression.name == bound:
+        first = behind(condition.this, meanings)
+        return None if isinstance(first, Slot) and first.value.origin else first
+    return None
+
+
+def is_twin(one: Slot | exp.Expr | None, other: Slot | exp.Expr | None) -> bool:
+    """The same column of the same relation, under two aliases."""
+    if not isinstance(one, Slot) or not isinstance(other, Slot):
+        return False
+    return one.binding.relation is other.binding.relation and one.position == other.position
+
+
+def is_never_null(slot: Slot) -> bool:
+    """In the rows of its own relation, that is, before this SELECT's outer joins."""
+    relation, origin = slot.binding.relation, slot.value.origin
+    if not origin or (origin.column.nullable and not origin.column.primary_key):
+        return False
+    if not relation.scope:
+        return relation.table is not None
+    inner = relation.scope.bindings
+    return all(each.relation.table and not (each.join and each.join.side) for each in inner)
+
+
 def _drops_the_time(cast: exp.Cast, meanings: Meanings) -> bool:
     slot = behind(cast.this, meanings) if cast.is_type(exp.DType.DATE) else None
     origin = slot.value.origin if isinstance(slot, Slot) else None

@@ -6,10 +6,14 @@ back from the order's row to the item's, so the join repeats orders.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
+
+from thoth_pipeline.sql.checks.conditions import Meanings
+from thoth_pipeline.sql.syntax.functions import Builtins
+from thoth_pipeline.sql.tracing.relations import Relation, Scope
 
 Variables = frozenset[Hashable]
 """Of one relation: ROW, a column's position, or `(binding, variable)` for what lies below it."""
@@ -52,10 +56,13 @@ class Grain:
                 stack += [then for each in ready for then in each.then]
         return known
 
-    def repeated(self) -> dict[int, list[Variables]]:
-        """Owners for the columns whose values are repeated already, whatever comes above."""
+    def repeated(self, row: Iterable[Hashable] = (ROW,)) -> dict[int, list[Variables]]:
+        """Owners for the columns whose values are repeated already, whatever comes above.
+
+        `row` is what tells rows apart: every column, once duplicates are removed.
+        """
         terms = {term for terms in self.owners.values() for term in terms}
-        repeated = {term for term in terms if ROW not in self.determined(term)}
+        repeated = {term for term in terms if not self.determined(term).issuperset(row)}
         return {at: [NOWHERE] for at, own in self.owners.items() if repeated.intersection(own)}
 
     def summary(self, columns: range) -> "Grain":
@@ -64,3 +71,14 @@ class Grain:
         rules = [each for each in self.rules if each.given | each.then <= own]
         rules += [rule([at], [ROW]) for at in columns if ROW in self.determined([at])]
         return Grain(rules, self.repeated())
+
+
+class KnownGrains(Protocol):
+    """What the rules for one part of a query may ask about the others."""
+
+    meanings: Meanings
+    functions: Builtins
+    scopes: Mapping[int, Scope]
+
+    def of(self, relation: Relation) -> Grain: ...
+    def joined(self, scope: Scope) -> Grain: ...

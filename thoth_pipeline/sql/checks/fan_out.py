@@ -5,9 +5,11 @@ from collections.abc import Hashable, Iterator
 from sqlglot import exp
 
 from thoth_pipeline.project.drivers import Driver
-from thoth_pipeline.sql.checks.conditions import behind, conjuncts, sides
+from thoth_pipeline.sql.checks.amounts import Amounts
+from thoth_pipeline.sql.checks.conditions import behind, conditions, conjuncts, is_twin, sides
 from thoth_pipeline.sql.checks.dependencies import ROW, Variables
 from thoth_pipeline.sql.checks.grain import Grains
+from thoth_pipeline.sql.checks.joined_rows import MATCHED
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.lineage import Lineage
 from thoth_pipeline.sql.syntax.functions import (
@@ -17,7 +19,7 @@ from thoth_pipeline.sql.syntax.functions import (
     window_keys,
     window_of,
 )
-from thoth_pipeline.sql.syntax.names import references
+from thoth_pipeline.sql.syntax.names import ctes_meant
 from thoth_pipeline.sql.tracing.relations import Binding, Scope, Slot
 
 # By the start of the name, since engines add suffixes: sumIf, stddev_pop, count_big.
@@ -37,7 +39,7 @@ _AVERAGES = ("avg", "favg", "mean", "median", "mode", "percentile", "quantile")
 
 def fan_outs(tree: exp.Expr, lineage: Lineage, driver: Driver) -> Iterator[Finding]:
     grains = Grains(lineage, builtins(driver))
-    used = {id(None), *(id(each.cte) for each in references(tree, driver))}
+    used = {id(None), *map(id, ctes_meant(tree, driver).values())}
     for scope in lineage.scopes:
         grains.joined(scope)  # CTEs come first, so a long chain of them never recurses
         if id(scope.node.find_ancestor(exp.CTE)) not in used:
@@ -46,7 +48,7 @@ def fan_outs(tree: exp.Expr, lineage: Lineage, driver: Driver) -> Iterator[Findi
             if repeating := _repeating(call, scope, grains):
                 cause = f"the join to {repeating.label} can repeat the rows that it reads"
                 if len(scope.bindings) == 1 or _holds_only(call, repeating, scope, grains):
-                    cause = f"a join inside {repeating.label} can repeat the rows that it reads"
+                    cause = f"{repeating.label} can itself repeat the rows that it reads"
                 yield Finding(
                     "fan_out",
                     "warning",
@@ -74,17 +76,19 @@ def _repeating(call: exp.Func, scope: Scope, grains: Grains) -> Binding | None:
         return None
     if distinct and not name.startswith((*_SUMS, "avg")):
         return None
-    joined, fixed = grains.joined(scope), _fixed(call, scope, grains)
+    fixed = _fixed(call, scope, grains)
+    joined = grains.joined(scope, fixed)
 
     def undetermined(rows: Variables) -> Binding | None:
-        known = joined.determined([*rows, *fixed])
+        matched = [(each[0], MATCHED) for each in rows if isinstance(each, tuple)]
+        known = joined.determined([*rows, *fixed, *matched])
         return next((each for each in scope.bindings if (each, ROW) not in known), None)
 
     def first_repeated(terms: list[Variables]) -> Binding | None:
         return next(filter(None, map(undetermined, terms)), None)
 
-    arguments = _arguments(call, name)
-    terms = [t for each in arguments for t in grains.terms(each, scope, name.startswith(_SUMS))]
+    arguments, amounts = _arguments(call, name), Amounts(scope, grains)
+    terms = [t for each in arguments for t in amounts.terms(each, name.startswith(_SUMS))]
     one_value = frozenset().union(*terms) <= joined.determined(fixed)
     if terms and one_value and (distinct or name.startswith(_AVERAGES)):
         return None
@@ -94,7 +98,16 @@ def _repeating(call: exp.Func, scope: Scope, grains: Grains) -> Binding | None:
         return first_repeated(terms if len(arguments) == 1 else [frozenset().union(*terms)])
     # It counts or lists joined rows, which is sound if they are the rows of any one table.
     each_table = [undetermined(frozenset([(each, ROW)])) for each in scope.bindings]
-    return each_table[0] if each_table and all(each_table) else None
+    return each_table[0] if each_table and all(each_table) and not _pairs(scope, grains) else None
+
+
+def _pairs(scope: Scope, grains: Grains) -> bool:
+    """Whether the joined rows are pairs on purpose, as with `a.product_id < b.product_id`."""
+    return any(
+        isinstance(test, exp.LT | exp.GT | exp.NEQ)
+        and is_twin(behind(test.this, grains.meanings), behind(test.expression, grains.meanings))
+        for test, _ in conditions(scope)
+    )
 
 
 def _asks_if_any(call: exp.Func, name: str) -> bool:

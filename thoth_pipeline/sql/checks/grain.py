@@ -1,26 +1,28 @@
 """The grain of each relation in a query, from keys, join conditions, grouping and limits."""
 
-from collections.abc import Hashable, Iterable, Iterator
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 from sqlglot import exp
 
 from thoth_pipeline.model.details import TableDetails
+from thoth_pipeline.sql.checks.amounts import Amounts
 from thoth_pipeline.sql.checks.conditions import (
-    Meanings,
     behind,
-    conditions,
     conjuncts,
-    sides,
+    first_only,
     slots,
 )
-from thoth_pipeline.sql.checks.dependencies import NOWHERE, ROW, Grain, Rule, Variables, rule
-from thoth_pipeline.sql.checks.one_per_group import one_per_group
+from thoth_pipeline.sql.checks.dependencies import NOWHERE, ROW, Grain, Rule, rule
+from thoth_pipeline.sql.checks.joined_rows import JoinedRows
+from thoth_pipeline.sql.checks.recursion import recursive_grain
 from thoth_pipeline.sql.lineage import Lineage
-from thoth_pipeline.sql.syntax.functions import Builtins, branches, function_name, window_keys
-from thoth_pipeline.sql.tracing.relations import Binding, Origin, Relation, Scope, Slot
+from thoth_pipeline.sql.syntax.functions import Builtins, function_name, window_keys
+from thoth_pipeline.sql.tracing.relations import Origin, Relation, Scope, Slot
 
-_ONE_MATCH = ("ASOF", "POSITIONAL")
-_KEEP_AMOUNTS = ("round", "coalesce", "ifnull", "isnull", "nvl", "zeroifnull")
+_ROW_MAKER = re.compile(
+    r"unnest|unlist|explode|arrayjoin|(regexp_split|string)_to_table|jsonb?_(each|array_elements)"
+)
 _MAX_RULES = 5_000
 _MAX_DEPTH = 8
 
@@ -28,9 +30,9 @@ _MAX_DEPTH = 8
 class Grains:
     def __init__(self, lineage: Lineage, functions: Builtins) -> None:
         self.meanings, self.functions = lineage.meanings, functions
-        self._scopes = {id(scope.node): scope for scope in lineage.scopes}
+        self.scopes: Mapping[int, Scope] = {id(scope.node): scope for scope in lineage.scopes}
         self._relations: dict[Relation, Grain] = {}
-        self._joined: dict[Scope, Grain] = {}
+        self._joined: dict[Scope, JoinedRows] = {}
 
     def of(self, relation: Relation) -> Grain:
         if relation not in self._relations:
@@ -50,75 +52,38 @@ class Grains:
             rules.append(rule(columns, [ROW]))
         elif relation.rows == "series":
             rules += [rule([at], [ROW]) for at in columns]
-        arms = (self.of(arm).repeated() for arm in relation.arms)
+        elif relation.rows == "previous":  # of a recursion that could not be followed
+            return Grain(rules, {at: [NOWHERE] for at in columns})
+        if len(relation.arms) > 1 and (recursive := recursive_grain(relation, rules, self)):
+            return recursive
+        if len(relation.arms) == 1:  # EXCEPT and INTERSECT only take rows away
+            rules += self.of(relation.arms[0]).summary(columns).rules
+        row = columns if relation.rows == "distinct" else [ROW]
+        arms = (self.of(arm).repeated(row) for arm in relation.arms)
         return Grain(rules, {at: terms for arm in arms for at, terms in arm.items()})
 
-    def joined(self, scope: Scope) -> Grain:
-        """The rows that FROM and WHERE give."""
+    def joined(self, scope: Scope, fixed: Sequence[Hashable] = ()) -> Grain:
+        """The rows that FROM and WHERE give, or those of them that share the `fixed` columns."""
         if scope not in self._joined:
-            rules = [each for binding in scope.bindings for each in self._bound(binding, scope)]
-            for left, right in scope.equated:
-                rules += [rule([left], [right]), rule([right], [left])]
-            for condition, join in conditions(scope):
-                rules += self._implied(condition, join, scope)
-                rules += () if join else one_per_group(condition, self._scopes, self.meanings)
-            self._joined[scope] = Grain(rules, {})
-        return self._joined[scope]
-
-    def _bound(self, binding: Binding, scope: Scope) -> Iterator[Rule]:
-        # The keys of a lateral subquery or an unnested array hold only beside one outer row.
-        beside: set[Hashable] = set()
-        if not binding.relation.table:
-            lateral = self.read(binding.node, scope)
-            beside = {(s.binding, ROW) for s in lateral if s.binding is not binding}
-        yield rule([(binding, ROW)], beside)
-        for given, then in self.of(binding.relation).rules:
-            yield rule(beside | {(binding, v) for v in given}, ((binding, v) for v in then))
-        join = binding.join
-        if join and (binding.filters_only or join.method in _ONE_MATCH or join.kind == "ANY"):
-            before = scope.bindings[: scope.bindings.index(binding)]
-            yield rule(((each, ROW) for each in before), [(binding, ROW)])
-
-    def _implied(self, condition: exp.Expr, join: exp.Join | None, scope: Scope) -> Iterator[Rule]:
-        for one, other in sides(condition):
-            for column, value in ((one, other), (other, one)):
-                slot, given = behind(column, self.meanings), self.read(value, scope)
-                # A constant in an outer join's ON does not filter the side that is kept.
-                if isinstance(slot, Slot) and (given or not join or not _keeps(join, slot)):
-                    yield rule(given, [slot])
-        if (first := _first_only(condition, self.meanings)) and isinstance(first, Slot):
-            yield rule([], [first])
-        if isinstance(condition, exp.Is) and isinstance(condition.expression, exp.Null):
-            slot = behind(condition.this, self.meanings)
-            if isinstance(slot, Slot) and not condition.args.get("negate"):
-                yield rule([], [(slot.binding, ROW) if self._unmatched(slot, scope) else slot])
-
-    def _unmatched(self, slot: Slot, scope: Scope) -> bool:
-        """Whether the column is NULL only where its outer join found no row."""
-        join, origin = slot.binding.join, slot.value.origin
-        if not join or not join.side:
-            return False
-        compared = [
-            side for each in conjuncts(join.args.get("on")) for pair in sides(each) for side in pair
-        ]
-        return (
-            bool(origin and (origin.column.primary_key or not origin.column.nullable))
-            or any(behind(each, self.meanings) == slot for each in compared)
-            or any(slot in pair for pair in scope.equated)
-        )
+            self._joined[scope] = JoinedRows(scope, self)
+        return self._joined[scope].grain_within(fixed)
 
     def _selected(self, scope: Scope, rules: list[Rule]) -> Grain:
         below = self.joined(scope)
-        rules = [*rules, *below.rules, *(rule(key, [ROW]) for key in self._row_keys(scope))]
+        spread = [at for at, each in enumerate(scope.outputs) if _gives_rows(each.meaning)]
+        keys = (rule([*key, *spread], [ROW]) for key in self._row_keys(scope))
+        rules = [*rules, *below.rules, *keys]
         groups, distinct = self.groups(scope), scope.node.args.get("distinct")
         if not distinct:
             parts = [(each, ROW) for each in scope.bindings] if groups is None else groups
             rules.append(rule([ROW], parts))
         for condition in conjuncts(scope.node.args.get("qualify")):
-            if isinstance(window := _first_only(condition, self.meanings), exp.Window):
+            if isinstance(window := first_only(condition, self.meanings), exp.Window):
                 rules += [rule([], [window]), *self._numbered(window, window, scope)]
         owners = {}
         for at, (_, meaning) in enumerate(scope.outputs):
+            if at in spread:
+                continue
             target = behind(meaning, self.meanings)
             if isinstance(target, Slot):
                 rules += [rule([at], [target]), rule([target], [at])]
@@ -126,7 +91,7 @@ class Grains:
                 rules += self._numbered(at, target, scope)
             elif target and not self.functions.aggregates(target) and not target.find(exp.Window):
                 rules.append(rule(self.read(target, scope), [at]))
-            owners[at] = self.terms(meaning, scope) if meaning else []
+            owners[at] = Amounts(scope, self).terms(meaning)
         if distinct or groups is not None:
             # a value stays its table's only if the merged row still tells which row
             kept = Grain(rules, {}).determined([ROW])
@@ -142,7 +107,7 @@ class Grains:
         for at, (field, meaning) in enumerate(scope.outputs):
             origin, slot = field.value.origin, behind(meaning, self.meanings)
             if origin and _is_amount(origin) and isinstance(slot, Slot):
-                terms = self.terms(slot, scope)
+                terms = Amounts(scope, self).terms(slot)
                 if not all(rows <= self.joined(scope).determined(term) for term in terms):
                     yield at
 
@@ -194,66 +159,13 @@ class Grains:
     def read(self, node: Slot | exp.Expr, scope: Scope) -> set[Slot]:
         return slots(node, scope, self.meanings)
 
-    def terms(self, node: Slot | exp.Expr, scope: Scope, split: bool = True) -> list[Variables]:
-        """For each term of a sum, the rows that it is a value of.
 
-        `quantity * price` is a value of an item and its product together. A CASE's conditions
-        only choose among its values.
-        """
-        found: list[Variables] = []
-        stack: list[Slot | exp.Expr | None] = [node]
-        seen = set()
-        while stack:
-            each = behind(stack.pop(), self.meanings)
-            if isinstance(each, Slot) and each.binding in scope.bindings:
-                owners = self.of(each.binding.relation).owners.get(each.position, [{ROW}])
-                found += [frozenset((each.binding, v) for v in term) for term in owners]
-            elif isinstance(each, exp.Expr) and id(each) not in seen:
-                seen.add(id(each))
-                found += self._operands(each, scope, stack, split)
-        return found if split else _together(found)
-
-    def _operands(
-        self, node: exp.Expr, scope: Scope, stack: list[Slot | exp.Expr | None], split: bool
-    ) -> list[Variables]:
-        if choices := branches(node):
-            stack += [value for _, value in choices]
-        elif split and (scaled := self._scaled(node, scope)):
-            stack.append(scaled)
-        elif isinstance(node, exp.Order):
-            stack.append(node.this)
-        elif isinstance(node, exp.Window):
-            return [frozenset((each, ROW) for each in scope.bindings)]
-        elif isinstance(node, exp.Query):
-            return _together(
-                [t for slot in self.read(node, scope) for t in self.terms(slot, scope)]
-            )
-        elif not split or isinstance(node, exp.Distinct) or self._adds_amounts(node, scope):
-            stack += node.iter_expressions()
-        else:
-            return self.terms(node, scope, split=False)
-        return []
-
-    def _scaled(self, node: exp.Expr, scope: Scope) -> exp.Expr | None:
-        """The amount in `round(x, 2)`, `coalesce(x, 0)`, `x * 1.2` or `x * (kind = 'a')`."""
-        rounds = isinstance(node, exp.Anonymous) and function_name(node) in _KEEP_AMOUNTS
-        if not rounds and not isinstance(node, exp.Mul | exp.Div | exp.Neg):
-            return None
-        amounts = [
-            each
-            for each in node.iter_expressions()
-            if not isinstance(each.unnest(), exp.Predicate | exp.Connector)
-            and self.read(each, scope)
-        ]
-        is_divisor = isinstance(node, exp.Div) and amounts and amounts[0] is node.expression
-        return amounts[0] if len(amounts) == 1 and not is_divisor else None
-
-    def _adds_amounts(self, node: exp.Expr, scope: Scope) -> bool:
-        """As against the difference of two dates, which is a value of the pair."""
-        if not isinstance(node, exp.Add | exp.Sub):
-            return False
-        origins = (each.value.origin for each in self.read(node.expression, scope))
-        return all(each is None or each.column.dimension_type == "number" for each in origins)
+def _gives_rows(output: Slot | exp.Expr | None) -> bool:
+    """Whether it makes several rows of one, as `unnest(tags)` does in a SELECT list."""
+    if not isinstance(output, exp.Expr) or isinstance(output, exp.Column):
+        return False
+    inside = output.walk(prune=lambda each: isinstance(each, exp.Query))
+    return any(isinstance(n, exp.Func) and _ROW_MAKER.match(function_name(n)) for n in inside)
 
 
 def _is_amount(origin: Origin) -> bool:
@@ -261,23 +173,6 @@ def _is_amount(origin: Origin) -> bool:
     linked = (join.child_columns for join in table.joins if join.child == table.ref)
     is_key = column.primary_key or any(column.name in each for each in linked)
     return column.dimension_type == "number" and not is_key
-
-
-def _together(terms: list[Variables]) -> list[Variables]:
-    return [frozenset().union(*terms)] if terms else []
-
-
-def _keeps(join: exp.Join, slot: Slot) -> bool:
-    return join.side == "FULL" or join.side == ("RIGHT" if slot.binding.join is join else "LEFT")
-
-
-def _first_only(condition: exp.Expr, meanings: Meanings) -> Slot | exp.Expr | None:
-    """The `n` of `n = 1`, `n <= 1` or `n < 2`."""
-    bound = {"eq": "1", "lte": "1", "lt": "2"}.get(condition.key)
-    if bound and condition.expression.is_int and condition.expression.name == bound:
-        first = behind(condition.this, meanings)
-        return None if isinstance(first, Slot) and first.value.origin else first
-    return None
 
 
 def _keys(table: TableDetails) -> Iterator[list[int]]:

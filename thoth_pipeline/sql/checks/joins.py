@@ -19,13 +19,17 @@ def query_joins(lineage: Lineage) -> list[JoinPairs]:
 
     They come from ON, USING, WHERE and `IN (SELECT ...)`, through CTEs and aliases.
     """
+    return list(_tied(lineage).values())
+
+
+def _tied(lineage: Lineage) -> dict[tuple[Binding, Binding], JoinPairs]:
     tied: dict[tuple[Binding, Binding], JoinPairs] = defaultdict(list)
     for one, other in _equated(lineage):
         if (other.binding, one.binding) in tied:
             one, other = other, one
         if one.value.origin and other.value.origin:
             tied[one.binding, other.binding].append((one.value.origin, other.value.origin))
-    return list(tied.values())
+    return tied
 
 
 def _equated(lineage: Lineage) -> Iterator[tuple[Slot, Slot]]:
@@ -43,10 +47,17 @@ def _equated(lineage: Lineage) -> Iterator[tuple[Slot, Slot]]:
 
 
 def unknown_joins(lineage: Lineage, driver: Driver) -> Iterator[Finding]:
-    for pairs in query_joins(lineage):
+    """Between tables that known joins connect already, an equality is only a filter."""
+    tied = _tied(lineage)
+    connected = {binding: {binding} for tables in tied for binding in tables}
+    for (first, second), pairs in tied.items():
+        if any(_referents(one) & _referents(other) for one, other in pairs):
+            both = connected[first] | connected[second]
+            connected |= dict.fromkeys(both, both)
+    for (first, second), pairs in tied.items():
         # Series are routinely lined up by date, which is no key of either.
         pairs = [pair for pair in pairs if any(o.column.dimension_type != "time" for o in pair)]
-        if pairs and not any(_referents(one) & _referents(other) for one, other in pairs):
+        if pairs and second not in connected[first]:
             one, other = pairs[0]
             left, right = (o.table.ref.display(driver, o.column.name) for o in (one, other))
             message = f"{left} = {right} is not a known join.{_known_between(one, other, driver)}"

@@ -1,15 +1,19 @@
-"""sqlglot's parser for a dialect, changed to keep calls as typed, to bound its own work, and to
-read a few forms that it lacks.
-"""
+"""sqlglot's parser for a dialect, changed to lose nothing that was typed and to bound its work."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache
 from typing import Any
 
 from sqlglot import Dialect, Parser, exp
-from sqlglot.tokenizer_core import TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.sql.syntax.forms import MoreForms, PrivateParser, function_parsers
 
+LEVELS_A_STACK = 8
+"""sqlglot descends up to 40 frames for each level of nesting, and Python allows a thread 1,000."""
+_MOST_STACKS = 32
 _REREADS_PER_TOKEN = 30
 # sqlglot rewrites the calls that it knows, rejecting or dropping arguments that it does not
 # expect. All but these stay as they were typed, as `exp.Anonymous`.
@@ -18,112 +22,82 @@ _TYPED_FUNCTIONS = {
 }
 
 
-def _parse_with_culture(parser: Any) -> Any:
-    """T-SQL's `PARSE(text AS type USING 'it-IT')`."""
-    cast = parser._parse_cast(strict=False)
-    return (
-        exp.Tuple(expressions=[cast, parser._parse_bitwise()])
-        if parser._match(TokenType.USING)
-        else cast
-    )
+def qualifier_start(tokens: list[Token], at: int) -> int:
+    """Where `a.b.` begins before the name at that position."""
+    while at >= 2 and tokens[at - 1].token_type == TokenType.DOT:
+        at -= 2
+    return at
 
 
-def _all_of(rows: exp.Expr) -> exp.Select:
-    return exp.Select(expressions=[exp.Star()], from_=exp.From(this=rows))
+class _Shield(exp.Expression):
+    """Hides `f()` while parsing, or sqlglot takes the email of `lower(email).f()` for a schema."""
 
 
-_Parser: Any = Parser  # the methods that are overridden below are private, and may change
-
-
-class _Recording(_Parser):  # type: ignore[misc]
-    """Notes every call, and gives up on text that makes it backtrack without end."""
-
-    driver: Driver
+class _Faithful(MoreForms):
+    """Notes every call, keeps every column, and gives up on endless backtracking."""
 
     def __init__(self, dialect: Dialect) -> None:
         super().__init__(dialect=dialect)
         self.calls: set[int] = set()
         self.reread = 0
+        self.shielded = False
         self.joins: dict[int, tuple[exp.Join | None, int]] = {}
+
+    def parse(self, *args: Any) -> Any:
+        (tree,) = super().parse(*args)
+        for shield in list(tree.find_all(_Shield)) if self.shielded else ():
+            shield.replace(shield.this)
+        return tree
+
+    def expression(self, instance: exp.Expr, token: Any = None, comments: Any = None) -> Any:
+        """Without positions and comments, which nothing reads."""
+        return instance if instance.is_primitive else self.validate_expression(instance)
 
     def _parse_function_call(self, *args: Any, **options: Any) -> Any:
         at, opens = self._index, self._next.token_type == TokenType.L_PAREN
         call = super()._parse_function_call(*args, **options)
-        if call is not None and opens:
-            self.calls.add(at)
-        return call
+        if call is None or not opens:
+            return call
+        self.calls.add(at)
+        if not (options.get("anonymous") and self._is_chained(at)):
+            return call
+        self.shielded = True
+        return _Shield(this=call)
+
+    def _is_chained(self, at: int) -> bool:
+        """Whether the call at that position follows an expression and a dot, not only names."""
+        start = qualifier_start(self._tokens, at)
+        kind = self._tokens[start].token_type
+        is_name = kind in self.ID_VAR_TOKENS and kind != TokenType.END
+        return start < at and (
+            not is_name or self._tokens[start - 1].token_type == TokenType.DCOLON
+        )
+
+    def _parse_types(self, *args: Any, **options: Any) -> Any:
+        """`date(born) 'alias'` is a call, and no literal of the type `date(born)`."""
+        start, kind = self._index, super()._parse_types(*args, **options)
+        is_literal = (
+            kind and options.get("check_func") and self._curr.token_type == TokenType.STRING
+        )
+        if is_literal and not all(each.name.isdecimal() for each in kind.expressions):
+            self._retreat(start)
+            return None
+        return kind
+
+    def _parse_expression(self) -> Any:
+        """An output without an alias goes by its text."""
+        start, item = self._curr.start, super()._parse_expression()
+        if item and not isinstance(item, exp.Alias | exp.Column):
+            item.meta["text"] = self.sql[start : self._prev.end + 1]
+        return item
 
     def _parse_join(self, *args: Any, **options: Any) -> exp.Join | None:
         """Once for each place, or every JOIN without ON would double the time."""
         if (at := self._index) not in self.joins:
-            join = super()._parse_join(*args, **options)
-            after_comma = self._tokens[at].token_type == TokenType.COMMA if join else False
-            if after_comma and self.driver.name == "sqlite" and self._match(TokenType.ON):
-                join.set("on", self._parse_disjunction())
-            self.joins[at] = (join, self._index)
+            self.joins[at] = (super()._parse_join(*args, **options), self._index)
         join, end = self.joins[at]
         self._advance(end - self._index)
         return join
-
-    def _parse_ordered(self, *args: Any, **options: Any) -> Any:
-        ordered = super()._parse_ordered(*args, **options)
-        direction = self._next.token_type in (TokenType.LT, TokenType.GT)
-        if direction and self._match(TokenType.USING):  # PostgreSQL's ORDER BY x USING >
-            ordered.set("desc", self._curr.token_type == TokenType.GT)
-            self._advance()
-        return ordered
-
-    def _parse_statement(self) -> Any:
-        after_with = self._index > 0 and self._prev.token_type == TokenType.R_PAREN
-        statement = super()._parse_statement()
-        is_values = isinstance(statement, exp.Values)
-        return _all_of(statement) if after_with and is_values else statement
-
-    def _parse_simplified_pivot(self, *args: Any, **options: Any) -> Any:
-        pivot = super()._parse_simplified_pivot(*args, **options)
-        if self._curr.token_type not in (TokenType.ORDER_BY, TokenType.LIMIT):
-            return pivot
-        return self._parse_query_modifiers(_all_of(exp.Subquery(this=pivot)))
-
-    def _parse_paren(self) -> Any:
-        """A bracketed PIVOT as an operand of UNION."""
-        if self._next.token_type not in (TokenType.PIVOT, TokenType.UNPIVOT):
-            return super()._parse_paren()
-        pivot = self._try_parse(lambda: self._parse_select(table=True, parse_set_operation=False))
-        return exp.Subquery(this=_all_of(pivot)) if pivot else super()._parse_paren()
-
-    def _parse_limit(self, *args: Any, **options: Any) -> Any:
-        """ClickHouse's `LIMIT 1 BY a LIMIT 10`."""
-        limit = super()._parse_limit(*args, **options)
-        if isinstance(limit, exp.Limit) and limit.expressions:
-            limit.set("overall", super()._parse_limit())
-        return limit
-
-    def _parse_window(self, this: Any, *args: Any, **options: Any) -> Any:
-        if isinstance(this, exp.Anonymous) and this.name.upper() == "NTH_VALUE":
-            _ = self._match_text_seq("FROM", "FIRST") or self._match_text_seq("FROM", "LAST")
-        return super()._parse_window(this, *args, **options)
-
-    def _parse_types(self, *args: Any, **options: Any) -> Any:
-        """In a CAST, SQLite takes any words as a type."""
-        in_cast = self.driver.name == "sqlite" and options.get("with_collation")
-        while in_cast and self._curr.text.isidentifier() and self._next.text.isidentifier():
-            self._advance()
-        return super()._parse_types(*args, **options)
-
-    def _parse_projections(self) -> Any:
-        """MySQL takes `SELECT SQL_NO_CACHE DISTINCT`. The checks do without that DISTINCT."""
-        if self.driver.name == "mysql" and self._match_set(self.DISTINCT_TOKENS):
-            while self._match_texts(self.OPERATION_MODIFIERS):
-                pass
-        return super()._parse_projections()
-
-    def _parse_json_column_def(self) -> Any:
-        column = super()._parse_json_column_def()
-        for event in ("EMPTY", "ERROR"):
-            if isinstance(default := self._parse_on_handling(event, "ERROR", "NULL"), exp.Expr):
-                column.append("defaults", default)
-        return column
 
     def _retreat(self, index: int) -> None:
         self.reread += self._index - index
@@ -132,16 +106,46 @@ class _Recording(_Parser):  # type: ignore[misc]
         super()._retreat(index)
 
 
+class _Deep(PrivateParser):  # type: ignore[misc]
+    """Goes on in another thread every few levels, to leave the host's recursion limit alone."""
+
+    def parse(self, *args: Any) -> Any:
+        self.depth = 0
+        with ExitStack() as stack:
+            self.threads = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(_MOST_STACKS)]
+            return super().parse(*args)
+
+    def _descend(self, parse: Any, *args: Any, **options: Any) -> Any:
+        self.depth += 1
+        try:
+            thread, level = divmod(self.depth, LEVELS_A_STACK)
+            if thread == _MOST_STACKS:
+                raise RecursionError
+            if level:
+                return parse(*args, **options)
+            return self.threads[thread].submit(parse, *args, **options).result()
+        finally:
+            self.depth -= 1
+
+    def _parse_unary(self) -> Any:
+        return self._descend(super()._parse_unary)
+
+    def _parse_select(self, *args: Any, **options: Any) -> Any:
+        return self._descend(super()._parse_select, *args, **options)
+
+
 @cache
-def parser_class(driver: Driver) -> Any:
+def parser_class(driver: Driver, deep: bool) -> Any:
     base: type[Parser] = Dialect.get_or_raise(driver.dialect).parser_class
-    functions = {name: f for name, f in base.FUNCTIONS.items() if name in _TYPED_FUNCTIONS}
     parsers = {
         name: parse
         for name, parse in base.FUNCTION_PARSERS.items()
-        if "FUNCTIONS" not in parse.__code__.co_names  # those build on one left out above
+        if "FUNCTIONS" not in parse.__code__.co_names  # those build on one that is left out
     }
-    if driver.name == "sqlserver":
-        parsers |= dict.fromkeys(("PARSE", "TRY_PARSE"), _parse_with_culture)
-    settings = {"driver": driver, "FUNCTIONS": functions, "FUNCTION_PARSERS": parsers}
-    return type("RecordingParser", (_Recording, base), settings)
+    settings = {
+        "driver": driver,
+        "FUNCTIONS": {name: f for name, f in base.FUNCTIONS.items() if name in _TYPED_FUNCTIONS},
+        "FUNCTION_PARSERS": parsers | function_parsers(driver),
+        "ARRAY_CONSTRUCTORS": {"ARRAY": exp.Array},  # with LIST, `list(email)[1]` loses its email
+    }
+    return type("ThothParser", (_Deep, _Faithful, base) if deep else (_Faithful, base), settings)

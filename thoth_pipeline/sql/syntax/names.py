@@ -2,14 +2,14 @@
 
 import re
 import string
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from sqlglot import exp
 
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.project.drivers import Driver
 
+_ATOMS = {exp.Identifier, exp.Literal, type(None), bool, str}
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 # Words that sqlglot reads as columns: date parts, as in DATEDIFF(day, a, b), and niladic functions.
 _KEYWORD = re.compile(
@@ -20,7 +20,10 @@ _KEYWORD = re.compile(
 _HAS_DATE_PARTS = ("bigquery", "clickhouse", "mysql", "snowflake", "sqlserver")
 _NILADIC = {"user", "current_role", "current_schema", "current_catalog", "session_user", "sysdate"}
 _SQLITE_ROW_IDS = ("rowid", "_rowid_", "oid")
-_ROW_IDS = {*_SQLITE_ROW_IDS, "ctid", "tableoid", "xmin", "_partitiontime", "_table_suffix"}
+_ROW_IDS = {
+    *(*_SQLITE_ROW_IDS, "ctid", "tableoid", "xmin", "xmax"),
+    *("_partitiontime", "_partitiondate", "_table_suffix"),
+}
 
 
 def _ascii_lower(name: str) -> str:
@@ -57,7 +60,9 @@ def is_no_column(node: exp.Column, driver: Driver) -> bool:
         return True
     if driver.name in _HAS_DATE_PARTS and _KEYWORD.fullmatch(name):
         return isinstance(node.parent, exp.Anonymous) and not node.table
-    return driver.name == "sqlite" and is_quoted_operand(node)
+    # A format or a separator in double quotes, as in strftime("%Y", day).
+    is_wordless = not node.table and not re.search(r"(?<!%)[^\W\d]", name)
+    return driver.name == "sqlite" and (is_wordless or is_quoted_operand(node))
 
 
 def is_quoted_operand(node: exp.Expr) -> bool:
@@ -75,14 +80,6 @@ def row_id_names(table: TableDetails, driver: Driver) -> dict[str, int]:
     return dict.fromkeys(_SQLITE_ROW_IDS, keyed[0]) if is_row_id else {}
 
 
-class Reference(NamedTuple):
-    """A name that stands for rows."""
-
-    node: exp.Table | exp.Column
-    parts: tuple[str, ...]
-    cte: exp.CTE | None
-
-
 class _Visible(NamedTuple):
     """The `first` so many CTEs of one WITH, and those around it."""
 
@@ -91,17 +88,27 @@ class _Visible(NamedTuple):
     outer: "_Visible | None"
 
 
-def references(tree: exp.Expr, driver: Driver) -> Iterator[Reference]:
-    """Every table name in the tree, with the CTE that it means there, if any."""
+def children(node: exp.Expr) -> list[exp.Expr]:
+    """The nodes right below it, without the names and literals that make up most of a tree."""
+    found = []
+    for value in node.args.values():
+        if type(value) is list:
+            found += [v for v in value if type(v) not in _ATOMS and isinstance(v, exp.Expr)]
+        elif type(value) not in _ATOMS and isinstance(value, exp.Expr):
+            found.append(value)
+    return found
+
+
+def ctes_meant(tree: exp.Expr, driver: Driver) -> dict[int, exp.CTE]:
+    """By a node's id, the CTE that each table name means there, if it means one."""
+    meant = {}
     stack: list[tuple[exp.Expr, _Visible | None]] = [(tree, None)]
     while stack:
         node, visible = stack.pop()
-        if isinstance(node, (exp.Table, exp.Column)) and names_rows(node, driver):
-            parts = tuple(spelling(part, driver) for part in node.parts)
-            cte = _find(stored_key(parts[0], driver), visible) if len(parts) == 1 else None
-            yield Reference(node, parts, cte)
-        if isinstance(node, (exp.Column, exp.Identifier, exp.Literal, exp.TableAlias)):
-            continue
+        if visible and names_rows(node, driver):
+            first, *more = name_parts(node, driver)
+            if not more and (cte := _find(stored_key(first, driver), visible)):
+                meant[id(node)] = cte
         if clause := node.args.get("with_"):
             ctes = {
                 key(cte.args["alias"].this, driver): (at, cte)
@@ -111,14 +118,21 @@ def references(tree: exp.Expr, driver: Driver) -> Iterator[Reference]:
             for at in range(len(clause.expressions)):
                 stack += _bodies(clause, _Visible(ctes, at, visible), driver)
             visible = _Visible(ctes, len(clause.expressions), visible)
-        stack += [(c, visible) for c in node.iter_expressions(reverse=True) if c is not clause]
+        stack += [(each, visible) for each in children(node) if each is not clause]
+    return meant
 
 
-def names_rows(node: exp.Table | exp.Column, driver: Driver) -> bool:
+def name_parts(node: exp.Table | exp.Column, driver: Driver) -> tuple[str, ...]:
+    return tuple(spelling(part, driver) for part in node.parts)
+
+
+def names_rows(node: exp.Expr, driver: Driver) -> TypeGuard[exp.Table | exp.Column]:
     """A table in FROM, or the `t` of `x IN t`."""
     if isinstance(node, exp.Table):
         return isinstance(node.this, exp.Identifier | exp.Dot)
-    if not isinstance(node.parent, exp.In) or driver.name not in ("sqlite", "clickhouse"):
+    if driver.name not in ("sqlite", "clickhouse") or not isinstance(node, exp.Column):
+        return False
+    if not isinstance(node.parent, exp.In):
         return False
     bracketed = node.arg_key == "expressions" and len(node.parent.expressions) == 1
     return node.arg_key == "field" or (bracketed and driver.name == "clickhouse")

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import sys
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,23 +11,19 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.sql.syntax.grammar import parser_class
+from thoth_pipeline.sql.syntax.grammar import LEVELS_A_STACK, parser_class
+from thoth_pipeline.sql.syntax.tokens import for_parser
 
 MAX_CHARACTERS = 250_000
 MAX_NESTING = 64
-_FRAMES = 5_000  # sqlglot descends about 40 Python frames for each level of nesting
 
 _QUERY_STARTS = {
     *("SELECT", "WITH", "VALUES", "TABLE", "FROM", "("),
-    *("PIVOT", "PIVOT_WIDER", "UNPIVOT", "DESCRIBE", "DESC", "SUMMARIZE", "SHOW"),
+    *("PIVOT", "PIVOT_WIDER", "UNPIVOT", "PIVOT_LONGER"),
+    *("DESCRIBE", "DESC", "SUMMARIZE", "SHOW"),
 }
 _OPENING = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE}
 _CLOSING = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType.END}
-# Built-in comparisons that sqlglot splits into several tokens.
-_COMPARISONS = {
-    "postgres": re.compile(r"<<=|>>=|~=|~[<>]=?~"),
-    "sqlserver": re.compile("![<>]"),
-}
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")
 # ANALYZE, which runs the query, is not among the options.
@@ -68,7 +63,6 @@ def parse_statement(sql: str, driver: Driver) -> Statement:
         raise NotReadOnly(f"The SQL is longer than the limit of {MAX_CHARACTERS:,} characters.")
     if _NOT_TEXT.search(sql):
         raise NotReadOnly("The SQL holds a NUL or a broken character. Save it as UTF-8.")
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     sql = sql.removeprefix("\ufeff")
     dialect = Dialect.get_or_raise(driver.dialect)
     try:
@@ -76,10 +70,11 @@ def parse_statement(sql: str, driver: Driver) -> Statement:
         every_token = dialect.tokenize(sql)
         if driver.name == "mysql":
             _refuse_live_comments(sql, every_token)
-        tokens = _with_whole_operators(_one_statement(every_token), sql, driver)
-        _limit_nesting(tokens)
-        parser = parser_class(driver)(dialect=dialect)
-        (tree,) = parser.parse(tokens, sql)
+        typed = _one_statement(every_token)
+        spelled = _spelled(sql, typed, driver)
+        tokens = for_parser(typed, sql, driver)
+        parser = parser_class(driver, _nesting(tokens) > LEVELS_A_STACK)(dialect=dialect)
+        tree = parser.parse(tokens, sql)
     except NotReadOnly:
         raise
     except RecursionError:
@@ -88,7 +83,7 @@ def parse_statement(sql: str, driver: Driver) -> Statement:
         raise NotReadOnly(f"It cannot be parsed as {driver.name} SQL{_place(error)}.") from None
     if explain:
         tree = exp.Describe(this=tree, style="EXPLAIN")
-    return Statement(explain + _spelled(sql, tokens, driver), tree, tokens, sorted(parser.calls))
+    return Statement(explain + spelled, tree, tokens, sorted(parser.calls))
 
 
 def _without_explain(sql: str, dialect: Dialect, driver: Driver) -> tuple[str, str]:
@@ -123,31 +118,17 @@ def _one_statement(tokens: list[Token]) -> list[Token]:
     return tokens[inside[0] : inside[-1] + 1]
 
 
-def _with_whole_operators(tokens: list[Token], sql: str, driver: Driver) -> list[Token]:
-    """The checks take each of them as `<`. The engine gets it as typed."""
-    pattern = _COMPARISONS.get(driver.name)
-    if not pattern or not pattern.search(sql):
-        return tokens
-    kept: list[Token] = []
-    ends = {token.end for token in tokens}
-    for token in tokens:
-        if kept and token.end <= kept[-1].end:
-            continue
-        if (match := pattern.match(sql, token.start)) and match.end() - 1 in ends:
-            token.token_type, token.text, token.end = TokenType.LT, match[0], match.end() - 1
-        kept.append(token)
-    return kept
-
-
-def _limit_nesting(tokens: list[Token]) -> None:
-    depth = 0
+def _nesting(tokens: list[Token]) -> int:
+    depth = deepest = 0
     for token in tokens:
         if token.token_type in _OPENING:
             depth += 1
-            if depth > MAX_NESTING:
-                raise NotReadOnly(f"The SQL is nested deeper than the limit of {MAX_NESTING}.")
+            deepest = max(deepest, depth)
         elif token.token_type in _CLOSING and depth:
             depth -= 1
+    if deepest > MAX_NESTING:
+        raise NotReadOnly(f"The SQL is nested deeper than the limit of {MAX_NESTING}.")
+    return deepest
 
 
 def _refuse_live_comments(sql: str, tokens: list[Token]) -> None:
@@ -163,9 +144,10 @@ def _spelled(sql: str, tokens: list[Token], driver: Driver) -> str:
     pieces, copied = [], tokens[0].start
     for before, token in pairwise(tokens):
         gap = before.end + 1
-        if gap == token.start and sql.startswith(openers, before.end):
-            raise NotReadOnly(f"Put a space before the comment on line {token.line}.")
-        if _NOT_SPACE.search(sql, gap, token.start):
+        if gap == token.start:
+            if sql.startswith(openers, before.end):
+                raise NotReadOnly(f"Put a space before the comment on line {token.line}.")
+        elif sql[gap : token.start].strip(" \t\r\n"):
             pieces += [sql[copied:gap], _NOT_SPACE.sub(" ", sql[gap : token.start])]
             copied = token.start
     return "".join([*pieces, sql[copied : tokens[-1].end + 1]])

@@ -34,9 +34,12 @@ def renamed(relation: Relation, node: exp.Expr, driver: Driver) -> Relation:
 class FromClause:
     def __init__(self, scope: Scope, values: Values) -> None:
         self.scope, self.values, self.driver = scope, values, values.driver
+        self._conditions: list[exp.Expr] = []
 
     def add(self, first: exp.Expr, joins: Sequence[exp.Join] = ()) -> None:
         self.scope.star = self._joined(first, joins, None)
+        for condition in self._conditions:
+            self.scope.use(self.values.of(condition, self.scope))
 
     def _joined(
         self, first: exp.Expr, joins: Sequence[exp.Join], under: exp.Join | None
@@ -58,7 +61,10 @@ class FromClause:
             names = [each.field.key for each in left if each.field.key in theirs]
         star = self.scope.star = self._share(names, left, right, join) if names else left + right
         for condition in filter(None, (join.args.get("on"), join.args.get("match_condition"))):
-            self.scope.use(self.values.of(condition, self.scope))
+            if self.driver.name == "sqlite":  # whose ON may name a table that is joined later
+                self._conditions.append(condition)
+            else:
+                self.scope.use(self.values.of(condition, self.scope))
         if pivots := join.args.get("pivots"):
             unknown = Relation([wide_field(self.values.untraced("a PIVOT of a join"))])
             self.scope.bindings, self.scope.shared = [], {}
@@ -80,6 +86,9 @@ class FromClause:
             value = both if join.side == "FULL" else field.value
             shared[name] = Visible(Field(name if field.wide else field.name, name, value), meaning)
         self.scope.shared |= shared
+        if alias := join.args.get("using_alias"):
+            relation = Relation([each.field for each in shared.values()])
+            self.scope.using_aliases.append(Binding(key(alias, self.driver), relation, join))
         right = [each for each in right if each.field.key not in shared]
         if self.driver.name in _USING_KEEPS_ORDER:
             return [*(shared.get(each.field.key, each) for each in left), *right]
@@ -103,12 +112,13 @@ class FromClause:
         if isinstance(node, exp.Final):
             node = node.this
         if isinstance(node, exp.Subquery) and _is_nested_join(node.this):
-            columns = self._joined(node.this, (), join)
             if not node.alias and not node.args.get("pivots"):
-                return columns
-            inner = {each.meaning.binding for each in columns if isinstance(each.meaning, Slot)}
-            self.scope.bindings = [each for each in self.scope.bindings if each not in inner]
-            relation = Relation([each.field for each in columns], rows="series")
+                return self._joined(node.this, (), join)
+            inner = Scope(node, self.scope)
+            FromClause(inner, self.values).add(node.this)
+            inner.outputs = inner.star
+            fields = [each.field for each in inner.star]
+            relation = Relation(fields, frozenset(inner.uses), scope=inner)
         else:
             relation = self._relation(node)
         relation = renamed(relation, node, self.driver)

@@ -12,6 +12,11 @@ from thoth_pipeline.sql.tracing.values import Values
 # What passes on the name of the expression inside it.
 _NAMELESS = (exp.Paren, exp.Cast, exp.Collate)
 _NAMELESS_ON_POSTGRES = (*_NAMELESS, exp.Window, exp.Filter, exp.WithinGroup, exp.Bracket)
+_POSTGRES_NAMES: dict[type[exp.Expr], str] = {
+    exp.GroupConcat: "string_agg",
+    exp.StrPosition: "position",
+    exp.Trim: "btrim",
+}
 _SPREADING = ("unnest", "unlist", "untuple", "explode")
 
 
@@ -28,7 +33,7 @@ def expand(item: exp.Expr, scope: Scope, values: Values) -> list[Visible]:
     name_key = key(name, values.driver) if name else ""
     is_alias = isinstance(item, exp.Alias) and scope.aliases.get(name_key) is item.this
     value = values.aliased(name_key, scope) if is_alias else values.of(item, scope)
-    shown = name.name if name else item.sql(values.driver.dialect)
+    shown = name.name if name else item.meta.get("text") or item.sql(values.driver.dialect)
     return [Visible(Field(shown, name_key, value, _spreads(item, values)), item.unalias())]
 
 
@@ -59,10 +64,11 @@ def _name(item: exp.Expr, driver: Driver) -> exp.Expr | None:
         return None
     if isinstance(item, exp.Query) and item.selects:
         return _name(item.selects[0], driver)
-    if isinstance(item, exp.Case):
-        return _name(item.args.get("default") or exp.null(), driver)
-    is_call = isinstance(item, exp.Anonymous | exp.AggFunc | exp.Array | exp.Extract)
-    return exp.Identifier(this=function_name(item)) if is_call else None  # type: ignore[arg-type]
+    if isinstance(item, exp.Case) and (default := item.args.get("default")):
+        return _name(default, driver) or exp.Identifier(this="case")
+    if not isinstance(item, exp.Func) or isinstance(item, exp.Binary):
+        return None
+    return exp.Identifier(this=_POSTGRES_NAMES.get(type(item)) or function_name(item))
 
 
 def _spreads(item: exp.Expr, values: Values) -> bool:

@@ -34,7 +34,7 @@ def pivoted(pivot: exp.Expr, scope: Scope, values: Values) -> Relation:
             )
         return Relation(kept + made, frozenset(scope.uses))
     scope.use(merge(each.value for each in kept))
-    return Relation(kept + made, frozenset(scope.uses), rows="series")
+    return Relation(kept + made, frozenset(scope.uses), keys=[range(len(kept))])
 
 
 def _pivot(pivot: exp.Expr, scope: Scope, values: Values) -> list[Field]:

@@ -90,20 +90,26 @@ class Relation:
     scope: "Scope | None" = None
     """The SELECT that made it."""
     arms: "tuple[Relation, ...]" = ()
-    """The operands of the set operation that made it."""
-    rows: Literal["any", "distinct", "series"] = "any"
-    """Without a table or a scope, what is taken to be unique: nothing, a row, or each column."""
+    """The operands of the set operation that made it, as far as their rows reach it."""
+    rows: Literal["any", "distinct", "series", "previous"] = "any"
+    """Without a table or a scope, what is taken to be unique: nothing, a row, or each column.
+
+    `previous` marks a recursive CTE as its own step sees it.
+    """
     keys: Sequence[Sequence[int]] = ()
-    """Of rows that are written out in the query: the positions that tell them apart."""
+    """Of a pivot, or of rows written out in the query: the positions that tell them apart."""
     synonyms: Mapping[str, int] = field(default_factory=dict)
     """Further names for some positions, such as `rowid`."""
 
     @cached_property
     def positions(self) -> dict[str, list[int]]:
-        """By key. An expression without an alias goes by its text, as in `"count(*)"`."""
-        positions = defaultdict(list)
+        """By key. An output without an alias goes by its text, and a second `id` by `id_1` too."""
+        positions: dict[str, list[int]] = defaultdict(list)
         for at, each in enumerate(self.fields):
-            positions[each.key or each.name.lower()].append(at)
+            name = each.key or each.name.lower()
+            if earlier := positions[name]:
+                positions[f"{name}_{len(earlier)}"].append(at)
+            earlier.append(at)
         return {name: [at] for name, at in self.synonyms.items()} | positions
 
     @cached_property
@@ -174,6 +180,8 @@ class Scope:
     star: list[Visible] = field(default_factory=list)
     shared: dict[str, Visible] = field(default_factory=dict)
     """The columns that USING or NATURAL made one."""
+    using_aliases: list[Binding] = field(default_factory=list)
+    """The `j` of `USING (a) AS j`, which names columns and adds no rows."""
     equated: list[tuple[Slot, Slot]] = field(default_factory=list)
     """The pairs that USING or NATURAL compare, left then right."""
     aliases: dict[str, exp.Expr] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """Columns chosen by position or by name: `#2`, DuckDB's `COLUMNS('_id$')` and `* LIKE '%_id'`."""
 
 import re
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from sqlglot import exp
@@ -12,6 +13,13 @@ NAME_TESTS = (exp.Like, exp.ILike, exp.Glob, exp.RegexpFullMatch)
 _PLAIN_PATTERN = re.compile(
     r"(?!.*(\)[*+?]|\(\?|\[:|\\[^.dw_]|\{))[^*+?]*([*+?][^*+?]*){0,4}", re.S
 )
+_COMPARISONS: dict[str, Callable[[str, str], bool]] = {
+    **dict.fromkeys(("eq", "in"), str.__eq__),
+    **dict.fromkeys(("starts_with", "prefix"), str.startswith),
+    **dict.fromkeys(("ends_with", "suffix"), str.endswith),
+    "neq": str.__ne__,
+    "contains": str.__contains__,
+}
 _LIKE_AS_GLOB = str.maketrans({"%": "*", "_": "?", "*": "[*]", "?": "[?]", "[": "[[]"})
 
 
@@ -35,11 +43,30 @@ def _passes(name: str, choice: exp.Expr) -> bool | None:
         return name.lower() in (each.name.lower() for each in choice.expressions)
     if choice.is_string:
         return _matches(choice.name, name)
-    test = choice.this if isinstance(choice, exp.Lambda) else choice
-    if not isinstance(test, NAME_TESTS) or not test.expression.is_string:
+    return _meets(name, choice.this if isinstance(choice, exp.Lambda) else choice)
+
+
+def _meets(name: str, test: exp.Expr) -> bool | None:
+    """A lambda's body, or a star's own test."""
+    if isinstance(test, exp.Paren | exp.Not | exp.And | exp.Or):
+        parts = [_meets(name, each) for each in test.iter_expressions()]
+        met = all(parts) if isinstance(test, exp.And) else any(parts)
+        return None if None in parts else met != isinstance(test, exp.Not)
+    if isinstance(test, exp.Dot) and isinstance(test.expression, exp.Anonymous):
+        kind, operands = test.expression.name, [test.this, *test.expression.expressions]
+    else:
+        kind = test.name if isinstance(test, exp.Anonymous) else test.key
+        operands = list(test.iter_expressions())
+    subject, *texts = operands or [test]
+    is_name = isinstance(subject, exp.Identifier) or subject.is_star
+    if not is_name or not texts or not all(each.is_string for each in texts):
         return None
-    if not (isinstance(test.this, exp.Identifier) or test.this.is_star):
-        return None
+    if compare := _COMPARISONS.get(kind.lower()):
+        return any(compare(name, each.name) for each in texts) != bool(test.args.get("negate"))
+    return _is_like(name, test) if isinstance(test, NAME_TESTS) else None
+
+
+def _is_like(name: str, test: exp.Expr) -> bool | None:
     pattern = test.expression.name
     if isinstance(test, exp.RegexpFullMatch):
         return _matches(f"^({pattern})$", name)

@@ -9,7 +9,14 @@ from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.project.errors import did_you_mean
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.syntax.functions import builtins
-from thoth_pipeline.sql.syntax.names import key, references, row_id_names, stored_key
+from thoth_pipeline.sql.syntax.names import (
+    ctes_meant,
+    key,
+    name_parts,
+    names_rows,
+    row_id_names,
+    stored_key,
+)
 from thoth_pipeline.sql.tracing.from_clause import FromClause, renamed
 from thoth_pipeline.sql.tracing.outputs import expand, output_meant
 from thoth_pipeline.sql.tracing.pivots import pivoted
@@ -41,12 +48,12 @@ class TooLarge(Exception):
 
 
 class Tracer:
-    def __init__(self, tree: exp.Expr, schema: Schema) -> None:
+    def __init__(self, schema: Schema) -> None:
         self.schema, self.driver = schema, schema.driver
         self.values = Values(self.driver, self.query)
         self.scopes: dict[int, Scope] = {}
         self.tables: dict[TableRef, TableDetails] = {}
-        self._references = {id(each.node): each for each in references(tree, self.driver)}
+        self._cte_meant: dict[int, exp.CTE] = {}
         self._by_name: dict[tuple[str, ...], Relation] = {}
         self._ctes: dict[int, Relation] = {}
         self._cte_scopes: dict[int, Scope | None] = {}
@@ -57,7 +64,7 @@ class Tracer:
         outer = self._with(node, outer)
         if isinstance(node, exp.Select):
             return self._select(node, outer)
-        if id(node) in self._references:
+        if names_rows(node, self.driver):
             return self._named(node)
         if isinstance(node, exp.SetOperation):
             relation = self._set_operation(node, outer)
@@ -87,7 +94,10 @@ class Tracer:
         return Value(read, read, traced=not self.values.findings)
 
     def _with(self, node: exp.Expr, outer: Scope | None) -> Scope | None:
-        ctes = node.args["with_"].expressions if node.args.get("with_") else []
+        if not node.args.get("with_"):
+            return outer
+        self._cte_meant |= ctes_meant(node, self.driver)
+        ctes = node.args["with_"].expressions
         tables = [cte for cte in ctes if not cte.args.get("scalar")]
         inner = outer
         if len(tables) < len(ctes):  # ClickHouse's WITH 50 AS big
@@ -108,26 +118,27 @@ class Tracer:
         if id(cte) in self._ctes:
             self._recursed.add(id(cte))
             return self._ctes[id(cte)]
-        relation, seen = Relation([wide_field(CONSTANT)], rows="series"), None
+        relation, seen = Relation([wide_field(CONSTANT)]), None
         self._recursed.discard(id(cte))
         while seen != (relation.fields, relation.uses):
             seen = (relation.fields, relation.uses)
-            self._ctes[id(cte)] = relation
+            self._ctes[id(cte)] = Relation(*seen, rows="previous")
             relation = renamed(self.query(cte.this, self._cte_scopes[id(cte)]), cte, self.driver)
             if id(cte) not in self._recursed:
                 break
-            relation = Relation(relation.fields, relation.uses, rows="series")
         if cte.parent and cte.parent.args.get("search"):  # SEARCH and CYCLE add columns of paths
             relation = replace(relation, fields=[*relation.fields, wide_field(relation.row)])
         self._ctes[id(cte)] = relation
         return relation
 
-    def _named(self, node: exp.Expr) -> Relation:
-        _, parts, cte = self._references[id(node)]
-        if cte is not None:
+    def _named(self, node: exp.Table | exp.Column) -> Relation:
+        if cte := self._cte_meant.get(id(node)):
             return self._cte(cte)
+        parts = name_parts(node, self.driver)
         if parts not in self._by_name:
-            table = self.schema.find_table(parts)
+            # These engines reach no database but the one that they are connected to.
+            is_full = len(parts) == 3 and self.driver.name in ("duckdb", "postgres")
+            table = self.schema.find_table(parts[1:] if is_full else parts)
             self._by_name[parts] = self._table(table) if table else self._unknown(".".join(parts))
         return self._by_name[parts]
 
@@ -174,9 +185,8 @@ class Tracer:
     def _anchor(self, cte: exp.CTE, first_arm: Relation) -> None:
         """A recursive CTE's columns start as those of its first arm."""
         if self._ctes[id(cte)].fields == [wide_field(CONSTANT)]:
-            self._ctes[id(cte)] = Relation(
-                renamed(first_arm, cte, self.driver).fields, rows="series"
-            )
+            fields = renamed(first_arm, cte, self.driver).fields
+            self._ctes[id(cte)] = Relation(fields, rows="previous")
 
     def _ordered(self, node: exp.Expr, relation: Relation, outer: Scope | None) -> Relation:
         """ORDER BY after a set operation or a parenthesis, where only the outputs are in sight."""
@@ -225,10 +235,11 @@ class Tracer:
         on = distinct.args.get("on") if distinct else None
         keys = [ordered.this for ordered in order.expressions] if order else []
         for each in [*keys, *(on.expressions if on else ())]:
-            name = each.this if isinstance(each, exp.Column) and not each.table else each
-            self._key(each, name, scope)
+            self._key(each, each.this if _is_bare(each) else each, scope)
         for each in group.iter_expressions() if group else ():
-            self._key(each, each, scope)
+            # Here a table's column comes before an output of its name.
+            is_output = _is_bare(each) and not self.values.lookup([each.this], scope)
+            self._key(each, each.this if is_output else each, scope)
         if distinct and not on:
             scope.use(merge(each.field.value for each in scope.outputs))
         if group and group.args.get("all"):
@@ -241,6 +252,10 @@ class Tracer:
         scope.use(output.field.value if output else self.values.of(node, scope))
         if output and output.meaning is not None and output.meaning is not node:
             self.values.meanings[id(node)] = output.meaning
+
+
+def _is_bare(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Column) and not node.table
 
 
 def _written_keys(rows: list[list[exp.Expr]]) -> list[list[int]]:

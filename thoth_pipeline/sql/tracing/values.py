@@ -73,10 +73,10 @@ class Values:
         return merge(self.of(node, scope) for node in nodes)
 
     def _leaf(self, node: exp.Expr, scope: Scope) -> Value | None:
-        if isinstance(node, exp.Literal | exp.Identifier | exp.DataType):
-            return CONSTANT
         if isinstance(node, exp.Column):
             return self._column(node, scope)
+        if isinstance(node, exp.Literal | exp.Identifier | exp.DataType):
+            return CONSTANT
         if id(node) in self.pinned:
             return self.pinned[id(node)]
         positional = isinstance(node, exp.Parameter) and self.driver.name == "snowflake"
@@ -116,7 +116,7 @@ class Values:
             return merge([self._all(body, inner), self.of(node.args["iterator"], scope)])
         if isinstance(node, exp.Lambda):  # or `column -> 'key'`, which sqlglot cannot tell from one
             named = {each.name for each in node.this.find_all(exp.Identifier)}
-            operands = [self._lookup([p], scope) for p in node.expressions if p.name not in named]
+            operands = [self.lookup([p], scope) for p in node.expressions if p.name not in named]
             return merge([self.of(node.this, scope), *(c.field.value for c in operands if c)])
         return None
 
@@ -148,24 +148,24 @@ class Values:
         if isinstance(right, exp.Func):
             parts = list(left.flatten()) if isinstance(left, exp.Dot) else [left]
             if all(isinstance(part, exp.Identifier) for part in parts):
-                receiver = self._lookup(parts, scope)  # None where it is the function's schema
+                receiver = self.lookup(parts, scope)  # None where it is the function's schema
                 return merge([self.of(right, scope), (receiver or _nameless(CONSTANT)).field.value])
         elif left.is_string:  # SQLite reads 'c'.email as c.email
             return self.untraced("a table name in single quotes")
         elif isinstance(left, exp.Column) and not left.table and isinstance(right, exp.Identifier):
-            row = self._lookup(left.parts, scope, rows=False) is None
-            if row and (found := self._lookup([left.this, right], scope)):
+            row = self.lookup(left.parts, scope, rows=False) is None
+            if row and (found := self.lookup([left.this, right], scope)):
                 return found.field.value
         return self.of(left, scope) if isinstance(right, exp.Star) else None
 
     def _column(self, node: exp.Column, scope: Scope) -> Value:
         if names_rows(node, self.driver):
-            constant = self._lookup(node.parts, scope, rows=False)
+            constant = self.lookup(node.parts, scope, rows=False)
             return constant.field.value if constant else self.query(node, scope).row
         if not isinstance(node.this, exp.Identifier):  # t.* or t.$1
             replaced = self._all(list(node.this.find_all(exp.Alias)), scope)
             return merge([replaced, *(each.field.value for each in self.qualified(node, scope))])
-        if found := self._lookup(node.parts, scope):
+        if found := self.lookup(node.parts, scope):
             if found.meaning is not None:
                 self.meanings[id(node)] = found.meaning
             return found.field.value
@@ -177,7 +177,7 @@ class Values:
         for level in _levels(scope):
             if bindings := self._bindings(parts, level):
                 return [column for binding in bindings for column in binding.columns()]
-        struct = self._lookup(parts, scope)
+        struct = self.lookup(parts, scope)
         value = struct.field.value if struct else self.unknown(star, scope)
         return [Visible(Field("*", "", value, wide=True))]
 
@@ -191,10 +191,12 @@ class Values:
         names = closest(node.name, dict.fromkeys(known.values()))
         hints = [full for name in names for full in known if known[full] == name][:3]
         message = f"Unknown column {node.sql(self.driver.dialect)}.{did_you_mean(hints)}"
+        if isinstance(node, exp.Column) and not node.table and node.this.args.get("quoted"):
+            message += " Text goes in single quotes."
         self.findings[Finding("unknown_column", "error", message)] = None
         return UNTRACED
 
-    def _lookup(self, parts: Sequence[exp.Expr], scope: Scope, rows: bool = True) -> Visible | None:
+    def lookup(self, parts: Sequence[exp.Expr], scope: Scope, rows: bool = True) -> Visible | None:
         """The innermost certain match, merged with whatever may hide it on the way there."""
         possible: list[Visible] = []
         name = key(parts[0], self.driver)
@@ -232,7 +234,7 @@ class Values:
 
     def _bindings(self, parts: Sequence[exp.Expr], scope: Scope) -> list[Binding]:
         name = key(parts[-1], self.driver)
-        found = [each for each in scope.bindings if each.key == name]
+        found = [each for each in scope.bindings + scope.using_aliases if each.key == name]
         if len(parts) == 1:
             return found
         schemas = ("", parts[-2].name.lower())
