@@ -111,13 +111,16 @@ def time_dialog(up, path):
         "shows all again": ("#columns [type=search]", "", "#columns .list > p[hidden]"),
         "counts a tick": ("#columns .list input", None, "#columns"),
     }
-    measured = {name: [] for name in steps}
+    measured, loads = {name: [] for name in steps}, []
     with chromium() as browser, signed_in(browser, up) as tab:
-        tab.goto(path)
+        tab.add_init_script('document.addEventListener("opened", () => at = performance.now())')
         for _ in range(7):
+            tab.goto(path)
+            loads.append(tab.wait_for_function("() => window.at").json_value())
             for name, step in steps.items():
                 measured[name].append(tab.evaluate(TIMED, list(step)))
             tab.keyboard.press("Escape")
+    report("in Chromium, a session from its address: median", statistics.median(loads), "ms")
     for name, durations in measured.items():
         what = f"in Chromium, the dialog of {COLUMNS:,} columns {name}: median"
         report(what, statistics.median(durations), "ms")
