@@ -7,6 +7,7 @@ from thoth_pipeline.authoring.check import check_knowledge
 from thoth_pipeline.authoring.descriptions import set_description
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.ingest.pipeline import scan_connection
+from thoth_pipeline.scan.store import list_scans
 
 NAMING = {
     "dotted": "`products.stock`",
@@ -57,6 +58,13 @@ def test_a_bare_column_belongs_to_the_tables_that_its_page_names(project, put):
         put(f"wiki/global/about-{table}.md", f"---\ntables: {table}\n---\nRead `note`.")
     migrate(project, "ALTER TABLE payments DROP COLUMN note")
     assert broken(project) == {"wiki/global/about-payments.md"}
+
+
+def test_a_damaged_older_scan_does_not_stop_the_check(project, put):
+    put("wiki/global/states.md", "An order may be `lost`.")
+    migrate(project, "DROP TABLE payments")
+    next(list_scans(project, "shop")[0].folder.glob("tables/*")).write_text("{")
+    assert check_knowledge(project, "shop") == []
 
 
 def test_a_page_called_after_a_dropped_table_does_not_hide_it(project, put):

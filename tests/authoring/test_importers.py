@@ -1,10 +1,12 @@
 import shutil
 import subprocess
+import unicodedata
 from pathlib import Path
 
 import psycopg
 import pytest
 
+from tests.catalog.scans import add_scan, scanned_project, table, write
 from tests.support.postgres import create_database, postgres_programs, postgres_server
 from tests.support.projects import SHOP, require, run_script, write_project
 from thoth_pipeline.authoring.check import check_knowledge
@@ -17,6 +19,7 @@ from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.knowledge.files import imports_dir
 from thoth_pipeline.knowledge.hints import load_hints
 from thoth_pipeline.knowledge.wiki import list_pages, read_page
+from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.project.errors import Refused, ThothError
 
 DICTIONARIES = {
@@ -102,6 +105,27 @@ def test_history_counts_joins_and_tables_and_keeps_no_literal(project, put):
     (stored,) = imports_dir(project, "shop").iterdir()
     assert "seeded" not in stored.read_text() + str(report)
     assert "broken.sql" in report.notes[0]
+
+
+def test_history_that_cannot_be_read_is_refused_with_the_cause(project, put):
+    put("log/a.sql", "SELECT * FROM orders".encode("utf-16"))
+    with pytest.raises(Refused, match=r"a\.sql.*not UTF-8"):
+        import_history(project, "shop", project.root / "log")
+
+
+def test_history_of_sql_server_is_split_at_go(tmp_path):
+    project = write_project(tmp_path, {"db": "mssql://nobody@/db"})
+    add_scan(project, [table(TableRef("db", "dbo", "vans"))], driver="sqlserver")
+    write(project, "log/a.sql", "SELECT id FROM dbo.vans\r\nGO\r\nSELECT 1 FROM vans\r\ngo\r\n")
+    import_history(project, "db", project.root / "log")
+    assert used(project, "db") == ({}, {"vans": 2})
+
+
+def test_a_dictionary_may_encode_an_accent_another_way(tmp_path):
+    project = scanned_project(tmp_path, [table("città", "età")])
+    text = unicodedata.normalize("NFD", "table,column,description\ncittà,età,Years")
+    import_dictionary(project, "db", write(project, "d.csv", text))
+    assert open_catalog(project).column("città.età")[1].description == "Years"
 
 
 def restart_with_statistics(server):

@@ -36,6 +36,13 @@ def test_a_persons_own_file_of_descriptions_is_kept(project, put, call):
     assert list(path.parent.iterdir()) == [path]
 
 
+def test_a_description_is_removed_however_its_file_spells_the_column(project, put):
+    path = put("annotations/shop/descriptions/mine.yaml", "table: orders\ncolumns: {TOTAL: Net.}")
+    set_description(project, "shop", "orders.total", "")
+    assert described(project, "orders.total") == (None, None)
+    assert "total" not in path.read_text().lower()
+
+
 def test_one_unknown_column_refuses_the_whole_description(project, call):
     columns = {"status": "Fine.", "totl": "Wrong."}
     result = call("description_write", connectionName="shop", table="orders", columns=columns)

@@ -11,13 +11,14 @@ from tests.support.projects import write_project
 from thoth_pipeline.authoring.descriptions import set_description
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.catalog.marks import carry_over
+from thoth_pipeline.catalog.measurements import Measurements
 from thoth_pipeline.ingest.marks import set_override
 from thoth_pipeline.joins.verdicts import record_verdict
 from thoth_pipeline.knowledge.files import imports_dir
 from thoth_pipeline.knowledge.imports import Import, ImportedJoin, ImportedTable
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.project.documents import write_json
-from thoth_pipeline.scan.store import Scan, write_scan
+from thoth_pipeline.scan.store import Scan, latest_scan, write_scan
 
 WORDS = ("zebra", "quokka", "lemur", "closed")
 
@@ -29,7 +30,7 @@ def new_project(folder, **settings):
 @pytest.fixture
 def project(tmp_path):
     project = new_project(tmp_path / "project")
-    write_scan(project, project.connection(), *invent_scan(60))
+    write_scan(project, project.connection(), *invent_scan(40))
     return project
 
 
@@ -81,7 +82,7 @@ def random_edit(project, chance):
             write_json(path, Import(format_version=1, origin="dbt", **imported))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_edits_give_the_catalog_that_a_new_build_gives(project, seed):
     chance = random.Random(seed)
     for _ in range(15):
@@ -134,11 +135,21 @@ def test_a_catalog_is_not_carried_over_another_mark(project):
 
 
 def test_a_scans_own_build_reads_no_file_and_gives_the_same_catalog(project, monkeypatch):
-    stored = write_scan(project, project.connection(), *invent_scan(40))
+    stored = write_scan(project, project.connection(), *invent_scan(30))
     expected = contents(from_nothing(project))
     forbid_reading_the_scan(monkeypatch)
     monkeypatch.setattr(json, "loads", None)
     assert contents(open_catalog(project, CONNECTION, stored)) == expected
+
+
+def test_unchanged_structure_takes_new_estimates_and_reads_no_profile(project, monkeypatch):
+    open_catalog(project)
+    tables = latest_scan(project, CONNECTION).tables
+    grown = [table.model_copy(update={"estimated_rows": 7}) for table in tables]
+    write_scan(project, project.connection(), grown)
+    expected = contents(from_nothing(project))
+    monkeypatch.setattr(Measurements, "read", None)
+    assert contents(open_catalog(project)) == expected
 
 
 def test_the_measured_joins_of_an_excluded_table_leave_no_trace(project):

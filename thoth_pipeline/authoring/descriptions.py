@@ -7,10 +7,19 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.knowledge.descriptions import TableNotes, read_notes
 from thoth_pipeline.knowledge.entry import USER, fingerprint
 from thoth_pipeline.knowledge.files import descriptions_dir
-from thoth_pipeline.knowledge.rewriting import Draft, file_stem, quoted, set_text, typed_key, update
-from thoth_pipeline.knowledge.tables import Tables
+from thoth_pipeline.knowledge.rewriting import (
+    Draft,
+    Fields,
+    file_stem,
+    quoted,
+    set_text,
+    typed_key,
+    update,
+)
+from thoth_pipeline.knowledge.tables import Tables, column_named
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.names import split_name
+from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.errors import Refused, UnknownName, closest
 from thoth_pipeline.project.files import locked, read_text, write_atomically
 from thoth_pipeline.project.folder import Project
@@ -53,7 +62,7 @@ def describe(
         draft = Draft(read_text(path) if path.exists() else "")
         update(draft.fields, TableNotes, {"format_version": 1, "table": table.display})
         for column, text in by_column.items():
-            _put(draft, column, origin, text)
+            _put(draft.fields, table, column, origin, text)
         write_atomically(path, draft.text())
     return path
 
@@ -85,12 +94,11 @@ def _notes_path(project: Project, connection_name: str, table: TableDetails) -> 
     return folder / f"{stem}.yaml"
 
 
-def _put(draft: Draft, column: str | None, origin: str, text: str) -> None:
-    fields = draft.fields
+def _put(fields: Fields, table: Table, column: str | None, origin: str, text: str) -> None:
     if column is None:
         set_text(fields, typed_key(fields, TableNotes, "descriptions"), origin, text)
         return
     key = typed_key(fields, TableNotes, "columns")
     columns = fields[key] = fields.get(key) or {}
-    typed = next((each for each in columns if str(each) == column), None)
+    typed = next((each for each in columns if column_named(table, str(each)) == column), None)
     set_text(columns, quoted(column) if typed is None else typed, origin, text)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from thoth_pipeline.authoring.page_check import PageChecker, errors_in
-from thoth_pipeline.knowledge.audience import limited_audience
 from thoth_pipeline.knowledge.entry import ASSISTANT, USER
 from thoth_pipeline.knowledge.rewriting import Draft, update
 from thoth_pipeline.knowledge.wiki import (
@@ -103,8 +102,7 @@ def _existing(project: Project, key: str) -> WikiPage | None:
     if not alike and not (project.wiki_dir / name).is_symlink():
         return None
     page = wiki.items.get(alike[0]) if alike else None
-    if not limited_audience(project):
-        wiki.require_readable(key)
+    wiki.require_readable(key)
     if page is None or not page.shown(project.connections, project.connections):
         raise Refused(
             f"The key {key!r} is taken by a file that cannot be read here. Choose another."

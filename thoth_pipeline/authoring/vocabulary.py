@@ -1,29 +1,29 @@
 """Every name that a page may use for one connection."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import chain
 from pathlib import Path
 
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.knowledge.semantic_layer import read_layer
 from thoth_pipeline.knowledge.source import Source
-from thoth_pipeline.knowledge.tables import TableNames
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.names import TableRef, display_part, split_name
+from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.errors import UnknownName, closest
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import Scan, list_scans
+from thoth_pipeline.scan.drift import unlike_tables
+from thoth_pipeline.scan.store import DamagedScan, Scan, list_scans
 
 
 class Vocabulary:
     def __init__(self, project: Project, connection_name: str) -> None:
         self.catalog = open_catalog(project, connection_name)
         self.sources = read_layer(project, connection_name).by_name
-        self.allowed_functions = project.connection(
-            connection_name
-        ).settings.probe.allowed_functions
+        settings = project.connection(connection_name).settings
+        self.allowed_functions = settings.probe.allowed_functions
         self._project = project
 
     def table_in(self, parts: Sequence[str]) -> TableDetails | None:
@@ -91,17 +91,20 @@ class Vocabulary:
 
 @lru_cache(maxsize=4)
 def _lost_names(scan_folders: tuple[Path, ...]) -> dict[str, set[TableRef]]:
-    def names_in(folder: Path) -> Iterator[tuple[TableRef, set[str]]]:
-        for table in Scan(folder).read_tables(TableNames):
-            yield table.ref, {table.name, *(column.name for column in table.columns)}
-
-    *earlier, latest = scan_folders
-    now = dict(names_in(latest)) if earlier else {}
+    *earlier, latest = map(Scan, scan_folders)
     lost = defaultdict(set)
-    for ref, then in chain.from_iterable(map(names_in, earlier)):
-        for name in then - now.get(ref, set()):
-            lost[name.casefold()].add(ref)
+    for scan in earlier:
+        with suppress(DamagedScan):  # only the latest has to be whole
+            had, has = unlike_tables(scan, latest)
+            now = {table.ref: _names_in(table) for table in has}
+            for table in had:
+                for name in _names_in(table) - now.get(table.ref, set()):
+                    lost[name.casefold()].add(table.ref)
     return lost
+
+
+def _names_in(table: Table) -> set[str]:
+    return {table.name, *(column.name for column in table.columns)}
 
 
 def _members(source: Source) -> list[str]:

@@ -11,7 +11,7 @@ from thoth_pipeline.catalog.scanned import numbered_tables, write_scanned
 
 
 def build_indexes(inputs: Inputs, earlier: Mapping[Part, Index]) -> dict[Part, Index]:
-    """A small index starts from its stale file or, if that is gone, from the one in `earlier`."""
+    """Each may start from its stale file; a small one whose file is gone, from `earlier`."""
     tables = build_scanned(inputs)
     indexes: dict[Part, Index] = {"scanned": tables.index}
     writers = {"descriptions": write_descriptions, "joins": write_joins}
@@ -26,8 +26,10 @@ def build_indexes(inputs: Inputs, earlier: Mapping[Part, Index]) -> dict[Part, I
 
 
 def build_scanned(inputs: Inputs) -> ScannedTables:
-    if index := inputs.current("scanned"):
+    path, stamp = inputs.index_path("scanned"), inputs.stamps["scanned"]
+    index = Index.open(path)
+    if index and index.fits(stamp):
         return ScannedTables(index)
     tables = numbered_tables(inputs)
-    path, stamp = inputs.index_path("scanned"), inputs.stamps["scanned"]
-    return ScannedTables(Index.build(path, stamp, partial(write_scanned, inputs, tables)), tables)
+    fill = partial(write_scanned, inputs, tables, index)
+    return ScannedTables(Index.build(path, stamp, fill), tables)

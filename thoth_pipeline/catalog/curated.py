@@ -15,14 +15,14 @@ from thoth_pipeline.catalog import postings
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs
 from thoth_pipeline.catalog.ktx_joins import ktx_relationships
-from thoth_pipeline.catalog.resolve import ScannedTables, name_key
+from thoth_pipeline.catalog.resolve import ScannedTables
 from thoth_pipeline.joins.graph import effective_joins, effective_keys
 from thoth_pipeline.joins.verdicts import load_verdicts
 from thoth_pipeline.knowledge.descriptions import best_descriptions, read_notes, written_texts
 from thoth_pipeline.knowledge.entry import DATABASE
 from thoth_pipeline.knowledge.hints import load_hints
 from thoth_pipeline.knowledge.semantic_layer import unreadable_sources
-from thoth_pipeline.knowledge.tables import Tables
+from thoth_pipeline.knowledge.tables import Tables, name_key
 from thoth_pipeline.model.joins import Join, Key, Relationships
 from thoth_pipeline.model.names import TableRef, split_name
 from thoth_pipeline.model.structure import Table
@@ -112,9 +112,10 @@ def write_joins(
     for verdict in load_verdicts(inputs.project, inputs.connection.name):
         child, parent = split_name(verdict.from_table)[-1], split_name(verdict.to_table)[-1]
         stated[name_key(child)].append((parent, verdict))
-    files = file_states(inputs.profiled.folder / ENRICHMENT) if inputs.profiled else {}
-    files.pop(PROFILE, None)
-    edits = _Edits(stated, inputs.origin, scanned.index.facts["structure"], files)
+    scan = inputs.profiled
+    files = file_states(scan.folder / ENRICHMENT) if scan else {}
+    files.pop(PROFILE, None)  # which a privacy mark rewrites
+    edits = _Edits(stated, scanned.index.facts["structure"], scan and scan.sync_id, files)
     if (changed := edits.resume(earlier, db)) is None:
         db.executescript(JOINS_SCHEMA)
         changed, measured = scanned.keys(), _store_measured(inputs, scanned.numbers, db)

@@ -24,7 +24,7 @@ from thoth_pipeline.scan.store import (
     store_lock,
 )
 
-FORMAT = 8
+FORMAT = 9
 """An index in any other format is rebuilt. Raise it when the tables or the privacy rules change."""
 
 Part = Literal["scanned", "descriptions", "joins"]
@@ -40,6 +40,8 @@ class Inputs:
     """Where statistics and inferred joins come from. It may be older than `scan`."""
     origin: str
     """A stamp of which scans these are, and of which of their tables count."""
+    measured: str
+    """A stamp of the profile, and of the marks that decide what it may show."""
     stamps: dict[Part, str]
 
     @classmethod
@@ -55,8 +57,9 @@ class Inputs:
             (scan.sync_id, file_state(scan.folder / HEADER), file_state(scan.folder / "tables")),
             profiled and profiled.sync_id,
         )
-        measured = profiled and file_states(profiled.folder / ENRICHMENT)
-        scanned = _stamp(origin, measured, file_state(privacy_path(project, name)))
+        profile = profiled and (profiled.sync_id, file_states(profiled.folder / ENRICHMENT))
+        measured = _stamp(profile, file_state(privacy_path(project, name)))
+        scanned = _stamp(origin, measured)
         imports = file_states(imports_dir(project, name))
         texts = descriptions_dir(project, name), project.semantic_layer_dir(name)
         stamps: dict[Part, str] = {
@@ -64,7 +67,7 @@ class Inputs:
             "descriptions": _stamp(scanned, imports, *map(file_states, texts)),
             "joins": _stamp(scanned, imports, file_state(verdicts_path(project, name))),
         }
-        return cls(project, connection, scan, profiled, origin, stamps)
+        return cls(project, connection, scan, profiled, origin, measured, stamps)
 
     @classmethod
     @contextmanager

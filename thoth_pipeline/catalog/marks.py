@@ -42,12 +42,13 @@ def carry_over(project: Project, before: Catalog, hidden: Mapping[ColumnRef, str
         shown = {column for column in marked if overrides.get(column) is False}
         if len(marked) > 1 or marked - shown - hidden.keys() or (shown and foreign):
             return
-        fill = partial(_fill, scanned, dict.fromkeys(marked) | dict(hidden), overrides)
+        fill = partial(_fill, inputs, scanned, dict.fromkeys(marked) | dict(hidden), overrides)
         Index.build(inputs.index_path("scanned"), inputs.stamps["scanned"], fill)
         build_indexes(inputs, before.indexes)
 
 
 def _fill(
+    inputs: Inputs,
     scanned: ScannedTables,
     kinds: Mapping[ColumnRef, str | None],
     overrides: Overrides,
@@ -60,7 +61,7 @@ def _fill(
             _screen(copy, number, table, kinds, overrides)
         copy.executescript("PRAGMA temp_store = MEMORY; VACUUM")
         copy.backup(db)
-    return content_facts(db, scanned.index.facts["structure"], overrides)
+    return content_facts(inputs, scanned.index.facts["structure"], overrides, db)
 
 
 def _screen(

@@ -1,12 +1,12 @@
 """From a name as somebody typed it to the table that it means, or to the closest ones."""
 
 import json
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from thoth_pipeline.catalog.index import Index
+from thoth_pipeline.knowledge.tables import name_key
 from thoth_pipeline.model.names import TableRef, split_name
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.model.words import fold
@@ -14,11 +14,6 @@ from thoth_pipeline.project.drivers import Driver
 
 MAX_CANDIDATES = 5
 MAX_COMPARED_LENGTH = 300
-
-
-def name_key(name: str) -> str:
-    """The same for names that differ only in letter case, or in how an accent is encoded."""
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def closest_names(name: str, known: Sequence[str]) -> list[int]:

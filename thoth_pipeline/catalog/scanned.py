@@ -9,9 +9,10 @@ from itertools import accumulate
 from pydantic_core import to_json
 
 from thoth_pipeline.catalog import dictionary, postings
+from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import FORMAT, Inputs
 from thoth_pipeline.catalog.measurements import Measurements
-from thoth_pipeline.catalog.resolve import name_key
+from thoth_pipeline.knowledge.tables import name_key
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.profile.overrides import load_overrides
 from thoth_pipeline.profile.privacy import Overrides
@@ -21,11 +22,11 @@ from thoth_pipeline.scan.store import Scan, content_version
 SCHEMA = """
 CREATE TABLE tables (
     number INTEGER PRIMARY KEY, key TEXT, catalog TEXT, db TEXT, name TEXT, display TEXT,
-    measured_digest TEXT
+    estimated_rows INTEGER, measured_digest TEXT
 );
 CREATE INDEX tables_by_key ON tables (key);
 CREATE TABLE contents (
-    number INTEGER PRIMARY KEY, estimated_rows INTEGER, row_count INTEGER, exactness TEXT,
+    number INTEGER PRIMARY KEY, row_count INTEGER, exactness TEXT,
     columns BLOB, structure TEXT, statistics BLOB
 );
 """
@@ -66,49 +67,74 @@ def _read_tables(scan: Scan) -> Iterator[Table]:
 
 
 def write_scanned(
-    inputs: Inputs, tables: Mapping[int, Table], db: sqlite3.Connection
+    inputs: Inputs, tables: Mapping[int, Table], earlier: Index | None, db: sqlite3.Connection
 ) -> Mapping[str, str]:
-    scan, profiled, driver = inputs.scan, inputs.profiled, inputs.scan.driver
+    scan, profiled = inputs.scan, inputs.profiled
     overrides = load_overrides(inputs.project, inputs.connection.name, list(tables.values()))
-    measurements = Measurements(tables, overrides)
-    if profiled:
-        measurements.read(profiled)
-    structures = hashlib.sha256(f"{FORMAT} {driver.name}".encode())
-    db.executescript(SCHEMA + postings.SCHEMA + dictionary.SCHEMA)
-    for number, table in tables.items():
-        counted, measured = measurements.of_table(table), measurements.pop_columns(number)
-        # The engine's row estimate moves without anything having changed.
-        structure = table.model_dump_json(exclude={"estimated_rows"}, exclude_defaults=True)
-        structures.update(structure.encode())
-        names = name_key(table.name), table.catalog, table.db, table.name, table.ref.display(driver)
-        row = number, *names, measured_digest(counted.row_count, measured)
-        db.execute("INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        counts = table.estimated_rows, counted.row_count, counted.exactness
-        texts = to_json([column.name for column in table.columns]), structure, measured
-        db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?)", (number, *counts, *texts))
-    _add_words(db, tables)
-    dictionary.add(db, measurements.holders)
+    # The engine's row estimate moves without anything having changed.
+    structures = {
+        number: table.model_dump_json(exclude={"estimated_rows"}, exclude_defaults=True)
+        for number, table in tables.items()
+    }
+    structure = content_version([FORMAT, scan.driver.name, *structures.values()])
+    basis = {"structure": structure, "measured": inputs.measured}
+    # After a scan of structure alone that found no change.
+    if earlier and basis.items() <= earlier.facts.items():
+        earlier.copy_to(db)
+        estimates = ((table.estimated_rows, number) for number, table in tables.items())
+        db.executemany("UPDATE tables SET estimated_rows = ? WHERE number = ?", estimates)
+    else:
+        _write_tables(inputs, tables, structures, Measurements(tables, overrides), db)
     return {
         "origin": inputs.origin,
-        "driver": driver.name,
+        "driver": scan.driver.name,
         "sync_id": scan.sync_id,
         "scanned_at": scan.header.extracted_at.isoformat(),
         "profiled_at": profiled.header.extracted_at.isoformat() if profiled else "",
         "table_count": str(len(tables)),
         "column_count": str(sum(len(table.columns) for table in tables.values())),
-        **content_facts(db, structures.hexdigest(), overrides),
+        **content_facts(inputs, structure, overrides, db),
     }
+
+
+def _write_tables(
+    inputs: Inputs,
+    tables: Mapping[int, Table],
+    structures: Mapping[int, str],
+    measurements: Measurements,
+    db: sqlite3.Connection,
+) -> None:
+    if inputs.profiled:
+        measurements.read(inputs.profiled)
+    driver = inputs.scan.driver
+    db.executescript(SCHEMA + postings.SCHEMA + dictionary.SCHEMA)
+    for number, table in tables.items():
+        counted, measured = measurements.of_table(table), measurements.pop_columns(number)
+        names = name_key(table.name), table.catalog, table.db, table.name, table.ref.display(driver)
+        row = number, *names, table.estimated_rows, measured_digest(counted.row_count, measured)
+        db.execute("INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+        texts = to_json([column.name for column in table.columns]), structures[number], measured
+        counts = counted.row_count, counted.exactness
+        db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)", (number, *counts, *texts))
+    _add_words(db, tables)
+    dictionary.add(db, measurements.holders)
 
 
 def measured_digest(row_count: int | None, statistics: bytes) -> str:
     return f"{row_count} {hashlib.sha256(statistics).hexdigest()[:16]}"
 
 
-def content_facts(db: sqlite3.Connection, structure: str, overrides: Overrides) -> dict[str, str]:
+def content_facts(
+    inputs: Inputs, structure: str, overrides: Overrides, db: sqlite3.Connection
+) -> dict[str, str]:
     marks = [(t.catalog, t.db, t.name, column, mark) for (t, column), mark in overrides.items()]
     digests = db.execute("SELECT measured_digest FROM tables ORDER BY number").fetchall()
-    version = content_version([structure, digests])
-    return {"structure": structure, "overrides": to_json(marks).decode(), "version": version}
+    return {
+        "structure": structure,
+        "measured": inputs.measured,
+        "overrides": to_json(marks).decode(),
+        "version": content_version([structure, digests]),
+    }
 
 
 def _add_words(db: sqlite3.Connection, tables: Mapping[int, Table]) -> None:

@@ -58,6 +58,8 @@ def set_text(fields: Fields, key: Any, origin: str, text: str) -> None:
         texts[typed] = quoted(text)
     else:
         texts.pop(typed, None)
+    if not texts:
+        del fields[key]
 
 
 def quoted(value: Any) -> Any:

@@ -41,6 +41,7 @@ class KnowledgeHits:
 
     pages: list[PageHit]
     sources: list[SourceHit]
+    unreadable_pages: list[str]
 
 
 def search_knowledge(
@@ -49,14 +50,15 @@ def search_knowledge(
     """Within the connections named, by default all of the project's."""
     allowed = tuple(project.connections)
     wanted = tuple(name for name in allowed if connections is None or name in connections)
-    pages = _page_index(read_wiki(project), allowed, wanted).search(query, limit)
+    wiki = read_wiki(project)
+    pages = _page_index(wiki, allowed, wanted).search(query, limit)
     sources = [
         SourceHit(name, source, score)
         for name in wanted
         for source, score in _source_index(read_layer(project, name)).search(query, limit)
     ]
     sources.sort(key=lambda hit: -hit.score)
-    return KnowledgeHits([PageHit(*hit) for hit in pages], sources[:limit])
+    return KnowledgeHits([PageHit(*hit) for hit in pages], sources[:limit], [*wiki.errors.values()])
 
 
 class _Index(Generic[T]):

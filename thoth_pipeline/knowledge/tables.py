@@ -1,5 +1,6 @@
 """Finding the scanned table that a file names, for readers that run before there is a catalog."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -10,6 +11,11 @@ from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import Scan, list_scans
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ only in letter case, or in how an accent is encoded."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 class Tables:
@@ -28,7 +34,7 @@ class Tables:
     def _by_name(self) -> dict[str, list[Table]]:
         named = defaultdict(list)
         for table in self._tables:
-            named[table.name.casefold()].append(table)
+            named[name_key(table.name)].append(table)
         return named
 
     def find(self, name: str | None) -> Table | None:
@@ -48,8 +54,8 @@ class Tables:
 
         alike = [
             table
-            for table in self._by_name.get(parts[-1].casefold(), ())
-            if all(known.casefold() == given.casefold() for known, given in pairs(table))
+            for table in self._by_name.get(name_key(parts[-1]), ())
+            if all(name_key(known) == name_key(given) for known, given in pairs(table))
         ]
         exact = [table for table in alike if all(known == given for known, given in pairs(table))]
         return exact or alike
@@ -59,17 +65,13 @@ class _ColumnName(Record):
     name: str
 
 
-class TableNames(Record):
+class _TableNames(Record):
     """A table's file, read for its names alone."""
 
     catalog: str | None = None
     db: str | None = None
     name: str
     columns: tuple[_ColumnName, ...] = ()
-
-    @property
-    def ref(self) -> TableRef:
-        return TableRef(self.catalog, self.db, self.name)
 
 
 class ScannedNames:
@@ -89,7 +91,7 @@ class ScannedNames:
     @cached_property
     def _names(self) -> tuple[Tables, set[str]]:
         tables, columns = [], set[str]()
-        for each in self._scan.read_tables(TableNames) if self._scan else ():
+        for each in self._scan.read_tables(_TableNames) if self._scan else ():
             tables.append(Table(catalog=each.catalog, db=each.db, name=each.name))
             columns.update(column.name.casefold() for column in each.columns)
         return Tables(tables), columns
@@ -110,5 +112,5 @@ def column_named(table: Table, name: str) -> str | None:
     """The column's name as stored."""
     if any(column.name == name for column in table.columns):
         return name
-    alike = [c.name for c in table.columns if c.name.casefold() == name.casefold()]
+    alike = [c.name for c in table.columns if name_key(c.name) == name_key(name)]
     return alike[0] if len(alike) == 1 else None

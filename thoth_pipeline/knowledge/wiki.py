@@ -104,7 +104,7 @@ def read_wiki(project: Project) -> Contents[WikiPage]:
     wiki = read_folder(
         project.wiki_dir, MARKDOWN, lambda path: parse_page(read_text(path, MAX_PAGE_BYTES), path)
     )
-    if all(page.connections for page in wiki.items.values()):
+    if not wiki.errors and all(page.connections for page in wiki.items.values()):
         return wiki
     audience = limited_audience(project)
     return _seen_by(wiki, audience) if audience else wiki
@@ -118,7 +118,9 @@ def _seen_by(wiki: Contents[WikiPage], audience: Audience) -> Contents[WikiPage]
         return audience.may_see([*tables, *page.sl_refs], possible_names(text))
 
     pages = {name: page for name, page in wiki.items.items() if page.connections or seen(page)}
-    return replace(wiki, items=pages)
+    # Nobody knows whose an unreadable page is, so this caller learns only how many there are.
+    count = f"{len(wiki.errors):,} of the wiki's files. `tht knowledge check` says why."
+    return replace(wiki, items=pages, errors={"": count} if wiki.errors else {})
 
 
 def list_pages(project: Project, connections: Collection[str] | None = None) -> list[WikiPage]:
@@ -129,11 +131,7 @@ def list_pages(project: Project, connections: Collection[str] | None = None) -> 
 
 
 def unreadable_pages(project: Project) -> list[str]:
-    """Why each was left out. Nobody knows whose it is, so a limited caller learns only how many."""
-    errors = list(read_wiki(project).errors.values())
-    if errors and limited_audience(project):
-        return [f"{len(errors):,} of the wiki's files. `tht knowledge check` says why."]
-    return errors
+    return list(read_wiki(project).errors.values())
 
 
 def read_page(project: Project, key: str) -> WikiPage:
@@ -142,6 +140,5 @@ def read_page(project: Project, key: str) -> WikiPage:
     alike = (page for name, page in pages.items() if name.casefold() == key.casefold())
     if page := pages.get(key) or next(alike, None):
         return page
-    if not limited_audience(project):
-        read_wiki(project).require_readable(key)
+    read_wiki(project).require_readable(key)
     raise UnknownName("wiki page", key, closest(key, pages))

@@ -9,7 +9,6 @@ from thoth_pipeline.catalog import wording
 from thoth_pipeline.catalog.catalog import Catalog, Hit, open_catalog
 from thoth_pipeline.knowledge.search import PageHit, SourceHit, search_knowledge
 from thoth_pipeline.knowledge.semantic_layer import list_sources
-from thoth_pipeline.knowledge.wiki import unreadable_pages
 from thoth_pipeline.project.documents import dump_yaml
 from thoth_pipeline.project.errors import UnknownName, closest
 from thoth_pipeline.project.folder import Project
@@ -76,7 +75,7 @@ def discover_data(context: Context, arguments: DiscoverDataArguments) -> ToolRes
         "raw": {"hits": hits} if hits else None,
     }
     unreadable = [why for catalog in catalogs.values() for why in catalog.unreadable]
-    return with_unreadable(ToolResult(markdown, structured), unreadable + unreadable_pages(project))
+    return with_unreadable(ToolResult(markdown, structured), unreadable + known.unreadable_pages)
 
 
 def rank_raw(project: Project, catalog: Catalog, query: str, limit: int) -> list[Hit]:

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from thoth_pipeline.knowledge.entry import ASSISTANT, byline
 from thoth_pipeline.knowledge.search import search_knowledge
-from thoth_pipeline.knowledge.wiki import WikiPage, read_page, unreadable_pages
+from thoth_pipeline.knowledge.wiki import WikiPage, read_page
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.markdown import bullets, code, escape, paragraphs
 from thoth_pipeline.tools.reading import part_of, with_unreadable
@@ -79,11 +79,12 @@ def wiki_write(context: Context, arguments: WikiWrite) -> ToolResult:
 def wiki_search(context: Context, arguments: WikiSearch) -> ToolResult:
     """Find wiki pages by their words, best first."""
     connections = [arguments.connection_name] if arguments.connection_name else None
-    hits = search_knowledge(context.project, arguments.query, connections, arguments.limit).pages
+    known = search_knowledge(context.project, arguments.query, connections, arguments.limit)
+    hits = known.pages
     lines = bullets(f"{code(hit.page.key)}: {_summary(hit.page)}" for hit in hits)
     found = [hit.page.model_dump(include={"key", "summary", "tags", "origin"}) for hit in hits]
     markdown = paragraphs(lines, "Read one with `wiki_read`.") if hits else "No page matches."
-    return with_unreadable(ToolResult(markdown, {"hits": found}), unreadable_pages(context.project))
+    return with_unreadable(ToolResult(markdown, {"hits": found}), known.unreadable_pages)
 
 
 @tool()

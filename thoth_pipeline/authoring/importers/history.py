@@ -28,6 +28,7 @@ SELECT query, calls FROM {STATISTICS}
 WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())
   AND coalesce(to_jsonb({STATISTICS}) ->> 'toplevel', 'true') = 'true' AND query IS NOT NULL
 """
+_GO = re.compile(r"^[ \t]*go[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _PARAMETER = re.compile(r"\$\d+")
 
 
@@ -47,6 +48,8 @@ def import_history(project: Project, connection_name: str, folder: Path | None) 
             continue  # the reason would quote the query
         _count(found, lineage, calls)
         read += calls
+    if not read:
+        raise Refused(" ".join([f"{source} holds no query that could be read.", *notes[:3]]))
     counts = {"queries": read, "other statements": queries.total() - read}
     return Report(counts | found.store(source).counts, notes)
 
@@ -69,7 +72,9 @@ def _from_folder(folder: Path, connection: Connection, notes: list[str]) -> Coun
     queries: Counter[str] = Counter()
     for path in files_in(folder, ".sql"):
         try:
-            queries.update(statements(read_text(path, MAX_FILE_BYTES), connection.driver))
+            script = read_text(path, MAX_FILE_BYTES)
+            script = _GO.sub(";", script) if connection.driver.name == "sqlserver" else script
+            queries.update(statements(script, connection.driver))
         except Refused as error:
             notes.append(f"{path.name} was passed over: {error}")
     return queries
