@@ -67,6 +67,7 @@ def test_each_imported_measure_gives_the_right_number(bakery):
             "median_sale": 5.7,  # as in MetricFlow: DuckDB keeps the scale of a decimal
             "large_sale": 7.5,
             "january_median": 7.5,
+            "median_share": 0.375,
             "first_week": 4,
             "february_sales": 1,
             "northern_takings": 16.5,

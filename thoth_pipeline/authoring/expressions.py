@@ -23,6 +23,18 @@ def parse_expression(sql: str, driver: Driver) -> exp.Expr:
     raise Refused(f"{sql[:200]!r} is not one SQL expression.")
 
 
+def as_sql(tree: exp.Expr, driver: Driver) -> str:
+    """With WITHIN GROUP as it was typed. For DuckDB, sqlglot would move it into the call."""
+
+    def keep(node: exp.Expr) -> exp.Expr:
+        if not isinstance(node, exp.WithinGroup):
+            return node
+        call, order = (as_sql(part, driver).strip() for part in (node.this, node.expression))
+        return exp.var(f"{call} WITHIN GROUP ({order})")
+
+    return tree.transform(keep).sql(driver.dialect)
+
+
 def statements(script: str, driver: Driver) -> Iterator[str]:
     """Each statement's text. Of `INSERT ... SELECT` and `CREATE ... AS`, only the query."""
     try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from thoth_pipeline.authoring.expressions import own_columns, parse_expression
+from thoth_pipeline.authoring.expressions import as_sql, own_columns, parse_expression
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.knowledge.entry import ASSISTANT
 from thoth_pipeline.knowledge.mentions import unmarked
@@ -132,7 +132,7 @@ class SourceChecker:
         for column in own_columns(tree):
             _require_column(column, self._qualified(column.table, own))
         alias = driver.quote(own.source.name)
-        query = f"SELECT {tree.sql(driver.dialect)} FROM {own.sql} AS {alias}"
+        query = f"SELECT {as_sql(tree, driver)} FROM {own.sql} AS {alias}"
         check_read_only(query, driver, self._allowed)
         if tree.find(exp.Select):
             for finding in self._query_findings(query):

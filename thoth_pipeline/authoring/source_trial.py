@@ -8,7 +8,7 @@ from functools import partial
 
 from sqlglot import exp
 
-from thoth_pipeline.authoring.expressions import own_columns, parse_expression
+from thoth_pipeline.authoring.expressions import as_sql, own_columns, parse_expression
 from thoth_pipeline.authoring.source_check import Relation, SourceChecker
 from thoth_pipeline.knowledge.source import Source, SourceJoin
 from thoth_pipeline.probe.run import run_probe
@@ -153,7 +153,7 @@ class Trial:
                 formula = exp.paren(self._parse(formulas[name]))
                 column.replace(formula)
                 pending += own_columns(formula)
-        return root.sql(self._driver.dialect)
+        return as_sql(root, self._driver)
 
 
 def _attempt(place: str, check: Callable[[], Iterator[Finding]]) -> list[Finding]:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from sqlglot import exp
 
-from thoth_pipeline.authoring.expressions import own_columns, parse_expression
+from thoth_pipeline.authoring.expressions import as_sql, own_columns, parse_expression
 from thoth_pipeline.authoring.importers.collector import Collector
 from thoth_pipeline.authoring.importers.manifest import (
     Aggregate,
@@ -126,9 +126,9 @@ class _Translator:
 
         def inline(node: exp.Expr) -> exp.Expr:
             part = parts.get(node.name.casefold()) if isinstance(node, exp.Column) else None
-            return exp.paren(parse_expression(part[1], driver)) if part else node
+            return exp.var(f"({part[1]})") if part else node
 
-        sql = parse_expression(formula, driver).transform(inline).sql(driver.dialect)
+        sql = as_sql(parse_expression(formula, driver).transform(inline), driver)
         if len(sql) > MAX_FORMULA:
             raise Refused(f"Written out, it is longer than {MAX_FORMULA:,} characters.")
         return model, sql

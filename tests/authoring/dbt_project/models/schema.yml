@@ -99,6 +99,10 @@ metrics:
     type: simple
     type_params: {measure: median_sale}
     filter: "{{ TimeDimension('metric_time', 'month') }} = '2026-01-01'"
+  - name: median_share
+    label: Median share
+    type: ratio
+    type_params: {numerator: january_median, denominator: takings}
   - name: first_week
     label: First week
     type: simple
