@@ -1,5 +1,5 @@
 from collections import Counter
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import pyarrow as pa
@@ -16,19 +16,25 @@ COLUMNS = {
     pa.int64(): st.integers(0, 40) | st.integers(-(2**63), 2**63 - 1),
     pa.string(): st.text("ab é", max_size=3) | st.integers(250, 260).map("x".__mul__),
     pa.float64(): st.floats(allow_nan=False, width=16) | st.just(float("nan")),
-    pa.decimal128(6, 2): st.decimals(0, 1, places=2),
-    pa.date32(): st.dates(),
+    pa.decimal128(6, 2): st.decimals("-0.1", "0.1", places=2) | st.decimals(-99, 99, places=2),
+    pa.date32(): st.dates() | st.dates(date(1969, 12, 25), date(1970, 1, 5)),
     pa.bool_(): st.booleans(),
     pa.binary(): st.binary(max_size=2),
 }
 
 
-@pytest.mark.parametrize("memory", [0, 1 << 20], ids=["spilled", "held"])
+@pytest.mark.parametrize(
+    ("memory", "merged"),
+    [(0, 1 << 20), (1 << 20, 500), (1 << 20,) * 2],
+    ids=["spilled", "split again", "held"],
+)
 @pytest.mark.parametrize("kind", COLUMNS, ids=str)
 @settings(max_examples=12)
 @given(data=st.data())
-def test_a_stream_counts_as_the_whole_column_does(monkeypatch, kind, memory, data):
+def test_a_stream_counts_as_the_whole_column_does(monkeypatch, kind, memory, merged, data):
     monkeypatch.setattr(streaming, "MEMORY_BYTES", memory)
+    monkeypatch.setattr(streaming, "MERGE_BYTES", merged)
+    monkeypatch.setattr(streaming, "BUCKET_BITS", 2)
     monkeypatch.setattr(streaming, "TELLING_ROWS", 5)
     monkeypatch.setattr(tallying, "WORTH_SORTING", 2)
     batches = data.draw(st.lists(st.lists(st.none() | COLUMNS[kind], max_size=40), max_size=4))

@@ -92,3 +92,11 @@ def test_duckdb_sends_as_text_what_arrow_would_change(make_project):
     with open_warehouse(make_project(engine="duckdb").connection()) as warehouse:
         *_, batch = warehouse.batches(sql, timeout=30)
     assert batch.to_pylist() == [{"a": "01:02:03+02", "b": "101", "c": "[1 day]", "d": "7"}]
+
+
+def test_sqlite_text_that_is_not_utf8_costs_no_row(make_project):
+    values = "('a'), (CAST(x'62ff' AS TEXT)), ('c'), ('d'), (CAST(x'fe' AS TEXT))"
+    project = make_project(f"CREATE TABLE t (v TEXT); INSERT INTO t VALUES {values}")
+    with open_warehouse(project.connection()) as db, db.query("SELECT * FROM t", timeout=9) as rows:
+        fetched = [[value for (value,) in rows.fetch(3)] for _ in range(3)]
+    assert fetched == [["a", "b\\xff", "c"], ["d", "\\xfe"], []]

@@ -60,20 +60,24 @@ def _chunks(server: pq.abc.PGconn, statement: str) -> Iterator[bytearray]:
         _ready(server, select.POLLOUT)
     _finish(server)
     chunk, next_row = bytearray(PADDING), server.get_copy_data
+    largest_read = 0
     while True:
+        before = len(chunk)
         size, row = next_row(1)
         while size > 0:
             chunk += row
             size, row = next_row(1)
         if size < 0:
             break
+        largest_read = max(largest_read, len(chunk) - before)
         if len(chunk) > CHUNK_BYTES:
             yield chunk
             chunk = bytearray(PADDING)
         elif len(chunk) > STREAMING_BYTES and not _ready(server, select.POLLIN, 0):
             time.sleep(0.001)  # waking for each packet would cost as much as reading it
         _receive(server)
-        server.consume_input()  # a second read makes libpq grow its buffer while more is waiting
+        if largest_read < CHUNK_BYTES / 2:  # or a busy reader's would grow to the socket's, 32 MB
+            server.consume_input()  # a second read makes libpq grow its buffer
     _finish(server)
     yield chunk
 

@@ -4,11 +4,11 @@ import random
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import cached_property
-from itertools import groupby
+from functools import cached_property, partial
+from itertools import groupby, islice
 from operator import itemgetter
 from queue import Empty, SimpleQueue
-from typing import Self
+from typing import Any, Self
 
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.model.structure import Column, Table
@@ -70,6 +70,25 @@ def _authorize(action: int, subject: str | None, *_: str | None) -> int:
         or (action in WRITING_ACTIONS and (subject or "").endswith(RTREE_TABLES))
     )
     return sqlite3.SQLITE_OK if reads else sqlite3.SQLITE_DENY
+
+
+def _any_text(stored: bytes) -> str:
+    """SQLite never checks that its text is UTF-8."""
+    return stored.decode("utf-8", "backslashreplace")
+
+
+def _fetch(cursor: sqlite3.Cursor, count: int) -> list[Any]:
+    """Strict decoding is far quicker, and where it fails the cursor stays on that row."""
+    rows: list[Any] = []
+    cursor.connection.text_factory = str
+    try:
+        rows.extend(islice(cursor, count))
+    except sqlite3.OperationalError as error:
+        if not str(error).startswith("Could not decode"):
+            raise
+    finally:
+        cursor.connection.text_factory = _any_text
+    return rows + cursor.fetchmany(count - len(rows)) if len(rows) < count else rows
 
 
 class Engine(Warehouse):
@@ -158,7 +177,7 @@ class Engine(Warehouse):
             check_same_thread=False,
             timeout=self.connection.settings.profile.lock_timeout,
         )
-        db.text_factory = lambda stored: stored.decode("utf-8", "backslashreplace")  # never checked
+        db.text_factory = _any_text
         db.set_authorizer(_authorize)
         return db
 
@@ -171,7 +190,7 @@ class Engine(Warehouse):
             closing(db.cursor()) as cursor,
         ):
             cursor.execute(sql)
-            yield Rows([column[0] for column in cursor.description or ()], cursor.fetchmany)
+            yield Rows([column[0] for column in cursor.description or ()], partial(_fetch, cursor))
 
     def _list_objects(self) -> Listing:
         listing = Listing()
