@@ -2,6 +2,5 @@
 
 import warnings
 
-# Dagster marks these two as not yet stable, and would say so again in every run's log.
+# Dagster marks it as not yet stable, and would say so again in every run's log.
 warnings.filterwarnings("ignore", message="Specifying a partitions_def on an AssetCheckSpec")
-warnings.filterwarnings("ignore", message="Parameter `data_version` of initializer")

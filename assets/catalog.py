@@ -41,13 +41,13 @@ def knowledge(context: dg.AssetExecutionContext, thoth: ThothProject) -> Result:
         name = project.connection(context.partition_key).name
         stamp, files = written_stamp(project, name), _written(project, name)
         pages, sources = list_pages(project, [name]), list_sources(project, name)
-    content = ((file, (project.root / file).read_bytes().hex()) for file in files)
+        version = content_version((f, (project.root / f).read_bytes().hex()) for f in files)
     return dg.MaterializeResult(
-        data_version=dg.DataVersion(content_version(content)),
+        data_version=dg.DataVersion(version),
         metadata={
             "pages": len(pages),
             "sources": len(sources),
-            "files": preview([{"file": file} for file in files]),
+            "files": preview({"file": file} for file in files),
             WRITTEN_STAMP: stamp,
         },
     )

@@ -3,12 +3,14 @@
 import dagster as dg
 
 from thoth_pipeline.assets.catalog import WRITTEN_STAMP, written_stamp
+from thoth_pipeline.assets.instance import settings_path
 from thoth_pipeline.assets.jobs import scan_connection
 from thoth_pipeline.assets.partitions import connections, requests_to_match
 from thoth_pipeline.assets.project import REUSE_TAG, ThothProject
 from thoth_pipeline.assets.scan import SCAN_ID
+from thoth_pipeline.project.files import file_state
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import list_scans
+from thoth_pipeline.scan.store import content_version, list_scans
 
 UNFINISHED = [
     dg.DagsterRunStatus.QUEUED,
@@ -18,10 +20,12 @@ UNFINISHED = [
 
 
 @dg.sensor(
-    job=scan_connection, minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING
+    description="Adds and scans each new connection, and shows scans and edits made outside.",
+    job=scan_connection,
+    minimum_interval_seconds=5,
+    default_status=dg.DefaultSensorStatus.RUNNING,
 )
 def connection_sensor(context: dg.SensorEvaluationContext, thoth: ThothProject) -> dg.SensorResult:
-    """Adds and scans each new connection, and shows scans and edits that were made outside."""
     project, instance = thoth.load(), context.instance
     running = instance.get_runs(dg.RunsFilter(statuses=UNFINISHED))
     busy = {run.tags.get("dagster/partition") for run in running}
@@ -36,7 +40,7 @@ def _request(project: Project, name: str, instance: dg.DagsterInstance) -> dg.Ru
     """The run keys keep a run that fails from being asked for again on every tick."""
     scans = list_scans(project, name)
     if not scans:
-        return dg.RunRequest(run_key=f"{name} first scan", partition_key=name)
+        return dg.RunRequest(run_key=f"{name} first scan {_setup(project)}", partition_key=name)
     scan, stamp = scans[-1], written_stamp(project, name)
     assets = ["knowledge", "catalog", "embeddings"]
     if _last_shown(instance, "scan", name, SCAN_ID) != scan.sync_id:
@@ -49,6 +53,12 @@ def _request(project: Project, name: str, instance: dg.DagsterInstance) -> dg.Ru
         asset_selection=[dg.AssetKey(asset) for asset in assets],
         tags={REUSE_TAG: "true"},
     )
+
+
+def _setup(project: Project) -> str:
+    """Changes with whatever may mend a first scan: an edit of the settings, or a new `tht up`."""
+    files = project.config_path, project.root / ".env", settings_path(project)
+    return content_version(map(file_state, files))
 
 
 def _last_shown(instance: dg.DagsterInstance, asset: str, partition: str, entry: str) -> object:

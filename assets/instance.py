@@ -19,12 +19,14 @@ BROKER_VARIABLE = "THOTH_CELERY_BROKER"
 LOOPBACK = "127.0.0.1"
 
 
+def settings_path(project: Project) -> Path:
+    return project.derived_dir / "dagster" / "dagster.yaml"
+
+
 def prepare_home(project: Project) -> Path:
-    home = project.derived_dir / "dagster"
-    write_atomically(
-        home / "dagster.yaml", files(__package__).joinpath("dagster.yaml").read_bytes()
-    )
-    return home
+    path = settings_path(project)
+    write_atomically(path, files(__package__).joinpath(path.name).read_bytes())
+    return path.parent
 
 
 def log_path(project: Project) -> Path:
@@ -36,16 +38,8 @@ def running_dagster(project: Project, port: int) -> Iterator[subprocess.Popen[by
     """Dagster's UI on loopback, and its daemon."""
     home = prepare_home(project)
     environment = {"DAGSTER_HOME": str(home), CONFIG_VARIABLE: str(project.config_path)}
-    command = [
-        "dagster",
-        "dev",
-        "-m",
-        f"{__package__}.definitions",
-        "-h",
-        LOOPBACK,
-        "-p",
-        str(port),
-    ]
+    command = f"dagster dev -m {__package__}.definitions -h {LOOPBACK} -p {port}".split()
+    command += ["--log-level", "warning"]  # or every tick of a sensor would add to the log
     with (
         log_path(project).open("wb") as log,
         subprocess.Popen(

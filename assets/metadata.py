@@ -1,7 +1,8 @@
 """What a materialization shows. Names come from a warehouse, so they go in tables, as text."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 import dagster as dg
@@ -13,10 +14,9 @@ Result = dg.MaterializeResult[None]
 Row = Mapping[str, str | int | float | bool | None]
 
 
-def preview(rows: Sequence[Row]) -> dg.MetadataValue[Any]:
-    if not rows:
-        return dg.MetadataValue.text("None.")
-    return dg.MetadataValue.table([dg.TableRecord(row) for row in rows[:PREVIEW_ROWS]])
+def preview(rows: Iterable[Row]) -> dg.MetadataValue[Any]:
+    records = [dg.TableRecord(row) for row in islice(rows, PREVIEW_ROWS)]
+    return dg.MetadataValue.table(records) if records else dg.MetadataValue.text("None.")
 
 
 def seconds_since(started: float) -> float:
@@ -36,6 +36,6 @@ def check_result(
         metadata={
             "count": len(problems),
             "first": " | ".join(problems[:CAUSES_NAMED]) or "None.",
-            "problems": preview([{"problem": problem} for problem in problems]),
+            "problems": preview({"problem": problem} for problem in problems),
         },
     )

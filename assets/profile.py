@@ -5,6 +5,7 @@ the last step resumes from there, so one process and many give the same result.
 """
 
 import time
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -88,16 +89,12 @@ def find_joins(
         catalog = open_catalog(project, connection.name)
     joins, summary = catalog.joins(), summarize(stored)
     metadata = _profile_metadata(stored, summary) | _join_metadata(stored, joins)
-    yield dg.Output(
-        None,
-        data_version=dg.DataVersion(profile_version(stored)),
-        metadata={
-            "seconds": seconds_since(started),
-            "batches": len(batches) or 1,
-            "diagram": joins_picture(catalog),
-            **metadata,
-        },
-    )
+    version, diagram = dg.DataVersion(profile_version(stored)), joins_picture(catalog)
+    run = {"seconds": seconds_since(started), "batches": len(batches) or 1, "diagram": diagram}
+    # An op has no other way to state its data version.
+    with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
+        output = dg.Output(None, data_version=version, metadata=run | metadata)
+    yield output
     yield check_result("data_readable", summary.warnings)
     broken = [
         f"{join_condition(join, stored.driver)}: {join.orphan_rate:.2%} of its rows have no parent"
@@ -116,10 +113,8 @@ def _profile_metadata(stored: Scan, summary: Summary) -> dict[str, Any]:
         "sampled_tables": summary.sampled_tables,
         "personal_columns": summary.personal_columns,
         "largest_tables": preview(
-            [
-                {"table": t.table.display(driver), "rows": t.row_count, "count": t.exactness}
-                for t in largest
-            ]
+            {"table": t.table.display(driver), "rows": t.row_count, "count": t.exactness}
+            for t in largest
         ),
     }
 
@@ -127,14 +122,14 @@ def _profile_metadata(stored: Scan, summary: Summary) -> dict[str, Any]:
 def _join_metadata(stored: Scan, joins: list[Join]) -> dict[str, Any]:
     accepted = [join for join in joins if join.status == "accepted"]
     inferred = [join for join in joins if join.origin == "inferred"]
-    found = [
+    found = (
         {
             "join": join_condition(j, stored.driver),
             "status": j.status,
             "evidence": " ".join(j.evidence),
         }
         for j in sorted(inferred, key=lambda join: join.status != "review")
-    ]
+    )
     return {
         "declared_joins": sum(join.origin == "declared" for join in accepted),
         "inferred_joins": sum(join.origin == "inferred" for join in accepted),

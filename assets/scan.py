@@ -30,7 +30,7 @@ SCAN_ID = "scan_id"
             "no_breaking_drift",
             asset="scan",
             partitions_def=connections,
-            description="No table, column or key was dropped or retyped since the last scan.",
+            description="Nothing was dropped, retyped or redefined since the last scan.",
         ),
     ],
 )
@@ -47,7 +47,7 @@ def scan(context: dg.AssetExecutionContext, thoth: ThothProject) -> Iterator[Res
         changes = changes_in(project, stored)
 
     tables, driver = stored.tables, stored.driver
-    listed: list[Row] = [
+    listed: Iterator[Row] = (
         {
             "table": table.ref.display(driver),
             "kind": table.kind,
@@ -56,7 +56,7 @@ def scan(context: dg.AssetExecutionContext, thoth: ThothProject) -> Iterator[Res
             "comment": table.comment or "",
         }
         for table in tables
-    ]
+    )
     unreadable = [f"{t.ref.display(driver)}: {t.error}" for t in tables if t.error]
     yield dg.MaterializeResult(
         data_version=dg.DataVersion(structure_version(tables)),
@@ -66,7 +66,7 @@ def scan(context: dg.AssetExecutionContext, thoth: ThothProject) -> Iterator[Res
             "columns": sum(len(table.columns) for table in tables),
             "seconds": seconds_since(started),
             "change_count": len(changes),
-            "changes": preview([change.model_dump() for change in changes]),
+            "changes": preview(change.model_dump() for change in changes),
             "preview": preview(listed),
             "folder": dg.MetadataValue.path(stored.folder),
         },

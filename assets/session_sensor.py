@@ -28,10 +28,12 @@ class Cursor(BaseModel):
 
 
 @dg.sensor(
-    job=project_session, minimum_interval_seconds=1, default_status=dg.DefaultSensorStatus.RUNNING
+    description="Adds new sessions, and materializes one when its ledger grows or it goes stale.",
+    job=project_session,
+    minimum_interval_seconds=1,
+    default_status=dg.DefaultSensorStatus.RUNNING,
 )
 def session_sensor(context: dg.SensorEvaluationContext, thoth: ThothProject) -> dg.SensorResult:
-    """Adds new sessions, and materializes one when its ledger grows or a rescan makes it stale."""
     project = thoth.load()
     cursor = Cursor.model_validate_json(context.cursor or "{}")
     if (event := _last_catalog_event(context.instance)) != cursor.catalog_event:

@@ -12,6 +12,7 @@ class Deployment:
 
     def __init__(self, project, instance):
         self.project, self.instance, self.cursors = project, instance, {}
+        self.run_keys = set()
 
     @property
     def definitions(self):
@@ -43,6 +44,8 @@ class Deployment:
                     self.instance.add_dynamic_partitions(request.partitions_def_name, [key])
                 else:
                     self.instance.delete_dynamic_partition(request.partitions_def_name, key)
+        new = [request for request in tick.run_requests if request.run_key not in self.run_keys]
+        self.run_keys.update(request.run_key for request in new)
         return [
             self.run(
                 sensor.job_name,
@@ -51,7 +54,7 @@ class Deployment:
                 tags=request.tags,
                 raise_on_error=False,
             )
-            for request in tick.run_requests
+            for request in new
         ]
 
 

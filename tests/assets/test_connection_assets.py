@@ -7,10 +7,12 @@ import pytest
 from tests.support.projects import CASES, ENGINES, SHOP, alter, tht, write_project
 from tests.support.runs import failed_checks, failure, materialized, shown, versions
 from thoth_pipeline.assets import profile
+from thoth_pipeline.assets.instance import prepare_home
 from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.scan.store import latest_scan, list_scans
 
 ASSETS = {"scan", "relationship_profile", "knowledge", "catalog", "embeddings"}
+pytestmark = pytest.mark.filterwarnings("error::dagster.BetaWarning")
 UNDECLARED = SHOP.replace(" REFERENCES orders (order_id)", "")
 
 
@@ -94,6 +96,19 @@ def test_partitions_and_schedules_follow_the_config(deploy, make_database, tmp_p
     assert deployment.instance.get_dynamic_partitions("connections") == ["b-2"]
     schedule = deployment.definitions.resolve_schedule_def("scan_b__2")
     assert (schedule.cron_schedule, schedule.default_status.value) == ("30 6 * * 1", "STOPPED")
+
+
+def test_a_failed_first_scan_is_tried_again_once_something_changed(deploy, make_database, tmp_path):
+    deployment = deploy(write_project(tmp_path, {"db": "${SHOP_URL}"}))
+
+    def successes():
+        return [run.success for run in deployment.tick("connection_sensor")]
+
+    assert (successes(), successes()) == ([False], [])
+    prepare_home(deployment.project)  # as a new `tht up` does, perhaps with the variable set
+    assert (successes(), successes()) == ([False], [])
+    (tmp_path / ".env").write_text(f"SHOP_URL={make_database()}")
+    assert successes() == [True]
 
 
 def test_what_tht_did_shows_up_without_another_scan(deploy, make_project):

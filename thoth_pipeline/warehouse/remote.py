@@ -19,6 +19,8 @@ from thoth_pipeline.warehouse.structure import KeyRow, ReferenceRow
 
 CONNECT_SECONDS = 10
 OPENING = re.compile(r"(?>[\s(]|(?:--|//|#).*|/\*[\s\S]*?\*/)*+(\w+)")
+GRANT = re.compile(r"GRANT (.*?) ON (.*) TO ")
+WRITING = re.compile(r"\b(ALL|ALTER|CREATE|DELETE|DROP|FILE|INSERT|SUPER|TRUNCATE|UPDATE)\b")
 SWITCHES = {"true": True, "false": False}
 LOOSE_SWITCHES = {
     **dict.fromkeys(("1", "on", "true", "yes"), True),
@@ -112,6 +114,13 @@ def chosen_schemas(connection: Connection, found: Iterable[str], in_url: str | N
     names = connection.settings.schemas or ([in_url] if in_url else [])
     wanted = set(map(str.casefold, names))
     return sorted({name for name in found if not wanted or name.casefold() in wanted})
+
+
+def writing_grants(statements: Iterable[str]) -> list[str]:
+    """What the GRANT statements that SHOW GRANTS prints allow to be changed."""
+    grants = filter(None, map(GRANT.match, statements))
+    writing = ((sorted(set(WRITING.findall(grant[1]))), grant[2]) for grant in grants)
+    return [f"{', '.join(words)} on {where}" for words, where in writing if words]
 
 
 def group_keys(rows: Iterable[tuple[TableRef, str, bool, str | None]]) -> list[KeyRow]:

@@ -30,6 +30,7 @@ from thoth_pipeline.warehouse.remote import (
     chosen_schemas,
     first_word,
     url_parameters,
+    writing_grants,
 )
 from thoth_pipeline.warehouse.sampling import in_runs
 from thoth_pipeline.warehouse.structure import ColumnRow, Listing, TableRow
@@ -73,7 +74,6 @@ SETTINGS = {
     "count_distinct_implementation": "uniqExact",
     "output_format_arrow_string_as_string": 1,
 }
-WRITING = re.compile(r"\b(ALL|ALTER|CREATE|DELETE|DROP|INSERT|TRUNCATE|UPDATE)\b")
 
 OVER_LIMIT = {158, 159, 160, 201, 241, 307, 394, 396, 473}
 NOT_ADMITTED = {192, 193, 194, 195, 516}
@@ -123,10 +123,8 @@ class Engine(HttpWarehouse[Client]):
     def write_access(self) -> list[str]:
         if self._client.server_settings["readonly"].value != "0":
             return []
-        lines = self._client.raw_query("SHOW GRANTS FINAL", fmt="TSVRaw").decode().splitlines()
-        grants = (re.match(r"GRANT (.*) ON (\S+) TO ", line) for line in lines)
-        writing = ((sorted(set(WRITING.findall(g[1]))), g[2]) for g in grants if g)
-        return [f"{', '.join(words)} on {where}" for words, where in writing if words]
+        shown = self._client.raw_query("SHOW GRANTS FINAL", fmt="TSVRaw")
+        return writing_grants(shown.decode().splitlines())
 
     @cached_property
     def _merge_trees(self) -> set[TableRef]:

@@ -1,7 +1,6 @@
 """MySQL 8 or later, and MariaDB 10.5 or later."""
 
 import random
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from ssl import SSLCertVerificationError
@@ -31,6 +30,7 @@ from thoth_pipeline.warehouse.remote import (
     group_keys,
     group_references,
     url_parameters,
+    writing_grants,
 )
 from thoth_pipeline.warehouse.structure import ColumnRow, Listing, TableRow
 
@@ -70,7 +70,6 @@ OTHER_QUOTING = {
     *("ANSI", "ANSI_QUOTES", "DB2", "MAXDB", "MSSQL", "NO_BACKSLASH_ESCAPES"),
     *("ORACLE", "POSTGRESQL"),
 }
-WRITING = re.compile(r"\b(ALL PRIVILEGES|ALTER|CREATE|DELETE|DROP|FILE|INSERT|SUPER|UPDATE)\b")
 
 TIMED_OUT = {1205, 1317, 1969, 3024}  # a lock wait, a KILL, MariaDB's timeout and MySQL's
 LOST = {1053, 1927, 2006, 2013, 2055, 4031}
@@ -141,8 +140,7 @@ class Engine(PooledWarehouse):
         return bytes(numbers.cast(pa.int64()).to_numpy().astype(">i8").data)
 
     def write_access(self) -> list[str]:
-        grants = (re.match(r"GRANT (.*?) ON (.*) TO ", row[0]) for row in self.rows("SHOW GRANTS"))
-        return [f"{g[1]} on {g[2]}" for g in grants if g and WRITING.search(g[1])]
+        return writing_grants(statement for (statement,) in self.rows("SHOW GRANTS"))
 
     def _connect(self) -> Any:
         """In pure Python, whose socket `read_batches` reads."""
