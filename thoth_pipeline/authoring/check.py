@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from thoth_pipeline.authoring.outcome import placed
 from thoth_pipeline.authoring.page_check import PageChecker
 from thoth_pipeline.authoring.sources import source_checker
 from thoth_pipeline.authoring.unmapped import read_recorded, unmapped_dir
@@ -80,7 +81,7 @@ def _sources(project: Project, name: str) -> Located:
     for file, each in read_imports(project, name).items.items():
         for source in each.sources:
             imported[source.name.casefold()] = each.origin
-            yield imports_dir(project, name) / file, _of(source.name, checker.findings(source))
+            yield imports_dir(project, name) / file, placed(source.name, checker.findings(source))
     seen: dict[str, str] = {}
     for file, source in read_own_sources(project, name).items.items():
         path, key = project.semantic_layer_dir(name) / file, source.name.casefold()
@@ -114,10 +115,6 @@ def _descriptions(project: Project, name: str) -> Located:
         for entry in imported.tables:
             findings = missing(entry.table.display(catalog.driver), entry.columns)
             yield imports_dir(project, name) / file, findings
-
-
-def _of(source_name: str, findings: Iterable[Finding]) -> list[Finding]:
-    return [Finding(f.code, f.severity, f"{source_name}: {f.message}") for f in findings]
 
 
 def _error(message: object) -> Finding:

@@ -1,9 +1,10 @@
 """A wiki page against the catalogs of its connections."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from thoth_pipeline.authoring.outcome import errors_in
 from thoth_pipeline.authoring.spans import SpanChecker
 from thoth_pipeline.authoring.vocabulary import Vocabulary
 from thoth_pipeline.knowledge.mentions import Span, code_spans, unmarked
@@ -108,10 +109,6 @@ def _with_summary(page: WikiPage) -> WikiPage:
     if "`" not in page.summary or page.summary in page.content:
         return page
     return page.model_copy(update={"content": f"{page.summary}\n\n{page.content}"})
-
-
-def errors_in(findings: Iterable[Finding]) -> list[str]:
-    return [finding.message for finding in findings if finding.severity == "error"]
 
 
 def _best(span: Span, checkers: Sequence[SpanChecker]) -> list[Finding]:

@@ -1,11 +1,11 @@
 """Writing a wiki page: checked against the catalog, and never over someone else's edit."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from thoth_pipeline.authoring.page_check import PageChecker, errors_in
+from thoth_pipeline.authoring.outcome import Written, write_unless_wrong
+from thoth_pipeline.authoring.page_check import PageChecker
 from thoth_pipeline.knowledge.entry import ASSISTANT, USER
 from thoth_pipeline.knowledge.rewriting import Draft, update
 from thoth_pipeline.knowledge.wiki import (
@@ -18,17 +18,13 @@ from thoth_pipeline.knowledge.wiki import (
     split_page,
 )
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.project.files import decode, locked, read_text, safe_name, write_atomically
+from thoth_pipeline.project.files import decode, locked, read_text, safe_name
 from thoth_pipeline.project.folder import Project
 
-MAX_ERRORS_SHOWN = 20
-
-
-@dataclass(frozen=True)
-class Written:
-    path: Path
-    revision: str
-    warnings: list[str]
+ADVICE = (
+    "Correct each name, or follow it with [unverified - from <path of its source>]. "
+    "Put a value in 'quotes'."
+)
 
 
 def write_page(
@@ -63,14 +59,7 @@ def write_page(
             project.connection(name)
         if existing and existing.revision != page.revision:
             _allow_change(existing, origin, revision)
-        findings = checker.findings(page)
-        if errors := errors_in(findings):
-            raise Refused(
-                f"{listed(f'The page {key!r} was not written.', errors)}\nCorrect each name, or "
-                "follow it with [unverified - from <path of its source>]. Put a value in 'quotes'."
-            )
-        write_atomically(path, text)
-    return Written(path, page.revision, [finding.message for finding in findings])
+        return write_unless_wrong(path, text, checker.findings(page), f"The page {key!r}", ADVICE)
 
 
 def render_page(draft: Draft, content: str) -> str:
@@ -88,11 +77,6 @@ def signed_page(draft: Draft, content: str, path: Path, origin: str) -> str:
         checksum = page_checksum(page.summary, page.content)
         update(draft.fields, Header, {"origin": origin, "checksum": checksum})
     return render_page(draft, content)
-
-
-def listed(heading: str, errors: list[str]) -> str:
-    more = [f"and {len(errors) - MAX_ERRORS_SHOWN} more."] if errors[MAX_ERRORS_SHOWN:] else []
-    return "\n- ".join([heading, *errors[:MAX_ERRORS_SHOWN], *more])
 
 
 def _existing(project: Project, key: str) -> WikiPage | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from thoth_pipeline.authoring.expressions import as_sql, own_columns, parse_expression
+from thoth_pipeline.authoring.outcome import errors_in, placed
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.knowledge.entry import ASSISTANT
 from thoth_pipeline.knowledge.mentions import unmarked
@@ -52,7 +53,7 @@ class SourceChecker:
         name = own.name.casefold()
         self._sources.setdefault(name, own)  # the layer lacks it if its table is left out
         findings = self._query_findings(own.sql) if own.sql else []
-        if any(finding.severity == "error" for finding in findings):
+        if errors_in(findings):
             return findings
         try:
             relation = self.relation(name)
@@ -109,8 +110,7 @@ class SourceChecker:
         return qualifier != own.source.name.casefold() and qualifier in target.aliases
 
     def _query_findings(self, sql: str) -> list[Finding]:
-        found = check_sql(sql, self.catalog, self._allowed).findings
-        return [Finding(f.code, f.severity, f"sql: {f.message}") for f in found]
+        return placed("sql", check_sql(sql, self.catalog, self._allowed).findings)
 
     def _expressions(self, source: Source) -> Iterator[tuple[str, str, str]]:
         """Each with its place, and the description that may mark it as unverified."""
@@ -134,10 +134,8 @@ class SourceChecker:
         alias = driver.quote(own.source.name)
         query = f"SELECT {as_sql(tree, driver)} FROM {own.sql} AS {alias}"
         check_read_only(query, driver, self._allowed)
-        if tree.find(exp.Select):
-            for finding in self._query_findings(query):
-                if finding.severity == "error":
-                    raise ThothError(finding.message)
+        if tree.find(exp.Select) and (errors := errors_in(self._query_findings(query))):
+            raise ThothError(errors[0])
 
     def _qualified(self, qualifier: str, own: Relation) -> Relation:
         if not qualifier or qualifier.casefold() in own.aliases:

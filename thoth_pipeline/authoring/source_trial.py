@@ -9,6 +9,7 @@ from functools import partial
 from sqlglot import exp
 
 from thoth_pipeline.authoring.expressions import as_sql, own_columns, parse_expression
+from thoth_pipeline.authoring.outcome import placed
 from thoth_pipeline.authoring.source_check import Relation, SourceChecker
 from thoth_pipeline.knowledge.source import Source, SourceJoin
 from thoth_pipeline.probe.run import run_probe
@@ -163,7 +164,7 @@ def _attempt(place: str, check: Callable[[], Iterator[Finding]]) -> list[Finding
         findings = [Finding("untried", "warning", "its names exist; it was not tried on the data.")]
     except ThothError as error:
         findings = [_error(str(error))]
-    return [Finding(f.code, f.severity, f"{place}: {f.message}") for f in findings]
+    return placed(place, findings)
 
 
 def _key_list(width: int) -> str:

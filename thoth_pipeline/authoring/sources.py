@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from thoth_pipeline.authoring.page_check import errors_in
-from thoth_pipeline.authoring.pages import Written, listed
+from thoth_pipeline.authoring.outcome import Written, errors_in, write_unless_wrong
 from thoth_pipeline.authoring.source_check import SourceChecker
 from thoth_pipeline.authoring.source_merge import Merge
 from thoth_pipeline.authoring.source_trial import Trial
@@ -22,7 +21,7 @@ from thoth_pipeline.knowledge.semantic_layer import (
 from thoth_pipeline.knowledge.source import Source
 from thoth_pipeline.project.documents import validate
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.project.files import locked, read_text, safe_name, write_atomically
+from thoth_pipeline.project.files import locked, read_text, safe_name
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.findings import Finding
 
@@ -96,7 +95,7 @@ def source_checker(
     project: Project, connection_name: str, sources: Mapping[str, Source]
 ) -> SourceChecker:
     allowed = project.connection(connection_name).settings.probe.allowed_functions
-    return SourceChecker(open_catalog(project, connection_name), sources, tuple(allowed))
+    return SourceChecker(open_catalog(project, connection_name), sources, allowed)
 
 
 def _own_file(project: Project, connection_name: str, name: str) -> tuple[Path, Source | None]:
@@ -115,10 +114,7 @@ def _store(project: Project, connection_name: str, path: Path, text: str, caller
     source = parse_source(text, path)
     sources = read_layer(project, connection_name, writing=source).by_name
     findings = _verify(project, connection_name, source, sources, caller)
-    if errors := errors_in(findings):
-        raise Refused(listed(f"The source {source.name!r} was not written.", errors))
-    write_atomically(path, text)
-    return Written(path, fingerprint(text), [finding.message for finding in findings])
+    return write_unless_wrong(path, text, findings, f"The source {source.name!r}")
 
 
 def _verify(

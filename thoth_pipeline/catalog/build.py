@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from functools import partial
 
-from thoth_pipeline.catalog.curated import write_descriptions, write_joins
+from thoth_pipeline.catalog.described import write_descriptions
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs, Part
+from thoth_pipeline.catalog.joined import write_joins
 from thoth_pipeline.catalog.resolve import ScannedTables
 from thoth_pipeline.catalog.scanned import numbered_tables, write_scanned
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache, partial
@@ -25,11 +25,10 @@ from thoth_pipeline.catalog.details import (
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs, Part
 from thoth_pipeline.catalog.postings import Field
-from thoth_pipeline.catalog.resolve import MAX_CANDIDATES, Resolver, ScannedTables, closest_names
+from thoth_pipeline.catalog.resolve import MAX_CANDIDATES, Resolver, closest_names
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.joins import Join, Status
 from thoth_pipeline.model.names import TableRef, display_part, split_name
-from thoth_pipeline.model.structure import Table
 from thoth_pipeline.model.words import fold
 from thoth_pipeline.project.drivers import driver_named
 from thoth_pipeline.project.errors import UnknownName
@@ -141,10 +140,6 @@ class Catalog:
     def tables(self, *, top_values: bool = True) -> Iterator[TableDetails]:
         """The counts of each column's values are a third of the time that it takes."""
         return (read_details(self.indexes, n, top_values=top_values) for n in self._numbers)
-
-    def tables_named(self, names: Iterable[str]) -> list[Table]:
-        """The structure of the tables with one of these bare names, in any schema and case."""
-        return list(ScannedTables(self._scanned).named(names).values())
 
     def scanned_tables(self) -> Iterator[TableDetails]:
         """As `tables`, without descriptions, keys, joins and top values."""

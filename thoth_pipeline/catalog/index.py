@@ -1,11 +1,12 @@
 """One SQLite file under .thoth/: written once, swapped in whole, and from then on only read."""
 
+import json
 import os
 import sqlite3
 import threading
 import time
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
@@ -15,6 +16,12 @@ from thoth_pipeline.project.files import staged
 
 Fill = Callable[[sqlite3.Connection], Mapping[str, str]]
 """Writes an index's tables, and returns the facts to keep beside them."""
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def among(values: Iterable[object]) -> str:
+    """The parameter of AMONG, which may list more values than SQLite takes parameters."""
+    return json.dumps(list(values))
 
 
 class Index:

@@ -1,11 +1,10 @@
 """From a name as somebody typed it to the table that it means, or to the closest ones."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from thoth_pipeline.catalog.index import Index
+from thoth_pipeline.catalog.index import AMONG, Index, among
 from thoth_pipeline.knowledge.tables import name_key
 from thoth_pipeline.model.names import TableRef, split_name
 from thoth_pipeline.model.structure import Table
@@ -50,8 +49,8 @@ class ScannedTables:
 
     def named(self, names: Iterable[str]) -> dict[int, Table]:
         """By number, in any schema and letter case: so all that one of `names` could mean."""
-        sql = "SELECT number FROM tables WHERE key IN (SELECT value FROM json_each(?)) ORDER BY 1"
-        rows = self.index.rows(sql, json.dumps(list(map(name_key, names))))
+        sql = f"SELECT number FROM tables WHERE key {AMONG} ORDER BY number"
+        rows = self.index.rows(sql, among(map(name_key, names)))
         return {number: self._parsed.get(number) or self._parse(number) for (number,) in rows}
 
     def _parse(self, number: int) -> Table:

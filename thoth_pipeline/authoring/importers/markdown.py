@@ -11,7 +11,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from thoth_pipeline.authoring.importers.collector import Report, cited_path, files_in
-from thoth_pipeline.authoring.page_check import PageChecker, errors_in
+from thoth_pipeline.authoring.outcome import errors_in
+from thoth_pipeline.authoring.page_check import PageChecker
 from thoth_pipeline.authoring.pages import render_page, signed_page
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.knowledge.entry import fingerprint
