@@ -146,3 +146,12 @@ def test_a_column_marked_personal_later_leaves_no_value_behind(scanned, output):
     assert "JP" not in pending_gate(session).model_dump_json()
     assert list((project.derived_dir / "previews").rglob("*.json")) == []
     assert "masked" in open_confirm(session, "cte_result", "ada").model_dump_json()
+
+
+def test_a_join_to_an_ordered_aggregate_is_counted_on_duckdb(scanned):
+    median = "SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY total) AS m FROM orders"
+    sql = f"SELECT order_id FROM orders JOIN ({median}) middle ON total > m"
+    _, result = first_result(scanned(engine="duckdb"), sql)
+    assert [(step.rows_before, step.rows_after) for step in result.joins] == [
+        (12, result.row_count)
+    ]

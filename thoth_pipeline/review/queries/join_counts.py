@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from sqlglot import exp
 
+from thoth_pipeline.authoring.expressions import as_sql
 from thoth_pipeline.model.details import Schema
 
 MAX_JOINS_COUNTED = 20
@@ -32,7 +33,7 @@ def counting_queries(
                 " ".join(join.sql(dialect, comments=False).lstrip(", ") for join in joins)
                 for joins, _ in steps[1:]
             ]
-            yield labels, query.sql(dialect, comments=False)
+            yield labels, as_sql(query, schema.driver)
 
 
 def _is_a_source(select: exp.Select) -> bool:
