@@ -142,7 +142,7 @@ def test_a_scan_bears_the_date_of_counts_that_it_cannot_vouch_for(make_project, 
 
 
 def test_batches_add_up_to_one_scan(make_project, reads):
-    project = make_project()
+    project = make_project(SHOP + 'ALTER TABLE orders ADD ".odd" TEXT')
     connection, whole = project.connection(), version(scan(project))
     tables = introspect_connection(project, connection).tables
     for batch in plan_batches(connection, tables, 2):

@@ -104,8 +104,31 @@ def test_a_value_that_only_a_join_shows_personal_is_never_on_disk(make_project, 
     profile_batch(project, connection, introspect_connection(project, connection).tables)
     search()
     stored = enrich_latest(project, connection, exact=exact, progress=search)
-    assert stored.profile.columns["loans.member"].personal == "name"
+    assert stored.profile.columns["loans.member"].personal == "reference"
     assert (leaks, found_in(project, "qwzlogin", "Bergamo")) == ([], ["Bergamo"])
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_column_stays_hidden_when_its_personal_parent_is_out_of_sight(make_project, indent):
+    project = make_project(UNDECLARED)
+    path = scan(project).profile_path
+    if indent:
+        path.write_text(json.dumps(json.loads(path.read_text()), indent=indent))
+    alter(project, "DROP TABLE members")
+    for _ in range(2):
+        scan(project)
+        assert not found_in(project, "qwzlogin")
+    tht(project, "privacy", "set", "loans.member", "not-personal")
+    scan(project)
+    assert found_in(project, "qwzlogin")
+
+
+def test_values_return_when_the_join_that_hid_them_is_rejected(make_project):
+    project = make_project(UNDECLARED)
+    scan(project)
+    tht(project, "joins", "reject", "loans.member", "members.username")
+    scan(project)
+    assert found_in(project, "qwzlogin")
 
 
 @pytest.mark.parametrize("pointing", ["by hand", "since excluded"])

@@ -25,8 +25,8 @@ def command(
     No row is read and nothing is written. It ends with 1 if a connection fails.
     """
     project, chosen = Project.load(config), name or connection
-    names: list[str | None] = [*project.config.connections] if not chosen else []
-    checkups = [check_connection(project.connection(each)) for each in names or [chosen]]
+    every = [] if chosen else list(project.connections.values())
+    checkups = list(map(check_connection, every or [project.connection(chosen)]))
     if as_json:
         print_json(checkups)
     else:

@@ -39,7 +39,7 @@ class Journal:
 
     def __init__(self, proofs: Proofs, *, for_another_step: bool = False) -> None:
         self.proofs = proofs
-        self._least_rows = 1 if for_another_step else WORTH_RESUMING
+        self._least_rows = 0 if for_another_step else WORTH_RESUMING
         self.dated: dict[TableRef, datetime] = {}
         """The tables whose resumed counts may be out of date, and when each was read."""
         self._earlier: dict[bytes, bytes] = {}
@@ -63,7 +63,8 @@ class Journal:
     ) -> TableResult:
         """What an earlier run counted from the same sample, or else what `count` gives now."""
         basis = self.proofs.bases[table].encode()
-        if sample.complete and sample.row_count < self._least_rows and basis not in self._earlier:
+        small = sample.complete and sample.rows.num_rows < self._least_rows
+        if not sample.rows.num_rows or (small and basis not in self._earlier):
             return count()
         cipher = _cipher(sample)
         proof, now = self.proofs.current.get(table), datetime.now(UTC)
@@ -82,8 +83,9 @@ class Journal:
 
 def _cipher(sample: Sample) -> Fernet:
     """The same for the same rows, in whatever order the engine sent them."""
-    rows = sample.rows.sort_by([(name, "ascending") for name in sample.rows.column_names])
-    digest = hashlib.sha256(f"{rows.column_names} {sample.row_count}".encode())
+    names = list(map(str, range(sample.rows.num_columns)))  # Arrow reads `.a` as a path
+    rows = sample.rows.rename_columns(names).sort_by([(name, "ascending") for name in names])
+    digest = hashlib.sha256(f"{sample.rows.column_names} {sample.row_count}".encode())
     for batch in rows.combine_chunks().to_batches():
         digest.update(batch.serialize())
     return Fernet(base64.urlsafe_b64encode(digest.digest()))

@@ -21,11 +21,18 @@ from thoth_pipeline.profile.overrides import (
     privacy_path,
     read_privacy_file,
 )
-from thoth_pipeline.profile.references import with_references
-from thoth_pipeline.profile.scrub import scrub_older_scans
+from thoth_pipeline.profile.references import REFERENCE, ColumnRef, with_references
+from thoth_pipeline.profile.scrub import scrub_older_scans, stored_references
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import Enrichment, Scan, enrich_scan, latest_scan, write_scan
+from thoth_pipeline.scan.store import (
+    Enrichment,
+    Scan,
+    enrich_scan,
+    latest_profiled_scan,
+    latest_scan,
+    write_scan,
+)
 from thoth_pipeline.scan.structure import idle_exclusions, read_structure, scan_lock
 from thoth_pipeline.warehouse.base import Warehouse
 from thoth_pipeline.warehouse.registry import open_warehouse
@@ -93,12 +100,9 @@ def _store(
     """Without the values that a join, or a mark made during the scan, shows to be personal."""
     enrichment, profile = measured.enrichment, measured.enrichment.profile
     with privacy_lock(project, connection.name):
-        overrides = load_overrides(project, connection.name, tables)
         columns = dict(profile.columns)
         found = {(c.table, c.column): c.personal for c in columns.values() if c.personal}
-        marked = {column: MARKED for column, personal in overrides.items() if personal}
-        joins = effective_joins(project, connection.name, tables, enrichment.relationships)
-        kinds = with_references(marked | found, joins, overrides)
+        kinds = _personal_columns(project, connection.name, tables, enrichment, found)
         late = {column: kind for column, kind in kinds.items() if column not in found}
         for key, entry in columns.items() if late else ():
             if kind := late.get((entry.table, entry.column)):
@@ -111,6 +115,31 @@ def _store(
         keep_proofs(project, scan, proofs)
         open_catalog(project, connection.name, scan)
     return scan
+
+
+def _personal_columns(
+    project: Project,
+    connection: str,
+    tables: Sequence[Table],
+    enrichment: Enrichment,
+    found: dict[ColumnRef, str],
+) -> dict[ColumnRef, str]:
+    """Those `found` by rule, those marked, and all that point at either."""
+    overrides = load_overrides(project, connection, tables)
+    joins = effective_joins(project, connection, tables, enrichment.relationships)
+    kinds = {column: MARKED for column, personal in overrides.items() if personal} | found
+    if (last := latest_profiled_scan(project, connection)) and (before := stored_references(last)):
+        # A parent that is now unreadable, excluded or gone leaves its child no less personal.
+        read = {(entry.table, entry.column) for entry in enrichment.profile.columns.values()}
+        judged = {
+            (join.child, own)
+            for join in joins
+            for own, target in zip(join.child_columns, join.parent_columns, strict=True)
+            if (join.parent, target) in read
+        }
+        orphaned = sorted((before & read) - judged - overrides.keys(), key=str)
+        kinds = dict.fromkeys(orphaned, REFERENCE) | kinds
+    return with_references(kinds, joins, overrides)
 
 
 def _measure(

@@ -12,11 +12,13 @@ from thoth_pipeline.profile.sample import sample_size
 from thoth_pipeline.warehouse.base import Warehouse
 from thoth_pipeline.warehouse.budget import GB
 
+Reads = Literal["whole", "sample", "exact", "whole or sample"]
+
 
 class TablePlan(Record):
     table: str
     estimated_rows: int | None
-    reads: Literal["whole", "sample", "exact", "whole or sample"]
+    reads: Reads
     queries: int
     bytes: int
 
@@ -50,10 +52,9 @@ def plan_scan(warehouse: Warehouse, tables: Sequence[Table], *, exact: bool = Fa
 
 
 def _plan(warehouse: Warehouse, table: Table, exact: bool) -> TablePlan:
-    def planned(reads: str, queries: int, size: int) -> TablePlan:
+    def planned(reads: Reads, queries: int, size: int) -> TablePlan:
         name, rows = table.ref.display(warehouse.driver), table.estimated_rows
-        facts = {"table": name, "estimated_rows": rows, "reads": reads}
-        return TablePlan.model_validate(facts | {"queries": queries, "bytes": size})
+        return TablePlan(table=name, estimated_rows=rows, reads=reads, queries=queries, bytes=size)
 
     def counting(columns: int) -> int:
         return ceil(columns / COLUMNS_PER_QUERY) + columns

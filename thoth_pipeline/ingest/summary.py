@@ -1,6 +1,5 @@
 """A stored scan in a few numbers."""
 
-from thoth_pipeline.model.profile import ColumnProfile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.scan.store import Scan
 
@@ -20,7 +19,7 @@ class Summary(Record):
 def summarize(scan: Scan) -> Summary:
     profile = scan.profile
     counted = [t.exactness for t in (profile.tables if profile else ()) if t.row_count is not None]
-    columns: list[ColumnProfile] = list(profile.columns.values()) if profile else []
+    columns = profile.columns.values() if profile else ()
     warnings = (*scan.warnings, *(profile.warnings if profile else ()))
     return Summary(
         connection=scan.header.connection_id,

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping
 
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.model.profile import MARKED
 
 ColumnRef = tuple[TableRef, str]
 REFERENCE = "reference"
-"""The kind of a column that points at one which only an override makes personal."""
+"""The kind of a column that is personal only by what it points at."""
 
 
 def with_references(
@@ -23,9 +22,8 @@ def with_references(
                 children[join.parent, target].append((join.child, own))
     kinds, waiting = dict(personal), list(personal)
     while waiting:
-        parent = waiting.pop()
-        for child in children[parent]:
+        for child in children[waiting.pop()]:
             if child not in kinds and overrides.get(child) is not False:
-                kinds[child] = REFERENCE if kinds[parent] == MARKED else kinds[parent]
+                kinds[child] = REFERENCE
                 waiting.append(child)
     return kinds

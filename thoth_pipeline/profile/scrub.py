@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 
 from thoth_pipeline.model.names import TableRef, split_name
 from thoth_pipeline.model.profile import NO_VALUES
-from thoth_pipeline.profile.references import ColumnRef
+from thoth_pipeline.profile.references import REFERENCE, ColumnRef
 from thoth_pipeline.project.files import staged, write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import (
@@ -29,6 +29,7 @@ NO_VALUES_IN_JSON = {to_camel(field): empty for field, empty in NO_VALUES.items(
 # A profile as Thoth writes it. No text can imitate these, since its quotes would be escaped.
 _FILE_START, _ENTRY_START = b'{"formatVersion":1,"connectionId":"', b'{"rowCount":'
 _ENTRY_NAME = re.compile(rb'Text":\w++,"table":(.+?),"nativeType":')
+_REFERENCE_NAME = re.compile(rb'"personal":"%s","free' % REFERENCE.encode() + _ENTRY_NAME.pattern)
 _ENTRY_END = re.compile(rb',"normalizedType":"(?:[^"\\]|\\.)*"}')
 
 Kinds = Mapping[ColumnRef, str]
@@ -50,6 +51,17 @@ def scrub_older_scans(project: Project, connection: str, kinds: Kinds) -> None:
         with store_lock(project, connection):
             _scrub_scans(project, connection, kinds)
         write_atomically(stamp, version)
+
+
+def stored_references(scan: Scan) -> set[ColumnRef]:
+    """The columns whose values a scan withholds because of what they point at."""
+    with suppress(DamagedScan, FileNotFoundError, ValueError):
+        if _is_as_written(content := scan.profile_path.read_bytes()):
+            names = (from_json(b'{"table":%s}' % each) for each in _REFERENCE_NAME.findall(content))
+            return {(TableRef(**name["table"]), name["column"]) for name in names}
+        entries = scan.profile.columns.values() if scan.profile else ()
+        return {(each.table, each.column) for each in entries if each.personal == REFERENCE}
+    return set()
 
 
 def _drop_derived(project: Project, connection: str) -> None:

@@ -1,14 +1,13 @@
 """What changed between two scans, and whether it can break a query."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from contextlib import suppress
 
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Column, Table
-from thoth_pipeline.project.documents import read_json
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import Scan, last_tables, list_scans
+from thoth_pipeline.scan.store import DamagedScan, Scan, list_scans
 
 BREAKING = {"table_dropped", "column_dropped", "column_retyped", "key_dropped", "view_redefined"}
 
@@ -26,31 +25,24 @@ class Change(Record):
 
 
 def changes_in(project: Project, scan: Scan) -> list[Change]:
-    """Since the scan before it. A first scan changed nothing."""
-    scans = list_scans(project, scan.connection)
-    before = last_tables([each for each in scans if each.sync_id < scan.sync_id])
-    return [] if before is None else compare(before, scan.tables, scan.driver)
+    """Since the last scan before it that can be read. A first scan changed nothing."""
+    for older in reversed(list_scans(project, scan.connection)):
+        if older.sync_id < scan.sync_id:
+            with suppress(DamagedScan):
+                return compare(*unlike_tables(older, scan), scan.driver)
+    return []
 
 
-def unlike_tables(before: Scan, after: Scan) -> list[list[Table]]:
+def unlike_tables(before: Scan, after: Scan) -> tuple[list[Table], list[Table]]:
     """Of each scan, the tables whose file is not in the other one, byte for byte."""
-    old, new = _files(before), _files(after)
-    if len(old) < before.header.table_files or len(new) < after.header.table_files:
-        return [before.tables, after.tables]  # which says what is missing
-    same = {
-        name for name in old.keys() & new.keys() if old[name].read_bytes() == new[name].read_bytes()
-    }
-    return [_read(before, old, same), _read(after, new, same)]
-
-
-def _read(scan: Scan, files: dict[str, Path], skipped: set[str]) -> list[Table]:
-    with scan.reading():
-        tables = [read_json(path, Table) for name, path in files.items() if name not in skipped]
-    return sorted(tables, key=lambda table: table.ref.parts(scan.driver))
-
-
-def _files(scan: Scan) -> dict[str, Path]:
-    return {path.name: path for path in (scan.folder / "tables").glob("[!.]*.json")}
+    old, new = ({path.name: path for path in scan.table_paths()} for scan in (before, after))
+    for name in old.keys() & new.keys():
+        if old[name].read_bytes() == new[name].read_bytes():
+            del old[name], new[name]
+    return (
+        before.in_order(before.read_tables(Table, old.values())),
+        after.in_order(after.read_tables(Table, new.values())),
+    )
 
 
 def compare(before: Sequence[Table], after: Sequence[Table], driver: Driver) -> list[Change]:

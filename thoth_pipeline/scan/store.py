@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -90,16 +90,24 @@ class Scan:
 
     @cached_property
     def tables(self) -> list[Table]:
-        driver = self.driver
-        return sorted(self.read_tables(Table), key=lambda table: table.ref.parts(driver))
+        return self.in_order(self.read_tables(Table))
 
-    def read_tables(self, model: type[R]) -> Iterator[R]:
-        """One at a time, for a reader that keeps less than `tables` would."""
+    def in_order(self, tables: Iterable[Table]) -> list[Table]:
+        driver = self.driver
+        return sorted(tables, key=lambda table: table.ref.parts(driver))
+
+    def table_paths(self) -> list[Path]:
         folder, written = self.folder / "tables", self.header.table_files
         with self.reading():
             paths = list(folder.glob("[!.]*.json"))
             if len(paths) < written:
                 raise Refused(f"{folder} has only {len(paths):,} of its {written:,} files")
+        return paths
+
+    def read_tables(self, model: type[R], paths: Iterable[Path] | None = None) -> Iterator[R]:
+        """One at a time, for a reader that keeps less than `tables` would."""
+        paths = self.table_paths() if paths is None else paths
+        with self.reading():
             yield from (read_json(path, model) for path in paths)
 
     @property
@@ -148,14 +156,6 @@ def latest_scan(project: Project, connection: str) -> Scan:
     if scans := list_scans(project, connection):
         return scans[-1]
     raise NoScan(connection)
-
-
-def last_tables(scans: Sequence[Scan]) -> list[Table] | None:
-    """Of the newest that can be read: a damaged scan must not fail the one that replaces it."""
-    for scan in reversed(scans):
-        with suppress(DamagedScan):
-            return scan.tables
-    return None
 
 
 def latest_profiled_scan(project: Project, connection: str) -> Scan | None:
@@ -230,8 +230,7 @@ def enrich_scan(
 def _just_written(folder: Path, tables: Sequence[Table], enrichment: Enrichment | None) -> Scan:
     """With its parts already in place, so that nothing is parsed again."""
     scan = Scan(folder)
-    driver = scan.driver
-    vars(scan)["tables"] = sorted(tables, key=lambda table: table.ref.parts(driver))
+    vars(scan)["tables"] = scan.in_order(tables)
     if enrichment:
         vars(scan).update(profile=enrichment.profile, relationships=enrichment.relationships)
     return scan

@@ -1,7 +1,7 @@
 """Reading a warehouse's structure."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 
 from thoth_pipeline.model.structure import Table
@@ -9,7 +9,7 @@ from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import NotFound, closest, did_you_mean
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan.store import Scan, last_tables, list_scans, write_scan
+from thoth_pipeline.scan.store import DamagedScan, Scan, list_scans, write_scan
 from thoth_pipeline.warehouse.base import Warehouse
 from thoth_pipeline.warehouse.registry import open_warehouse
 
@@ -37,13 +37,21 @@ def read_structure(project: Project, warehouse: Warehouse) -> list[Table]:
         )
     if not any(table.error for table in tables):
         return tables
-    last_seen = {t.ref: t for t in last_tables(list_scans(project, connection.name)) or ()}
+    last_seen = {t.ref: t for t in _last_tables(project, connection.name)}
     return [
         last_seen.get(table.ref, table).model_copy(update={"error": table.error})
         if table.error
         else table
         for table in tables
     ]
+
+
+def _last_tables(project: Project, connection: str) -> list[Table]:
+    """Of the newest that can be read: a damaged scan must not fail the one that replaces it."""
+    for scan in reversed(list_scans(project, connection)):
+        with suppress(DamagedScan):
+            return scan.tables
+    return []
 
 
 def idle_exclusions(warehouse: Warehouse) -> Iterator[str]:
