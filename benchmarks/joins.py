@@ -1,9 +1,10 @@
 """How many declared foreign keys discovery finds once they are removed, beside a simple baseline.
 
-    python -m benchmarks.joins FOLDER [--mistakes]
+    python -m benchmarks.joins FOLDER... [--mistakes]
 
-FOLDER holds SQLite databases (*.sqlite or *.sqlite.xz) that declare their keys. Each is scored as
-it is and worn: column names without vowels, and one row in 50 lost.
+A FOLDER holds SQLite databases (*.sqlite or *.sqlite.xz) that declare their keys. Each is scored as
+it is, and worn: column names without vowels, and one row in 50 lost. Then they are merged into
+warehouses of up to 170 tables, where each table's name starts with its database's.
 """
 
 import argparse
@@ -27,6 +28,8 @@ from thoth_pipeline.warehouse.registry import open_warehouse
 
 quote = DRIVERS["sqlite"].quote
 
+WAREHOUSE_TABLES = 170
+
 
 def worn_names(table):
     names = [column.name for column in table.columns]
@@ -38,31 +41,38 @@ def worn_names(table):
     ]
 
 
-def strip(source, target, worn):
+def declared(source):
+    """A database's tables and its foreign keys."""
+    with tempfile.TemporaryDirectory() as folder:
+        project = write_project(Path(folder), {"db": f"sqlite:///{source}"})
+        with open_warehouse(project.connection()) as warehouse:
+            tables = [table for table in warehouse.introspect() if table.kind == "table"]
+        return tables, effective_joins(project, "db", tables, None)
+
+
+def strip(source, target, worn=False, prefix=""):
     """Copy the rows and no constraint. Returns the keys that rows use, and those that none does."""
-    project = write_project(target.parent / "declared", {"db": f"sqlite:///{source}"})
-    with open_warehouse(project.connection()) as warehouse:
-        tables = [table for table in warehouse.introspect() if table.kind == "table"]
+    tables, joins = declared(source)
     renamed, used, unused = {}, set(), set()
     with closing(sqlite3.connect(target)) as db:
         db.execute("ATTACH ? AS source", [str(source)])
         for table in tables:
-            name = quote(table.name)
+            name = quote(prefix + table.name)
             names = worn_names(table) if worn else [column.name for column in table.columns]
             pairs = list(zip(table.columns, names, strict=True))
             renamed |= {(table.name, column.name): new for column, new in pairs}
-            declared = ", ".join(f"{quote(new)} {column.native_type}" for column, new in pairs)
-            db.execute(f"CREATE TABLE main.{name} ({declared})")
-            db.execute(f"INSERT INTO main.{name} SELECT * FROM source.{name}")
+            typed = ", ".join(f"{quote(new)} {column.native_type}" for column, new in pairs)
+            db.execute(f"CREATE TABLE main.{name} ({typed})")
+            db.execute(f"INSERT INTO main.{name} SELECT * FROM source.{quote(table.name)}")
             if worn:
                 db.execute(f"DELETE FROM main.{name} WHERE _rowid_ % 50 = 0")
         db.commit()
-        for join in effective_joins(project, "db", tables, None):
+        for join in joins:
             child, parent = join.child.name, join.parent.name
             filled = " AND ".join(f"{quote(column)} NOTNULL" for column in join.child_columns)
             row = db.execute(f"SELECT 1 FROM source.{quote(child)} WHERE {filled}").fetchone()
             pairs = frozenset((renamed[child, a], renamed[parent, b]) for a, b in join.link[2])
-            (used if row else unused).add((child, parent, pairs))
+            (used if row else unused).add((prefix + child, prefix + parent, pairs))
     return used, unused
 
 
@@ -109,8 +119,30 @@ def baseline(path):
 def unpacked(path, folder):
     if path.suffix != ".xz":
         return path.resolve()
-    (folder / "source").write_bytes(lzma.decompress(path.read_bytes()))
-    return folder / "source"
+    (folder / path.stem).write_bytes(lzma.decompress(path.read_bytes()))
+    return folder / path.stem
+
+
+def warehouses(sources):
+    """Groups of databases in which no two have the same rows, as a translation and its original."""
+    groups = []
+    for source in sources:
+        tables = declared(source)[0]
+        shape = sorted(len(table.columns) for table in tables)
+        for members, shapes in groups:
+            if shape not in shapes and sum(map(len, [shape, *shapes])) <= WAREHOUSE_TABLES:
+                members.append(source)
+                shapes.append(shape)
+                break
+        else:
+            groups.append(([source], [shape]))
+    return [members for members, _ in groups if len(members) > 1]
+
+
+def strip_all(sources, target, worn):
+    prefixed = len(sources) > 1
+    keys = [strip(each, target, worn, f"{each.stem}_" * prefixed) for each in sources]
+    return [set().union(*sets) for sets in zip(*keys, strict=True)]
 
 
 def summarize(label, results, **targets):
@@ -123,31 +155,42 @@ def summarize(label, results, **targets):
     report(f"{label}: recall", right / sum(len(truth) for _, truth in results))
 
 
+def score(label, groups, worn, mistakes):
+    ours, theirs, to_review = [], [], 0
+    for sources in groups:
+        with tempfile.TemporaryDirectory() as scratch:
+            bare = Path(scratch) / "bare.sqlite"
+            truth, unused = strip_all(sources, bare, worn)
+            if not truth:
+                continue
+            accepted, review = discover(bare)
+            ours.append((accepted - unused, truth))
+            theirs.append((baseline(bare) - unused, truth))
+            to_review += len(review)
+        for link in sorted(ours[-1][0] ^ truth, key=str) if mistakes else ():
+            print(sources[0].stem, "missed" if link in truth else "wrong", *link[:2], *link[2])
+    if ours:
+        summarize(
+            f"{label}, {len(ours)} databases", ours, f1=0.92 if worn else 0.95, precision=0.97
+        )
+        report(f"{label}: joins to review per database", to_review / len(ours))
+        summarize(f"{label}, by containment and similar names", theirs)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folders", type=Path, nargs="+", metavar="FOLDER")
     parser.add_argument("--mistakes", action="store_true", help="list wrong and missed joins")
     arguments = parser.parse_args()
-    paths = sorted([*arguments.folder.glob("*.sqlite"), *arguments.folder.glob("*.sqlite.xz")])
-    for label, target in (("plain", 0.95), ("worn", 0.92)):
-        ours, theirs, to_review = [], [], 0
-        for path in paths:
-            with tempfile.TemporaryDirectory() as scratch:
-                bare = Path(scratch) / "bare.sqlite"
-                truth, unused = strip(unpacked(path, Path(scratch)), bare, label == "worn")
-                if not truth:
-                    continue
-                accepted, review = discover(bare)
-                ours.append((accepted - unused, truth))
-                theirs.append((baseline(bare) - unused, truth))
-                to_review += len(review)
-            for link in sorted(ours[-1][0] ^ truth, key=str) if arguments.mistakes else ():
-                print(
-                    path.name, "missed" if link in truth else "wrong", *link[:2], *sorted(link[2])
-                )
-        summarize(f"{label}, {len(ours)} databases, Thoth", ours, f1=target, precision=0.97)
-        report(f"{label}, Thoth: joins to review per database", to_review / len(ours))
-        summarize(f"{label}, containment and similar names", theirs)
+    for folder in arguments.folders:
+        paths = sorted([*folder.glob("*.sqlite"), *folder.glob("*.sqlite.xz")])
+        print(folder)
+        with tempfile.TemporaryDirectory() as scratch:
+            sources = [unpacked(path, Path(scratch)) for path in paths]
+            alone = [[source] for source in sources]
+            score("plain", alone, False, arguments.mistakes)
+            score("worn", alone, True, arguments.mistakes)
+            score("merged", warehouses(sources), False, arguments.mistakes)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ A line is `table ROWS: column column ...`. With `ROWS/2`, the first two columns 
     id#  id#500  id#gaps  id#uuid  id#3     a key: 1 up, 500 up, with gaps, uuids, three letters
     a>t  a,b>t  a>t.c                       refers to the first column or columns of t, or to c
     a>t?  a>t~  a>t!                        often null; only a few parents; each parent once
+    a>t^                                    the first parents, each once
     n=1..9  d=date  w=word  name            integers, dates, a few words, any text
 
 `@name: column column ...` names some columns, and `@name` then stands for them in later lines.
@@ -53,6 +54,8 @@ def _plain(chance, kind, rows):
 
 
 def _references(chance, parents, manner, rows):
+    if "^" in manner:
+        return parents[:rows]
     if "!" in manner:
         return [parents[at] for at in sorted(chance.sample(range(len(parents)), rows))]
     if "~" in manner:
@@ -95,7 +98,7 @@ def build(description, path):
             constraints = []
             for name, sign, kind in specs:
                 if sign == ">":
-                    (parent, *named), own = kind.rstrip("?~!").split("."), name.split(",")
+                    (parent, *named), own = kind.rstrip("?~!^").split("."), name.split(",")
                     targets = named or names[parent][: len(own)]
                     parents = list(zip(*(cells[parent, each] for each in targets), strict=True))
                     drawn = zip(*_references(chance, parents, kind, rows), strict=True)

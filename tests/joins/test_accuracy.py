@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.joins import discover, strip
+from benchmarks.joins import discover, strip, strip_all
 from tests.joins.invented import SCHEMAS, build
 
 DESCRIPTIONS = {path.stem: path.read_text() for path in sorted(SCHEMAS.glob("*.txt"))}
@@ -62,6 +62,65 @@ def test_nearly_every_key_is_found_and_hardly_a_wrong_one(worn, databases, tmp_p
 )
 def test_coincidences_are_not_accepted(description, tmp_path):
     assert outcome(build(description, tmp_path / "source"), tmp_path)[1] == set()
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        pytest.param(
+            "units 40: registry=word code#9001 name\nscopes 40: registry=word code#9001 name\n"
+            "blends 900: id# base_unit_registry,base_unit_code>units "
+            "scope_registry,scope_code>scopes",
+            id="a key whose last column is unique by itself so far",
+        ),
+        pytest.param(
+            "bins 300/2: plant=1..9 bin=1..80 size=1..5\n"
+            "moves 900: id# from_plant,from_bin>bins to_plant,to_bin>bins",
+            id="the columns of one role stay together",
+        ),
+        pytest.param(
+            "hops 120: id# name\nmalts 130: id# name\n"
+            "hop_kin 60: id# parent_id>hops~ child_id>hops^",
+            id="both ends of a link",
+        ),
+        pytest.param(
+            "time_seasons 4: sequence# code#1001 note\nharvests 400: id# season>time_seasons.code",
+            id="a sort order in front of the key",
+        ),
+        pytest.param(
+            "".join(
+                f"{app}_customers 30: id# name\n{app}_sales 90: id# customer_id>{app}_customers\n"
+                for app in ("web_shop_north", "web_shop_south", "old_till")
+            ),
+            id="tables of one name in modules of several words",
+        ),
+        pytest.param(
+            "store 9: id# name\nstore_group 4: group_id# store_id>store~\n"
+            "client_group 5: id# name\nclient_note 9: id# text",
+            id="an id named after the last word of its table",
+        ),
+        pytest.param(
+            "product_lines 37: product_line_key# product_line_alternate_key# name\n"
+            "products 600: product_key# product_line_key>product_lines",
+            id="a second id of its own table",
+        ),
+        pytest.param(
+            "clients 800: id# name\nclient_addresses 900: id# parent_id>clients",
+            id="a hierarchy needs a top",
+        ),
+    ],
+)
+def test_just_the_declared_joins_are_accepted(description, tmp_path):
+    truth, accepted, _ = outcome(build(description, tmp_path / "source"), tmp_path)
+    assert accepted == truth
+
+
+def test_applications_that_share_a_warehouse_keep_to_themselves(databases, tmp_path):
+    sources = [databases[name] for name in ("bestiary", "records", "racing")]
+    truth, unused = strip_all(sources, tmp_path / "bare", worn=False)
+    accepted = discover(tmp_path / "bare")[0] - unused
+    assert len(accepted - truth) <= 0.02 * len(truth), accepted - truth
+    assert len(truth - accepted) <= 0.05 * len(truth), truth - accepted
 
 
 def test_a_key_that_many_tables_share_is_not_taken_for_a_habit(tmp_path):

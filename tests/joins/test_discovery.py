@@ -112,6 +112,13 @@ def test_a_few_rows_that_do_not_repeat_make_no_key(rows, cardinality, found, mak
     assert (keys(project, "orders"), keys(project, "payments")) == ((("id",),), found)
 
 
+def test_a_join_that_loses_most_rows_is_left_to_review(make_project, scanned):
+    script = table("modes", 4, "'mode' || n AS code")
+    script += table("links", 300, "n AS id, 'mode' || MIN(n, 5) AS mode_code")
+    join = scanned(make_project(script))["links.mode_code>modes.code"]
+    assert (join.status, round(join.orphan_rate, 2)) == ("review", 0.99)
+
+
 def test_evidence_says_what_counts_against_a_join(make_project, scanned):
     script = table("shops", 90, "n AS id") + table("sales", 300, "n AS id, n % 4 + 1 AS shop_id")
     assert scanned(make_project(script))["sales.shop_id>shops.id"].evidence == (

@@ -29,6 +29,7 @@ def weight(column, table, within="other"):
         ("shiptoaddressid", "address"),
         ("sales_order_id", "SalesOrderHeader"),
         ("po_id", "purchase_orders"),
+        ("uom_code", "unit_of_measure"),
         ("client_id", "dim_customer"),
         ("purchaseorderid", "purchaseorderheader"),
         ("КодКлиента", "Клиенты"),
@@ -62,6 +63,10 @@ def test_its_own_table_completes_a_name():
 def test_who_changed_a_row_is_told_from_when():
     names = column_names(["create_uid", "user_modif", "CrtdBy", "create_date", "user_id"])
     assert [name.audit for name in names] == [True, True, True, False, False]
+
+
+def test_a_word_for_a_role_may_only_describe_something_else():
+    assert [name.role for name in column_names(["team_lead", "lead_time"])] == [True, False]
 
 
 def test_a_prefix_on_every_column_is_dropped():

@@ -123,6 +123,20 @@ def test_the_file_as_a_person_types_it(project):
     assert "# not this" in verdicts_path(project, "db").read_text()
 
 
+def test_names_without_brackets_and_names_that_look_like_numbers(project):
+    sides = "from_table: 2024\n  from_columns: a, b\n  to_table: t\n  to_columns: [1, 2]"
+    write_verdicts(project, f"joins:\n- {sides}\n  status: accepted")
+    (verdict,) = load_verdicts(project, "db")
+    assert (verdict.from_table, verdict.from_columns) == ("2024", ("a", "b"))
+    assert verdict.to_columns == ("1", "2")
+
+
+def test_one_tables_joins_are_listed_whatever_their_status(project):
+    joins(project, "reject", "sales.shop_id")
+    assert [join["status"] for join in listed(project, "shops")] == ["rejected"]
+    assert listed(project, '"old.shops"') == []
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [("version: 2", "newer than this release"), ("jions: []", "Did you mean joins"), ("[", "YAML")],

@@ -1,7 +1,7 @@
 """`tht joins`: the graph of joins, and lasting verdicts on it."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -49,14 +49,8 @@ def list_joins(
     project = Project.load(config)
     catalog = open_catalog(project, connection)
     _warn_of_idle_verdicts(project, catalog)
-    ref = catalog.table(table).ref if table else None
-    joins = [
-        join
-        for join in catalog.joins()
-        if status in (None, join.status)
-        and origin in (None, join.origin)
-        and ref in (None, join.child, join.parent)
-    ]
+    listed = _joins_at(catalog, catalog.table(table).ref) if table else catalog.joins()
+    joins = [j for j in listed if status in (None, j.status) and origin in (None, j.origin)]
     if as_json:
         print_json([_as_json(join, catalog.driver) for join in joins])
     elif joins:
@@ -102,6 +96,10 @@ def _warn_of_idle_verdicts(project: Project, catalog: Catalog) -> None:
                 note(f"warning: {path} names {name}.{column}, which the scan does not have.")
 
 
+def _joins_at(catalog: Catalog, table: TableRef) -> list[Join]:
+    return [join for status in get_args(Status) for join in catalog.some_joins(status, table)]
+
+
 def _side(catalog: Catalog, text: str) -> tuple[TableRef, tuple[str, ...]]:
     """`table.a,b` or `table.a,table.b`."""
     first, *others = [name.strip() for name in LISTED_NAME.findall(text)] or [text]
@@ -117,23 +115,20 @@ def _side(catalog: Catalog, text: str) -> tuple[TableRef, tuple[str, ...]]:
 
 
 def _stated(catalog: Catalog, child: str, parent: str) -> Join:
-    own, targets = _side(catalog, child), _side(catalog, parent)
-    if len(own[1]) != len(targets[1]):
+    (table, own), (other, targets) = _side(catalog, child), _side(catalog, parent)
+    if len(own) != len(targets):
         raise Refused(f"{child!r} and {parent!r} must name as many columns.")
-    if own == targets:
+    if (table, own) == (other, targets):
         raise Refused("A column cannot refer to itself.")
     return Join(
-        child=own[0],
-        child_columns=own[1],
-        parent=targets[0],
-        parent_columns=targets[1],
-        origin="manual",
+        child=table, child_columns=own, parent=other, parent_columns=targets, origin="manual"
     )
 
 
 def _listed(catalog: Catalog, child: str, parent: str | None) -> Join:
     table, columns = _side(catalog, child)
-    own = [j for j in catalog.joins() if j.child == table and set(j.child_columns) == set(columns)]
+    near = _joins_at(catalog, table)
+    own = [j for j in near if j.child == table and set(j.child_columns) == set(columns)]
     link = _stated(catalog, child, parent).link if parent else None
     meant = [join for join in own if link in (None, join.link)]
     if len(meant) == 1:

@@ -1,8 +1,8 @@
 """Finding the keys and joins that nobody declared, from the samples that the profiler reads.
 
-Each sample is boiled down to a sketch (sketch.py, keys.py). Indexes of names and values propose
-candidates (proposal.py), clues weigh them (name_clues.py, value_clues.py), the warehouse settles
-what samples cannot (measure.py), and the graph is chosen as a whole (choice.py).
+Each sample is boiled down to a sketch with its keys (samples/). Indexes of names and values propose
+candidates, clues weigh them (clues/), the warehouse settles what samples cannot, and the graph is
+chosen as a whole (inference/).
 """
 
 from collections import defaultdict
@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 
 from thoth_pipeline.joins.clues.candidate import Candidate
 from thoth_pipeline.joins.clues.value_clues import weigh_values
-from thoth_pipeline.joins.graph import decided_joins, declared_joins, effective_keys, join_order
+from thoth_pipeline.joins.graph import decided_joins, declared_joins, join_order, known_keys
 from thoth_pipeline.joins.inference import report
 from thoth_pipeline.joins.inference.choice import choose
 from thoth_pipeline.joins.inference.measure import measure, read_each
-from thoth_pipeline.joins.inference.memo import Memo
 from thoth_pipeline.joins.inference.proposal import propose
+from thoth_pipeline.joins.memo import Memo
 from thoth_pipeline.joins.names.naming import table_readings
 from thoth_pipeline.joins.samples.keys import find_keys, key_sketch, recognize_habitual_ids
 from thoth_pipeline.joins.samples.sketch import (
@@ -39,6 +39,7 @@ from thoth_pipeline.warehouse.base import Warehouse
 WORTH_READING = -2.0
 """A candidate that scores less even if the parent holds all its values costs no query."""
 OUTCLASSED = 6.0
+"""Nor does one without a plain name that scores so much less than a rival."""
 
 
 class Discovery:
@@ -50,7 +51,7 @@ class Discovery:
         self._declared = declared_joins(known, self._hints)
         decided = decided_joins(project, name, known).values()
         self._accepted = [join for join in decided if join.status == "accepted"]
-        self._keys = effective_keys(project, name, tables, None)
+        self._keys = known_keys(known, self._hints, None)
         self._budget = Budget.for_tables(tables)
         readings = table_readings([table.name for table in tables])
         self._readings = dict(zip(known.by_ref, readings, strict=True))
@@ -95,7 +96,7 @@ class Discovery:
             weigh_values(candidate)
         # Where the parent could not be read, only a name is reason enough for a review.
         candidates = [each for each in candidates if each.overlap or each.names_table]
-        choices = choose(candidates, list(declared.values()))
+        choices = choose(candidates, list(declared.values()), sketches)
         chosen = [choice.candidate for choice in choices if choice.candidate.overlap]
         self.settled &= measure(self._warehouse, chosen, filter(None, map(report.own_key, chosen)))
         stated = accepted | declared
@@ -117,7 +118,7 @@ class Discovery:
             columns = [profile.column for profile in profiles if profile.distinct_count]
             self.add(table, read_sample(self._warehouse, table, columns), profiles)
 
-        self.settled &= read_each(self._warehouse, read, self._skipped, len(self._tables) + 1)
+        self.settled &= read_each(self._warehouse, read, self._skipped, self._warehouse.concurrency)
 
     def _lacks_parents(self, join: Join) -> bool:
         parent = self._sketches.get(join.parent)

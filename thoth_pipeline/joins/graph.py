@@ -21,7 +21,7 @@ def effective_keys(
     relationships: Relationships | None,
 ) -> Keys:
     """For every table, each set of columns known to identify a row, the primary key first."""
-    return _keys(Tables(tables), load_hints(project, connection_name), relationships)
+    return known_keys(Tables(tables), load_hints(project, connection_name), relationships)
 
 
 def effective_joins(
@@ -32,7 +32,7 @@ def effective_joins(
 ) -> list[Join]:
     """Every join between `tables`, of every status, ordered by child."""
     known, hints = Tables(tables), load_hints(project, connection_name)
-    keys = _keys(known, hints, relationships)
+    keys = known_keys(known, hints, relationships)
     measured = {join.link: join for join in relationships.joins} if relationships else {}
     joins = {
         link: join
@@ -77,7 +77,7 @@ def join_order(join: Join) -> tuple[object, ...]:
     return parts(join.child), join.child_columns, parts(join.parent), join.parent_columns
 
 
-def _keys(tables: Tables, hints: Hints, relationships: Relationships | None) -> Keys:
+def known_keys(tables: Tables, hints: Hints, relationships: Relationships | None) -> Keys:
     keys = {ref: [table.primary_key, *table.unique_keys] for ref, table in tables.by_ref.items()}
     found = sorted(relationships.keys, key=lambda key: not key.primary) if relationships else []
     for key in (*hints.keys, *found):

@@ -4,35 +4,35 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from thoth_pipeline.knowledge.tables import Tables, column_named
 from thoth_pipeline.model.joins import Join, Status
 from thoth_pipeline.model.names import TableRef, display_part, split_name
-from thoth_pipeline.project.documents import Document, Version1, read_yaml, validate
+from thoth_pipeline.project.documents import Document, Names, Version1, read_yaml, validate
 from thoth_pipeline.project.drivers import DRIVERS
 from thoth_pipeline.project.files import locked, read_text, write_atomically
 from thoth_pipeline.project.folder import Project
 
 
-def _as_names(given: Any) -> Any:
-    """One column needs no brackets, and YAML reads a column called 2024 as a number."""
-    names = given if isinstance(given, list | tuple) else [given]
-    return [str(name) if type(name) is int else name for name in names]
+def _as_text(given: Any) -> Any:
+    return str(given) if type(given) is int else given
 
 
 def _lower(given: Any) -> Any:
     return given.strip().lower() if isinstance(given, str) else given
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_as_names), Field(min_length=1)]
+Columns = Annotated[Names, BeforeValidator(_as_text), Field(min_length=1)]
 
 
 class Verdict(Document):
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # YAML reads a name like 2024 as a number
+
     from_table: str
-    from_columns: Names
+    from_columns: Columns
     to_table: str
-    to_columns: Names
+    to_columns: Columns
     status: Annotated[Literal["accepted", "rejected"], BeforeValidator(_lower)]
     by: str | None = None
     at: datetime | None = None

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from thoth_pipeline.joins.clues.candidate import Candidate, Clue
-from thoth_pipeline.joins.clues.name_clues import SAME_NAME, is_named_after
+from thoth_pipeline.joins.clues.name_clues import SAME_NAME, same_name
+from thoth_pipeline.joins.clues.value_clues import surprise
 from thoth_pipeline.joins.names import vocabulary
+from thoth_pipeline.joins.samples.kinship import is_named_after
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch
 
 UNNAMED = 4.0
@@ -24,6 +26,7 @@ class Surroundings:
         votes: dict[Candidate, float],
         borrowed: dict[frozenset[ColumnSketch], KeySketch],
         mentions: Counter[TableSketch],
+        tables: Sequence[TableSketch],
     ) -> None:
         """`borrowed` columns refer to some key, and `mentions` counts those named after each table.
 
@@ -45,6 +48,11 @@ class Surroundings:
             tally = self._namesakes[name := _name(join.columns[0])]
             tally[join.parent] = tally.get(join.parent, 0) + chance
             self._turnout[name] += chance
+        self._modules = Counter(table.module for table in tables)
+        self._tables = len(tables)
+        self._traffic: dict[object, Counter[object]] = defaultdict(Counter)
+        for join in plain:
+            self._traffic[join.child.module][join.parent.module] += 1
         firsts = (join.columns[0] for join in plain)
         self._markers = Counter(c.words.marker for c in firsts if c.kind == "integer")
 
@@ -54,11 +62,14 @@ class Surroundings:
         if len(candidate.columns) > 1 and self.only_links(candidate.key):
             yield from self._link_clues(candidate)
         own = self._plain.get(candidate.columns)
+        yield self._module_clue(candidate, own)
         between = self._between.get((candidate.child, candidate.parent), ())
         others = [join for join in between if join is not own]
         if not candidate.key.primary and any(join.key.primary for join in others):
-            yield Clue(-10, "It looks like a copy of a column of a table that is joined already.")
+            yield Clue(-12, "It looks like a copy of a column of a table that is joined already.")
         if len(candidate.columns) > 1:
+            if any(map(self._leads_elsewhere, candidate.columns, candidate.key.columns)):
+                yield Clue(-8, "One of its columns refers to another table.")
             return
         column = candidate.columns[0]
         if column.kind == "integer":
@@ -74,7 +85,26 @@ class Surroundings:
     def only_links(self, key: KeySketch) -> bool:
         """A key made of references and perhaps a period, with no identifier of its own."""
         own = [column for column in key.columns if frozenset([column]) not in self._borrowed]
-        return len(own) < len(key.columns) and all(column.is_period for column in own)
+        return len(own) < len(key.columns) and all(c.is_period or c.distinct == 1 for c in own)
+
+    def _leads_elsewhere(self, column: ColumnSketch, target: ColumnSketch) -> bool:
+        """The column plainly refers to a third table, and its counterpart to none."""
+        plain = self._plain.get((column,))
+        if not (plain and plain.names_table) or target in plain.parent.columns.values():
+            return False
+        return target not in self.referring and not same_name(column, target)
+
+    def _module_clue(self, candidate: Candidate, own: Candidate | None) -> Clue:
+        """Applications that share a warehouse keep to themselves, or to a few common tables."""
+        traffic, target = self._traffic[candidate.child.module], candidate.parent.module
+        there = traffic[target] - bool(own and own.parent.module == target)
+        # A module that reaches many others is likely to reach one more (Witten and Bell).
+        reached = len(traffic) + 1
+        lift = (there * self._tables / self._modules[target] + reached) / (
+            traffic.total() - bool(own) + reached
+        )
+        weight = min(max(0, candidate.crowd), max(-3, math.log(lift)))
+        return Clue(weight, "Tables of these two modules seldom join." if weight < -1 else "")
 
     def _namesake_clue(self, candidate: Candidate, rivals: Sequence[Candidate]) -> Clue:
         name = _name(candidate.columns[0])
@@ -103,15 +133,10 @@ class Surroundings:
             if _numbers_rows_within(candidate.columns[0], partner):
                 yield Clue(-4, "It looks like a line number.")
             else:
-                yield Clue(
-                    1.5 - joined / 2,
-                    "It makes its table's key with another reference, as in a link.",
-                )
+                yield Clue(1.2, "It makes its table's key with another reference, as in a link.")
         elif joined and candidate.columns[0].kind == "integer":
-            yield Clue(
-                -0.7 if candidate.columns[0].words.mark else -1.5,
-                "Another column joins these tables already.",
-            )
+            weight = -0.7 if candidate.columns[0].words.mark else -1.5
+            yield Clue(weight, "Another column joins these tables already.")
         if (children := self._children[candidate.parent] - counted) > 2:
             yield Clue(min(1, math.log(children / 2)), "Many tables refer to the parent.")
         elif candidate.key.primary and not children:
@@ -127,7 +152,7 @@ class Surroundings:
             candidate.naming < SAME_NAME,
             not key.primary,
         )
-        yield Clue(-4.5 - 6 * sum(doubts), "The parent only links other tables.")
+        yield Clue(-4.5 - 7 * sum(doubts), "The parent only links other tables.")
 
     def _subtype_clue(
         self, candidate: Candidate, root: KeySketch, rivals: Sequence[Candidate]
@@ -140,11 +165,10 @@ class Surroundings:
         if candidate.names_table or parent is candidate.child:
             return Clue(-0.5, sentence)
         entity = self._mentions[parent] or is_named_after(candidate.child, parent)
-        if not entity and any(rival.names_table and rival.score > 0 for rival in rivals):
-            return Clue(-9, sentence)
         # Values that all keep to a part of the root are about that part.
         count = min(column.distinct for column in candidate.columns)
-        tightness = max(0, count * math.log(root.size / key.size / 1.03))
+        share = candidate.overlap.share if candidate.overlap else 1
+        tightness = surprise(count, share, 1.03 * key.size / root.size)
         if not entity:
             return Clue(min(1.5, tightness - 4), sentence)
         # A role that fits the root, as `author` fits people, fits its subtype too.

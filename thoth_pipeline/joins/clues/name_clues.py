@@ -6,8 +6,17 @@ from functools import lru_cache
 
 from thoth_pipeline.joins.clues.candidate import Candidate, Clue
 from thoth_pipeline.joins.names import vocabulary
-from thoth_pipeline.joins.names.naming import Mark, Match, Name, Words, is_one_of, is_plural, match
-from thoth_pipeline.joins.samples.keys import names_own_table
+from thoth_pipeline.joins.names.naming import (
+    Mark,
+    Match,
+    Name,
+    Words,
+    common_start,
+    is_one_of,
+    is_plural,
+    match,
+)
+from thoth_pipeline.joins.samples.kinship import holds_people, is_named_after, names_own_table
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch
 
 EXACT = 7.0
@@ -23,11 +32,7 @@ USUAL_TABLES = 8
 
 
 def single(child: TableSketch, column: ColumnSketch, key: KeySketch, tables: int) -> Candidate:
-    by_table = table_clue(column.words, child.readings[0], key.table.readings)
-    if key.table is child and not column.words.hierarchy:
-        # `order_total` speaks of its own order, not of another one.
-        share = 0.6 if column.words.mark == Mark.IDENTIFIER else 0
-        by_table = by_table._replace(weight=share * by_table.weight) if share else NO_CLUE
+    by_table = _parent_name_clue(child, column.words, key.table)
     *_, second, best = sorted(
         [NO_CLUE, by_table, _key_name_clue(child, column, key), _role_clue(child, column, key)]
     )
@@ -37,9 +42,11 @@ def single(child: TableSketch, column: ColumnSketch, key: KeySketch, tables: int
         Clue(PRIORS[column.words.mark] - crowd),
         best,
         Clue(naming - best.weight, second.sentence),
-        *_child_clues(child, column, key, by_table.weight),
+        _own_id_clue(child, column, key.table, by_table.weight),
+        _quantity_clue(column, key, by_table.weight),
+        *_shape_clues(child, column, key),
         *(_unnamed_clues(child, column) if by_table.weight < NAMED and naming < SAME_NAME else ()),
-        *_key_clues(key),
+        _key_clue(key),
         *neighbourhood_clues(child, key.table),
     ]
     return Candidate(child, (column,), key, naming, by_table.weight >= NAMED, crowd, clues)
@@ -48,8 +55,10 @@ def single(child: TableSketch, column: ColumnSketch, key: KeySketch, tables: int
 @lru_cache(maxsize=1 << 16)
 def table_clue(name: Name, own_table: Words, readings: tuple[Words, ...]) -> Clue:
     """How well a column of `own_table` names another table."""
-    weights = [
-        _weight(match(name.stem, reading), name, own_table, reading) - 0.4 * position
+    shared = common_start(own_table, readings[0])
+    weights = [  # within a module, its name goes without saying
+        _weight(match(name.stem, reading), name, own_table, reading)
+        - 0.4 * position * (len(readings[0]) - len(reading) > shared)
         for position, reading in enumerate(readings)
     ]
     weight = max(0.0, *weights)
@@ -65,19 +74,13 @@ def same_name(one: ColumnSketch, other: ColumnSketch) -> bool:
     return alike and bool(one.words.mark) == bool(other.words.mark)
 
 
-def is_named_after(child: TableSketch, parent: TableSketch) -> bool:
-    """As `order_lines` is after `orders`."""
-    met = match(child.readings[-1], parent.readings[-1])
-    return met.quality >= 0.8 and bool(met.extra) and not met.missing
-
-
 def neighbourhood_clues(child: TableSketch, parent: TableSketch) -> Iterator[Clue]:
     if child.schema != parent.schema:
         yield Clue(-1, "The tables are in different schemas.")
     if child is not parent and is_named_after(child, parent):
         yield Clue(1, "The child table is named after the parent.")
     elif child is not parent and child.readings[0][:1] == parent.readings[0][:1]:
-        yield Clue(0.7 * (len(parent.readings) > 1))  # one module
+        yield Clue(0.7 * (len(parent.readings) > 1))  # they are of one module
 
 
 def _weight(met: Match, name: Name, own_table: Words, target: Words) -> float:
@@ -89,11 +92,22 @@ def _weight(met: Match, name: Name, own_table: Words, target: Words) -> float:
     weight = EXACT - 0.5 * bool(met.missing)
     if unsaid:
         weight = 4.0 - 0.5 * len(unsaid) + (unsaid[-1] != target[-1])
-        weight -= 2 * (is_one_of(unsaid, vocabulary.ASPECTS) and not name.mark)
+        if is_one_of(unsaid, vocabulary.ASPECTS):  # `package_id` may mean a package type
+            weight += 0.5 if name.mark else -2
     if not vocabulary.TABLE_NOISE.issuperset(met.extra):
         aspect = name.measure or is_one_of(met.extra, vocabulary.ASPECTS)
         weight -= 5 if aspect else 1.75 if name.mark else 2.5
     return max(0.0, weight) * min(1, met.quality + 0.05)
+
+
+def _parent_name_clue(child: TableSketch, name: Name, parent: TableSketch) -> Clue:
+    clue = table_clue(name, child.readings[0], parent.readings)
+    if parent is not child:
+        return clue
+    if name.hierarchy:  # `parent_account_id`
+        return clue._replace(weight=EXACT) if clue.weight >= NAMED else clue
+    # `order_total` speaks of its own order, not of another one.
+    return clue._replace(weight=0.6 * clue.weight) if name.mark == Mark.IDENTIFIER else NO_CLUE
 
 
 def _key_name_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue:
@@ -117,6 +131,8 @@ def _role_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue
     name = column.words
     if name.measure or not (name.stem and key.primary):
         return NO_CLUE
+    if name.relative and _links_rows_of(child, key.table):
+        return Clue(5, "The name suggests one end of a link between the parent's rows.")
     if name.hierarchy and key.table is child and (not name.role or holds_people(child)):
         qualified = sum(len(word) > 1 for word in name.stem) > 1
         return Clue(4.5 if qualified else 6, "The name suggests a hierarchy.")
@@ -134,40 +150,53 @@ def _role_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Clue
     )
 
 
-def holds_people(table: TableSketch) -> float:
-    """1 for `users`; less for `app_user`, a key called `employee_id`, or a column of surnames."""
-    if any(len(name) == 1 and is_one_of(name, vocabulary.PEOPLE) for name in table.readings):
-        return 1.0
-    key = table.keys[0].columns[0].words.stem if table.keys else ()
-    if is_one_of(table.readings[0][-1:] + (key if len(key) == 1 else ()), vocabulary.PEOPLE):
-        return 0.7
-    names = ("".join(column.words.stem) for column in table.columns.values())
-    return 0.0 if vocabulary.PERSONAL_COLUMNS.isdisjoint(names) else 0.5
+def _links_rows_of(child: TableSketch, parent: TableSketch) -> bool:
+    ends = sum(bool(c.words.stem) and c.words.relative for c in child.columns.values())
+    return ends > 1 and is_named_after(child, parent)
 
 
-def _child_clues(
-    child: TableSketch, column: ColumnSketch, key: KeySketch, by_table: float
-) -> Iterator[Clue]:
-    name, target = column.words, key.columns[0]
-    if child.keys and child.keys[0].columns == (column,):
+def _own_id_clue(
+    child: TableSketch, column: ColumnSketch, parent: TableSketch, by_table: float
+) -> Clue:
+    name = column.words
+    if child.is_keyed_by(column):
         own = names_own_table(column, child)
-        if own > 0.9 or own > max(0.5, names_own_table(column, key.table)):
-            yield Clue(-6.5 - by_table / 2, "The column is the id of its own table.")
-        elif by_table < NAMED:
-            yield Clue(-1.5 if name.stem else -4, "The column identifies its own table's rows.")
-    ending = name.stem[-len(target.words.stem) :]
-    numbered = name.mark and (ending, name.mark) == (target.words.stem, target.words.mark)
+        # `group_id` in `store_group` is no `customer_group_id`, but may be that of `groups`.
+        in_full = not match(name.stem, parent.readings[0]).missing
+        ends_own = own > 0.5 and match(name.stem, child.readings[0][-1:]).quality > 0.9
+        if own > max(0.5, min(0.9, names_own_table(column, parent))) or (ends_own and not in_full):
+            return Clue(-6.5 - by_table / 2, "The column is the id of its own table.")
+        if by_table < NAMED:
+            return Clue(-1.5 if name.stem else -4, "The column identifies its own table's rows.")
+    elif column.distinct == child.sampled and not (name.relative or name.hierarchy):
+        own = table_clue(name, child.readings[0], child.readings).weight
+        if own >= max(NAMED, by_table):
+            return Clue(-4, "The column seems to be another id of its own table.")
+    return NO_CLUE
+
+
+def _quantity_clue(column: ColumnSketch, key: KeySketch, by_table: float) -> Clue:
+    name, target = column.words, key.columns[0].words
+    ending = name.stem[-len(target.stem) :]
+    numbered = name.mark and (ending, name.mark) == (target.stem, target.mark)
     if name.measure and (name.counts or not numbered):
         # A `rating` may refer to `ratings`, but its values must bear that out.
         doubt = max(4, by_table) if name.counts or by_table < EXACT - 1 else 2
-        yield Clue(-doubt - 2 * name.counts, "The name suggests a quantity.")
-    elif column.kind == "integer" and not name.mark and is_plural(name.stem):
-        spelled_alike = name.stem in key.table.readings  # `crs` may be short for one course
-        yield Clue(-2.5, "A plural suggests a count.") if spelled_alike else NO_CLUE
+        return Clue(-doubt - 2 * name.counts, "The name suggests a quantity.")
+    plural = column.kind == "integer" and not name.mark and is_plural(name.stem)
+    if plural and name.stem[-1] in key.table.readings[0]:  # `crs` may be short for one course
+        return Clue(-2.5, "A plural suggests a count.")
+    return NO_CLUE
+
+
+def _shape_clues(child: TableSketch, column: ColumnSketch, key: KeySketch) -> Iterator[Clue]:
+    target = key.columns[0]
     if column.kind == "time" and not _is_calendar(key):
         yield Clue(-12, "Dates are often alike without being a join.")
     if key.table is child and (column.rows == target.rows).mean() > 0.5:
-        yield Clue(-8, "In most rows it only repeats the row's own key.")
+        yield Clue(-20, "In most rows it only repeats the row's own key.")
+    if key.table is child and _has_no_root(child, column, target):
+        yield Clue(-3, "Every row refers to another one, so a hierarchy would have no top.")
     if column.kind == "integer" and _stored_as_text(column) != _stored_as_text(target):
         yield Clue(-0.7, "One side stores its numbers as text, so the join needs a cast.")
 
@@ -178,23 +207,26 @@ def _unnamed_clues(child: TableSketch, column: ColumnSketch) -> Iterator[Clue]:
         yield Clue(-3, "The name suggests an id from elsewhere, or one of any table.")
     typed = {(*stem, word) for word in vocabulary.TABLE_NAMERS}
     if stem and any(other.words.stem in typed for other in child.columns.values()):
-        yield Clue(-4, "A column beside it seems to say which table it refers to.")
+        yield Clue(-8, "A column beside it seems to say which table it refers to.")
+
+
+def _has_no_root(table: TableSketch, column: ColumnSketch, key: ColumnSketch) -> bool:
+    """A root refers to nothing, to itself, or to a placeholder such as 0."""
+    numbered = table.whole and column.kind == "integer" and column.low >= key.low
+    return numbered and column.filled == table.sampled and not (column.rows == key.rows).any()
 
 
 def _is_calendar(key: KeySketch) -> bool:
     return key.primary and is_one_of(key.table.readings[-1], vocabulary.CALENDARS)
 
 
-def _key_clues(key: KeySketch) -> Iterator[Clue]:
-    target = key.columns[0]
+def _key_clue(key: KeySketch) -> Clue:
     if key.primary:
-        yield Clue(0, "It refers to the parent's primary key.")
-        return
-    sentence = "The parent column is not the primary key."
+        return Clue(0, "It refers to the parent's primary key.")
+    target, sentence = key.columns[0], "The parent column is not the primary key."
     if target.words.mark:
-        yield Clue(-3 if target.kind == "integer" else -2, sentence)
-    else:
-        yield Clue(-7 if target.kind == "integer" else -5.5, sentence)
+        return Clue(-3 if target.kind == "integer" else -2, sentence)
+    return Clue(-7 if target.kind == "integer" else -5.5, sentence)
 
 
 def _stored_as_text(column: ColumnSketch) -> bool:

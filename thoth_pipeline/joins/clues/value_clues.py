@@ -11,11 +11,13 @@ import numpy as np
 
 from thoth_pipeline.joins.clues.candidate import Candidate, Clue, Overlap
 from thoth_pipeline.joins.clues.name_clues import NAMED
-from thoth_pipeline.joins.samples.codes import NULL, among
+from thoth_pipeline.joins.names.naming import match
+from thoth_pipeline.joins.samples.codes import NULL, among, combine, distinct, spread
 from thoth_pipeline.joins.samples.sketch import ColumnSketch
 
 MIN_SHARE = 0.5
 """With fewer of its values in the parent, a column is no candidate."""
+SHUFFLED_ROWS = 5000
 IMPOSSIBLE = Clue(-100)
 NO_CHANCE = "Such values would seldom match by chance."
 SCALES = {5, 10, 12, 24, 31, 50, 100, 1000, 10_000}
@@ -65,22 +67,18 @@ def _integer_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:
     low, high = overlap.found.item(0), overlap.found.item(-1)
     between = int(key.values.searchsorted(high, "right") - key.values.searchsorted(low))
     reach = max(1, between) / len(key.values)
-    is_own_key = [own.columns for own in candidate.child.keys[:1]] == [(column,)]
-    counter = _is_counter(column, candidate.child.row_count if is_own_key else column.filled)
+    child = candidate.child
+    counter = _is_counter(column, child.row_count if child.is_keyed_by(column) else column.filled)
     yield _range_clue(candidate, reach, counter)
     # A key that starts far from 1 is a smaller target, and so is one with gaps.
     first, last = key.columns[0].low, key.columns[0].high
-    surprise = math.log(max(1, max(-first, last) / (last - first + 1)))
-    if not counter and surprise > 1 and not column.words.measure:
-        surprise += 1.5  # other numbers could have been of any magnitude
+    rarity = math.log(max(1, max(-first, last) / (last - first + 1)))
+    if not counter and rarity > 1 and not column.words.measure:
+        rarity += 1.5  # other numbers could have been of any magnitude
     if not counter and (candidate.overlap or reach > 0.5):
-        surprise += (gaps := _gap_surprise(candidate, overlap, reach))
-        if gaps > 8 and is_own_key:
-            yield Clue(4, "The table seems to take its ids from the parent.")
-    if surprise > 0.5:
-        yield Clue(_tempered(surprise, candidate), NO_CHANCE)
-    if column.low == 0 != low and not column.words.mark and not candidate.names_table:
-        yield Clue(-2, "It starts at zero, as a count does, and the key does not.")
+        rarity += _gap_surprise(candidate, overlap, reach)
+    if rarity > 0.5:
+        yield Clue(_tempered(rarity, candidate), NO_CHANCE)
 
 
 def _gap_surprise(candidate: Candidate, overlap: Overlap, reach: float) -> float:
@@ -91,7 +89,7 @@ def _gap_surprise(candidate: Candidate, overlap: Overlap, reach: float) -> float
     if not key.whole:  # a sample has gaps of its own, so take the densest that it may be
         overall = key.size / ((target.high - target.low) / step + 1)
         density = max(density, overall, overlap.share * candidate.columns[0].distinct / places)
-    return _surprise(overlap.tested - 1, overlap.share, density) if density < 0.9 else 0
+    return surprise(overlap.tested - 1, overlap.share, density) if density < 0.9 else 0
 
 
 def _range_clue(candidate: Candidate, reach: float, counter: bool) -> Clue:
@@ -105,14 +103,21 @@ def _range_clue(candidate: Candidate, reach: float, counter: bool) -> Clue:
     if candidate.naming >= NAMED and column.words.mark and not counter:
         fit = max(fit, -0.6)  # rows in a corner of the key are too common to outweigh a name
     if counter:
-        shorter = reach < 0.9 and count >= 20 and not candidate.names_table
-        weight = min(fit, 0) - shorter
+        weight = min(fit, 0) - (_doubt_of_counter(candidate) if reach < 0.9 and count >= 20 else 0)
         return Clue(weight, "The column numbers its rows, as any id does." if weight else "")
     if fit <= 1:
         return Clue(fit, "Its values keep to a small part of the key." if fit < 0 else "")
     if column.high in SCALES and candidate.naming < 2:
         fit = max(1, fit - 1.5)
     return Clue(fit, "Its values range over the whole key.")
+
+
+def _doubt_of_counter(candidate: Candidate) -> float:
+    """It stops short of the key, so only the parent's whole name makes it a reference."""
+    if not candidate.names_table:
+        return 1
+    unsaid = match(candidate.columns[0].words.stem, candidate.parent.readings[0]).missing
+    return 4 if unsaid and candidate.child.module != candidate.parent.module else 0
 
 
 def _is_counter(column: ColumnSketch, rows: int) -> bool:
@@ -131,8 +136,6 @@ def _text_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:
     column = candidate.columns[0]
     each = 0.8 * min(column.width, 4) if column.kind != "integer" else 0.5
     yield Clue(_tempered(each * len(overlap.found), candidate), NO_CHANCE)
-    used = min(1, column.distinct / min(candidate.key.size, column.filled))
-    yield Clue(1.5 * used, "It uses most of the key's values." if used > 0.5 else "")
 
 
 def _combination_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:
@@ -143,16 +146,20 @@ def _combination_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]
         column.distinct * (scale if column.distinct > column.filled / 10 else 1)
         for column in key.columns
     )
-    surprise = _surprise(overlap.tested, overlap.share, min(1, key.size / possible))
-    if surprise > 0.5:
-        yield Clue(
-            _tempered(surprise, candidate), "Its combinations are those that the parent has."
-        )
-    elif any(column.kind == "text" for column in key.columns):
-        yield Clue(2)
+    chance = max(key.size / possible, _shuffled_share(candidate) if key.whole else 0)
+    rarity = surprise(overlap.tested, overlap.share, min(1, chance))
+    if rarity > 0.5:
+        yield Clue(_tempered(rarity, candidate), "Its combinations are those that the parent has.")
 
 
-def _surprise(count: int, share: float, chance: float) -> float:
+def _shuffled_share(candidate: Candidate) -> float:
+    """How many combinations the parent would hold if the child's columns were unrelated."""
+    shuffle = np.random.default_rng(0).permutation
+    mixed = distinct(combine([shuffle(spread(c.rows, SHUFFLED_ROWS)) for c in candidate.columns]))
+    return np.count_nonzero(among(mixed, candidate.key.values)) / max(1, len(mixed))
+
+
+def surprise(count: int, share: float, chance: float) -> float:
     """Of so large a share of hits, where each had that chance."""
     if share <= chance:
         return 0.0
@@ -160,7 +167,7 @@ def _surprise(count: int, share: float, chance: float) -> float:
     return count * (share * math.log(share / chance) + misses)
 
 
-def _tempered(surprise: float, candidate: Candidate) -> float:
+def _tempered(rarity: float, candidate: Candidate) -> float:
     """Values are never independent, so the hundredth match says less than the first."""
     knee = 4 + max(0, candidate.crowd)
-    return min(surprise, knee + math.log1p(max(0, surprise - knee)))
+    return min(rarity, knee + math.log1p(max(0, rarity - knee)))

@@ -13,7 +13,7 @@ from thoth_pipeline.joins.clues.candidate import Candidate, Clue
 from thoth_pipeline.joins.clues.graph_clues import Surroundings
 from thoth_pipeline.joins.clues.name_clues import SAME_NAME
 from thoth_pipeline.joins.inference.composite import widened
-from thoth_pipeline.joins.samples.keys import names_own_table
+from thoth_pipeline.joins.samples.kinship import names_own_table
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, TableSketch
 
 PLAIN = 0.85
@@ -27,14 +27,16 @@ class Choice(NamedTuple):
     accepted: bool
 
 
-def choose(candidates: Sequence[Candidate], declared: Sequence[Candidate]) -> list[Choice]:
+def choose(
+    candidates: Sequence[Candidate], declared: Sequence[Candidate], tables: Sequence[TableSketch]
+) -> list[Choice]:
     """The joins to accept or to review, besides the declared ones."""
     best_named = (max(rivals, key=lambda c: c.naming) for rivals in _rivalries(candidates))
     mentions = Counter(c.parent for c in best_named if c.names_table and c.child is not c.parent)
     taken = {column for join in declared for column in join.columns}
     upward = _pointing_upward(candidates, declared, mentions)
     rivalries = _rivalries(c for c in upward if not taken.issuperset(c.columns))
-    surroundings = _first_round(rivalries, declared, mentions)
+    surroundings = _first_round(rivalries, declared, mentions, tables)
     choices = []
     for rivals in rivalries:
         clues = [list(surroundings.clues(rival, rivals)) for rival in rivals]
@@ -63,7 +65,10 @@ def _confidences(rivals: list[Candidate]) -> list[tuple[Candidate, float]]:
 
 
 def _first_round(
-    rivalries: list[list[Candidate]], declared: Sequence[Candidate], mentions: Counter[TableSketch]
+    rivalries: list[list[Candidate]],
+    declared: Sequence[Candidate],
+    mentions: Counter[TableSketch],
+    tables: Sequence[TableSketch],
 ) -> Surroundings:
     plain, borrowed = list(declared), {frozenset(join.columns): join.key for join in declared}
     votes = dict.fromkeys(declared, 1.0)
@@ -79,31 +84,13 @@ def _first_round(
         if refers >= (REVIEW if twins else ACCEPT):
             likely = (rival.key for rival, chance in ranked if chance > confidence / 20)
             borrowed[frozenset(best.columns)] = min(likely, key=lambda key: key.size)
-    return Surroundings(plain, votes, borrowed, mentions)
+    return Surroundings(plain, votes, borrowed, mentions, tables)
 
 
 def _pointing_upward(
     candidates: Sequence[Candidate], declared: Sequence[Candidate], mentions: Counter[TableSketch]
 ) -> Iterator[Candidate]:
     """Where two keys hold the same values, only the join towards the table that owns them."""
-
-    def standing(table: TableSketch, columns: Sequence[ColumnSketch]) -> tuple[object, ...]:
-        own = max(names_own_table(column, table) for column in columns)
-        primary = bool(table.keys) and set(table.keys[0].columns) == set(columns)
-        leading = -min(column.position for column in columns)
-        brevity = -len(table.readings[0])
-        texts = sum(column.kind == "text" for column in table.columns.values())
-        size = texts, len(table.columns), table.row_count
-        return (
-            own > 0.9,
-            primary,
-            leading,
-            mentions[table],
-            brevity,
-            own,
-            size,
-            str(table.table.ref),
-        )
 
     def sides(join: Candidate) -> tuple[frozenset[ColumnSketch], frozenset[ColumnSketch]]:
         return frozenset(join.columns), frozenset(join.key.columns)
@@ -115,9 +102,23 @@ def _pointing_upward(
         if back < 0.9 or abs(share - back) > 0.08:
             upward = share >= back
         else:
-            upward = standing(each.child, each.columns) <= standing(each.parent, each.key.columns)
+            own = _standing(each.child, each.columns, mentions)
+            upward = own <= _standing(each.parent, each.key.columns, mentions)
         if upward and sides(each)[::-1] not in settled:
             yield each
+
+
+def _standing(
+    table: TableSketch, columns: Sequence[ColumnSketch], mentions: Counter[TableSketch]
+) -> tuple[object, ...]:
+    """Greater for the table that is likelier to own a key that two tables share."""
+    own = max(names_own_table(column, table) for column in columns)
+    leading = -min(column.position for column in columns)
+    brevity = -len(table.readings[0])
+    texts = sum(column.kind == "text" for column in table.columns.values())
+    size = texts, len(table.columns), table.row_count
+    primary = table.is_keyed_by(*columns)
+    return own > 0.9, primary, leading, mentions[table], brevity, own, size, str(table.table.ref)
 
 
 def _without_parts(

@@ -1,8 +1,10 @@
 """Candidates of several columns, found by pairing a composite key's columns with a child's."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
+from typing import NamedTuple
 
 from thoth_pipeline.joins.clues.candidate import Candidate, Clue, overlap
 from thoth_pipeline.joins.clues.name_clues import (
@@ -11,14 +13,23 @@ from thoth_pipeline.joins.clues.name_clues import (
     same_name,
     table_clue,
 )
-from thoth_pipeline.joins.names.naming import Mark, match
+from thoth_pipeline.joins.names.naming import Mark, Words, match
 from thoth_pipeline.joins.samples.codes import distinct
-from thoth_pipeline.joins.samples.keys import MAX_KEY_COLUMNS
+from thoth_pipeline.joins.samples.keys import MAX_KEY_COLUMNS, key_sketch
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch, tuples
 
 PRIOR = -3.5
 MAX_PARTNERS = 3
 MAX_PAIRINGS = 16
+
+
+class Partner(NamedTuple):
+    """A child's column that could stand for one column of a key."""
+
+    weight: float
+    column: ColumnSketch
+    role: Words
+    """What its name adds to that column's: `ship` in `ship_plant_code`."""
 
 
 def composites(child: TableSketch, key: KeySketch) -> Iterator[Candidate]:
@@ -27,8 +38,8 @@ def composites(child: TableSketch, key: KeySketch) -> Iterator[Candidate]:
         if not (partners := _partners(child, target, key.table)):
             return
         options.append(partners)
-    for pairing in islice(product(*options), MAX_PAIRINGS):
-        weights, columns = zip(*pairing, strict=True)
+    for pairing in _pairings(options):
+        weights, columns, _ = zip(*pairing, strict=True)
         if len(set(columns)) < len(columns) or set(columns) == set(key.columns):
             continue
         if child is key.table and (tuples(columns) == tuples(key.columns)).mean() > 0.5:
@@ -42,14 +53,29 @@ def composites(child: TableSketch, key: KeySketch) -> Iterator[Candidate]:
         yield Candidate(child, columns, key, naming, clues=clues)
 
 
+def _pairings(options: list[list[Partner]]) -> Iterator[tuple[Partner, ...]]:
+    """Columns of one role stay together: `ship_plant` goes with `ship_bin`, not `bill_bin`."""
+    served = Counter(role for each in options for role in {p.role for p in each if p.role})
+    distinct_columns = {(p.role, p.column) for each in options for p in each}
+    sizes = Counter(role for role, _ in distinct_columns)
+    families = sorted(role for role, count in served.items() if min(count, sizes[role]) > 1)
+    loose = [[p for p in each if p.role not in families] for each in options]
+    for role in (*families, None):
+        chosen = (
+            ([p for p in each if p.role == role] or others)[:MAX_PARTNERS]
+            for each, others in zip(options, loose, strict=True)
+        )
+        yield from islice(product(*chosen), MAX_PAIRINGS)
+
+
 def widened(candidate: Candidate, referring: set[ColumnSketch]) -> Candidate:
-    """With the further columns of a natural key whose first ones are unique only so far.
+    """With the further columns of a key whose first ones are unique only so far.
 
     A playlist's name may be unique today, but a child that also repeats its owner means both.
+    So does one that has `payer_bank` beside `payer_account_id`.
     """
     key, parent = candidate.key, candidate.parent
-    natural = len(key.columns) > 1 or key.columns[0].words.mark < Mark.CODE
-    if not (natural and parent.whole and candidate.overlap) or len(key.columns) == MAX_KEY_COLUMNS:
+    if not (parent.whole and candidate.overlap) or len(key.columns) == MAX_KEY_COLUMNS:
         return candidate
     target = next((c for c in parent.columns.values() if c not in key.columns), None)
     if not target or target.filled < parent.sampled:
@@ -58,12 +84,16 @@ def widened(candidate: Candidate, referring: set[ColumnSketch]) -> Candidate:
     owned = target in referring and not key.columns[0].words.mark
     if not (leads or (key.primary and (len(key.columns) > 1 or owned))):
         return candidate
-    for weight, column in _partners(candidate.child, target, parent):
-        if weight < SAME_NAME or column in candidate.columns:
-            continue
+    natural = len(key.columns) > 1 or key.columns[0].words.mark < Mark.CODE
+    own_role = _role(candidate.columns[0], key.columns[0]) if leads else ()
+    partners = _partners(candidate.child, target, parent)
+    fitting = [p.column for p in partners if p.role and p.role == own_role] or [
+        p.column for p in partners if natural and p.weight >= SAME_NAME
+    ]
+    for column in (each for each in fitting if each not in candidate.columns):
         pairs = zip((*key.columns, target), (*candidate.columns, column), strict=True)
         targets, columns = zip(*sorted(pairs, key=lambda pair: pair[0].position), strict=True)
-        wider = replace(key, columns=targets, values=distinct(tuples(targets)), whole=True)
+        wider = replace(key_sketch(parent, targets), primary=key.primary)
         trial = replace(candidate, columns=columns, key=wider, orphans=None)
         trial.overlap = overlap(trial.probes, wider.values)
         if trial.overlap.share >= candidate.overlap.share - 0.02:
@@ -71,10 +101,8 @@ def widened(candidate: Candidate, referring: set[ColumnSketch]) -> Candidate:
     return candidate
 
 
-def _partners(
-    child: TableSketch, target: ColumnSketch, parent: TableSketch
-) -> list[tuple[float, ColumnSketch]]:
-    """The child's columns that could stand for one column of a key, best first."""
+def _partners(child: TableSketch, target: ColumnSketch, parent: TableSketch) -> list[Partner]:
+    """Best first."""
     held = distinct(target.rows) if parent.whole else None
     weighed = []
     for column in child.columns.values():
@@ -88,8 +116,15 @@ def _partners(
                 column.probes, held
             ).share > 0.6
         if fits:
-            weighed.append((weight or 2.0, column))
-    return sorted(weighed, key=lambda pair: -pair[0])[:MAX_PARTNERS]
+            weighed.append(Partner(weight or 2.0, column, _role(column, target)))
+    return sorted(weighed, key=lambda partner: -partner.weight)
+
+
+def _role(column: ColumnSketch, target: ColumnSketch) -> Words:
+    if not target.words.stem:
+        return column.words.stem if column.words.marker == target.words.marker else ()
+    met = match(column.words.stem, target.words.stem)
+    return () if met.missing else met.extra
 
 
 def _name_weight(

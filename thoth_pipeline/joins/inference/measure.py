@@ -46,7 +46,8 @@ def measure(
             if not candidate.orphans or _engine_may_differ(warehouse, candidate):
                 _push_down(warehouse, candidate)
 
-    return read_each(warehouse, settle, sorted(waiting, key=lambda key: -key.size), MAX_READERS)
+    largest_first = sorted(waiting, key=lambda key: -key.size)
+    return read_each(warehouse, settle, largest_first, min(MAX_READERS, warehouse.concurrency))
 
 
 def read_each(
@@ -63,8 +64,7 @@ def read_each(
             return False
         return True
 
-    allowed = warehouse.concurrency
-    with ThreadPoolExecutor(min(readers, allowed)) as pool:
+    with ThreadPoolExecutor(readers) as pool:
         try:
             return False not in list(pool.map(attempt, things))
         except BaseException:

@@ -9,6 +9,7 @@ from thoth_pipeline.joins.clues.name_clues import EXACT, single, table_clue
 from thoth_pipeline.joins.clues.value_clues import MIN_SHARE, weigh_values
 from thoth_pipeline.joins.inference.composite import composites
 from thoth_pipeline.joins.inference.search import NameIndex, ValueIndex
+from thoth_pipeline.joins.samples.kinship import closeness
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch
 
 PLAUSIBLE = -5.0
@@ -31,7 +32,8 @@ class _Search:
     def __init__(self, tables: Sequence[TableSketch], uses: Uses) -> None:
         self._count = len(tables)
         self._names = NameIndex(tables)
-        self._values = ValueIndex(key for table in tables for key in table.keys)
+        columns = [column for table in tables for column in table.columns.values()]
+        self._holders = ValueIndex(key for table in tables for key in table.keys).holders(columns)
         self._uses = uses
         self._composites = any(len(key.columns) > 1 for table in tables for key in table.keys)
         owners = {c: table for table in tables for key in table.keys for c in key.columns}
@@ -41,9 +43,22 @@ class _Search:
                 self._used[column].append(owners[other])
 
     def candidates(self, table: TableSketch) -> Iterator[Candidate]:
+        for column in table.columns.values():
+            if column in self._holders:
+                yield from self._singles(table, column)
+        if self._composites:
+            yield from self._combinations(table)
+
+    def _exact(self, table: TableSketch, column: ColumnSketch) -> list[TableSketch]:
+        return self._names.exact(table, column) + self._used.get(column, [])
+
+    def _combinations(self, table: TableSketch) -> Iterator[Candidate]:
+        """With the composite keys of the tables that its columns' names bring up most."""
         mentions: Counter[TableSketch] = Counter()
         for column in table.columns.values():
-            yield from self._singles(table, column, mentions)
+            mentions.update(self._exact(table, column))
+            if column.words.mark or column in self._holders:
+                mentions.update(self._names.near(table, column))
         keys = (key for parent, _ in mentions.most_common() for key in parent.keys)
         for key in islice((key for key in keys if len(key.columns) > 1), MAX_COMPOSITE_KEYS):
             for candidate in composites(table, key):
@@ -51,18 +66,8 @@ class _Search:
                 if self._weighed(candidate) > PLAUSIBLE:
                     yield candidate
 
-    def _singles(
-        self, table: TableSketch, column: ColumnSketch, mentions: Counter[TableSketch]
-    ) -> list[Candidate]:
-        """Also counts in `mentions` the tables that the column's name brings up."""
-        exact = self._names.exact(table, column) + self._used.get(column, [])
-        mentions.update(exact)
-        holders = self._values.keys_holding(column)
-        if holders is None:  # it may still be part of a composite key
-            mentions.update(
-                self._names.near(table, column) if column.words.mark and self._composites else ()
-            )
-            return []
+    def _singles(self, table: TableSketch, column: ColumnSketch) -> list[Candidate]:
+        exact = self._exact(table, column)
         namesakes = [
             other
             for other in exact
@@ -72,12 +77,13 @@ class _Search:
         first = dict.fromkeys(key for other in exact for key in other.keys)
         candidates = list(self._among(table, column, first, namesakes))
         near = self._names.near(table, column)
-        mentions.update(near)
         if any(each.overlap and each.score > CONVINCING for each in candidates):
             near = [other for other in near if other.readings[0][:1] == table.readings[0][:1]][:3]
         named = [key for other in near for key in other.keys if key.deliberate or not key.whole]
         own = table.keys[:1] if column.words.hierarchy or column.words.mark else []
-        more = (key for key in dict.fromkeys([*named, *own, *holders]) if key not in first)
+        more = (
+            key for key in dict.fromkeys([*named, *own, *self._holders[column]]) if key not in first
+        )
         return candidates + list(self._among(table, column, more, namesakes))
 
     def _among(
@@ -88,7 +94,7 @@ class _Search:
         namesakes: list[TableSketch],
     ) -> Iterator[Candidate]:
         """`namesakes` are the tables that the column is plainly named after."""
-        at_home = any(other.schema == table.schema for other in namesakes)
+        nearest = max((closeness(table, other) for other in namesakes), default=(False, 0))
         for key in keys:
             if not _comparable(column, key):
                 continue
@@ -99,8 +105,9 @@ class _Search:
             candidate.overlap = found
             if namesakes and candidate.naming < EXACT - 1.5:
                 candidate.clues.append(Clue(-3, "The column is named after another table."))
-            if key.table.schema != table.schema and at_home:
-                candidate.clues.append(Clue(-6, "The child's own schema has a table of that name."))
+            if closeness(table, key.table) < nearest:
+                weight = -6 if key.table.schema != table.schema else -3
+                candidate.clues.append(Clue(weight, "A table of that name is closer to the child."))
             if self._weighed(candidate) > PLAUSIBLE:
                 yield candidate
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from thoth_pipeline.joins.clues.candidate import Candidate, Clue
 from thoth_pipeline.joins.inference.choice import Choice
-from thoth_pipeline.joins.samples.keys import names_own_table
+from thoth_pipeline.joins.samples.kinship import names_own_table
 from thoth_pipeline.joins.samples.sketch import KeySketch, TableSketch
 from thoth_pipeline.model.joins import Cardinality, Join, Key
 
@@ -22,9 +22,7 @@ def inferred(choice: Choice) -> Join:
         parent=candidate.parent.table.ref,
         parent_columns=candidate.key.names,
         origin="inferred",
-        status="accepted"
-        if choice.accepted and candidate.key.unique and candidate.orphans
-        else "review",
+        status="accepted" if choice.accepted and _is_borne_out(candidate) else "review",
         confidence=min(0.99, round(choice.confidence, 2)),
         evidence=tuple(_worded(clue) for clue in clues if clue.sentence),
     )
@@ -60,6 +58,14 @@ def keys(tables: Sequence[TableSketch], choices: Sequence[Choice]) -> Iterator[K
     listed = {(key.table, key.names): key for key in (*primary, *used) if key.unique}
     for key in listed.values():
         yield Key(table=key.table.table.ref, columns=key.names, primary=key in key.table.keys[:1])
+
+
+def _is_borne_out(candidate: Candidate) -> bool:
+    """The key is unique, and most rows have a parent or else nearly all values do."""
+    counts, overlap = candidate.orphans, candidate.overlap
+    if not (candidate.key.unique and counts and overlap):
+        return False
+    return counts.missing <= counts.rows / 2 or overlap.share >= 0.9
 
 
 def _worded(clue: Clue) -> str:

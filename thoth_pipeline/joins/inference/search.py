@@ -5,21 +5,25 @@ column meets a bounded number of keys, however large the schema.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
 
-from thoth_pipeline.joins.clues.name_clues import holds_people
 from thoth_pipeline.joins.names.naming import Words, concepts, forms, skeleton
-from thoth_pipeline.joins.samples.codes import spread
+from thoth_pipeline.joins.samples.codes import Codes, spread
+from thoth_pipeline.joins.samples.kinship import holds_people
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch
 
 MAX_NAMESAKES = 40
 MAX_HOLDERS = 200
 MAX_BY_NAME = 24
 MAX_BY_VALUE = 10
+MIN_HELD = 0.4
+"""A column with a smaller share of its values in all keys together refers to none."""
+BATCH = 4096
+"""Columns looked up together, since sorted values are found faster."""
 PEOPLE = "<people>"
 
 
@@ -28,12 +32,7 @@ class NameIndex:
         self._tables: dict[tuple[object, str], list[TableSketch]] = defaultdict(list)
         self._near: dict[object, list[TableSketch]] = {}
         for table in tables:
-            stems = {c.words.stem for key in table.keys if key.deliberate for c in key.columns}
-            terms = {term for name in (*table.readings, *stems) for term in _terms(name)}
-            terms |= {_whole(name, "table") for name in table.readings}
-            terms |= {_whole(name, "key") for name in stems if name}
-            terms |= {_initials(name) for name in table.readings if len(name) > 1}
-            for term in (terms | {PEOPLE}) if holds_people(table) else terms:
+            for term in _terms_of(table):
                 self._tables[None, term].append(table)
                 self._tables[table.schema, term].append(table)
 
@@ -44,7 +43,7 @@ class NameIndex:
 
     def near(self, table: TableSketch, column: ColumnSketch) -> list[TableSketch]:
         name = column.words
-        stem = table.readings[0] if name.mark and not name.stem else name.stem
+        stem = table.readings[0] if name.relative else name.stem
         asked = table.schema, stem, name.role
         if asked not in self._near:
             self._near[asked] = self._search(*asked)
@@ -73,19 +72,33 @@ class ValueIndex:
         self._keys = sorted((k for k in keys if len(k.columns) == 1), key=lambda key: key.size)
         values = np.concatenate([np.empty(0, np.int64), *(key.values for key in self._keys)])
         sizes = [len(key.values) for key in self._keys]
-        order = values.argsort(kind="stable")
+        order = values.argsort()
         self._values = values[order]
         self._owners = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)[order]
         self._shares = np.array([len(key.values) / key.size for key in self._keys])
         self._whole = all(key.whole for key in self._keys)
 
-    def keys_holding(self, column: ColumnSketch) -> list[KeySketch] | None:
-        """The tightest few. None if it is certain that no key holds the column's values."""
-        probes = spread(column.probes, 16) if self._whole else column.probes
-        starts = self._values.searchsorted(probes)
-        counts = self._values.searchsorted(probes, "right") - starts
-        if self._whole and np.count_nonzero(counts) < 0.4 * len(probes):
-            return None
+    def holders(self, columns: Sequence[ColumnSketch]) -> dict[ColumnSketch, list[KeySketch]]:
+        """The tightest few keys for each column. One that surely no key holds is left out."""
+        batches = (columns[at : at + BATCH] for at in range(0, len(columns), BATCH))
+        return dict(pair for batch in batches for pair in self._holders(batch))
+
+    def _holders(
+        self, columns: Sequence[ColumnSketch]
+    ) -> Iterator[tuple[ColumnSketch, list[KeySketch]]]:
+        probes = [spread(c.probes, 16) if self._whole else c.probes for c in columns]
+        values, places = np.unique(np.concatenate(probes), return_inverse=True)
+        firsts = self._values.searchsorted(values)
+        starts = firsts[places]
+        counts = self._values.searchsorted(values, "right")[places] - starts
+        edges = np.cumsum([0, *map(len, probes)])
+        held = np.add.reduceat(counts > 0, edges[:-1]) / np.diff(edges)
+        for at in np.flatnonzero(held >= MIN_HELD * self._whole).tolist():
+            own = slice(edges[at], edges[at + 1])
+            yield columns[at], self._tightest(starts[own], counts[own])
+
+    def _tightest(self, starts: Codes, counts: Codes) -> list[KeySketch]:
+        """From where each of a column's values stands in the index, and how often."""
         telling = counts <= MAX_HOLDERS
         starts, counts = starts[telling], counts[telling]
         if not (total := int(counts.sum())):
@@ -97,6 +110,18 @@ class ValueIndex:
         return [self._keys[owner] for owner in owners[best[held[best] >= 0.5]]]
 
 
+def _terms_of(table: TableSketch) -> set[str]:
+    terms = {_whole(name, "table") for name in table.readings}
+    if not table.keys:  # it is no parent, but a column named after it has no other
+        return terms
+    stems = {c.words.stem for key in table.keys if key.deliberate for c in key.columns}
+    terms.update(*map(_terms, (*table.readings, *stems)))
+    terms |= {_whole(name, "key") for name in stems if name}
+    terms |= {_initials(name) for name in table.readings if len(name) > 1}
+    return terms | {PEOPLE} if holds_people(table) else terms
+
+
+@lru_cache(maxsize=1 << 16)
 def _whole(name: Words, of: str) -> str:
     return f"<{of} {' '.join(map(skeleton, name))}>"
 
@@ -108,16 +133,16 @@ def _initials(name: Words) -> str:
 @lru_cache(maxsize=1 << 16)
 def _terms(name: Words) -> frozenset[str]:
     """Texts of which two spellings of one name share at least one."""
-    terms = {skeleton(form) for word in (*name, "".join(name)) for form in forms(word)}
-    for word in name:
-        if word.isdecimal():
-            terms.add(word.lstrip("0"))
-        else:
-            terms |= {word[:3], skeleton(word)[:2] + "~", skeleton(word)[:3]}
-            terms |= {f"<{concept}>" for concept in concepts(word)} | _endings(word)
-    return frozenset(terms - {""})
+    glued = frozenset(map(skeleton, forms("".join(name))))
+    return glued.union(*map(_word_terms, name)) - {""}
 
 
-def _endings(word: str) -> set[str]:
-    """A compound's last part, with or without the `d` of a glued `id`."""
-    return {"~" + skeleton(each)[-3:] for each in (word, word.removesuffix("d"))}
+@lru_cache(maxsize=1 << 16)
+def _word_terms(word: str) -> frozenset[str]:
+    if word.isdecimal():
+        return frozenset([word.lstrip("0")])
+    starts = word[:3], skeleton(word)[:2] + "~", skeleton(word)[:3]
+    # A compound's last part, with or without the `d` of a glued `id`.
+    endings = ("~" + skeleton(each)[-3:] for each in (word, word.removesuffix("d")))
+    synonyms = (f"<{concept}>" for concept in concepts(word))
+    return frozenset([*map(skeleton, forms(word)), *starts, *endings, *synonyms])

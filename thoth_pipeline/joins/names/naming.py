@@ -62,6 +62,11 @@ class Name(NamedTuple):
     """Says who did something, as `created_by` does."""
     hierarchy: bool
 
+    @property
+    def relative(self) -> bool:
+        """It says only which end of a link it is, as `child_id` does."""
+        return bool(self.mark) and vocabulary.RELATIVES.issuperset(self.stem)
+
 
 class Match(NamedTuple):
     """How the words of a column's name meet those of something that it may refer to."""
@@ -99,14 +104,20 @@ def table_readings(names: Sequence[str]) -> list[tuple[Words, ...]]:
         return starts[start] > 1 and tuple(map(skeleton, start)) not in whole
 
     def readings(name: Words) -> tuple[Words, ...]:
-        cuts = (at for at in (1, 2) if at < len(name) and name[at].isalpha())
-        return name, *(name[at:] for at in cuts if is_module(name[:at]))
+        cuts = [at for at in range(1, len(name)) if name[at].isalpha() and is_module(name[:at])]
+        # A module's name may have several words, which then always come together.
+        ends = (
+            at for at in cuts if at + 1 not in cuts or starts[name[: at + 1]] < starts[name[:at]]
+        )
+        return name, *(name[at:] for at in ends)
 
     return list(map(readings, split))
 
 
 @lru_cache(maxsize=1 << 17)
 def match(own: Words, other: Words) -> Match:
+    if own == other and own:
+        return Match(1.0, (), ())
     nothing = Match(0.0, own, other)
     numbers = [{int(w) for w in each if w.isdecimal()} for each in (own, other)]
     if not (own and other) or (all(numbers) and not numbers[0] & numbers[1]):
@@ -123,8 +134,9 @@ def match(own: Words, other: Words) -> Match:
         qualities, used = zip(*met.values(), strict=True)
         extra = tuple(a for a in own if a not in used)
         return Match(sum(qualities) / len(met), extra, tuple(b for b in other if b not in met))
-    if len(other) > 1 and (initials := "".join(word[0] for word in other)) in own:
-        return Match(0.6, tuple(word for word in own if word != initials), ())
+    initials = "".join(word[0] for word in other)  # `uom` has one more, for "of"
+    if len(others := tuple(w for w in own if initials not in (w, without_vowels(w)))) < len(own):
+        return Match(0.6, others, ()) if len(other) > 1 else nothing
     if rest := _around(glued, other_glued):
         return Match(0.8 if len(other_glued) > 3 else 0.55, (rest,), ())
     if rest := _around(other_glued, glued):
@@ -146,17 +158,25 @@ def likeness(one: str, other: str) -> float:
 @lru_cache(maxsize=1 << 16)
 def forms(word: str) -> frozenset[str]:
     """The word, and what it may be a plural or an inflection of."""
-    stems = (word.removesuffix(old) + new for old, new in _ENDINGS.items() if word.endswith(old))
+    cuts = range(len(word) - 3, len(word))
+    stems = (word[:at] + _ENDINGS[word[at:]] for at in cuts if at >= 0 and word[at:] in _ENDINGS)
     return frozenset([word, *(stem for stem in stems if len(stem) > 2)])
 
 
 @lru_cache(maxsize=1 << 16)
 def concepts(word: str) -> frozenset[int]:
-    return frozenset(at for at, group in enumerate(vocabulary.SYNONYMS) if is_one_of([word], group))
+    spellings, groups = forms(word), enumerate(vocabulary.SYNONYMS)
+    return frozenset(at for at, group in groups if not spellings.isdisjoint(_all_forms(group)))
 
 
 def is_one_of(name: Iterable[str], listed: frozenset[str]) -> bool:
-    return any(forms(word) & _all_forms(listed) for word in name)
+    return not all(map(_all_forms(listed).isdisjoint, map(forms, name)))
+
+
+def common_start(one: Words, other: Words) -> int:
+    """How many first words two names share."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def is_plural(name: Words) -> bool:
@@ -257,7 +277,7 @@ def _name(split: Words) -> Name:
         measure=counts or (mark < Mark.CODE and any(map(_is_measure, split))),
         counts=counts,
         period=any(word in vocabulary.PERIODS or word in vocabulary.DATES for word in split),
-        role=audit or not vocabulary.ROLES.isdisjoint(split),
+        role=audit or (last not in vocabulary.ASPECTS and not vocabulary.ROLES.isdisjoint(split)),
         audit=audit,
         hierarchy=any(word in vocabulary.HIERARCHY or _GLUED_PARENT.match(word) for word in split)
         and not (mark == Mark.NUMBER and stem in (("next",), ("nxt",))),  # a counter

@@ -133,6 +133,13 @@ HIERARCHY = _words(
 )
 """What a column calls another row of its own table."""
 
+RELATIVES = _words(
+    """parent child ancestor descendant source target src dst dest from related left right first
+    second padre figlio origine destinazione origen destino hijo filho enfant cible quelle ziel
+    bron doel"""
+)
+"""What a table of links calls the two rows that it links."""
+
 SYNONYMS = [
     _words(group, shortest=4)
     for group in (

@@ -6,6 +6,7 @@ gives the value away.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -67,15 +68,19 @@ def spread(codes: Codes, count: int) -> Codes:
     """At most `count` of them, evenly spaced, with the first and the last."""
     if len(codes) <= count:
         return codes
-    return codes[np.arange(count) * (len(codes) - 1) // (count - 1)]
+    return codes.take(_evenly(len(codes), count))
+
+
+@lru_cache(maxsize=256)
+def _evenly(length: int, count: int) -> Codes:
+    return np.arange(count) * (length - 1) // (count - 1)
 
 
 def _numbers(column: pa.Array) -> Codes | None:
     kind = column.type
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        return (
-            np.asarray(column).astype("M8[us]").view(np.int64)
-        )  # "not a time" has the bits of NULL
+        # "Not a time" has the bits of NULL.
+        return np.asarray(column).astype("M8[us]").view(np.int64)
     if pa.types.is_boolean(kind):
         return None
     try:

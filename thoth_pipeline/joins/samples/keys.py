@@ -6,8 +6,9 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from thoth_pipeline.joins.names.naming import Mark, column_names, match
+from thoth_pipeline.joins.names.naming import Mark, column_names
 from thoth_pipeline.joins.samples.codes import NULL, distinct
+from thoth_pipeline.joins.samples.kinship import names_own_table
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch, tuples
 from thoth_pipeline.model.profile import ColumnProfile
 
@@ -79,12 +80,6 @@ def key_sketch(table: TableSketch, columns: Columns) -> KeySketch:
     return KeySketch(table, columns, values, whole, False if repeats else whole or None)
 
 
-def names_own_table(column: ColumnSketch, table: TableSketch) -> float:
-    """1 for `customer_id` in `customers`, less for `order_id` in `order_lines`."""
-    matches = (match(column.words.stem, reading) for reading in table.readings)
-    return max((m.quality / (1 + len(m.missing) / 3) for m in matches if not m.extra), default=0.0)
-
-
 def _is_unique(profile: ColumnProfile) -> bool:
     return profile.row_count == (profile.distinct_count or 0) + (profile.null_count or 0)
 
@@ -119,12 +114,20 @@ def _claim(column: ColumnSketch, table: TableSketch) -> float:
     if not column.unique or column.filled < table.sampled:
         # A key with a few repeats or gaps is still what others refer to.
         return 0.5 if own or (column.unique and words.mark >= Mark.CODE) else 0
-    first = column.position == 0
+    first = column.position == (1 if _opens_with_sort_order(table) else 0)
     if not first and (words.measure or column.kind == "time"):
         return 0
     claim = 1 + 2.5 * first + 0.25 * words.mark - 0.01 * min(column.position, 50)
     claim += first and column.kind == "integer"  # it outranks a `code` further on
     return claim + (words.mark + 0.5 if own else 0)
+
+
+def _opens_with_sort_order(table: TableSketch) -> bool:
+    """A `sequence` in front numbers the rows, but others refer to what follows it."""
+    first = next(iter(table.columns.values()))
+    name = first.words
+    bare = name.measure and len(name.stem) == 1 and not (name.period or name.mark)
+    return bare and first.position == 0 and not names_own_table(first, table)
 
 
 def _composites(table: TableSketch, leading: list[ColumnSketch]) -> Iterator[Columns]:

@@ -25,6 +25,7 @@ Kind = Literal["integer", "text", "time"]
 
 MAX_KEY_WIDTH = 70
 """A column whose texts are longer than this on average is prose."""
+YEARS = range(1850, 2101)
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,8 @@ class ColumnSketch:
 
     @property
     def is_period(self) -> bool:
-        return self.kind == "time" or self.words.period
+        years = self.low in YEARS and self.high in YEARS and not self.words.mark
+        return self.kind == "time" or self.words.period or years
 
 
 @dataclass(eq=False, slots=True)
@@ -94,6 +96,16 @@ class TableSketch:
     @property
     def schema(self) -> tuple[str | None, str | None]:
         return self.table.catalog, self.table.db
+
+    @property
+    def module(self) -> tuple[object, ...]:
+        """Its schema, and the prefix that it shares with other tables, as `shop_order` does."""
+        full, *shorter = self.readings
+        return self.schema, full[: -len(shorter[0])] if shorter else ()
+
+    def is_keyed_by(self, *columns: ColumnSketch) -> bool:
+        """Whether these make its primary key."""
+        return bool(self.keys) and set(self.keys[0].columns) == set(columns)
 
 
 @dataclass(eq=False, slots=True)
