@@ -3,7 +3,7 @@
     python -m benchmarks.sql_checks [FOLDER]... [--show]
 
 A folder holds `questions.jsonl` (`db`, `sql`) and `dbs/<db>.sqlite.xz`, as for Spider or BIRD.
-The schema is each database's declared keys, with the values of its short columns.
+Each database is scanned, so the checks know what they would know in a project.
 """
 
 import argparse
@@ -21,7 +21,10 @@ import sqlglot
 from sqlglot.lineage import lineage as sqlglot_lineage
 
 from benchmarks.harness import p95, report
-from tests.sql.schemas import Tables, cases, read_tables, shop
+from tests.sql.schemas import cases, shop
+from tests.support.projects import write_project
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.ingest.pipeline import scan_connection
 from thoth_pipeline.sql.check import check_sql
 from thoth_pipeline.sql.guard import check_read_only
 from thoth_pipeline.sql.lineage import trace
@@ -49,13 +52,14 @@ def speed():
     report("Every check, median", statistics.median(each(partial(check_sql, schema=schema))), "ms")
 
 
-def reference_sql(folder, show):
+def reference_sql(folder, scratch, show):
     @cache
     def schema(name):
-        with tempfile.NamedTemporaryFile(suffix=".sqlite") as file:
-            file.write(lzma.decompress((folder / "dbs" / f"{name}.sqlite.xz").read_bytes()))
-            file.flush()
-            return Tables(read_tables(file.name), "sqlite")
+        path = scratch / f"{name}.sqlite"
+        path.write_bytes(lzma.decompress((folder / "dbs" / f"{name}.sqlite.xz").read_bytes()))
+        project = write_project(scratch / name, {"db": f"sqlite:///{path}"})
+        scan_connection(project, project.connection())
+        return open_catalog(project)
 
     questions = list(map(json.loads, (folder / "questions.jsonl").read_text().splitlines()))
     counts = Counter(error=0, warning=0)
@@ -76,7 +80,8 @@ def main():
     arguments = parser.parse_args()
     speed()
     for folder in arguments.folders:
-        reference_sql(folder, arguments.show)
+        with tempfile.TemporaryDirectory() as scratch:
+            reference_sql(folder, Path(scratch), arguments.show)
 
 
 if __name__ == "__main__":

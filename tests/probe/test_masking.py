@@ -30,6 +30,8 @@ BY_ENGINE = {
     "duckdb": [
         "SELECT c FROM customers c",
         "SELECT #2 FROM customers",
+        "SELECT lower(name).upper() FROM customers",
+        "SELECT list(name)[1] FROM customers",
         "SELECT COLUMNS(*) FROM customers",
         "SELECT CAST(name AS INTEGER) FROM customers",
         "SELECT 1 FROM customers WHERE CAST(name AS INTEGER) = 1",
@@ -55,6 +57,8 @@ BY_ENGINE = {
         "SELECT name::int FROM customers",
         "SELECT 1 FROM reach WHERE handle::int = 1",
         "SELECT name::json FROM customers",
+        "SELECT to_tsquery(name) FROM customers",
+        "SELECT has_column_privilege('orders', name, 'select') FROM customers",
         "SELECT note::int FROM orders WHERE order_id = 101",
         "WITH t AS MATERIALIZED (SELECT name::int FROM customers) SELECT count(*) FROM t",
         "SELECT 1 FROM customers, generate_series(1, name::int)",

@@ -45,6 +45,8 @@ orders
 """
 ALLOWED = {
     "sqlite": """
+SELECT total FROM orders ORDER BY total LIMIT 2 - (SELECT count(*) FROM orders) % 2 OFFSET 1
+SELECT anti.total AS qualify FROM orders anti JOIN payments pivot USING (order_id) ORDER BY qualify
 SELECT CAST(total AS UNSIGNED BIG INT), CAST(total AS VARYING CHARACTER(9)), total AS date FROM orders
 WITH t(a) AS (VALUES (1)) VALUES (3), ((SELECT a FROM t))
 /* why slow? */ explain query plan SELECT * FROM orders
@@ -64,6 +66,11 @@ SELECT json_extract(attributes, '$.tags[#-1]'), attributes -> '$.tags[#-1]' FROM
 SELECT 1 AS 'one', status 'two' FROM orders WHERE order_id IN ()
 """,
     "postgres": """
+SELECT xmlparse(DOCUMENT '<a/>'), xmlserialize(CONTENT xmlparse(CONTENT 'a' STRIP WHITESPACE) AS text), xmlpi(NAME php, 'x')
+SELECT xmlexists('//a' PASSING BY REF '<a/>'), xmlroot('<a/>'::xml, VERSION '1.0', STANDALONE YES)
+SELECT * FROM XMLTABLE('/a' PASSING '<a><b>1</b></a>' COLUMNS b int PATH 'b', n FOR ORDINALITY) x
+SELECT substring(sku SIMILAR '#"K#"%' ESCAPE '#'), substring(sku FOR 2), json_object('{a,1}') FROM products
+WITH RECURSIVE t(n, m) AS (SELECT 1, 1 UNION ALL SELECT n, m FROM t) SEARCH DEPTH FIRST BY n, m SET o CYCLE n, m SET c USING p SELECT n FROM t
 SELECT inet '10.0.0.1' <<= '10.0.0.0/8', 'a' ~<~ 'b', '<<=', point(1, 2) ~= point(1, 2)
 WITH t AS (SELECT 1) VALUES (1)
 EXPLAIN (FORMAT JSON, COSTS OFF) SELECT * FROM orders
@@ -90,6 +97,9 @@ SELECT 'a' ^@ 'a', point(1, 2) <-> point(0, 0), int4range(1, 3) && int4range(2, 
 SELECT rank(5) WITHIN GROUP (ORDER BY total), mode() WITHIN GROUP (ORDER BY total), bool_and(true) FROM orders
 """,
     "duckdb": """
+SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY total), [1, 2][::-1] FROM orders
+PIVOT_LONGER orders ON total, shipping_fee
+SHOW orders
 (PIVOT payments ON method USING count(*) GROUP BY order_id) UNION ALL BY NAME SELECT 1 AS order_id
 PIVOT payments ON method USING sum(amount) GROUP BY order_id ORDER BY order_id LIMIT 3
 EXPLAIN FROM orders
@@ -170,6 +180,8 @@ SELECT * FROM pragma_wal_checkpoint(1)
 ANALYZE
 """,
     "postgres": """
+SELECT xmlparse(CONTENT pg_read_file('a'))
+SELECT substring('a' SIMILAR tidy() ESCAPE '#')
 SELECT inet '10.0.0.1' <<= tidy()
 EXPLAIN (ANALYZE) TABLE orders
 EXPLAIN (ANALYZE) VALUES (1)
@@ -198,6 +210,9 @@ SET search_path = public
 LOCK orders
 """,
     "duckdb": """
+SELECT list((FROM 'a.csv'))[1]
+SELECT o.* REPLACE ((FROM 'a.csv') AS note) FROM orders o
+SHOW 'a.csv'
 EXPLAIN (ANALYZE) FROM orders
 PIVOT 'a.csv' ON n ORDER BY 1
 PIVOT orders ON status ORDER BY nextval('s')
@@ -251,6 +266,10 @@ SELECT * FROM OPENQUERY(other, 'SELECT 1')
 SELECT dbo.len('a')
 """,
     "snowflake": """
+SELECT * FROM IDENTIFIER($name)
+SELECT * FROM IDENTIFIER('custo' || 'mers')
+SELECT * FROM IDENTIFIER('@stage')
+SELECT IDENTIFIER('system$wait')(1)
 DESCRIBE USER ada
 SHOW USERS
 SELECT * FROM @stage
@@ -265,6 +284,7 @@ SELECT SYSTEM$WAIT(1)
 SELECT 1 ->> DELETE FROM payments
 """,
     "bigquery": """
+FROM shop.orders |> SET total = shop.tidy()
 SELECT * FROM EXTERNAL_QUERY('other', 'SELECT 1')
 EXPORT DATA OPTIONS (uri = 'a') AS SELECT 1
 SELECT `shop.lower`('a')

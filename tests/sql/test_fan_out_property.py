@@ -68,7 +68,9 @@ def joined(chance, depth):
     names = ["x", "y", "z"][: chance.choice([1, 2, 2, 3])]
     clause = f"({source(chance, depth)}) x"
     for at, name in enumerate(names[1:], start=1):
-        tests = [f"{name}.{chance.choice('ab')} = {chance.choice(names[:at])}.{chance.choice('ab')}"]
+        tests = [
+            f"{name}.{chance.choice('ab')} = {chance.choice(names[:at])}.{chance.choice('ab')}"
+        ]
         tests += filters(chance, names[: at + 1])
         side = chance.choice(["", "", "LEFT", "RIGHT", "FULL"])
         clause += f" {side} JOIN ({source(chance, depth)}) {name} ON {' AND '.join(tests)}"

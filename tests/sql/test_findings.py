@@ -156,6 +156,10 @@ def test_which_aggregates_a_join_distorts(aggregate, clause, flagged):
     assert bool(found(sql, "fan_out", shop("postgres"))) == flagged
 
 
+def test_an_aggregate_too_deep_to_check_is_reported():
+    assert found(f"SELECT sum(total{'::int' * 1_000}) FROM {LINES}", "untraced", shop("postgres"))
+
+
 def test_fan_out_names_the_aggregate_and_the_join():
     (message,) = found("SELECT sum(total) FROM orders JOIN payments p USING (order_id)", "fan_out")
     assert "sum(total)" in message.lower()
@@ -169,6 +173,7 @@ def test_fan_out_names_the_aggregate_and_the_join():
         ("(SELECT order_id AS id FROM orders) o, customers c WHERE c.customer_id = o.id", True),
         ("orders WHERE order_id IN (SELECT payment_id FROM payments)", True),
         ("orders o JOIN payments p ON p.order_id = o.order_id AND p.amount = o.total", False),
+        (f"{CHASM} WHERE p.amount = i.unit_price", False),
         ("order_items JOIN payments USING (order_id)", False),
         ("orders a JOIN orders b ON a.status = b.status", False),
         ("orders o JOIN payments p ON p.paid_at = o.order_date", False),

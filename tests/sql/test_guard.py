@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing, contextmanager, suppress
 
 import duckdb
@@ -113,6 +115,8 @@ def test_the_config_allows_a_users_function_but_no_known_side_effect():
         ("duckdb", "WITH RECURSIVE a AS (FROM a UNION FROM a) FROM a", "a"),
         ("duckdb", "SUMMARIZE secrets", "secrets"),
         ("snowflake", "SELECT 1 FROM s.secrets", "S.SECRETS"),
+        ("snowflake", """SELECT 1 FROM IDENTIFIER('s."secrets"')""", "S.secrets"),
+        ("duckdb", "SELECT a.* REPLACE ((FROM secrets) AS x) FROM a", "a secrets"),
         ("bigquery", "SELECT 1 FROM `p.d.t`", "p.d.t"),
     ],
 )
@@ -139,19 +143,43 @@ def test_a_refusal_names_its_cause(sql, cause):
     "sql",
     [
         "SELECT " + "abs(" * MAX_NESTING + "total" + ")" * MAX_NESTING + " FROM orders",
+        "SELECT (" * MAX_NESTING + "SELECT total FROM orders" + ")" * MAX_NESTING,
+        "SELECT "
+        + "CASE WHEN 1 THEN " * MAX_NESTING
+        + "total"
+        + " END" * MAX_NESTING
+        + " FROM orders",
         "SELECT total FROM (" * MAX_NESTING + "SELECT total FROM orders" + ") t" * MAX_NESTING,
         "SELECT sum(total" + " + total" * 3_000 + ") FROM orders",
         " UNION ALL ".join(["SELECT total FROM orders"] * 1_000),
+        f"SELECT sum(total) FROM ({' EXCEPT '.join(['SELECT total FROM orders'] * 1_000)})",
         "WITH t0 AS (SELECT total FROM orders)"
         + "".join(f", t{n + 1} AS (SELECT total FROM t{n})" for n in range(500))
         + " SELECT sum(total) FROM t500",
         "SELECT orders.total FROM orders" + "".join(f" JOIN (SELECT 1) t{n}" for n in range(40)),
     ],
-    ids=["calls", "subqueries", "terms", "arms", "ctes", "joins"],
+    ids=["calls", "scalars", "cases", "subqueries", "terms", "arms", "except", "ctes", "joins"],
 )
 def test_large_queries_within_the_limits_are_traced(sql):
     check = check_sql(sql, shop())
     assert (check.outputs, check.findings) == (("orders.total",), ())
+
+
+def test_deep_sql_leaves_the_recursion_limit_and_no_thread_behind():
+    sql = "SELECT " + "abs(" * MAX_NESTING + "1" + ")" * MAX_NESTING
+    script = f"""if True:
+        import sys, threading
+        from thoth_pipeline.project.drivers import DRIVERS
+        from thoth_pipeline.sql.guard import check_read_only
+        for driver in DRIVERS.values():
+            check_read_only({sql!r}, driver)
+        assert (sys.getrecursionlimit(), threading.active_count()) == (1_000, 1)"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_chained_calls_can_be_written_out_again():
+    sql = "SELECT lower(name).upper() FROM customers"
+    assert check_read_only(sql, DRIVERS["duckdb"]).tree.sql("duckdb").lower() == sql.lower()
 
 
 STARTS = [

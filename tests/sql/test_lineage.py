@@ -80,6 +80,17 @@ snowflake | SELECT OBJECT_CONSTRUCT(*) FROM customers | c.* |
 snowflake | SELECT LISTAGG(email) WITHIN GROUP (ORDER BY name) FROM customers | c.email | c.name
 bigquery | SELECT TO_JSON_STRING(c) FROM shop.customers c | c.* |
 bigquery | SELECT p, DATE_TRUNC(created_at, MONTH) FROM `shop.customers`, UNNEST(SPLIT(email)) p WITH OFFSET n ORDER BY n | c.email c.created_at |
+snowflake | SELECT IDENTIFIER('c."EMAIL"') FROM IDENTIFIER('public.customers') c | c.email |
+duckdb | SELECT lower(email).upper(), name[1:9].trim(), CASE WHEN true THEN tax_code END.lower() FROM customers | c.email c.name c.tax_code |
+duckdb | SELECT list(email)[1] FROM customers | c.email |
+duckdb | SELECT text[1], list[1], t.array[1] FROM (SELECT [email] AS text, [name] AS list, [country] AS "array" FROM customers) t | c.email c.name c.country |
+duckdb | SELECT current_user, a_1 FROM (SELECT email AS "current_user", 1 AS a, name AS a FROM customers) | c.email c.name |
+duckdb | SELECT COLUMNS(lambda n: n.ends_with('_at') AND n NOT IN ('deleted_at')) FROM customers | c.created_at |
+sqlite | SELECT date 'day', date(created_at) 'since', strftime("%Y", 0) FROM (SELECT email AS date, created_at FROM customers) | c.email c.created_at |
+sqlite | SELECT a.total FROM orders a JOIN orders b ON c.country = b.note JOIN customers c | o.total | c.country o.note
+postgres | SELECT j.* FROM customers JOIN orders USING (customer_id) AS j | c.customer_id | o.customer_id
+postgres | SELECT xmlserialize(CONTENT xmlparse(CONTENT email) AS text) FROM customers | c.email |
+postgres | SELECT string_agg FROM (SELECT date(created_at), string_agg(email, ',') FROM customers GROUP BY date) t | c.email | c.created_at
 clickhouse | WITH lower(email) AS e SELECT e, part FROM customers ARRAY JOIN splitByChar(' ', name) AS part | c.email c.name |
 clickhouse | SELECT quantileIf(0.5)(total, status = 'paid') FROM orders | o.total o.status |
 """
@@ -173,11 +184,34 @@ def test_what_cannot_be_followed_is_untraced_and_reported(dialect, sql, code):
     assert [each.code for each in traced.findings] == [code]
 
 
+def test_a_pipe_can_change_drop_and_rename_columns():
+    sql = """FROM customers |> SELECT name, email, country |> SET name = LOWER(email)
+        |> DROP email |> RENAME country AS land |> WHERE land = 'GB'"""
+    traced = lineage(sql, "bigquery")
+    shown = {each.name: [source.column for source in each.sources] for each in traced.columns}
+    assert (shown, traced.findings) == ({"name": ["email"], "land": ["country"]}, ())
+
+
+def test_a_table_may_be_named_with_its_database():
+    assert not lineage("SELECT total FROM shop.public.orders").findings
+
+
 def test_a_star_over_a_table_that_changed_since_the_scan_is_untraced():
     traced = lineage("SELECT * FROM order_items")
     headers = [column.name for column in traced.columns]
     assert not any(each.traced for each in traced.for_headers([*headers, "phone"]))
     assert [c.traced for c in traced.for_headers([*headers[:4], "phone"])] == [True] * 4 + [False]
+
+
+def test_a_star_that_leaves_columns_out_is_matched_by_name():
+    columns = lineage("SELECT * FROM customers", "mysql").for_headers(["email", "country", "new"])
+    assert [({s.column for s in each.revealed}, each.traced) for each in columns] == [
+        ({"email"}, True),
+        ({"country"}, True),
+        (set(), False),
+    ]
+    renamed = lineage("SELECT * FROM customers c(a, b)").for_headers(["a", "country"])
+    assert not any(each.traced for each in renamed)
 
 
 def test_unknown_names_come_with_suggestions():

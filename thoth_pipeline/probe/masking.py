@@ -46,6 +46,7 @@ class Masking:
     def __init__(self, warehouse: Warehouse, catalog: Catalog | None, query: ReadOnlyQuery) -> None:
         self._warehouse, self._catalog = warehouse, catalog
         self._query = query
+        self.pivots = bool(self._found(exp.Pivot))
         self._views: dict[TableRef, Sequence[OutputColumn]] = {}
 
     def rules(self, headers: Sequence[str]) -> list[Rule]:
@@ -60,7 +61,7 @@ class Masking:
     @cached_property
     def _naming_rule(self) -> Rule:
         """For names that a PIVOT makes out of values. DESCRIBE or UNPIVOT puts them in any cell."""
-        if self._reads_no_values or not self._query.tree.find(exp.Pivot):
+        if not self.pivots:
             return SHOWN
         if self._lineage is None or self._lineage.findings:
             return UNTRACED
@@ -83,23 +84,26 @@ class Masking:
         query, connection = self._query, self._warehouse.connection
         if not connection.settings.probe.mask_personal:
             return True
-        if query.tree.find(exp.Pivot, exp.Summarize):
+        if self.pivots or self._found(exp.Summarize):
             return False
         if isinstance(query.tree, exp.Describe) and not query.tree.args.get("style"):
             return True
-        sources = [each.this for each in query.tree.find_all(exp.Table, exp.Lateral)]
+        sources = [each.this for each in self._found(exp.Table, exp.Lateral)]
         functions = [each.name.lower() for each in sources if isinstance(each, exp.Func)]
         return (
             all(describes_structure(parts, connection.driver) for parts in query.tables)
             and STRUCTURE_FUNCTIONS.issuperset(functions)
-            and not self._calls_own_function(query.tree)
+            and not self._calls_own_function()
         )
 
-    def _calls_own_function(self, tree: exp.Expr) -> bool:
+    def _calls_own_function(self) -> bool:
         """One that thoth.yaml allows has no side effects, but may read any table."""
         allowed = self._warehouse.connection.settings.probe.allowed_functions
         names = {name.rpartition(".")[2].lower() for name in allowed}
-        return any(call.name.lower() in names for call in tree.find_all(exp.Anonymous))
+        return any(call.name.lower() in names for call in self._found(exp.Anonymous))
+
+    def _found(self, *kinds: type[exp.Expr]) -> list[exp.Expr]:
+        return [node for node in self._query.nodes if isinstance(node, kinds)]
 
     @cached_property
     def _lineage(self) -> Lineage | None:

@@ -5,8 +5,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sqlglot import exp
-
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.probe.audit import Entry, audited
@@ -107,7 +105,7 @@ class _Probe:
 
     def shown_headers(self, headers: Sequence[str], rules: Sequence[Rule]) -> list[str]:
         """PIVOT makes headers out of values."""
-        if not self.query.tree.find(exp.Pivot):
+        if not self.masking.pivots:
             return list(headers)
         return [
             header

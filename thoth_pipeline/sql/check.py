@@ -3,7 +3,10 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from sqlglot import exp
+
 from thoth_pipeline.model.details import Schema
+from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.sql.checks.fan_out import fan_outs
 from thoth_pipeline.sql.checks.joins import unknown_joins
 from thoth_pipeline.sql.checks.literals import unknown_literals
@@ -37,9 +40,16 @@ def check_sql(sql: str, schema: Schema, allowed_functions: Collection[str] = ())
     lineage = trace(query.tree, schema)
     findings = [
         *lineage.findings,
-        *fan_outs(query.tree, lineage, schema.driver),
+        *_fan_outs(query.tree, lineage, schema.driver),
         *unknown_joins(lineage, schema.driver),
         *unknown_literals(query.tree, lineage, schema.driver),
     ]
     ordered = sorted(dict.fromkeys(findings), key=lambda each: each.severity != "error")
     return SqlCheck(displayed(lineage.outputs), displayed(lineage.uses), tuple(ordered), lineage)
+
+
+def _fan_outs(tree: exp.Expr, lineage: Lineage, driver: Driver) -> list[Finding]:
+    try:
+        return list(fan_outs(tree, lineage, driver))
+    except RecursionError:
+        return [Finding("untraced", "warning", "The query is too deep to check for fan-out.")]

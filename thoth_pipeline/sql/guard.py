@@ -21,7 +21,7 @@ from thoth_pipeline.sql.syntax.parsing import Statement, parse_statement
 _DUCKDB_QUERIES = (exp.Pivot, exp.Describe, exp.Summarize)
 _HARMLESS = {  # in themselves, and most of any tree
     *(exp.Column, exp.TableAlias, exp.Alias, exp.From, exp.Join, exp.Where, exp.Group, exp.And),
-    exp.Anonymous,
+    *(exp.EQ, exp.Anonymous, exp.Count, exp.Star, exp.Order, exp.Ordered, exp.Paren),
 }
 _SOURCES = (exp.Table, exp.Lateral, exp.TableFromRows, exp.Summarize, exp.Describe)
 _WRITES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Set, exp.Pragma, exp.Use)
@@ -60,6 +60,8 @@ class ReadOnlyQuery:
     tree: exp.Expr
     tables: tuple[tuple[str, ...], ...]
     """The name parts of each table that it reads. CTEs are not among them."""
+    nodes: list[exp.Expr]
+    """Those of the tree, but for names and literals."""
 
 
 def check_read_only(
@@ -85,7 +87,7 @@ def check_read_only(
     tables = dict.fromkeys(name_parts(node, driver) for node in named)
     for parts in tables:
         _check_table(parts, driver)
-    return ReadOnlyQuery(statement.sql, tree, tuple(tables))
+    return ReadOnlyQuery(statement.sql, tree, tuple(tables), nodes)
 
 
 def _is_query(tree: exp.Expr, driver: Driver) -> bool:
@@ -120,8 +122,9 @@ def _side_effect(node: exp.Expr, driver: Driver) -> str | None:
         return f"The table hint {min(hints)} takes locks." if hints else None
     if isinstance(node, exp.PropertyEQ) and driver.name == "mysql":
         return "The operator := assigns a variable."
-    if isinstance(node, exp.EQ) and isinstance(node.this, exp.Parameter):
-        assigns = driver.name == "sqlserver" and isinstance(node.parent, exp.Select)
+    if isinstance(node, exp.Parameter) and driver.name == "sqlserver":
+        test = node.parent if node.arg_key == "this" else None
+        assigns = isinstance(test, exp.EQ) and isinstance(test.parent, exp.Select)
         return "It assigns a variable." if assigns else None
     if isinstance(node, exp.Apply) and not isinstance(node.expression, exp.Func | exp.Lambda):
         name = node.expression.name.lower()
@@ -149,11 +152,12 @@ def _outside_source(node: exp.Expr, driver: Driver, allowed: set[str]) -> str | 
 
 def _check_tokens(tokens: list[Token], driver: Driver) -> None:
     """What the tree does not show."""
+    dot, escape_string = TokenType.DOT, TokenType.BYTE_STRING
+    calls_after_dot = _calls_after_dot(driver)
     for before, token in pairwise(tokens):
-        kind = before.token_type
-        if kind == TokenType.DOT and _is_call_after_dot(token.text.lower(), driver):
+        if before.token_type is dot and token.text.lower() in calls_after_dot:
             raise NotReadOnly(f"{token.text} has side effects.")
-        if kind == TokenType.BYTE_STRING and token.token_type == TokenType.STRING:
+        if before.token_type is escape_string and token.token_type is TokenType.STRING:
             raise NotReadOnly("Join an escape string to the next one with ||.")
     if driver.name in ("mysql", "snowflake", "sqlserver"):
         for at in range(1, len(tokens)):
@@ -172,11 +176,11 @@ def _check_word(tokens: list[Token], at: int, driver: Driver) -> None:
             raise NotReadOnly("LAST_INSERT_ID with an argument changes the session.")
 
 
-def _is_call_after_dot(name: str, driver: Driver) -> bool:
+def _calls_after_dot(driver: Driver) -> Collection[str]:
     """PostgreSQL reads `(x).f` as `f(x)`. Snowflake and MariaDB have `sequence.NEXTVAL`."""
     if driver.name == "postgres":
-        return name in builtins(driver).refused
-    return name == "nextval" and driver.name in ("snowflake", "mysql")
+        return builtins(driver).refused
+    return ["nextval"] if driver.name in ("snowflake", "mysql") else []
 
 
 def _starts_tsql_statement(tokens: list[Token], at: int) -> bool:

@@ -60,6 +60,10 @@ class Lineage:
             first, last = wide[0], wide[-1] + 1
             between = wide_field(merge(each.value for each in fields[first:last]))
             fields[first:last] = [between] * (len(headers) - len(fields) + last - first)
+        if len(headers) < len(fields) and all(map(_is_stored_column, fields)):
+            # A star leaves out MySQL's invisible columns and ClickHouse's materialized ones.
+            named = ((h, [f.value for f in fields if f.name == h]) for h in headers)
+            return [_column(header, merge(values or [UNTRACED])) for header, values in named]
         if len(headers) != len(fields):
             return [_column(header, UNTRACED) for header in headers]
         return [
@@ -93,6 +97,12 @@ def trace(tree: exp.Expr, schema: Schema) -> Lineage:
 
 def _column(name: str, value: Value) -> OutputColumn:
     return OutputColumn(name, value.sources, value.revealed, value.traced)
+
+
+def _is_stored_column(each: Field) -> bool:
+    """Whether a star gave it, unchanged and under its own name."""
+    origin = each.value.origin
+    return each.starred and origin is not None and origin.column.name == each.name
 
 
 def _lines_up(expected: Field, header: str) -> bool:

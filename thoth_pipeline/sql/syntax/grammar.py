@@ -29,8 +29,14 @@ def qualifier_start(tokens: list[Token], at: int) -> int:
     return at
 
 
+def _is_column_named_array(node: exp.Expr | None) -> bool:
+    if not isinstance(node, exp.Column | exp.Dot) or node.name.upper() != "ARRAY":
+        return False
+    return isinstance(node, exp.Dot) or bool(node.table or node.this.quoted)
+
+
 class _Shield(exp.Expression):
-    """Hides `f()` while parsing, or sqlglot takes the email of `lower(email).f()` for a schema."""
+    """Hides a node while parsing from a rewrite that would lose a column."""
 
 
 class _Faithful(MoreForms):
@@ -61,7 +67,7 @@ class _Faithful(MoreForms):
         self.calls.add(at)
         if not (options.get("anonymous") and self._is_chained(at)):
             return call
-        self.shielded = True
+        self.shielded = True  # or sqlglot takes the email of `lower(email).f()` for a schema
         return _Shield(this=call)
 
     def _is_chained(self, at: int) -> bool:
@@ -73,16 +79,28 @@ class _Faithful(MoreForms):
             not is_name or self._tokens[start - 1].token_type == TokenType.DCOLON
         )
 
+    def _parse_bracket(self, this: exp.Expr | None = None) -> Any:
+        """`t.array[1]` and `"array"[1]` read a column."""
+        if self._curr.token_type == TokenType.L_BRACKET and _is_column_named_array(this):
+            self.shielded, this = True, _Shield(this=this)
+        return super()._parse_bracket(this)
+
     def _parse_types(self, *args: Any, **options: Any) -> Any:
-        """`date(born) 'alias'` is a call, and no literal of the type `date(born)`."""
         start, kind = self._index, super()._parse_types(*args, **options)
-        is_literal = (
-            kind and options.get("check_func") and self._curr.token_type == TokenType.STRING
-        )
-        if is_literal and not all(each.name.isdecimal() for each in kind.expressions):
+        if options.get("check_func") and isinstance(kind, exp.DataType) and self._is_value(kind):
             self._retreat(start)
             return None
         return kind
+
+    def _is_value(self, kind: exp.DataType) -> bool:
+        """`text[1]`, `date(born) 'alias'` and SQLite's `date 'alias'` only look like types."""
+        if self._curr.token_type != TokenType.STRING:
+            return bool(self._prev.token_type == TokenType.R_BRACKET)
+        if self.driver.name == "sqlite":
+            return not self._curr.text[:1].isdecimal()
+        return not kind.is_type(exp.DType.ARRAY) and not all(
+            each.name.isdecimal() for each in kind.expressions
+        )
 
     def _parse_expression(self) -> Any:
         """An output without an alias goes by its text."""
@@ -100,6 +118,8 @@ class _Faithful(MoreForms):
         return join
 
     def _retreat(self, index: int) -> None:
+        if index == self._index:
+            return
         self.reread += self._index - index
         if self.reread > _REREADS_PER_TOKEN * (self._tokens_size + 1_000):
             raise RecursionError

@@ -39,12 +39,12 @@ def stored_key(name: str, driver: Driver) -> str:
 
 def spelling(identifier: exp.Expr, driver: Driver) -> str:
     """A name in a query, as the engine would store it."""
-    if not identifier.args.get("quoted"):
-        if driver.name == "postgres":
-            return _ascii_lower(identifier.name)
-        if driver.name == "snowflake":
-            return identifier.name.upper()
-    return identifier.name
+    name = text if isinstance(text := identifier.args.get("this"), str) else identifier.name
+    if identifier.args.get("quoted"):
+        return name
+    if driver.name == "postgres":
+        return _ascii_lower(name)
+    return name.upper() if driver.name == "snowflake" else name
 
 
 def key(identifier: exp.Expr, driver: Driver) -> str:

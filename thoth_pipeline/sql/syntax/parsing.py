@@ -22,6 +22,7 @@ _QUERY_STARTS = {
     *("PIVOT", "PIVOT_WIDER", "UNPIVOT", "PIVOT_LONGER"),
     *("DESCRIBE", "DESC", "SUMMARIZE", "SHOW"),
 }
+_NOT_SENT = {TokenType.HINT, TokenType.SEMICOLON}
 _OPENING = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE}
 _CLOSING = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType.END}
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -104,18 +105,17 @@ def _place(error: Exception) -> str:
 
 
 def _one_statement(tokens: list[Token]) -> list[Token]:
-    tokens = [token for token in tokens if token.token_type != TokenType.HINT]
-    inside = [at for at, token in enumerate(tokens) if token.token_type != TokenType.SEMICOLON]
-    if not inside:
+    kept = [token for token in tokens if token.token_type not in _NOT_SENT]
+    if not kept:
         raise NotReadOnly("There is no statement.")
-    if inside[-1] - inside[0] >= len(inside):
+    ends = (token.start for token in tokens if token.token_type == TokenType.SEMICOLON)
+    if len(kept) < len(tokens) and any(kept[0].start < end < kept[-1].start for end in ends):
         raise NotReadOnly("There is more than one statement. Send one query at a time.")
-    for token in tokens:
-        token.comments = []  # sqlglot takes instructions from comments
-    first = tokens[inside[0]]
-    if first.text.upper() not in _QUERY_STARTS:
-        raise NotReadOnly(f"Only a query can be run, and this starts with {first.text[:40]!r}.")
-    return tokens[inside[0] : inside[-1] + 1]
+    if kept[0].text.upper() not in _QUERY_STARTS:
+        raise NotReadOnly(f"Only a query can be run, and this starts with {kept[0].text[:40]!r}.")
+    for token in kept:
+        token.comments.clear()  # sqlglot takes instructions from comments
+    return kept
 
 
 def _nesting(tokens: list[Token]) -> int:
@@ -147,7 +147,7 @@ def _spelled(sql: str, tokens: list[Token], driver: Driver) -> str:
         if gap == token.start:
             if sql.startswith(openers, before.end):
                 raise NotReadOnly(f"Put a space before the comment on line {token.line}.")
-        elif sql[gap : token.start].strip(" \t\r\n"):
-            pieces += [sql[copied:gap], _NOT_SPACE.sub(" ", sql[gap : token.start])]
+        elif (between := sql[gap : token.start]) != " " and _NOT_SPACE.search(between):
+            pieces += [sql[copied:gap], _NOT_SPACE.sub(" ", between)]
             copied = token.start
     return "".join([*pieces, sql[copied : tokens[-1].end + 1]])

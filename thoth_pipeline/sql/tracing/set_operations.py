@@ -21,14 +21,19 @@ def combine(operation: exp.SetOperation, left: Relation, right: Relation) -> Rel
     else:  # the engine will refuse it, unless the scan is out of date
         anything = merge([left.row, right.row])._replace(traced=False)
         fields = [each._replace(value=anything) for each in left.fields]
-    # Rows from which duplicates were removed stay one arm, unless this removes them again.
-    is_whole = left.rows == "distinct" and not operation.args.get("distinct")
-    stacked = left.arms if left.arms and not is_whole else (left,)
-    arms = (*stacked, right) if isinstance(operation, exp.Union) else (left,)
+    arms = _arms(operation, left, right)
     if not operation.args.get("distinct"):
         return Relation(fields, uses, arms=arms)
     compared = merge(each.value for each in fields).as_use()
     return Relation(fields, uses | compared.uses, arms=arms, rows="distinct")
+
+
+def _arms(operation: exp.SetOperation, left: Relation, right: Relation) -> tuple[Relation, ...]:
+    if not isinstance(operation, exp.Union):
+        return left.arms if len(left.arms) == 1 else (left,)
+    # Rows from which duplicates were removed stay one arm, unless this removes them again.
+    is_whole = not left.arms or (left.rows == "distinct" and not operation.args.get("distinct"))
+    return (left, right) if is_whole else (*left.arms, right)
 
 
 def _stacked(upper: Field, lower: Field) -> Field:

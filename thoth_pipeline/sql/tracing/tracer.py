@@ -14,8 +14,6 @@ from thoth_pipeline.sql.syntax.names import (
     key,
     name_parts,
     names_rows,
-    row_id_names,
-    stored_key,
 )
 from thoth_pipeline.sql.tracing.from_clause import FromClause, renamed
 from thoth_pipeline.sql.tracing.outputs import expand, output_meant
@@ -25,15 +23,14 @@ from thoth_pipeline.sql.tracing.relations import (
     UNTRACED,
     Binding,
     Field,
-    Origin,
     Relation,
     Scope,
-    Source,
     Value,
     merge,
     wide_field,
 )
 from thoth_pipeline.sql.tracing.set_operations import combine
+from thoth_pipeline.sql.tracing.tables import table_relation
 from thoth_pipeline.sql.tracing.values import Values
 
 MAX_COLUMNS = 200_000
@@ -52,7 +49,7 @@ class Tracer:
         self.schema, self.driver = schema, schema.driver
         self.values = Values(self.driver, self.query)
         self.scopes: dict[int, Scope] = {}
-        self.tables: dict[TableRef, TableDetails] = {}
+        self.tables: dict[TableRef, None] = {}
         self._cte_meant: dict[int, exp.CTE] = {}
         self._by_name: dict[tuple[str, ...], Relation] = {}
         self._ctes: dict[int, Relation] = {}
@@ -61,7 +58,8 @@ class Tracer:
         self._columns = 0
 
     def query(self, node: exp.Expr, outer: Scope | None) -> Relation:
-        outer = self._with(node, outer)
+        if node.args.get("with_"):
+            outer = self._with(node, outer)
         if isinstance(node, exp.Select):
             return self._select(node, outer)
         if names_rows(node, self.driver):
@@ -94,8 +92,6 @@ class Tracer:
         return Value(read, read, traced=not self.values.findings)
 
     def _with(self, node: exp.Expr, outer: Scope | None) -> Scope | None:
-        if not node.args.get("with_"):
-            return outer
         self._cte_meant |= ctes_meant(node, self.driver)
         ctes = node.args["with_"].expressions
         tables = [cte for cte in ctes if not cte.args.get("scalar")]
@@ -143,15 +139,11 @@ class Tracer:
         return self._by_name[parts]
 
     def _table(self, table: TableDetails) -> Relation:
-        ref, fields = table.ref, []
-        self.tables[ref] = table
-        for column in table.columns:
-            source = frozenset([Source(ref, column.name)])
-            value = Value(source, source, origin=Origin(table, column))
-            fields.append(Field(column.name, stored_key(column.name, self.driver), value))
-        if not fields:
-            fields = [wide_field(self.values.untraced(f"{table.display}: no column was scanned"))]
-        return Relation(fields, table=table, synonyms=row_id_names(table, self.driver))
+        self.tables[table.ref] = None
+        if table.columns:
+            return table_relation(table, self.driver)
+        unknown = self.values.untraced(f"{table.display}: no column was scanned")
+        return Relation([wide_field(unknown)], table=table)
 
     def _unknown(self, name: str) -> Relation:
         if name.lower() == "dual":
@@ -231,7 +223,7 @@ class Tracer:
         for name in _FILTERS:
             if clause := node.args.get(name):
                 scope.use(self.values.of(clause, scope))
-        group, order, distinct = (node.args.get(name) for name in ("group", "order", "distinct"))
+        group, order, distinct = map(node.args.get, ("group", "order", "distinct"))
         on = distinct.args.get("on") if distinct else None
         keys = [ordered.this for ordered in order.expressions] if order else []
         for each in [*keys, *(on.expressions if on else ())]:

@@ -30,6 +30,7 @@ from thoth_pipeline.sql.tracing.relations import (
 from thoth_pipeline.sql.tracing.selectors import reached
 
 _PLAIN = {exp.And, exp.Or, exp.EQ, exp.Where, exp.Paren, exp.Add, exp.Mul}  # a short cut
+_NILADIC = (exp.CurrentUser, exp.CurrentRole, exp.CurrentDate, exp.SessionUser)
 
 
 class Values:
@@ -121,6 +122,11 @@ class Values:
         return None
 
     def _call(self, node: exp.Expr, scope: Scope) -> Value | None:
+        if isinstance(node, _NILADIC) and self.driver.name in ("duckdb", "sqlite"):
+            name = function_name(node)  # there a column of that name comes first
+            return merge(
+                c.field.value for each in _levels(scope) for c in self._in_scope(name, each)
+            )
         if not isinstance(node, exp.Anonymous | exp.AggFunc):
             return None
         name, known = function_name(node), builtins(self.driver)
@@ -146,7 +152,8 @@ class Values:
         """`(row).column`, or a chained call such as `email.lower()`."""
         left, right = node.this.unnest(), node.expression
         if isinstance(right, exp.Func):
-            parts = list(left.flatten()) if isinstance(left, exp.Dot) else [left]
+            is_path = isinstance(left, exp.Dot) and isinstance(left.expression, exp.Identifier)
+            parts = list(left.flatten()) if isinstance(left, exp.Dot) and is_path else [left]
             if all(isinstance(part, exp.Identifier) for part in parts):
                 receiver = self.lookup(parts, scope)  # None where it is the function's schema
                 return merge([self.of(right, scope), (receiver or _nameless(CONSTANT)).field.value])

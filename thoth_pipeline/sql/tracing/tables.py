@@ -1,0 +1,31 @@
+"""A scanned table as a relation, made once: that costs more than tracing most queries over it."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from thoth_pipeline.model.details import TableDetails
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.sql.syntax.names import row_id_names, stored_key
+from thoth_pipeline.sql.tracing.relations import Field, Origin, Relation, Source, Value
+
+
+@dataclass(frozen=True)
+class _Identity:
+    """A table's details never change, and comparing them would read every column."""
+
+    address: int
+    table: TableDetails = field(compare=False)
+
+
+def table_relation(table: TableDetails, driver: Driver) -> Relation:
+    return _relation(_Identity(id(table), table), driver)
+
+
+@lru_cache(maxsize=64)
+def _relation(identity: _Identity, driver: Driver) -> Relation:
+    table, ref, fields = identity.table, identity.table.ref, []
+    for column in table.columns:
+        source = frozenset([Source(ref, column.name)])
+        value = Value(source, source, origin=Origin(table, column))
+        fields.append(Field(column.name, stored_key(column.name, driver), value))
+    return Relation(fields, table=table, synonyms=row_id_names(table, driver))
