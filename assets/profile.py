@@ -18,7 +18,7 @@ from thoth_pipeline.assets.partitions import connections
 from thoth_pipeline.assets.project import ThothProject, explained, reuses
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.catalog.wording import join_condition
-from thoth_pipeline.ingest.batches import plan_batches, profile_batch
+from thoth_pipeline.ingest.batches import Progress, plan_batches, profile_batch
 from thoth_pipeline.ingest.pipeline import enrich_latest
 from thoth_pipeline.ingest.summary import Summary, summarize
 from thoth_pipeline.joins.graph import broken_joins
@@ -85,15 +85,18 @@ def find_joins(
         if reuses(context):
             stored = latest_scan(project, connection.name)
         else:
-            stored = enrich_latest(project, connection, exact=_exact(context))
+            stored = enrich_latest(
+                project, connection, exact=_exact(context), progress=_log(context)
+            )
         catalog = open_catalog(project, connection.name)
     joins, summary = catalog.joins(), summarize(stored)
     metadata = _profile_metadata(stored, summary) | _join_metadata(stored, joins)
-    version, diagram = dg.DataVersion(profile_version(stored)), joins_picture(catalog)
-    run = {"seconds": seconds_since(started), "batches": len(batches) or 1, "diagram": diagram}
+    metadata["diagram"] = joins_picture(catalog)
+    version = dg.DataVersion(profile_version(stored))
+    metadata |= {"seconds": seconds_since(started), "batches": len(batches) or 1}
     # An op has no other way to state its data version.
     with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
-        output = dg.Output(None, data_version=version, metadata=run | metadata)
+        output = dg.Output(None, data_version=version, metadata=metadata)
     yield output
     yield check_result("data_readable", summary.warnings)
     broken = [
@@ -101,6 +104,18 @@ def find_joins(
         for join in broken_joins(joins)
     ]
     yield check_result("declared_keys_hold", broken)
+
+
+def _log(context: dg.OpExecutionContext) -> Progress:
+    """A line in the run's log for each tenth of a stage."""
+    logged = set()
+
+    def log(stage: str, done: int, total: int) -> None:
+        if (tenth := (stage, 10 * done // max(total, 1))) not in logged:
+            logged.add(tenth)
+            context.log.info(f"{stage}: {done:,} of {total:,}" if total > 1 else stage)
+
+    return log
 
 
 def _profile_metadata(stored: Scan, summary: Summary) -> dict[str, Any]:

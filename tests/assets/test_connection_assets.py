@@ -31,6 +31,7 @@ def test_a_scan_materializes_every_asset_and_an_unchanged_one_changes_no_version
     assert {"orders", "customer_id"} <= {text.split(".")[-1] for text in picture.itertext()}
     assert len(picture.findall("*[@class='inferred']")) == 2
     assert versions(first) == versions(second)
+    assert any("5 of 5" in line.user_message for line in deployment.instance.all_logs(first.run_id))
 
 
 def test_drift_is_shown_and_checked(deploy, make_project):

@@ -117,6 +117,7 @@ def test_a_missing_authority_is_named(engine, server, folder):
         ("mariadb", SPELLINGS["mysql"].authority_alone),
         ("mariadb", "ssl_verify_identity=1"),
         ("clickhouse", "secure=1"),
+        ("clickhouse", "protocol=https"),
         ("clickhouse", SPELLINGS["clickhouse"].authority_alone),
     ],
 )

@@ -20,9 +20,9 @@ def arrow_type(name: str) -> pa.DataType:
 
 def to_batches(result: Rows) -> Iterator[pa.RecordBatch]:
     """At least one batch. Wide rows come in smaller ones, so that memory stays bounded."""
-    yield (batch := to_batch(result, result.fetch(FIRST_BATCH_ROWS)))
+    yield (batch := _to_batch(result, result.fetch(FIRST_BATCH_ROWS)))
     while rows := result.fetch(_rows_that_fit(batch)):
-        yield (batch := to_batch(result, rows))
+        yield (batch := _to_batch(result, rows))
 
 
 def to_rows(batches: Iterator[pa.RecordBatch]) -> Rows:
@@ -52,7 +52,7 @@ def _rows_that_fit(like: pa.RecordBatch) -> int:
     return min(BATCH_ROWS, fitting + 1)
 
 
-def to_batch(result: Rows, rows: Sequence[Sequence[Any]]) -> pa.RecordBatch:
+def _to_batch(result: Rows, rows: Sequence[Sequence[Any]]) -> pa.RecordBatch:
     columns = zip(*rows, strict=True) if rows else [()] * len(result.headers)
     arrays = [_to_array(cells, result.arrow_types.get(at)) for at, cells in enumerate(columns)]
     return pa.RecordBatch.from_arrays(arrays, names=result.headers)

@@ -3,38 +3,42 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from thoth_pipeline.model.names import TableRef
 
-PART = re.compile(r'"[^"]+"|`[^`]+`|\[[^]]+\]|[\w$]+')
-NAME_OR_STRING = re.compile(rf"'[^']*'|((?:{PART.pattern})(?:\.(?:{PART.pattern}))*)")
+QUOTES = re.compile(r'["`\[\]]')
+NAME = re.compile(r"\w+(?: ?\. ?\w+)*")
 
 
 def view_digests(definitions: Mapping[TableRef, str | None]) -> dict[TableRef, str]:
-    """Each covers the views that it reads too. A text that the role may not see gets none."""
+    """Each covers the views that it names too. A text that the role may not see gets none."""
     texts = {view: text for view, text in definitions.items() if text}
-    spelled: dict[tuple[str, ...], list[TableRef]] = defaultdict(list)
-    for view in texts:
-        schema, name = (view.db or "main").casefold(), view.name.casefold()
-        spelled[(name,)].append(view)
-        spelled[schema, name].append(view)
-    reads = {
-        view: {each for name in _names(text) for each in spelled.get(name, ())}
-        for view, text in texts.items()
-    }
-    own = {view: _digest(text) for view, text in texts.items()}
+    own, reads = {view: _digest(text) for view, text in texts.items()}, _named_views(texts)
     return {
         view: _digest(own[view] + "".join(sorted(own[each] for each in _reached(view, reads))))
         for view in texts
     }
 
 
-def _names(sql: str) -> Iterator[tuple[str, ...]]:
-    """The last two parts of every name. Parsing thousands of views would take minutes."""
-    for name in filter(None, set(NAME_OR_STRING.findall(sql.casefold()))):
-        parts = ".".join(part.strip('"`[]') for part in PART.findall(name))
-        yield tuple(parts.split(".")[-2:])  # BigQuery may quote a whole path as one
+def _named_views(texts: dict[TableRef, str]) -> dict[TableRef, set[TableRef]]:
+    """By their spelling, which may find too many: parsing thousands of views takes minutes."""
+    plain: dict[tuple[str, ...], set[TableRef]] = defaultdict(set)
+    odd: dict[TableRef, str] = {}
+    for view in texts:
+        schema, name = (view.db or "main").casefold(), view.name.casefold()
+        if re.search(r"\W", schema + name):
+            odd[view] = name
+        plain[(name,)].add(view)
+        plain[schema, name].add(view)
+
+    def named_in(sql: str) -> set[TableRef]:
+        names = set(NAME.findall(QUOTES.sub(" ", sql)))
+        endings = (tuple(name.replace(" ", "").split(".")[-2:]) for name in names)
+        found = {view for ending in endings for view in plain.get(ending, ())}
+        return found | {view for view, name in odd.items() if name in sql}
+
+    return {view: named_in(text.casefold()) for view, text in texts.items()}
 
 
 def _reached(view: TableRef, reads: dict[TableRef, set[TableRef]]) -> set[TableRef]:

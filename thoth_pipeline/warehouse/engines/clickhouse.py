@@ -134,10 +134,12 @@ class Engine(HttpWarehouse[Client]):
         settings = self.connection.settings
         longest = max(settings.profile.statement_timeout, settings.probe.answer_timeout)
         given = url_parameters(self.connection, TLS_FILES, switches=("secure", "verify"))
+        protocols = self.connection.url.drivername.partition("+")[2], given.pop("protocol", "")
+        implied = "https" in protocols or any(name in given for name in TLS_FILES)
         try:
             return clickhouse_connect.get_client(
                 **self.connection.url.translate_connect_args(),
-                secure=given.pop("secure", any(name in given for name in TLS_FILES)),
+                secure=given.pop("secure", implied),
                 generic_args=given,
                 client_name="thoth",
                 autogenerate_session_id=False,  # a session runs one query at a time
