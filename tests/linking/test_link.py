@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins.verdicts import record_verdict
 from thoth_pipeline.linking.link import NOTHING_FITS, link
-from thoth_pipeline.linking.text.question import MAX_CHARACTERS
+from thoth_pipeline.linking.text.question import MAX_CHARACTERS, MAX_WORDS
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.scan.store import NoScan
 
@@ -202,3 +202,4 @@ def test_a_very_long_question_is_cut_and_says_so(demo):
     linking = link(demo, "db", "price of 'a1' products, " * (MAX_CHARACTERS // 25))
     assert "products.list_price" in linking.proposal.columns
     assert "Only the question's first 500 words were read." in linking.notes
+    assert not link(demo, "db", "products " * MAX_WORDS).notes

@@ -5,11 +5,14 @@ from itertools import islice
 
 import numpy as np
 
+from thoth_pipeline.knowledge.files import left_out
+from thoth_pipeline.knowledge.semantic_layer import unreadable_sources
+from thoth_pipeline.knowledge.wiki import unreadable_pages
 from thoth_pipeline.linking.arrays import Floats
 from thoth_pipeline.linking.indexes.embeddings import Searchable, open_searchable
 from thoth_pipeline.linking.indexes.index import Index
 from thoth_pipeline.linking.proposing.evidence import find_evidence
-from thoth_pipeline.linking.proposing.probing import Search, Span, search, stray_literals
+from thoth_pipeline.linking.proposing.probing import Span, search, stray_literals
 from thoth_pipeline.linking.proposing.proposal import Proposer
 from thoth_pipeline.linking.proposing.values import Held, ground
 from thoth_pipeline.linking.result import Linking, Proposal
@@ -37,8 +40,15 @@ def link(project: Project, connection_name: str | None, question: str) -> Linkin
         columns = map(index.column_display, range(min(len(index.columns), RANKED_COLUMNS)))
         linking = _nothing_fits(tuple(index.tables[:RANKED_TABLES]), tuple(columns))
     cut = f"Only the question's first {MAX_WORDS} words were read." if parsed.is_cut else None
-    notes = tuple(filter(None, [*linking.notes, cut, searchable.embedding.warning]))
-    return linking.model_copy(update={"notes": notes})
+    notes = *linking.notes, cut, *_left_out(project, searchable), searchable.embedding.warning
+    return linking.model_copy(update={"notes": tuple(filter(None, notes))})
+
+
+def _left_out(project: Project, searchable: Searchable) -> list[str]:
+    """A definition in one of these files might have changed the proposal."""
+    catalog = searchable.catalog
+    sources = unreadable_sources(project, catalog.connection)
+    return left_out([*dict.fromkeys([*catalog.unreadable, *sources]), *unreadable_pages(project)])
 
 
 def _link(project: Project, searchable: Searchable, question: Question) -> Linking:
@@ -54,9 +64,9 @@ def _link(project: Project, searchable: Searchable, question: Question) -> Linki
     values = match_values(index, question)
     ranking = rank(values)
     literals = stray_literals(ranking)
-    found = search(project, catalog, ranking, literals) if literals else Search()
+    found = search(project, catalog, ranking, literals)
     if found.held:
-        ranking = rank(_with_found(values, question, found.held))
+        ranking = rank(found.added_to(values, question))
 
     tables, columns = _ranked(index, ranking)
     if not (_fits(ranking) or any(pointer.tables for _, pointer in evidence)):
@@ -88,16 +98,9 @@ def _fits(ranking: Ranking) -> bool:
     return bool(strengths.max() >= FITTING_TERM and share >= FITTING_SHARE)
 
 
-def _with_found(values: ValueMatches, question: Question, found: list[Held]) -> ValueMatches:
-    spans = {(phrase.first, phrase.last): at for at, phrase in enumerate(question.phrases)}
-    pairs = [(spans[h.first, h.last], h.column) for h in found if (h.first, h.last) in spans]
-    phrases, columns = np.array(pairs, np.intp).reshape(-1, 2).T
-    return ValueMatches(np.append(values.phrases, phrases), np.append(values.columns, columns))
-
-
 def _ranked(index: Index, ranking: Ranking) -> tuple[tuple[str, ...], tuple[str, ...]]:
     matches = ranking.matches
-    tables = matches.tables[np.argsort(-ranking.tables, kind="stable")[:RANKED_TABLES]]
+    tables = matches.tables[np.argsort(-ranking.consensus, kind="stable")[:RANKED_TABLES]]
     columns = matches.columns[np.argsort(-ranking.columns, kind="stable")[:RANKED_COLUMNS]].tolist()
     if len(columns) < RANKED_COLUMNS:
         more = index.table_columns.take(ranking.retrieval.best(10 * RANKED_COLUMNS)).items

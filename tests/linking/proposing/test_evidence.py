@@ -55,6 +55,13 @@ def test_another_connections_page_is_not_used(own_demo):
     assert not link(project, "db", WHALES).proposal.evidence
 
 
+def test_an_unreadable_definition_is_not_passed_over_in_silence(own_demo):
+    write_page(own_demo, "whale", PAGE, "summary: [")
+    write_atomically(own_demo.semantic_layer_dir("db") / "orders.yaml", "measures: [")
+    source, page = link(own_demo, "db", WHALES).notes
+    assert "orders.yaml" in source and "whale.md" in page
+
+
 def test_a_measure_brings_its_columns_and_formula(own_demo):
     write_atomically(
         own_demo.semantic_layer_dir("db") / "order_lines.yaml",
@@ -119,7 +126,7 @@ def test_an_approved_session_is_remembered_until_it_is_retired(own_demo):
     path = precedents_dir(own_demo, "db") / "s1.json"
     write_atomically(path, precedent.model_dump_json())
     assert "customers.credit_limit" in likely(own_demo, "Count the whales per region")
-    write_atomically(path, precedent.model_copy(update={"retired": True}).model_dump_json())
+    path.write_text(precedent.model_copy(update={"retired": True}).model_dump_json())
     assert "customers.credit_limit" not in likely(own_demo, "Count the whales per region")
 
 

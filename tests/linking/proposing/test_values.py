@@ -65,6 +65,18 @@ def test_a_probe_reaches_past_the_samples(books):
     ]
 
 
+def test_a_literal_tells_many_alike_tables_apart(scanned):
+    def shop(number):
+        rows = ", ".join(f"({n}, 'buyer{n}@shop{number}.example.com')" for n in range(30))
+        table = f"shop{number}__buyers"
+        return f"CREATE TABLE {table} (id INT, email TEXT); INSERT INTO {table} VALUES {rows};"
+
+    project = scanned("".join(map(shop, range(10, 26))))
+    question = "Which buyer has the email 'buyer7@{}.example.com'?"
+    last = link(project, "db", question.format("elsewhere")).tables[-1]
+    assert link(project, "db", question.format(last.removesuffix("__buyers"))).tables[0] == last
+
+
 def test_a_literal_stays_text_in_the_probe(books):
     linking = link(books, "db", 'What is the price of the book "x\\\') OR 1=1 --"?')
     assert not linking.proposal.values

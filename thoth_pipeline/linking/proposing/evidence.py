@@ -1,12 +1,11 @@
 """What people wrote or approved that bears on a question, and what it points to."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import numpy as np
 
 from thoth_pipeline.catalog.wording import attributed
-from thoth_pipeline.knowledge.precedents import Precedent, list_precedents, precedents_dir
+from thoth_pipeline.knowledge.precedents import list_precedents
 from thoth_pipeline.linking.arrays import Floats, Ints
 from thoth_pipeline.linking.indexes.embeddings import Searchable
 from thoth_pipeline.linking.indexes.index import Index
@@ -16,7 +15,6 @@ from thoth_pipeline.linking.scoring.ranking import Pointer
 from thoth_pipeline.linking.similarity import overlap, similarities
 from thoth_pipeline.linking.text.question import Question, phrase_key
 from thoth_pipeline.model.words import words
-from thoth_pipeline.project.files import FileState, file_state
 from thoth_pipeline.project.folder import Project
 
 DEFINITIONS, PRECEDENTS = 5, 2
@@ -29,8 +27,6 @@ BACKGROUND = 0.1
 """A page about a whole table says little about what one question needs of it."""
 
 Found = tuple[Evidence, Pointer]
-
-_precedents: dict[Path, tuple[FileState, list[Precedent]]] = {}
 
 
 def find_evidence(
@@ -98,7 +94,7 @@ def _from_precedents(
     project: Project, searchable: Searchable, question: Question
 ) -> Iterator[Found]:
     connection, index = searchable.catalog.connection, searchable.index
-    precedents = _current_precedents(project, connection)
+    precedents = [each for each in list_precedents(project, connection) if not each.retired]
     texts = [text for each in precedents for text in (each.asked, each.question)]
     scores = np.reshape(similarities(project, question.text, texts), (-1, 2)).max(1)
     # The newest of equals: it was approved knowing the others.
@@ -118,14 +114,6 @@ def _from_precedents(
         numbers = tuple(index.table_numbers[name] for name in tables)
         shown = _columns(index, tables, precedent.outputs)
         yield evidence, Pointer(0.95 * score**3 / (1 + rank), numbers, columns, (), shown)
-
-
-def _current_precedents(project: Project, connection: str) -> list[Precedent]:
-    folder = precedents_dir(project, connection)
-    changed = file_state(folder)
-    if folder not in _precedents or _precedents[folder][0] != changed:
-        _precedents[folder] = changed, list_precedents(project, connection)
-    return [each for each in _precedents[folder][1] if not each.retired]
 
 
 def _columns(index: Index, tables: list[str], names: Iterable[str]) -> tuple[int, ...]:

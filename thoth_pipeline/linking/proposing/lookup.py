@@ -64,7 +64,8 @@ def _findings(text: str, column: ColumnDetails) -> list[exp.Expr]:
 
     def finding(pick: type[exp.Min | exp.Max], side: exp.Expr, wanted: str) -> exp.Expr:
         # SQLite lowers only ASCII letters, so both cases of the others are tried.
-        cases = dict.fromkeys([wanted, wanted.lower(), wanted.upper()])
+        others = [] if wanted.isascii() else [wanted.lower(), wanted.upper()]
+        cases = dict.fromkeys([wanted, *others])
         test = side.isin(*(exp.Lower(this=exp.Literal.string(each)) for each in cases))
         if column.personal:
             return exp.Count(this=exp.case().when(test, "1"))

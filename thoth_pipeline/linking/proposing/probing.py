@@ -12,13 +12,14 @@ import numpy as np
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.linking.proposing.values import MAX_SPELLINGS, ROWS_A_TABLE, Held
 from thoth_pipeline.linking.scoring.ranking import Ranking
+from thoth_pipeline.linking.scoring.retrieval import ValueMatches
 from thoth_pipeline.linking.text.question import LONGEST_PHRASE, Question
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.words import fold
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
 
-MAX_LITERALS, MAX_TABLES, MAX_COLUMNS = 6, 12, 8
+MAX_LITERALS, MAX_TABLES, MAX_COLUMNS = 6, 30, 8
 MAX_ROWS = 2 * ROWS_A_TABLE
 """No probe is started once a question has had this many rows read."""
 MAX_SECONDS = 10
@@ -54,6 +55,12 @@ class Search:
     notes: list[str] = field(default_factory=list)
     """Why a probe failed, or was not sent."""
 
+    def added_to(self, values: ValueMatches, question: Question) -> ValueMatches:
+        spans = {(phrase.first, phrase.last): at for at, phrase in enumerate(question.phrases)}
+        pairs = [(spans[span], h.column) for h in self.held if (span := (h.first, h.last)) in spans]
+        phrases, columns = np.array(pairs, np.intp).reshape(-1, 2).T
+        return ValueMatches(np.append(values.phrases, phrases), np.append(values.columns, columns))
+
 
 def stray_literals(ranking: Ranking) -> list[Span]:
     """Those that are neither a name nor a known value."""
@@ -76,10 +83,14 @@ def stray_literals(ranking: Ranking) -> list[Span]:
 
 
 def search(project: Project, catalog: Catalog, ranking: Ranking, literals: list[Span]) -> Search:
+    if not literals:
+        return Search()
     question = ranking.matches.question
     tables = list(islice(_plausible_tables(catalog, ranking), MAX_TABLES))
     result = Search([h for each in tables for h in _in_samples(question, literals, each.columns)])
-    rows_left = MAX_ROWS * project.config.linking.probe_values
+    if not project.config.linking.probe_values:
+        return result
+    rows_left = MAX_ROWS
     deadline = time.monotonic() + MAX_SECONDS
     for table in tables:
         # Once a literal is found, only a table that is a real rival is still asked about it.

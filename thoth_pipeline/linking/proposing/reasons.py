@@ -18,7 +18,7 @@ _SOURCES = {
     "wiki": "The wiki page {} names it.",
     "measure": "The measure {} reads it.",
     "segment": "The segment {} reads it.",
-    "session": "The approved answer of session {} reads it.",
+    "session": "An approved answer to a similar question reads it.",
 }
 _ORIGINS = {
     "declared": "A declared foreign key",

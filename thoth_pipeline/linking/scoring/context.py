@@ -13,7 +13,7 @@ from thoth_pipeline.linking.scoring.matching import FAR, Matches
 
 class Context:
     def __init__(self, matches: Matches) -> None:
-        self._matches = matches
+        self._matches, self._weights = matches, matches.question.weights
         index, count = matches.index, len(matches.tables)
         hops = matches.hops
         self._others = 1 - np.eye(count, dtype=np.float32)
@@ -130,10 +130,6 @@ class Context:
     def _bridge_counts(self) -> Floats:
         counts: Floats = np.maximum(self._between.sum(0) / np.maximum(self._matches.hops - 1, 1), 1)
         return counts
-
-    @property
-    def _weights(self) -> Floats:
-        return self._matches.question.weights
 
     def _trait(self, name: str) -> Floats:
         return self._matches.index.trait(name, self._matches.columns)

@@ -65,8 +65,9 @@ def phrase_key(phrase_words: list[str]) -> int:
 
 class Question:
     def __init__(self, text: str) -> None:
-        self.words = list(islice(_words(text), MAX_WORDS))
-        self.is_cut = len(self.words) == MAX_WORDS
+        found = _words(text)
+        self.words = list(islice(found, MAX_WORDS))
+        self.is_cut = any(found)
         self.text = text[: self.words[-1].end] if self.is_cut else text
         self.language = language_of([w.text for w in self.words if not (w.quoted or w.glued)])
         self.positions = [
