@@ -21,7 +21,7 @@ def shorten(text: str, limit: int | None) -> str:
 
 def escape(text: object, limit: int | None = None) -> str:
     """`text` on one line, unable to leave its sentence or cell, cut to `limit` characters."""
-    return one_line(_MARKUP.sub(r"\\\g<0>", shorten(str(text), limit)))
+    return one_line(_MARKUP.sub(lambda m: "\\" + m[0], shorten(str(text), limit)))
 
 
 def code(text: object) -> str:
