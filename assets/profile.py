@@ -8,6 +8,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import dagster as dg
@@ -15,7 +16,7 @@ import dagster as dg
 from thoth_pipeline.assets.diagram import joins_picture
 from thoth_pipeline.assets.metadata import check_result, preview, seconds_since
 from thoth_pipeline.assets.partitions import connections
-from thoth_pipeline.assets.project import ThothProject, explained, reuses
+from thoth_pipeline.assets.project import ThothProject, explained, reuses, scan_of_run
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.catalog.wording import join_condition
 from thoth_pipeline.ingest.batches import Progress, plan_batches, profile_batch
@@ -81,14 +82,9 @@ def find_joins(
     started = time.perf_counter()
     with explained():
         project = thoth.load()
-        connection = project.connection(context.partition_key)
-        if reuses(context):
-            stored = latest_scan(project, connection.name)
-        else:
-            stored = enrich_latest(
-                project, connection, exact=_exact(context), progress=_log(context)
-            )
-        catalog = open_catalog(project, connection.name)
+        enrich = partial(enrich_latest, exact=_exact(context), progress=_log(context))
+        stored = scan_of_run(context, project, enrich)
+        catalog = open_catalog(project, context.partition_key)
     joins, summary = catalog.joins(), summarize(stored)
     metadata = _profile_metadata(stored, summary) | _join_metadata(stored, joins)
     metadata["diagram"] = joins_picture(catalog)

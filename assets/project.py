@@ -1,13 +1,16 @@
 """The project that the definitions serve, and what every asset does with it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import dagster as dg
 
+from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scan.store import Scan, latest_scan
 
+Context = dg.AssetExecutionContext | dg.OpExecutionContext
 REUSE_TAG = "thoth/reuse"
 """On a run that reports what is already on disk, and asks the warehouse only for what is not."""
 
@@ -21,8 +24,15 @@ class ThothProject(dg.ConfigurableResource):  # type: ignore[type-arg]
         return Project.load(self.config_path)
 
 
-def reuses(context: dg.AssetExecutionContext | dg.OpExecutionContext) -> bool:
+def reuses(context: Context) -> bool:
     return REUSE_TAG in context.run.tags
+
+
+def scan_of_run(
+    context: Context, project: Project, make: Callable[[Project, Connection], Scan]
+) -> Scan:
+    connection = project.connection(context.partition_key)
+    return latest_scan(project, connection.name) if reuses(context) else make(project, connection)
 
 
 @contextmanager

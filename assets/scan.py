@@ -7,9 +7,9 @@ import dagster as dg
 
 from thoth_pipeline.assets.metadata import Result, Row, check_result, preview, seconds_since
 from thoth_pipeline.assets.partitions import connections
-from thoth_pipeline.assets.project import ThothProject, explained, reuses
+from thoth_pipeline.assets.project import ThothProject, explained, scan_of_run
 from thoth_pipeline.scan.drift import changes_in
-from thoth_pipeline.scan.store import latest_scan, structure_version
+from thoth_pipeline.scan.store import structure_version
 from thoth_pipeline.scan.structure import introspect_connection
 
 SCAN_ID = "scan_id"
@@ -39,11 +39,7 @@ def scan(context: dg.AssetExecutionContext, thoth: ThothProject) -> Iterator[Res
     started = time.perf_counter()
     with explained():
         project = thoth.load()
-        connection = project.connection(context.partition_key)
-        if reuses(context):
-            stored = latest_scan(project, connection.name)
-        else:
-            stored = introspect_connection(project, connection)
+        stored = scan_of_run(context, project, introspect_connection)
         changes = changes_in(project, stored)
 
     tables, driver = stored.tables, stored.driver
