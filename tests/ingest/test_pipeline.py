@@ -218,6 +218,17 @@ def test_a_lost_connection_fails_the_scan(make_project, reads, postgres):
     assert list_scans(project, "db") == []
 
 
+def test_counting_in_duckdb_and_here_give_the_same(make_project, monkeypatch):
+    rows = "SELECT n, n % 3 AS few, 'k' || n % 2 AS kind, 'v' || n AS many FROM range(999) t(n)"
+    project = make_project(f"CREATE TABLE t AS {rows}", "duckdb", profile={"sample_rows": 200})
+    pushed_down = version(scan(project, exact=True))
+    shutil.rmtree(project.derived_dir)
+    monkeypatch.setattr("thoth_pipeline.warehouse.engines.duckdb.Engine.max_pushdown_cells", 0)
+    widths, stream = [], profiling.count_stream
+    monkeypatch.setattr(profiling, "count_stream", lambda b, n: widths.append(n) or stream(b, n))
+    assert (version(scan(project, exact=True)), widths) == (pushed_down, [2])
+
+
 def test_a_table_too_slow_to_count_keeps_its_sample(make_project, monkeypatch):
     def too_slow(*_):
         raise OverLimit("canceling statement due to statement timeout")

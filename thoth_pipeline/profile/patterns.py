@@ -61,7 +61,7 @@ _SHAPE = re.compile(
 )
 # These two only save time: most columns hold amounts and dates, or nothing that a shape needs.
 _PLAIN = re.compile(r"(?:(?:\d{4}-\d\d-\d\d(?: \d\d:[\d:.+]+)?|-?\d{1,13}(?:\.\d+)?)(?:\n|$))*+")
-_HINT = re.compile(r"@|\d[ .,/()-]|[ -]\d|\d{6}|\$|eyJ|[-_][\w-]{16}|AKIA|PRIVATE|[A-Za-z]{6}\d")
+_HINT = re.compile(r"@|\d[ .,/()-]| \d|\d{6}|\$|eyJ|[-_][\w-]{16}|AKIA|PRIVATE|[A-Za-z]{6}\d")
 _NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|[.,] ?)[^\W\d_]+){0,4}\.?")
 _FULL_NAME = re.compile(r"[A-ZÀ-Þ][\w'’.-]*,?(?: (?:[a-z]{2,3} )?[A-ZÀ-Þ][\w'’.-]*){1,3}")
 _PEOPLE = frozenset(files(__package__).joinpath("people.txt").read_text().split())

@@ -19,11 +19,13 @@ from thoth_pipeline.profile.privacy import Overrides
 from thoth_pipeline.profile.pushdown import count_remotely
 from thoth_pipeline.profile.sample import Sample, read_batches, read_sample
 from thoth_pipeline.profile.streaming import count_stream
-from thoth_pipeline.profile.tally import Tally
+from thoth_pipeline.profile.tally import Tally, count_values
 from thoth_pipeline.profile.values import BINARY, LONG, TEXT
 from thoth_pipeline.warehouse.base import Warehouse
 
 SMALL_ROWS = 5_000
+REPEATS = 10
+"""A column has few values if its sample holds each this often, on average."""
 NO_ROWS = pa.nulls(0)
 _TURN = Lock()
 
@@ -137,14 +139,19 @@ def _count_exactly(
         and not (warehouse.collated_types and sample.complete and _beyond_collation(column, array))
     ]
     streamed: dict[Column, Tally | None] = {}
-    fits = sample.row_count * len(arrays) <= warehouse.max_pushdown_cells
-    if not sample.complete and warehouse.columnar and fits:
-        remote = list(arrays)
-    elif not sample.complete:
+    if warehouse.columnar and not sample.complete:
+        # It counts a table that fits its memory, and of a larger one the columns of few values.
+        fits = sample.row_count * len(arrays) <= warehouse.max_pushdown_cells
+        remote = [c for c, a in arrays.items() if fits or c in remote or _has_few_values(a)]
+    if not sample.complete and len(remote) < len(arrays):
         streamed = attempts.read([each for each in arrays if each not in remote], stream) or {}
         remote += [column for column, tally in streamed.items() if tally is None]
     tallies = {column.name: tally for column, tally in streamed.items() if tally}
     return tallies | (attempts.read(remote, push_down) or {})
+
+
+def _has_few_values(array: pa.Array) -> bool:
+    return 0 < len(count_values(array)[0]) * REPEATS <= len(array) - array.null_count
 
 
 def _beyond_collation(column: Column, array: pa.Array) -> bool:
