@@ -42,6 +42,7 @@ def test_nearly_every_key_is_found_and_hardly_a_wrong_one(worn, databases, tmp_p
             "colors 5: id# name\nsizes 9: id# name\nreviews 300: id# stars=1..5 misc=1..9 x=0..4",
             id="small integers fit inside every id",
         ),
+        pytest.param("people 90: id# lastname\nshifts 300: id# issalesperson=0..1", id="a flag"),
         pytest.param("a 100: id# name\nb 100: id# name\nc 40: id# name", id="ids count alike"),
         pytest.param(
             "posts 60: id# title\nlikes 900: id# target_id=1..60 target_type=word",

@@ -69,6 +69,12 @@ def test_a_word_for_a_role_may_only_describe_something_else():
     assert [name.role for name in column_names(["team_lead", "lead_time"])] == [True, False]
 
 
+def test_roles_and_hierarchies_are_seen_in_words_run_together():
+    names = column_names(["supportrepid", "abteilungsleiter", "mngrd", "reportsto", "authority"])
+    assert [name.role for name in names] == [True, True, True, False, False]
+    assert [name.hierarchy for name in names] == [False, False, True, True, False]
+
+
 def test_a_prefix_on_every_column_is_dropped():
     names = column_names(["l_orderkey", "l_partkey", "l_tax"])
     assert [name.stem for name in names] == [("order",), ("part",), ("tax",)]

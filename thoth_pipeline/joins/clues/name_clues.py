@@ -6,16 +6,15 @@ from functools import lru_cache
 
 from thoth_pipeline.joins.clues.candidate import Candidate, Clue
 from thoth_pipeline.joins.names import vocabulary
-from thoth_pipeline.joins.names.naming import (
-    Mark,
+from thoth_pipeline.joins.names.matching import (
     Match,
-    Name,
     Words,
     common_start,
     is_one_of,
     is_plural,
     match,
 )
+from thoth_pipeline.joins.names.naming import Mark, Name
 from thoth_pipeline.joins.samples.kinship import holds_people, is_named_after, names_own_table
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch
 
@@ -183,6 +182,8 @@ def _quantity_clue(column: ColumnSketch, key: KeySketch, by_table: float) -> Clu
         # A `rating` may refer to `ratings`, but its values must bear that out.
         doubt = max(4, by_table) if name.counts or by_table < EXACT - 1 else 2
         return Clue(-doubt - 2 * name.counts, "The name suggests a quantity.")
+    if (column.low, column.high) == (0, 1) and not name.mark and by_table < EXACT - 1:
+        return Clue(-4, "It has just two values, as a flag has.")
     plural = column.kind == "integer" and not name.mark and is_plural(name.stem)
     if plural and name.stem[-1] in key.table.readings[0]:  # `crs` may be short for one course
         return Clue(-2.5, "A plural suggests a count.")

@@ -11,7 +11,7 @@ import numpy as np
 
 from thoth_pipeline.joins.clues.candidate import Candidate, Clue, Overlap
 from thoth_pipeline.joins.clues.name_clues import NAMED
-from thoth_pipeline.joins.names.naming import match
+from thoth_pipeline.joins.names.matching import match
 from thoth_pipeline.joins.samples.codes import NULL, among, combine, distinct, spread
 from thoth_pipeline.joins.samples.sketch import ColumnSketch
 
@@ -76,7 +76,9 @@ def _integer_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:
     if not counter and rarity > 1 and not column.words.measure:
         rarity += 1.5  # other numbers could have been of any magnitude
     if not counter and (candidate.overlap or reach > 0.5):
-        rarity += _gap_surprise(candidate, overlap, reach)
+        rarity += (gaps := _gap_surprise(candidate, overlap, reach))
+        if gaps > 8 and child.is_keyed_by(column):
+            yield Clue(4, "The table seems to take its ids from the parent.")
     if rarity > 0.5:
         yield Clue(_tempered(rarity, candidate), NO_CHANCE)
 
@@ -136,6 +138,8 @@ def _text_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:
     column = candidate.columns[0]
     each = 0.8 * min(column.width, 4) if column.kind != "integer" else 0.5
     yield Clue(_tempered(each * len(overlap.found), candidate), NO_CHANCE)
+    used = min(1, column.distinct / min(candidate.key.size, column.filled))
+    yield Clue(1.5 * used, "It uses most of the key's values." if used > 0.5 else "")
 
 
 def _combination_clues(candidate: Candidate, overlap: Overlap) -> Iterator[Clue]:

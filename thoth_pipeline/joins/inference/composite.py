@@ -13,7 +13,8 @@ from thoth_pipeline.joins.clues.name_clues import (
     same_name,
     table_clue,
 )
-from thoth_pipeline.joins.names.naming import Mark, Words, match
+from thoth_pipeline.joins.names.matching import Words, match
+from thoth_pipeline.joins.names.naming import Mark
 from thoth_pipeline.joins.samples.codes import distinct
 from thoth_pipeline.joins.samples.keys import MAX_KEY_COLUMNS, key_sketch
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch, tuples
@@ -81,7 +82,7 @@ def widened(candidate: Candidate, referring: set[ColumnSketch]) -> Candidate:
     if not target or target.filled < parent.sampled:
         return candidate
     leads = target.position < key.columns[-1].position
-    owned = target in referring and not key.columns[0].words.mark
+    owned = target in referring and key.columns[0].kind == "text" and not key.columns[0].words.mark
     if not (leads or (key.primary and (len(key.columns) > 1 or owned))):
         return candidate
     natural = len(key.columns) > 1 or key.columns[0].words.mark < Mark.CODE

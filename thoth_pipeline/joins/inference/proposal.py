@@ -77,10 +77,14 @@ class _Search:
         first = dict.fromkeys(key for other in exact for key in other.keys)
         candidates = list(self._among(table, column, first, namesakes))
         near = self._names.near(table, column)
-        if any(each.overlap and each.score > CONVINCING for each in candidates):
+        if convinced := any(each.overlap and each.score > CONVINCING for each in candidates):
             near = [other for other in near if other.readings[0][:1] == table.readings[0][:1]][:3]
         named = [key for other in near for key in other.keys if key.deliberate or not key.whole]
-        own = table.keys[:1] if column.words.hierarchy or column.words.mark else []
+        own = (
+            table.keys[:1]
+            if column.words.hierarchy or (column.words.mark and not convinced)
+            else []
+        )
         more = (
             key for key in dict.fromkeys([*named, *own, *self._holders[column]]) if key not in first
         )

@@ -21,6 +21,12 @@ def _words(listed: str, shortest: int = 3) -> frozenset[str]:
     return frozenset(full) | {w for w in map(without_vowels, full) if len(w) >= shortest}
 
 
+def _unmistakable(listed: frozenset[str], *short: str) -> tuple[str, ...]:
+    """Those long enough to be recognized inside a compound, such as `reportsto`."""
+    long = [word for word in listed if len(word) > 5]
+    return *long, *short, *(w for w in map(without_vowels, [*long, *short]) if len(w) > 3)
+
+
 IDENTIFIERS = _words(
     """id key fk pk sk uuid guid oid uid ref ident identifier identificativo identificador
     identifiant chiave clave chave cle schlussel schluessel sleutel kennung ид 编号 編號 番号""",
@@ -113,6 +119,7 @@ ROLES = _words(
     shortest=2,
 ) - {"ld", "cp", "dr", "jf"}
 """What a column calls the person that it refers to."""
+ROLE_ENDINGS = _unmistakable(ROLES, "owner", "rep", "mgr")
 BY = _words("by da por par von door", shortest=2)
 """The last word of `created_by`."""
 CHANGES = _words(
@@ -132,6 +139,7 @@ HIERARCHY = _words(
     leidinggevende"""
 )
 """What a column calls another row of its own table."""
+HIERARCHY_STARTS = _unmistakable(HIERARCHY, "ober")
 
 RELATIVES = _words(
     """parent child ancestor descendant source target src dst dest from related left right first

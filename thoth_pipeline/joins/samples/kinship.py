@@ -1,7 +1,7 @@
 """What names say of a table: what it holds, and which columns and tables belong with it."""
 
 from thoth_pipeline.joins.names import vocabulary
-from thoth_pipeline.joins.names.naming import common_start, is_one_of, match
+from thoth_pipeline.joins.names.matching import common_start, is_one_of, match
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, TableSketch
 
 

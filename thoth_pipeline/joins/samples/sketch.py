@@ -7,7 +7,8 @@ from typing import Literal, Self
 import numpy as np
 import pyarrow as pa
 
-from thoth_pipeline.joins.names.naming import Name, Words, column_names
+from thoth_pipeline.joins.names.matching import Words
+from thoth_pipeline.joins.names.naming import Name, column_names
 from thoth_pipeline.joins.samples.codes import (
     NULL,
     OPAQUE,
