@@ -24,7 +24,6 @@ from benchmarks.linking_training import average, gather, train
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.linking.indexes.curated import with_joins
 from thoth_pipeline.linking.indexes.indexing import build_index
-from thoth_pipeline.linking.proposing.probing import search, stray_literals
 from thoth_pipeline.linking.scoring.network import WEIGHTS
 from thoth_pipeline.linking.scoring.ranking import Ranking
 from thoth_pipeline.linking.scoring.retrieval import match_values
@@ -38,8 +37,6 @@ ROUNDS, FOLDS = 2, 3
 HANDICAPS = {None: 50, "no rows": 25, "translated": 12, "no model": 8, "no joins": 5}
 HINTED = 0.7
 """The share of questions without rows that spell out some of their columns, as experts do."""
-PROBED = 0.7
-"""The share whose literals are looked for in the warehouse. Linking ranks before that and after."""
 TERSE = 0.4
 """The share that ask for "the products" where the original asks for "the names of the products"."""
 SAYS_NAME = re.compile(
@@ -48,7 +45,7 @@ SAYS_NAME = re.compile(
 OUTPUTS = ("needed", "shown", "filters")
 # The label to learn, the features, how a network is applied, and the noise to train with.
 STEPS = (
-    ("tables", Ranking.table_inputs, Ranking.revise_tables, 0.6),
+    ("tables", Ranking.table_inputs, Ranking.revise_tables, 0.7),
     ("columns", Ranking.column_inputs, Ranking.revise_columns, 0.4),
 )
 
@@ -92,13 +89,7 @@ class Examples:
         likeness = vocabulary.likeness(question)
         if handicap == "translated":
             likeness = self.translate(question, likeness)
-        values = match_values(index, question)
-        ranking = Ranking(index, question, likeness, values)
-        if handicap != "no rows" and self.chance.random() < PROBED:
-            catalog = open_catalog(self.project, connection)
-            found = search(self.project, catalog, ranking, stray_literals(ranking))
-            if found.held:
-                ranking = Ranking(index, question, likeness, found.added_to(values, question))
+        ranking = Ranking(index, question, likeness, match_values(index, question))
         prefix = f"{line['db'].lower()}__" if connection == UNION else ""
         roles = {prefix + name: role for name, role in column_roles(line).items()}
         tables = {prefix + name for name in line["tables"]}

@@ -100,7 +100,7 @@ def _fits(ranking: Ranking) -> bool:
 
 def _ranked(index: Index, ranking: Ranking) -> tuple[tuple[str, ...], tuple[str, ...]]:
     matches = ranking.matches
-    tables = matches.tables[np.argsort(-ranking.consensus, kind="stable")[:RANKED_TABLES]]
+    tables = matches.tables[np.argsort(-ranking.tables, kind="stable")[:RANKED_TABLES]]
     columns = matches.columns[np.argsort(-ranking.columns, kind="stable")[:RANKED_COLUMNS]].tolist()
     if len(columns) < RANKED_COLUMNS:
         more = index.table_columns.take(ranking.retrieval.best(10 * RANKED_COLUMNS)).items

@@ -8,11 +8,10 @@ import numpy as np
 from thoth_pipeline.linking.arrays import Floats, Ints, Ragged
 from thoth_pipeline.model.joins import Join
 
-INDEX_VERSION = "3"
+INDEX_VERSION = "2"
 TRAITS = (
     "number", "time", "string", "boolean", "key", "key_part", "identifier", "label", "first_label",
-    "first", "personal", "free_text", "category", "has_values", "open_ended", "foreign",
-    "referenced",
+    "first", "personal", "free_text", "category", "has_values", "foreign", "referenced",
 )  # fmt: skip
 
 

@@ -112,7 +112,6 @@ class _Builder:
                 free_text=column.free_text,
                 category=category,
                 has_values=bool(column.sample_values),
-                open_ended=is_text and not column.values_complete,
             )
             labelled |= label
 

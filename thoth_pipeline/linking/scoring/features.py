@@ -4,8 +4,6 @@ Every feature lies between 0 and about 1 whatever the size of the catalog, and n
 which words matched: that is what lets weights fitted on some databases serve on others.
 """
 
-from itertools import product
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -18,7 +16,6 @@ from thoth_pipeline.linking.text.language import EVERYTHING
 Features = dict[str, Floats]
 
 TABLE_MARKS = ("counted", "asked", "grouped", "ranked", "negated", "before_term", "first", "last")
-TABLE_TRAITS = ("personal", "open_ended", "label", "time", "referenced")
 QUESTION_CUES = ("counted", "grouped", "ranked", "negated", "compared", "aggregated")
 
 
@@ -27,8 +24,7 @@ def table_features(matches: Matches, retrieval: Retrieval) -> Features:
     names, members = matches.table_names, matches.members
     holds = matches.table_strength
     literal = question.marks["literal"]
-    stray_literal = (literal * _unexplained(matches)).max()
-    has = {name: members.max(index.trait(name, matches.columns)) for name in TABLE_TRAITS}
+    personal = members.max(index.trait("personal", matches.columns))
     area_words = index.area_words.take(index.areas[tables])
     area_named = area_words.max(matches.likeness.best[:, area_words.items])
     features = {
@@ -39,17 +35,9 @@ def table_features(matches: Matches, retrieval: Retrieval) -> Features:
         "holds_literal": members.max((matches.whole_values * literal[:, None]).max(0)),
         "holds_number": members.max(_holds_a_number(matches) * matches.column_names.coverage),
         "whole_names": squash(members.sum(_strongest(matches.column_names.whole, matches)), 1),
-        "may_hold_literal": has["personal"] * stray_literal,
-        "may_hide_literal": has["open_ended"] * stray_literal,
+        "may_hold_literal": personal * (literal * _unexplained(matches)).max(),
         "area_named": _strongest(area_named, matches),
         "best_column": members.max(matches.column_names.coverage),
-        **{f"has_{name}": each for name, each in has.items()},
-        "words": squash(index.table_words.lengths[tables], 2),
-        "width": squash(members.lengths, 6),
-        "neighbours": squash(index.neighbours.lengths[tables], 2),
-        "foreign_share": members.sum(index.trait("foreign", matches.columns))
-        / np.maximum(members.lengths, 1),
-        "area_size": squash(np.bincount(index.areas)[index.areas[tables]], 6),
         "competitors": np.full(len(tables), squash(len(index.tables), 10)),
         "terms": np.full(len(tables), squash(len(question.terms), 10)),
     }
@@ -61,10 +49,8 @@ def table_features(matches: Matches, retrieval: Retrieval) -> Features:
         "joined": np.maximum(0.9**matches.hops - 0.1 * (matches.hops > 2), 0),
         "in_area": matches.same_area,
     }
-    kinds = {"": holds, "spelled_": matches.table_spelled}
-    kinds["literal_"] = members.max(matches.whole_values) * literal[:, None]
-    for (kind, held), (name, reach) in product(kinds.items(), reaches.items()):
-        features |= _shortfalls(kind + name, (held[:, None, :] * reach).max(2), retrieval.weights)
+    for name, reach in reaches.items():
+        features |= _shortfalls(name, (holds[:, None, :] * reach).max(2), retrieval.weights)
     return features
 
 

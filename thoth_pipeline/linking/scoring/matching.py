@@ -31,8 +31,6 @@ class NameMatch:
     by_term: Floats
     described: Floats
     """`by_term`, from descriptions alone."""
-    spelled_by_term: Floats
-    """`by_term`, without synonyms."""
     coverage: Floats
     """How much of each name the question says."""
     spelled: Floats
@@ -49,14 +47,7 @@ class NameMatch:
     @cached_property
     def strength(self) -> Floats:
         """By term: how well the thing accounts for it."""
-        return self._strength(self.by_term, self.coverage)
-
-    @property
-    def spelled_strength(self) -> Floats:
-        return self._strength(self.spelled_by_term, self.spelled)
-
-    def _strength(self, by_term: Floats, coverage: Floats) -> Floats:
-        partial = by_term * (0.45 + 0.5 * coverage)
+        partial = self.by_term * (0.45 + 0.5 * self.coverage)
         strength: Floats = np.maximum(partial, np.maximum(self.whole, 0.75 * self.shortened))
         return strength
 
@@ -118,12 +109,6 @@ class Matches:
         # A foreign key is named after another table, and mostly speaks for that one.
         own = 1 - 0.25 * self.index.trait("foreign", self.columns)
         return np.maximum(self.table_names.strength, self.members.max(self.column_strength * own))
-
-    @cached_property
-    def table_spelled(self) -> Floats:
-        """The same, without synonyms: of two rivals, people mean the one whose words they use."""
-        by_columns = np.maximum(self.column_names.spelled_strength, self.whole_values * WHOLE_VALUE)
-        return np.maximum(self.table_names.spelled_strength, self.members.max(by_columns))
 
     @cached_property
     def child_of(self) -> Floats:
@@ -193,12 +178,10 @@ class Matches:
         whole, shortened = self._match_phrases(keys)
         is_whole = whole.max(0)
         coverage = np.maximum(names.sum(said * weights) / total, is_whole)
-        spelling = likeness.spelling[:, names.items]
-        spelled = names.sum(spelling.max(0) * weights) / total
+        spelled = names.sum(likeness.spelling[:, names.items].max(0) * weights) / total
         return NameMatch(
             by_term=np.maximum(np.maximum(names.max(alike), whole), described),
             described=described,
-            spelled_by_term=np.maximum(names.max(spelling), described),
             coverage=np.maximum(coverage, text_coverage),
             spelled=np.maximum(np.maximum(spelled, is_whole), text_coverage),
             weakest=np.maximum(np.maximum(1 - names.max(1 - said), is_whole), text_coverage**2),

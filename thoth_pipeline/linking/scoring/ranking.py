@@ -60,8 +60,6 @@ class Ranking:
         self.columns: Floats = (
             self._column_features["name_strength"] ** 2 * self.tables[matches.owners]
         )
-        self.consensus = np.ones(len(self.tables))
-        """To rank tables by. The last round alone is too quick to give up on a rival schema."""
         self.shown: Floats = np.zeros_like(self.columns)
         self.filters: Floats = np.zeros_like(self.columns)
 
@@ -69,7 +67,6 @@ class Ranking:
         for each in rounds:
             self.revise_tables(each.tables)
             self.revise_columns(each.columns)
-            self.consensus *= self.tables
 
     def table_inputs(self) -> Features:
         return self._table_features | self._context.of_tables(self.tables, self.columns)
