@@ -3,6 +3,7 @@
 The driver's C extension cannot load once Python's own OpenSSL has, and in pure Python it reads rows
 many times slower. So the rows come from its socket, which is private: pyproject.toml pins the
 driver, and a test compares these rows with its own. The driver does everything else.
+ConnectorX is as fast, but cuts decimals to ten places; mysqlclient has no wheel for Linux.
 
 A row is a packet: three bytes of size, a sequence number, and each value as text after its length.
 https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_com_query_response_text_resultset.html
