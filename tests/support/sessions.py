@@ -35,7 +35,7 @@ def shop_session(project, phase="done", question=QUESTION, connection=None, **an
     return drive(create_session(project, question, connection, "ada"), phase, **answer)
 
 
-def drive(session, phase, *, tables=TABLES, outputs=OUTPUTS, ctes=CTES, sql=FINAL_SQL):
+def drive(session, phase, *, tables=TABLES, outputs=OUTPUTS, ctes=CTES, sql=FINAL_SQL, why=""):
     while not (state := session.state()).reached(phase):
         if state.phase == "F3":
             decide(session, "question_rewritten", "question", state.question.text)
@@ -47,7 +47,7 @@ def drive(session, phase, *, tables=TABLES, outputs=OUTPUTS, ctes=CTES, sql=FINA
             approve_ctes(session, ctes)
         elif state.phase == "F7":
             edits.set_final_sql(session, sql)
-            decide(session, "sql_approved", "phase:7")
+            decide(session, "sql_approved", "phase:7", rationale=why)
         decide(session, "phase_approved", subject_of(state.phase))
     return session
 

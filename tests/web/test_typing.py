@@ -31,7 +31,7 @@ def test_of_two_edits_to_a_description_neither_is_lost(shop, browser):
         assert open_catalog(shop).table("orders").description.endswith("order, without refunds.")
 
 
-def test_a_value_and_a_formula_are_typed_without_an_assistant(shop, browser):
+def test_a_value_and_a_formula_are_typed_and_taken_back_without_an_assistant(shop, browser):
     session = shop_session(shop, "F4")
     decide(session, "table_promoted", "orders")
     open_confirm(session, "phase", "mcp")
@@ -55,9 +55,14 @@ def test_a_value_and_a_formula_are_typed_without_an_assistant(shop, browser):
             tab.get_by_label("Formula", exact=True).fill(formula)
             button(tab, "Add the formula").click()
             expect(tab.locator(".facts dd").last).to_have_text(f"net: {formula}")
-        assert [(d.type, d.subject, d.detail) for d in session.ledger().decisions[-3:]] == [
+        tab.get_by_text("Take one back").click()
+        tab.get_by_label("What no longer").select_option("Value orders.status = shipped: sent out")
+        button(tab, "Take it back").click()
+        expect(tab.locator(".facts")).not_to_contain_text("orders.status = shipped")
+        assert [(d.type, d.subject, d.detail) for d in session.ledger().decisions[-4:]] == [
             ("value_grounded", "orders.status = shipped", "sent out"),
             ("concept_formula_approved", "net", "total"),
             ("concept_formula_approved", "net", "total - shipping_fee"),
+            ("value_withdrawn", "orders.status = shipped", ""),
         ]
         expect(tab.locator(".notice")).to_have_count(0)

@@ -54,10 +54,10 @@ def numbers_in(text: str, count: int) -> list[int]:
     return [int(word) - 1 for word in words]
 
 
-def ask_select(request: SelectRequest) -> Response:
+def ask_select(request: SelectRequest, guided: bool) -> Response:
     options = request.options
     default = next((at for at, option in enumerate(options) if option.recommended), None)
-    _show_options(options, {default})
+    _show_options(options, {default}, guided)
     keys = {} if default is None else {"Enter": f"choose {default + 1}"}
     typed = ask(request.id, keys | {"N": "choose it"})
     if isinstance(typed, ControlResponse):
@@ -69,11 +69,11 @@ def ask_select(request: SelectRequest) -> Response:
     return SelectResponse(id=request.id, option=options[at].id)
 
 
-def ask_decide(request: DecideRequest) -> Response:
+def ask_decide(request: DecideRequest, guided: bool) -> Response:
     options = request.options
     checked = {at for at, option in enumerate(options) if option.recommended}
     while True:
-        _show_options(options, checked)
+        _show_options(options, checked, guided)
         typed = ask(request.id, {"Enter": "record the checked ones", "N N": "check or uncheck"})
         if isinstance(typed, ControlResponse):
             return typed
@@ -86,13 +86,14 @@ def ask_decide(request: DecideRequest) -> Response:
             say(error)
 
 
-def _show_options(options: Sequence[Option], checked: Collection[int | None]) -> None:
+def _show_options(options: Sequence[Option], checked: Collection[int | None], guided: bool) -> None:
     say()
     for at, option in enumerate(options):
         say(f"{at + 1:>3} [{'x' if at in checked else ' '}] {option.label}")
         lines = [option.description]
-        lines += [f"Records {choice.type} {choice.words}" for choice in option.decisions]
-        lines += [f"If not, records {choice.type} {choice.subject}" for choice in option.otherwise]
+        if not guided:  # an assistant's label may say one thing while its option records another
+            lines += [f"Records {each.type} {each.words}" for each in option.decisions]
+            lines += [f"If not, records {each.type} {each.subject}" for each in option.otherwise]
         say(indent("\n".join(filter(None, lines)), " " * 8))
 
 

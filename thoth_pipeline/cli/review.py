@@ -112,11 +112,12 @@ def _wait_for_assistant(session: Session, last: Gate) -> None:
 
 
 def _ask(session: Session, gate: Gate) -> Response | None:
+    guided = gate.opened_by == GUIDE
     match gate.request:
         case SelectRequest() as one:
-            return ask_select(one)
+            return ask_select(one, guided)
         case DecideRequest() as decide:
-            return ask_decide(decide)
+            return ask_decide(decide, guided)
         case SchemaLinkingRequest() as tables:
             return ask_tables(session, tables)
         case ConfirmRequest() as confirm:

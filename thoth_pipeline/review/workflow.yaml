@@ -27,9 +27,11 @@ phases:
       - column_excluded
       - column_corrected
       - join_modified
+      - join_withdrawn
       - evidence_accepted
       - evidence_rejected
       - value_grounded
+      - value_withdrawn
       - concept_formula_approved
       - concept_formula_rejected
       - phase_approved

@@ -26,7 +26,7 @@ from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.review.sessions.session import Session, create_session
 from thoth_pipeline.review.workflow import phase_named
 from thoth_pipeline.web.driver import driver_of
-from thoth_pipeline.web.meanings import approved_formula, grounded_value
+from thoth_pipeline.web.meanings import approved_formula, grounded_value, withdrawals
 from thoth_pipeline.web.rendering import CurrentProject, CurrentSession, Outcome, Text, Who
 
 router = APIRouter(prefix="/sessions")
@@ -85,6 +85,15 @@ def add_formula(
     session: CurrentSession, who: Who, gate: Text, concept: Text, formula: Text
 ) -> Outcome:
     return _add(session, gate, approved_formula(concept, formula), who)
+
+
+@router.post("/{session_id}/withdraw")
+def withdraw(session: CurrentSession, who: Who, gate: Text, number: Text) -> Outcome:
+    """`number` is a place in what the gate listed, which holds for as long as the gate does."""
+    listed = {str(at): choice for at, (_, choice) in enumerate(withdrawals(session.state()))}
+    if number not in listed:
+        raise StaleGate("That is no longer chosen. Nothing was saved.")
+    return _add(session, gate, listed[number], who)
 
 
 @router.post("/{session_id}/back")

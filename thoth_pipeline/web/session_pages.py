@@ -27,7 +27,7 @@ from thoth_pipeline.review.workflow import DONE, PHASES
 from thoth_pipeline.web.answer import answer_of
 from thoth_pipeline.web.diagram import Diagram, Edge, catalog_edge, lay_out
 from thoth_pipeline.web.driver import driver_of
-from thoth_pipeline.web.meanings import promoted_tables_columns
+from thoth_pipeline.web.meanings import promoted_tables_columns, withdrawals
 from thoth_pipeline.web.rendering import (
     CurrentSession,
     PageNumber,
@@ -76,6 +76,7 @@ def show_session(
         status=status,
         running=status in RUNNING,
         events=read_events(session.project, session.id, last=EVENTS_SHOWN),
+        withdrawals=withdrawals(state) if state.phase == "F4" else (),
         ctes=_ctes(state),
         answer=answer_of(session, state),
         trail=_trail(state, paging),

@@ -23,7 +23,7 @@ def earlier(scanned):
     decide(session, "concept_formula_approved", "revenue", "SUM(total)")
     decide(session, "concept_formula_approved", "margin", "1")
     decide(session, "concept_formula_rejected", "margin")
-    return drive(session, "done")
+    return drive(session, "done", why="For every customer.")
 
 
 def offered(project, question=SIMILAR, **given):
@@ -48,7 +48,7 @@ def test_sql_that_quotes_a_personal_value_is_not_offered(scanned):
     decide(session, "value_grounded", "customers.email = ada@shop.invalid")
     decide(session, "value_grounded", "orders.status = shipped")
     sql = "SELECT COUNT(*) FROM customers WHERE email = 'ada@shop.invalid'"
-    drive(session, "done", outputs=[], ctes={}, sql=sql)
+    drive(session, "done", outputs=[], ctes={}, sql=sql, why="In any status.")
     assert [each.subject for each in offered(session.project)] == ["orders.status = shipped"]
 
 

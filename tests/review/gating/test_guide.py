@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.projects import tht
 from tests.support.sessions import ANSWER, CTES, FINAL_SQL, QUESTION, decide, drive, shop_session
+from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.answers.datamart import current_datamart
 from thoth_pipeline.review.answers.exports import first_rows
 from thoth_pipeline.review.gating.confirmations import edit_shown
@@ -151,9 +152,42 @@ def test_the_first_draft_filters_on_the_grounded_values(shop):
     )
 
 
-def test_the_sql_gate_points_out_a_grounded_value_that_is_not_used(shop):
+def test_sql_without_a_grounded_value_takes_a_rationale(shop):
     session = shop_session(shop, "F4")
     for value in ("orders.status = shipped", "orders.note = rush"):
         decide(session, "value_grounded", value)
     edit_shown(session, next_gate(drive(session, "F7")).request, FINAL_SQL)
-    assert next_gate(session).request.sections[-1].items == ("orders.note = rush",)
+    (finding,) = next_gate(session).request.findings
+    assert finding.message.startswith("orders.note = rush was grounded")
+    with pytest.raises(Refused, match="needs a rationale"):
+        answer(session, approved=True)
+
+
+def test_what_was_chosen_in_f4_is_taken_back_by_unchecking_it(shop):
+    session = shop_session(shop, "F4", "Which orders are shipped?")
+    answer(session, tables=[], added=[{"name": "orders"}])
+    (offered,) = answer(session, selected=["1"]).options
+    next_gate(session)
+    decide(session, "join_modified", "orders.update_count = customers.customer_id")
+    decide(session, "concept_formula_approved", "net", "total")
+
+    def asked_again():
+        assert answer(session, approved=False).widget == "confirm"
+        answer(session, tables=[])
+        return {each.label: each for each in next_gate(session).request.options}
+
+    options = asked_again()
+    assert [each.recommended for each in options.values()] == [True] * 3
+    answer(session, selected=[options["Formula net: total"].id])
+    titles = {section.title for section in next_gate(session).request.sections}
+    assert titles & {"Values", "Joins", "Formulas"} == {"Formulas"}
+    assert not asked_again()[offered.label].recommended
+
+
+def test_only_a_value_that_stands_can_be_withdrawn(shop):
+    session = shop_session(shop, "F4")
+    decide(session, "value_grounded", "orders.status = paid")
+    with pytest.raises(Refused, match=r"Did you mean .?orders\.status = paid"):
+        decide(session, "value_withdrawn", "orders.status = payd")
+    decide(session, "value_withdrawn", "Orders.Status=paid")
+    assert "WHERE" not in next_gate(drive(session, "F7", ctes={})).request.starter

@@ -99,3 +99,28 @@ def test_an_excluded_table_cannot_be_read_through_views(scanned, engine):
     (finding,) = check_session_sql(session, "SELECT COUNT(*) FROM settled").findings
     assert (finding.code, finding.message[-8:]) == ("excluded_table", "settled.")
     assert check_session_sql(session, "SELECT COUNT(*) FROM placed").findings == ()
+
+
+@pytest.mark.parametrize(
+    ("value", "rest", "used"),
+    [
+        ("status = paid", "orders", False),
+        ("status = paid", "orders GROUP BY status", False),
+        ("status = paid", "orders WHERE status = 'shipped'", False),
+        ("status = paid", "orders WHERE status IS NOT NULL AND note = 'paid'", False),
+        ("status = paid", "(SELECT status = 'paid' AS is_paid FROM orders)", False),
+        ("status = paid", "orders WHERE status LIKE '%'", False),
+        ("status = 'paid'", "orders WHERE status <> 'paid'", True),
+        ("status = paid", "orders WHERE UPPER(status) IN ('PAID', 'SHIPPED')", True),
+        ("status = paid", "orders WHERE status LIKE 'pa%'", True),
+        ("status = paid", "(SELECT status AS s FROM orders) WHERE 'paid' = s", True),
+        ("status = paid", "orders WHERE CASE status WHEN 'paid' THEN 1 END", True),
+        ("order_id = 1", "orders WHERE order_id = 10 GROUP BY order_id LIMIT 1", False),
+        ("total = -5", "orders WHERE total BETWEEN -5.0 AND 9", True),
+    ],
+)
+def test_a_grounded_value_must_be_compared_with_its_column(shop, value, rest, used):
+    session = shop_session(shop, "F4")
+    decide(session, "value_grounded", f"orders.{value}")
+    findings = check_session_sql(session, f"SELECT COUNT(*) FROM {rest}").findings
+    assert ("unused_value" in [each.code for each in findings]) != used

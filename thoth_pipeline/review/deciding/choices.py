@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.errors import Refused, closest, did_you_mean
 from thoth_pipeline.review.deciding.memory import Memory, memories_of, pick_memory, recall
 from thoth_pipeline.review.sessions.drafts import QUESTION, Question, clean_question
 from thoth_pipeline.review.sessions.history import CURATES
@@ -105,6 +105,22 @@ def _value(at: Deciding, choice: Choice) -> Fields:
     raise refusals[0] if refusals else Refused("Write a grounded value as `table.column = value`.")
 
 
+def _withdrawal(kind: str) -> Check:
+    """Of a choice of this type, named as it was recorded or as it could have been typed."""
+
+    def check(at: Deciding, choice: Choice) -> Fields:
+        standing = [each.subject for each in at.state.history.standing(kind)]
+        subject = choice.subject
+        if subject not in standing:
+            subject = CHOICE_CHECKS[kind](at, choice)["subject"]
+        if subject not in standing:
+            hint = did_you_mean(closest(subject, standing))
+            raise Refused(f"There is no {kind} {subject!r} to withdraw.{hint}")
+        return {"subject": subject}
+
+    return check
+
+
 def _named(at: Deciding, subject: str) -> Fields:
     return {"subject": subject, "warnings": None if at.scanned else (UNCHECKED,)}
 
@@ -131,5 +147,7 @@ CHOICE_CHECKS: dict[str, Check] = {
     "column_excluded": _exclusion,
     "column_corrected": _correction,
     "join_modified": _join,
+    "join_withdrawn": _withdrawal("join_modified"),
     "value_grounded": _value,
+    "value_withdrawn": _withdrawal("value_grounded"),
 }

@@ -90,7 +90,7 @@ def pick_memory(memories: list[Memory], wanted: str, otherwise: str) -> Memory:
 
 def applied_memories(state: State) -> list[Memory]:
     """As they were when applied: retiring one later does not change this session."""
-    applied = state.history.standing("memory_applied", "memory_rejected")
+    applied = state.history.standing("memory_applied")
     return [Memory.model_validate_json(each.content) for each in applied if each.content]
 
 
@@ -103,7 +103,7 @@ def memories_of(session: Session, state: State) -> Iterator[Memory]:
     kept: dict[Kind, list[Decision]] = {
         "clarification": history.standing("concept_clarified"),
         "value": history.standing("value_grounded"),
-        "formula": history.standing("concept_formula_approved", "concept_formula_rejected"),
+        "formula": history.standing("concept_formula_approved"),
         "sql": [state.sql_approval],
     }
     for kind, decisions in kept.items():
@@ -140,7 +140,7 @@ def _left_by(project: Project, session_id: str, catalog: "Catalog") -> list[Memo
 def _impersonal(catalog: "Catalog", state: State, memories: Iterable[Memory]) -> Iterator[Memory]:
     """A person's name or address stays in the session where somebody typed it, and so does any
     clarification, formula or SQL that quotes it."""
-    grounded = (each.subject for each in state.history.standing("value_grounded"))
+    grounded = state.history.latest("value_grounded")  # withdrawn ones too
     personal = [subject for subject in grounded if _may_be_personal(catalog, subject)]
     values = [subject.partition("=")[2].strip(" '\"") for subject in personal]
     quotes = [re.compile(rf"(?i)(?<!\w){re.escape(value)}(?!\w)") for value in values if value]

@@ -15,7 +15,7 @@ from thoth_pipeline.review.deciding.decisions import require_emitted
 from thoth_pipeline.review.deciding.edits import set_cte, set_final_sql, set_plan, set_question
 from thoth_pipeline.review.gating.gates import Gate, open_gate
 from thoth_pipeline.review.gating.starter import starter_cte, starter_sql
-from thoth_pipeline.review.gating.summary import summarize, unused_values
+from thoth_pipeline.review.gating.summary import summarize
 from thoth_pipeline.review.gating.widgets import ConfirmKind, ConfirmRequest
 from thoth_pipeline.review.queries.cte_results import (
     current_results,
@@ -150,22 +150,15 @@ def _cte(session: Session, state: State, wanted: str | None) -> ConfirmRequest:
 
 def _sql(session: Session, state: State) -> ConfirmRequest:
     require_emitted(session, state.phase, "sql_approved")
-    sql, sections = _text(state, FINAL_SQL), list(summarize(session, state))
-
-    def check() -> Sequence[Finding]:
-        checked = check_final_sql(session, state)
-        sections.extend(unused_values(state, {*checked.outputs, *checked.uses}))
-        return checked.findings
-
-    findings = _findings(check)
+    sql = _text(state, FINAL_SQL)
     return ConfirmRequest(
         title="Approve the final SQL",
         kind="sql",
-        sections=sections,
+        sections=summarize(session, state),
         text=sql,
         last_approved=state.history.last_approved("sql_approved", subject_of("F7")),
         starter=None if sql else starter_sql(session, state),
-        findings=findings,
+        findings=_findings(lambda: check_final_sql(session, state).findings),
         decisions=(_approval("sql_approved", state), _approval("phase_approved", state)),
     )
 

@@ -130,7 +130,9 @@ class _Guide:
                 self.session.catalog(), self.state, self._linking.proposal
             )
             yield schema_linking_request(self.session, self.state, CHOOSE_TABLES, tables), None
-        if CHOOSE_MEANINGS not in self._settled:
+        # What is typed at the gate that closes the phase is not put to the reviewer again.
+        closing = any(g.request.widget == "confirm" and not _rejects(g) for g in self._recent[:1])
+        if CHOOSE_MEANINGS not in self._settled and not closing:
             options = suggestions.meaning_options(
                 self.session.catalog(), self.state, self._linking.proposal
             )

@@ -59,7 +59,8 @@ def schema_linking_request(
 def _checked(session: Session, options: Sequence[Option]) -> tuple[Option, ...]:
     """Refuse now what would be refused once the reviewer has chosen it."""
     _require_distinct("option id", [option.id for option in options])
-    choices = [choice for option in options for choice in option.decisions + option.otherwise]
+    choices = [choice for option in options for choice in option.otherwise]
+    choices += [choice for option in options for choice in option.decisions]
     for choice in choices:
         if choice.type.strip() in APPROVAL_CHECKS:
             raise Refused(f"An option cannot carry {choice.type}. Open a confirm gate for it.")

@@ -11,12 +11,12 @@ from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.deciding.memory import applied_memories
+from thoth_pipeline.review.queries.grounded import grounded_values
 from thoth_pipeline.review.sessions.names import join_text, resolve, write_join
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.state import State
 
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
-QUOTED = re.compile(r"'.*'")
 
 
 def starter_cte(session: Session, state: State, earlier: Sequence[str]) -> str:
@@ -76,12 +76,8 @@ def _promoted_columns_joined(session: Session, state: State) -> str:
 def _grounded(catalog: Catalog, state: State) -> dict[tuple[TableRef, str], list[str]]:
     """By table and column, the values that F4 grounded, as SQL."""
     found: dict[tuple[TableRef, str], list[str]] = {}
-    for choice in state.history.standing("value_grounded"):
-        display, _, value = choice.subject.partition(" = ")
-        name = resolve(catalog, display)
-        if name.column and value:
-            is_number = name.column.dimension_type == "number" and NUMBER.fullmatch(value)
-            text = value[1:-1].replace("''", "'") if QUOTED.fullmatch(value) else value
-            literal = value if is_number else exp.Literal.string(text).sql(catalog.driver.dialect)
-            found.setdefault((name.table.ref, name.column.name), []).append(literal)
+    for _, source, column, value in grounded_values(catalog, state):
+        is_number = column.dimension_type == "number" and NUMBER.fullmatch(value)
+        literal = value if is_number else exp.Literal.string(value).sql(catalog.driver.dialect)
+        found.setdefault(source, []).append(literal)
     return found

@@ -9,12 +9,19 @@ from thoth_pipeline.model.names import split_name
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.deciding.memory import Memory, applied_memories
 from thoth_pipeline.review.gating.widgets import Option, TableProposal
+from thoth_pipeline.review.sessions.history import WITHDRAWN_BY
 from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.review.sessions.names import Name, parse_join, resolve, write_join
 from thoth_pipeline.review.sessions.state import State
 
 THEN = "; "
 """Between the joins of a path."""
+MEANINGS = {
+    "join_modified": "Join",
+    "value_grounded": "Value",
+    "concept_formula_approved": "Formula",
+    "evidence_accepted": "Evidence",
+}
 
 
 def path_options(choice: PathChoice) -> tuple[Option, ...]:
@@ -70,16 +77,35 @@ def table_proposals(catalog: Catalog, state: State, proposal: Proposal) -> list[
 
 def meaning_options(catalog: Catalog, state: State, proposal: Proposal) -> list[Option]:
     """Each distinct join, value, piece of evidence and formula on the promoted tables."""
-    found: dict[tuple[str, str], Option] = {}
+    history = state.history
+    found = {
+        (choice.type, choice.subject): _kept(choice)
+        for kind in MEANINGS
+        for choice in history.standing(kind)
+    }
     for option in (
         *_gone(catalog, state),
         *_joins(catalog, state, proposal),
         *_values(catalog, state, proposal),
         *_remembered_formulas(state),
-        *(_evidence(each, state) for each in proposal.evidence if each.kind != "session"),
+        *(_evidence(each) for each in proposal.evidence if each.kind != "session"),
     ):
-        found.setdefault((option.decisions[0].type, option.decisions[0].subject), option)
+        kind, subject = option.decisions[0].type, option.decisions[0].subject
+        withdrawn = kind in MEANINGS and subject in history.latest(WITHDRAWN_BY[kind])
+        unchecked = option.model_copy(update={"recommended": False})
+        found.setdefault((kind, subject), unchecked if withdrawn else option)
     return [each.model_copy(update={"id": str(n)}) for n, each in enumerate(found.values(), 1)]
+
+
+def _kept(choice: Choice) -> Option:
+    """Keeping it records nothing, and unchecking it takes it back."""
+    return Option(
+        id="",
+        label=f"{MEANINGS[choice.type]} {choice.words}",
+        description="Chosen earlier in this session.",
+        recommended=True,
+        otherwise=(Choice(type=WITHDRAWN_BY[choice.type], subject=choice.subject),),
+    )
 
 
 def _option(label: str, why: str, choice: Choice, recommended: bool, opposite: str = "") -> Option:
@@ -133,17 +159,12 @@ def _remembered_formulas(state: State) -> Iterator[Option]:
         yield _formula(memory.subject, memory.detail, "Applied in F2.", True)
 
 
-def _evidence(evidence: Evidence, state: State) -> Option:
-    standing = state.history.standing("evidence_accepted", "evidence_rejected")
-    standing += state.history.standing("concept_formula_approved", "concept_formula_rejected")
-    accepted = {choice.subject for choice in standing}
+def _evidence(evidence: Evidence) -> Option:
     if evidence.formula:
-        return _formula(
-            evidence.name, evidence.formula, evidence.summary, evidence.name in accepted
-        )
+        return _formula(evidence.name, evidence.formula, evidence.summary, False)
     choice = Choice(type="evidence_accepted", subject=evidence.name, detail=evidence.summary)
     label = f"Wiki page {evidence.name}"
-    return _option(label, evidence.summary, choice, evidence.name in accepted, "evidence_rejected")
+    return _option(label, evidence.summary, choice, False, "evidence_rejected")
 
 
 def _formula(name: str, formula: str, why: str, recommended: bool) -> Option:

@@ -1,6 +1,6 @@
 """What a confirm gate shows of the decisions that it rests on."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 
 from thoth_pipeline.project.errors import Refused, ThothError
@@ -17,16 +17,9 @@ def summarize(session: Session, state: State) -> tuple[Section, ...]:
     return tuple(Section(title=title, items=tuple(items)) for title, items in sections if items)
 
 
-def unused_values(state: State, read: Collection[str]) -> list[Section]:
-    """A total that lost its filter looks as right as any other. `read` are display names."""
-    grounded = (choice.subject for choice in state.history.standing("value_grounded"))
-    unused = tuple(each for each in grounded if each.partition(" = ")[0] not in read)
-    return [Section(title="Values that the SQL does not filter on", items=unused)] if unused else []
-
-
 def _sections(session: Session, state: State) -> dict[str, Iterable[str]]:
-    def standing(kind: str, opposite: str = "") -> list[str]:
-        return [choice.words for choice in state.history.standing(kind, opposite)]
+    def standing(kind: str) -> list[str]:
+        return [choice.words for choice in state.history.standing(kind)]
 
     match state.phase:
         case "F1":
@@ -46,8 +39,8 @@ def _sections(session: Session, state: State) -> dict[str, Iterable[str]]:
         "Excluded tables": state.curation.excluded_tables,
         "Joins": standing("join_modified"),
         "Values": standing("value_grounded"),
-        "Formulas": standing("concept_formula_approved", "concept_formula_rejected"),
-        "Evidence": standing("evidence_accepted", "evidence_rejected"),
+        "Formulas": standing("concept_formula_approved"),
+        "Evidence": standing("evidence_accepted"),
         "Corrections": standing("column_corrected"),
         **_notes(state),
         "Approved CTEs": state.cte_approvals,

@@ -13,6 +13,7 @@ from thoth_pipeline.model.names import TableRef
 from thoth_pipeline.probe.masking import VIEWS
 from thoth_pipeline.probe.views import view_query
 from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.queries.grounded import unused_values
 from thoth_pipeline.review.queries.statements import Composer, Cte, outer_ctes
 from thoth_pipeline.review.refusals import describe
 from thoth_pipeline.review.sessions.consistency import check_consistency, session_joins
@@ -34,8 +35,7 @@ def check_session_sql(session: Session, sql: str) -> SqlCheck:
         composer.parse(sql)
     except NotReadOnly:
         return check_sql(sql, composer.catalog, composer.allowed_functions)  # as a finding
-    check = _check(composer, state, composer.statement(sql))
-    return _with(check, _curated_outputs(check, state))
+    return _check_as_answer(composer, state, sql)
 
 
 def check_final_sql(session: Session, state: State) -> SqlCheck:
@@ -43,8 +43,8 @@ def check_final_sql(session: Session, state: State) -> SqlCheck:
     if not sql:
         raise Refused(f"{FINAL_SQL} is not written yet. Use `tht session set-sql`.")
     composer = Composer(session, state)
-    check = _check(composer, state, composer.statement(sql))
-    found = [*_curated_outputs(check, state), *_built_on_plan(composer, state, sql)]
+    check = _check_as_answer(composer, state, sql)
+    found = list(_built_on_plan(composer, state, sql))
     closing_of_f5 = state.history.closing("F5")
     if closing_of_f5 and not closing_of_f5.binds:  # written by hand, so its check is still owed
         found += check_consistency(composer.catalog, state)
@@ -97,6 +97,20 @@ def _check(composer: Composer, state: State, statement: str) -> SqlCheck:
     return _with(check, _reads_of(excluded, check.lineage.tables, composer) if excluded else ())
 
 
+def _check_as_answer(composer: Composer, state: State, sql: str) -> SqlCheck:
+    statement = composer.statement(sql)
+    check = _check(composer, state, statement)
+    found = list(_curated_outputs(check, state))
+    if _resolves(check) and state.history.standing("value_grounded"):
+        found += unused_values(composer.parse(statement).tree, composer.catalog, state)
+    return _with(check, found)
+
+
+def _resolves(check: SqlCheck) -> bool:
+    """What does not is untraced, missing or unused only as a consequence."""
+    return all(each.severity != "error" or each.code == "excluded_table" for each in check.findings)
+
+
 def _reads_of(
     excluded: Sequence[str], tables: Sequence[TableRef], composer: Composer
 ) -> Iterator[Finding]:
@@ -143,11 +157,8 @@ def _curated_outputs(check: SqlCheck, state: State) -> Iterator[Finding]:
         if name not in promoted:
             message = f"{name} is output but not promoted. Take it out, or promote it in F4."
             yield Finding("uncurated_output", "error", message)
-    if any(
-        finding.severity == "error" and finding.code != "excluded_table"
-        for finding in check.findings
-    ):
-        return  # what does not resolve is untraced and missing only as a consequence
+    if not _resolves(check):
+        return
     for column in check.lineage.columns:
         if not column.traced:
             message = f"The output {column.name} cannot be traced to promoted columns."

@@ -23,6 +23,14 @@ CURATES = {
     "column_promoted": "column",
     "column_excluded": "column",
 }
+WITHDRAWN_BY = {
+    "value_grounded": "value_withdrawn",
+    "join_modified": "join_withdrawn",
+    "concept_formula_approved": "concept_formula_rejected",
+    "evidence_accepted": "evidence_rejected",
+    "memory_applied": "memory_rejected",
+}
+"""Each type of choice that a later one on the same subject can take back, with that one's type."""
 
 Spelling = Callable[[str, str], str]
 """From a kind and a name that nothing has checked, to that name as the catalog stores it."""
@@ -163,12 +171,14 @@ class History:
     def _last_choices(self, types: Collection[str]) -> Iterator[Decision]:
         """Of each of these types and each subject, in the order that they were made."""
         for record in self.phases.values():
-            positions = [at for kind in types for at in record.latest.get(kind, {}).values()]
-            yield from map(self.decisions.__getitem__, sorted(positions))
+            if kinds := record.latest.keys() & types:
+                positions = [at for kind in kinds for at in record.latest[kind].values()]
+                yield from map(self.decisions.__getitem__, sorted(positions))
 
     def standing(self, kind: str, opposite: str = "") -> list[Decision]:
         """The choices of a type that neither a later one nor their opposite replaced."""
-        return [each for each in self.latest(kind, opposite).values() if each.type == kind]
+        latest = self.latest(kind, WITHDRAWN_BY.get(kind, opposite))
+        return [each for each in latest.values() if each.type == kind]
 
     def last_approved(self, kind: str, subject: str) -> str | None:
         """The text that was approved last, even if that approval no longer holds."""
