@@ -28,7 +28,7 @@ from benchmarks.large import CONNECTION
 from tests.support.postgres import create_database, postgres_server
 from tests.support.projects import THT
 from tests.support.scripted_model import scripted_model
-from tests.support.serving import sign_in, tht_up
+from tests.support.serving import sign_in, tht_up, ticket_for
 from tests.support.sessions import shop_session
 from tests.support.tool_calls import every_call
 from thoth_pipeline import web
@@ -40,6 +40,7 @@ from thoth_pipeline.project.collector import collect_rarely
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.registry import all_tools, call_tool
+from thoth_pipeline.web.guard import DOWNLOAD
 from thoth_pipeline.web.rendering import STATIC
 
 FLOORS = {
@@ -57,8 +58,8 @@ PAGES = {
     "/catalog/column": "?name=orders.total",
     "/joins": "",
     "/drift": "",
+    DOWNLOAD: "",
     "/sessions/{session_id}": "",
-    "/sessions/{session_id}/answer.{kind}": "",
     "/sessions/{session_id}/diagram": "?table=orders&table=customers",
     "/sessions/{session_id}/columns": "?table=orders",
     "/sessions/{session_id}/tables": "?q=customer",
@@ -105,6 +106,8 @@ def time_pages(up, done):
     with httpx2.Client(base_url=up.page, trust_env=False, timeout=300) as client:
 
         def get(path):
+            if path == DOWNLOAD:
+                path = ticket_for(client, done, "csv").json()["download"]
             client.get(path).raise_for_status()
 
         sign_in(client, up.token)
@@ -112,7 +115,7 @@ def time_pages(up, done):
         for path, query in PAGES.items():
             yield (
                 path,
-                warm_seconds(partial(get, path.format(session_id=done.id, kind="csv") + query)),
+                warm_seconds(partial(get, path.format(session_id=done.id) + query)),
             )
 
 

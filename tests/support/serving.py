@@ -68,3 +68,7 @@ def tht_up(project, *options, command=THT):
             yield Up(f"http://127.0.0.1:{port}", log, f"http://127.0.0.1:{page_port}")
         finally:
             process.send_signal(signal.SIGTERM)
+
+
+def ticket_for(client, session, kind):
+    return client.post(f"/sessions/{session.id}/download", json={"kind": kind})

@@ -34,7 +34,7 @@ def test_every_route_needs_this_servers_key(shop, visit):
     shell = stranger.get("/sign-in", headers=as_a_tab).text
     routes = [route for module in ROUTES for route in module.router.routes]
     for route in (route for route in routes if route.path != "/sign-in"):
-        path, [method] = route.path.format(session_id=session.id, kind="csv"), route.methods
+        path, [method] = route.path.format(session_id=session.id), route.methods
         assert stranger.request(method, path, headers={KEY_HEADER: key}).status_code == 401, path
         opened = stranger.request(method, path, json=ASK, headers=as_a_tab)
         assert opened.text == shell if method == "GET" else opened.status_code == 401, path

@@ -44,10 +44,7 @@ def test_another_port_gets_nothing_that_opens_the_page(shop, browser):
         assert len(received) >= 2
         for headers in received:
             del headers["Host"]
-            for address in (link, f"{link}/answer.csv"):
-                assert (
-                    ANSWER[0][0] not in httpx2.get(address, headers=headers, trust_env=False).text
-                )
+            assert ANSWER[0][0] not in httpx2.get(link, headers=headers, trust_env=False).text
         assert tab.evaluate("[document.cookie, localStorage.length]") == ["", 0]
         assert tab.context.cookies() == []
         tab.get_by_role("link", name="Review").click()
@@ -59,17 +56,22 @@ def test_reloads_tabs_and_downloads_need_no_second_sign_in(shop, browser):
     with served(shop) as server, signed_in(browser, server, viewport=small) as tab:
         tab.goto(here)
         with tab.expect_download() as by_click:
-            tab.get_by_role("link", name="Download CSV").click()
+            tab.get_by_role("button", name="Download CSV").click()
         tab.evaluate("new Promise((end) => { onscrollend = end; scrollTo(0, 700) })")
         tab.reload()
         expect(tab.locator("#answer")).to_contain_text("Signed by")
         assert tab.evaluate("scrollY") == 700
+        assert by_click.value.suggested_filename.endswith(".csv")
+        assert len(by_click.value.path().read_text().splitlines()) == 1 + len(ANSWER)
+        tab.get_by_role("link", name="Catalog").click()
+        expect(tab.locator("#search")).to_be_visible()
+        tab.go_back()
+        expect(tab.locator("#answer")).to_contain_text("Signed by")
+        tab.get_by_role("button", name="Run it again").click()
+        expect(tab.locator("#toasts")).to_contain_text("up to date")
         second = tab.context.new_page()
-        with second.expect_download() as by_address:
-            second.goto(f"{here}/answer.csv")
-        for download in (by_click.value, by_address.value):
-            assert download.suggested_filename.endswith(".csv")
-            assert len(download.path().read_text().splitlines()) == 1 + len(ANSWER)
+        second.goto(by_click.value.url)
+        expect(second.locator("#cause")).to_contain_text("works once")
         second.goto("/")
         second.get_by_role("button", name="Sign out").click()
         expect(tab.locator("#connection")).to_contain_text("You are signed out")

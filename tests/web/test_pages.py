@@ -11,17 +11,21 @@ from zipfile import ZipFile
 import pyarrow.parquet as pq
 
 from tests.support.projects import SHOP, alter
+from tests.support.serving import ticket_for
 from tests.support.sessions import ANSWER, CTES, FINAL_SQL, decide, drive, rescan, shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins.verdicts import load_verdicts
 from thoth_pipeline.knowledge.entry import fingerprint
 from thoth_pipeline.knowledge.files import descriptions_dir
 from thoth_pipeline.project.files import file_states, write_atomically
+from thoth_pipeline.review.deciding.decisions import go_back
 from thoth_pipeline.review.gating.confirmations import edit_shown, open_confirm
 from thoth_pipeline.review.gating.gates import pending_gate
 from thoth_pipeline.review.gating.guide import next_gate
 from thoth_pipeline.review.sessions.ledger import LEDGER
 from thoth_pipeline.review.sessions.session import create_session
+from thoth_pipeline.web import access
+from thoth_pipeline.web.guard import KEY_HEADER
 
 MARKUP = "<img src=x onerror=alert(1)>'"
 MARKED_UP = f"""{SHOP};
@@ -97,7 +101,7 @@ def test_the_board_follows_gates_decisions_scans_and_damage(shop, visit):
     assert re.search("Gone stale 1.*customers.country was dropped", text(client.get("/")))
     assert "customers.country Column dropped" in text(client.get("/drift"))
     assert "Download" not in text(client.get(f"/sessions/{session.id}"))
-    assert "stale" in text(client.get(f"/sessions/{session.id}/answer.csv"), 422)
+    assert "stale" in ticket_for(client, session, "csv").json()["error"]
     ledger = session.folder / LEDGER
     ledger.write_text("torn\n" + ledger.read_text())
     assert re.search("cannot be read.*line 1", text(client.get("/")))
@@ -107,7 +111,8 @@ def test_downloads_hold_the_whole_answer(shop, visit):
     session, client = shop_session(shop), visit(shop)
 
     def download(kind):
-        response = client.get(f"/sessions/{session.id}/answer.{kind}")
+        response = client.get(ticket_for(client, session, kind).json()["download"])
+        assert int(response.headers["Content-Length"]) == len(response.content)
         assert response.headers["Content-Disposition"].startswith("attachment")
         return response
 
@@ -117,6 +122,23 @@ def test_downloads_hold_the_whole_answer(shop, visit):
     assert download("json").json()["sql"] == download("sql").text.strip()
     assert len(ZipFile(io.BytesIO(download("zip").content)).namelist()) == 2
     assert b"DUCK" in download("duckdb").content[:16]
+
+
+def test_a_download_address_works_once_and_briefly(shop, visit, monkeypatch):
+    session, client = shop_session(shop), visit(shop)
+
+    def address():
+        return ticket_for(client, session, "csv").json()["download"]
+
+    used, outdated = address(), address()
+    monkeypatch.setattr(access, "TICKET_SECONDS", 0)
+    expired, keyless = address(), {KEY_HEADER: ""}
+    assert ANSWER[0][0] in client.get(used, headers=keyless).text
+    for each in (used, expired, "/download"):
+        assert client.get(each, headers=keyless).status_code == 401
+        assert "works once" in text(client.get(each), 404)
+    go_back(session, "F7", "ada")
+    assert "not approved" in text(client.get(outdated, headers=keyless), 422)
 
 
 def test_an_edit_is_checked_shown_against_the_approved_sql_and_made_once(shop, visit):

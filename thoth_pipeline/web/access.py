@@ -13,10 +13,28 @@ from thoth_pipeline.project.folder import Project
 
 MIN_CREDENTIAL_LENGTH = 16
 FAILURES_PER_MINUTE = 10
+TICKET_SECONDS = 60
 
 
 class Denied(Refused):
     """The caller is not known to be a reviewer."""
+
+
+class Tickets:
+    """A browser's own download carries no key, so its address holds a ticket, good for one use."""
+
+    def __init__(self) -> None:
+        self._issued: dict[str, tuple[float, str, str]] = {}
+
+    def issue(self, session_id: str, kind: str) -> str:
+        ticket = secrets.token_urlsafe()
+        self._issued[ticket] = time.monotonic() + TICKET_SECONDS, session_id, kind
+        return ticket
+
+    def redeem(self, ticket: str) -> tuple[str, str] | None:
+        """The session and the kind of file."""
+        until, session_id, kind = self._issued.pop(ticket, (0, "", ""))
+        return (session_id, kind) if time.monotonic() < until else None
 
 
 class Access:
@@ -35,6 +53,7 @@ class Access:
         self._credentials = {local_user: self.token} if self.token else _credentials(project)
         self._names = {host.lower(), socket.gethostname().lower()} if self._exposed else set()
         self._names |= {settings.url.host or ""} if settings.url else set()
+        self.tickets = Tickets()
         self._reviewer_by_key: dict[str, str] = {}
         self._failures: deque[tuple[float, str]] = deque(maxlen=10_000)
 

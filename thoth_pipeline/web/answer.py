@@ -4,13 +4,14 @@ import io
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 from zipfile import ZipFile
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Body, Request, Response
 from fastapi.responses import FileResponse, StreamingResponse
 from starlette.background import BackgroundTask
 
+from thoth_pipeline.project.errors import NotFound
 from thoth_pipeline.review.answers.datamart import (
     PROVENANCE,
     Datamart,
@@ -19,14 +20,17 @@ from thoth_pipeline.review.answers.datamart import (
     require_datamart,
 )
 from thoth_pipeline.review.answers.exports import dbt_model, export_csv, first_rows
-from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.session import Session, open_session
 from thoth_pipeline.review.sessions.state import State
 from thoth_pipeline.web.chart import Chart, chart_of, is_numeric
 from thoth_pipeline.web.grid import Grid, grid_of
-from thoth_pipeline.web.rendering import CurrentSession
+from thoth_pipeline.web.guard import DOWNLOAD
+from thoth_pipeline.web.rendering import CurrentProject, CurrentSession, Outcome, link
 
 ROWS_SHOWN = 400
 CELLS_SHOWN = 4_000
+
+Kind = Literal["csv", "parquet", "duckdb", "sql", "json", "zip"]
 
 router = APIRouter()
 
@@ -51,10 +55,21 @@ def answer_of(session: Session, state: State) -> Answer | None:
     return Answer(provenance, grid, chart)
 
 
-@router.get("/sessions/{session_id}/answer.{kind}")
-def download(
-    session: CurrentSession, kind: Literal["csv", "parquet", "duckdb", "sql", "json", "zip"]
-) -> Response:
+@router.post("/sessions/{session_id}/download")
+def offer_download(
+    request: Request, session: CurrentSession, kind: Annotated[Kind, Body(embed=True)]
+) -> Outcome:
+    require_datamart(session, session.state())  # a browser would not show why a download failed
+    ticket = request.app.state.access.tickets.issue(session.id, kind)
+    return {"download": link(DOWNLOAD, ticket=ticket)}
+
+
+@router.get(DOWNLOAD)
+def download(request: Request, project: CurrentProject) -> Response:
+    if not request.state.file:
+        raise NotFound("A download's address works once. Start it again from the answer.")
+    session_id, kind = request.state.file
+    session = open_session(project, session_id)
     datamart, name = require_datamart(session, session.state()), f"{session.id}.{kind}"
     attachment = {"Content-Disposition": f'attachment; filename="{name}"'}
     match kind:
@@ -70,13 +85,17 @@ def download(
 
 
 def _csv(datamart: Datamart, name: str) -> Response:
-    """Through a file that has no name, so that a broken download leaves no answer behind."""
+    """Through a file that has no name, so that a broken download leaves no answer behind.
+
+    Its length is sent first, so that a browser never takes a part of it for the whole.
+    """
     with tempfile.TemporaryDirectory() as folder:
         export_csv(datamart, Path(folder, name))
+        size = Path(folder, name).stat().st_size
         file = Path(folder, name).open("rb")  # noqa: SIM115 (closed once it is sent)
-    attachment = {"Content-Disposition": f'attachment; filename="{name}"'}
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Length": str(size)}
     chunks = iter(lambda: file.read(1 << 20), b"")
-    return StreamingResponse(chunks, 200, attachment, "text/csv", BackgroundTask(file.close))
+    return StreamingResponse(chunks, 200, headers, "text/csv", BackgroundTask(file.close))
 
 
 def _zipped(files: dict[str, str]) -> bytes:

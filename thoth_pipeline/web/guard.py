@@ -16,6 +16,7 @@ from thoth_pipeline.web.rendering import STATIC, Outcome, Text, failure, render
 
 KEY_HEADER = "X-Thoth-Key"
 SIGN_IN = "/sign-in"
+DOWNLOAD = "/download"
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -47,6 +48,10 @@ def _interception(request: Request) -> Response | None:
         return failure(request, 403, "This request did not come from the review page.")
     if _is_static(request):
         return None
+    if not changes and request.scope["path"] == DOWNLOAD:
+        request.state.file = access.tickets.redeem(request.query_params.get("ticket", ""))
+        if request.state.file:
+            return None
     if not changes and "text/html" in request.headers.get("accept", ""):
         return render(request, "shell.html")
     if request.scope["path"] == SIGN_IN:

@@ -26,7 +26,8 @@ STATIC = f"/static/{fingerprint(str(file_states(STATIC_FOLDER)))}"
 
 T = TypeVar("T")
 Outcome = dict[str, str]
-"""For the page's script: a `location` to go to, a `notice` that fades, a `warning` that stays."""
+"""For the page's script: a `location` to go to, a `download` to start, a `notice` that fades, a
+`warning` that stays."""
 
 
 def _project(request: Request) -> Project:

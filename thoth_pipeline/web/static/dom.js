@@ -61,18 +61,5 @@ export async function fragment(url) {
   if (!response) throw new Error(NO_ANSWER);
   const page = parse(await response.text());
   if (response.ok) return [...page.body.children];
-  throw new Error(causeOn(page));
-}
-
-const causeOn = (page) => one("#cause", page)?.textContent ?? "This could not be loaded. Reload the page.";
-
-/** Save the file in a response, or say why there is none. */
-export async function download(response) {
-  if (response && !response.ok) return notify(causeOn(parse(await response.text())));
-  const content = await response?.blob().catch(() => null);
-  if (!content) return notify("The download broke off. Try it again.");
-  const [, name] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
-  const link = make("a", { href: URL.createObjectURL(content), download: name });
-  link.click();
-  URL.revokeObjectURL(link.href);
+  throw new Error(one("#cause", page)?.textContent ?? "This could not be loaded. Reload the page.");
 }

@@ -34,6 +34,10 @@ async function succeed(form, outcome) {
     localStorage.setItem("key", outcome.key);
     return enter();
   }
+  if (outcome.download) {
+    make("a", { href: outcome.download, download: "" }).click();
+    return toast("The file goes to your downloads. A large CSV takes a while to start.");
+  }
   if (outcome.location) {
     sessionStorage.warning = outcome.warning ?? "";
     form.reset();

@@ -1,6 +1,6 @@
 // Puts a page into the shell, then keeps it current by replacing the regions that have changed.
 
-import { NO_ANSWER, all, download, make, notify, one, parse, request, signInLink } from "./dom.js";
+import { NO_ANSWER, all, make, notify, one, parse, request, signInLink } from "./dom.js";
 
 const SETTLE_MS = 600; // a gate that has just appeared takes no click that was meant for the last
 const TYPED = "textarea, input:not([type]), input[type=search]";
@@ -13,10 +13,6 @@ export const live = { paused: false };
 
 export async function openPage() {
   const response = await request(location.href);
-  if (response?.headers.has("Content-Disposition")) {
-    document.body.replaceChildren(make("p", { className: "card alone" }, "The file goes to your downloads."));
-    return download(response);
-  }
   if (response?.redirected) history.replaceState(null, "", response.url);
   const page = parse((await response?.text()) ?? NO_ANSWER);
   document.title = page.title;

@@ -1,6 +1,6 @@
 // The entry point: editors, dialogs, search as you type, the keyboard and the sign-in link.
 
-import { all, download, on, one, request } from "./dom.js";
+import { all, on, one } from "./dom.js";
 import { enter } from "./forms.js";
 import { openPage, refresh } from "./live.js";
 import { showCounts } from "./tables.js";
@@ -29,14 +29,6 @@ on("reset", "form.editing:has([type=reset])", (form) => {
   form.classList.remove("editing", "overtaken");
   one("[data-edit]", form).focus();
   setTimeout(guardApproval); // the fields are reset after this event
-});
-
-on("click", "[data-download]", async (link, event) => {
-  event.preventDefault();
-  if (link.ariaBusy === "true") return;
-  link.ariaBusy = true;
-  await download(await request(link.href));
-  link.ariaBusy = false;
 });
 
 on("click", "[data-close]", (button) => button.closest("dialog").close());
