@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from threading import Lock
 
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.project.collector import without_collecting
@@ -13,7 +14,7 @@ from thoth_pipeline.review.gating.gates import pending_gate
 from thoth_pipeline.review.sessions.history import CURATES, Curation
 from thoth_pipeline.review.sessions.ledger import Reliance, Stored, read_rebuildable
 from thoth_pipeline.review.sessions.session import Session, fingerprints
-from thoth_pipeline.review.sessions.staleness import changes_since, relied_on, stale_causes
+from thoth_pipeline.review.sessions.staleness import changes_since, relied_on
 from thoth_pipeline.review.sessions.state import State, digest
 from thoth_pipeline.review.workflow import load_workflow
 
@@ -61,16 +62,22 @@ class _Listing(Stored):
 
 
 _listings: dict[Path, _Listing] = {}
+_one_at_a_time = Lock()
+"""Whoever asks during a first listing waits for it, and does not read every session too."""
 
 
 def overview(session: Session) -> Overview:
-    return _overview(session, session.state(), None)
+    state = session.state()
+    return _overview(session, state, relied_on(state), None)
 
 
-def _overview(session: Session, state: State, catalog: Catalog | None) -> Overview:
+def _overview(
+    session: Session, state: State, reliance: Reliance, catalog: Catalog | None
+) -> Overview:
     manifest, gate = session.manifest, pending_gate(session, state)
     try:
-        stale = stale_causes(session, state, catalog)
+        changes = changes_since(reliance, catalog or session.catalog()) if reliance.columns else ()
+        stale = list(changes)
     except ThothError as error:
         stale = [f"It cannot be held against the catalog: {error}"]
     return Overview(
@@ -99,17 +106,20 @@ def overviews(project: Project) -> list[Overview | Unreadable]:
 
     A session is read again only if its files or the workflow have changed.
     """
+    with _one_at_a_time:
+        return _list(project)
+
+
+def _list(project: Project) -> list[Overview | Unreadable]:
     catalogs: dict[str, Catalog] = {}
     for name in project.connections:
         with suppress(ThothError):  # each session that needs it says so
             catalogs[name] = open_catalog(project, name)
     path = project.derived_dir / "overviews.json"
-    workflow = digest(load_workflow(project))
+    rules = digest(load_workflow(project))
     versions = {name: each.version_without_descriptions for name, each in catalogs.items()}
     before = _listings.get(path) or read_rebuildable(path, _Listing)
-    known = (
-        _still_valid(before, versions, catalogs) if before and before.workflow == workflow else {}
-    )
+    known = _still_valid(before, versions, catalogs) if before and before.workflow == rules else {}
     listed: list[Overview | Unreadable] = []
     kept = {}
     for name, files in fingerprints(project).items():
@@ -121,7 +131,7 @@ def overviews(project: Project) -> list[Overview | Unreadable]:
             listed.append(kept[name].overview)
         except (ThothError, OSError) as error:
             listed.append(Unreadable(id=name, error=str(error)))
-    _listings[path] = _Listing(workflow=workflow, catalogs=versions, sessions=kept)
+    _listings[path] = _Listing(workflow=rules, catalogs=versions, sessions=kept)
     if _listings[path] != before:
         with suppress(OSError):  # a project that cannot be written can still be listed
             write_atomically(path, _listings[path].model_dump_json())
@@ -130,11 +140,12 @@ def overviews(project: Project) -> list[Overview | Unreadable]:
 
 def _read(session: Session, files: str, catalogs: dict[str, Catalog]) -> _Entry:
     state = session.state()
+    reliance = relied_on(state)
     checked = all(choice.checked for choice in state.history.latest(*CURATES).values())
     return _Entry(
         files=files,
-        overview=_overview(session, state, catalogs.get(session.connection)),
-        reliance=relied_on(state) if checked else None,
+        overview=_overview(session, state, reliance, catalogs.get(session.connection)),
+        reliance=reliance if checked else None,
     )
 
 

@@ -106,3 +106,17 @@ def test_a_new_column_that_the_answer_does_not_need_stops_nothing(scanned):
     session = signed(project, "SELECT a FROM (SELECT * FROM t)", ["t.a"])
     alter(project, ADD)
     assert pq.read_schema(write_datamart(session).parquet).names == ["a"]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_ordinary_life_of_a_warehouse_stops_nothing(scanned, engine):
+    views = VIEWS.format("")
+    project = scanned(TABLES + views, engine)
+    sql = "SELECT COUNT(*) FROM outside WHERE EXISTS (SELECT a FROM t WHERE a = 1)"
+    session = signed(project, sql, tables=["outside"])
+    rebuild = "DROP VIEW outside; DROP VIEW inside; DROP TABLE t;"
+    rebuild += "CREATE TABLE t (phone TEXT, b VARCHAR(9), a INT NOT NULL);"
+    alter(project, f"{rebuild} {views} CREATE INDEX i ON t (a); INSERT INTO t (a) VALUES (1)")
+    assert first_rows(write_datamart(session), 1) == [[1]]
+    rescan(project)
+    assert first_rows(write_datamart(session), 1) == [[1]]

@@ -140,6 +140,23 @@ def test_a_checkpoint_changes_nothing_of_what_a_ledger_says(long, monkeypatch):
         assert said() == with_checkpoint
 
 
+def test_a_checkpoint_stands_only_for_the_very_bytes_that_it_was_made_of(long):
+    path, kept = long.folder / LEDGER, checkpoint_of(long).read_bytes()
+    whole = path.read_bytes()
+    shorter = whole[: whole.rindex(b"{", 0, whole.rindex(b"table_excluded"))]
+    for content in (shorter, whole[:-9], whole.replace(b"table_excluded", b"table_promoted")):
+        checkpoint_of(long).write_bytes(kept)
+        path.write_bytes(content)
+        assert long.state().curation.tables == ["orders"]
+
+
+def test_a_checkpoint_of_another_release_is_not_believed(long, monkeypatch):
+    kept = checkpoint_of(long).read_bytes()
+    monkeypatch.setattr(checkpoints, "RULES", checkpoints.RULES[:1])
+    long.state()
+    assert checkpoint_of(long).read_bytes() != kept
+
+
 def test_damage_before_or_after_a_checkpoint_is_reported_with_its_line(long):
     path = long.folder / LEDGER
     lines = path.read_bytes().splitlines(keepends=True)

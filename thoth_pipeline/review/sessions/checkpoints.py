@@ -22,8 +22,8 @@ from thoth_pipeline.review.sessions.ledger import (
 )
 
 DECISIONS_BETWEEN_CHECKPOINTS = 2_000
-FOLD_VERSION = b"1"
-"""Part of the seal. Change it with the rules or the fields of `History`."""
+RULES = [Path(__file__).with_name(name) for name in ("ledger.py", "history.py")]
+"""Part of the seal, so that no release believes what another one made of a ledger."""
 
 
 class _Checkpoint(Stored, arbitrary_types_allowed=True):
@@ -67,6 +67,6 @@ def _save(path: Path, content: bytes, size: int, history: History) -> None:
 
 
 def _seal(body: bytes, content: bytes, size: int) -> bytes:
-    seal = hashlib.sha256(FOLD_VERSION + body)
+    seal = hashlib.sha256(b"".join([*map(Path.read_bytes, RULES), body]))
     seal.update(memoryview(content)[:size])
     return seal.hexdigest().encode()
