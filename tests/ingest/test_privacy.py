@@ -156,13 +156,45 @@ def known_by_key(content):
     return json.dumps(profile)
 
 
-@pytest.mark.parametrize("rewrite", [reformatted, known_by_key])
+def in_a_schema(content):
+    return reformatted(content).replace('"db": null', '"db": "main"')
+
+
+def from_notepad(content):
+    return "\ufeff" + reformatted(content)
+
+
+@pytest.mark.parametrize("rewrite", [reformatted, known_by_key, in_a_schema, from_notepad])
 def test_a_profile_that_another_tool_wrote_is_scrubbed_and_keeps_the_rest(make_project, rewrite):
     project = make_project(SCRIPT)
     path = scan(project).profile_path
+    scan(project)
     path.write_text(rewrite(path.read_text()))
     set_override(project, "db", CLIENTI, "badge", True)
-    assert found_in(project, "kestrel", "Bergamo", "theirs") == ["Bergamo", "theirs"]
+    assert not found_in(project, "kestrel")
+    assert "Bergamo" in path.read_text() and "theirs" in path.read_text()
+
+
+def test_a_scan_without_its_header_is_scrubbed_and_stays_private(make_project):
+    project = make_project(SCRIPT)
+    older = scan(project)
+    scan(project)
+    (older.folder / "connection.json").unlink()
+    (older.folder / ".editor.tmp").touch()
+    older.profile_path.chmod(0o600)
+    set_override(project, "db", CLIENTI, "badge", True)
+    assert not found_in(project, "kestrel")
+    assert older.profile_path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_profile_of_a_later_release_is_not_taken_for_a_damaged_one(make_project):
+    project = make_project(SCRIPT)
+    older = scan(project).profile_path
+    scan(project)
+    older.write_text(later := '{"formatVersion": 2, "columns": ["kestrel"]}')
+    with pytest.raises(Refused, match="newer"):
+        set_override(project, "db", CLIENTI, "badge", True)
+    assert (older.read_text(), open_catalog(project).overrides) == (later, {})
 
 
 @pytest.mark.parametrize("escaped", [False, True])

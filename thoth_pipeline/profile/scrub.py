@@ -2,6 +2,8 @@
 
 import re
 import shutil
+from codecs import BOM_UTF8
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -11,19 +13,22 @@ from pydantic_core import from_json, to_json
 
 from thoth_pipeline.model.names import TableRef, split_name
 from thoth_pipeline.model.profile import NO_VALUES
+from thoth_pipeline.model.record import Record
 from thoth_pipeline.profile.references import REFERENCE, ColumnRef
+from thoth_pipeline.project.documents import NewerFormat, Version1, validate
+from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import staged, write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import (
     DamagedScan,
     Scan,
     content_version,
-    list_scans,
+    profiled_folders,
     remove_drafts,
     store_lock,
 )
 
-DERIVED_FROM_VALUES = ("profile", "joins", "catalog", "linking", "previews")
+DERIVED_FROM_VALUES = ("profile", "catalog", "linking", "previews")
 """Folders under .thoth/, each with one folder per connection."""
 NO_VALUES_IN_JSON = {to_camel(field): empty for field, empty in NO_VALUES.items()}
 # A profile as Thoth writes it. No text can imitate these, since its quotes would be escaped.
@@ -34,6 +39,10 @@ _ENTRY_END = re.compile(rb',"normalizedType":"(?:[^"\\]|\\.)*"}')
 
 Kinds = Mapping[ColumnRef, str]
 Pieces = list[bytes | memoryview]
+
+
+class _AnyProfile(Record):
+    format_version: Version1 = 1
 
 
 def scrub(project: Project, connection: str, kinds: Kinds) -> None:
@@ -72,13 +81,14 @@ def _drop_derived(project: Project, connection: str) -> None:
 
 def _scrub_scans(project: Project, connection: str, kinds: Kinds) -> None:
     remove_drafts(project, connection)
-    for scan in list_scans(project, connection) if kinds else ():
-        if scan.profile_path.exists() and (pieces := _scrubbed(scan, kinds)) is not None:
+    for scan in map(Scan, profiled_folders(project, connection) if kinds else ()):
+        if (pieces := _scrubbed(scan, kinds)) is not None:
             _drop_derived(project, connection)  # first, or after a kill nothing would call for it
             if not pieces:
                 scan.profile_path.unlink()
                 continue
             with staged(scan.profile_path) as draft, draft.open("wb") as file:
+                shutil.copymode(scan.profile_path, draft)
                 file.writelines(pieces)
 
 
@@ -91,11 +101,12 @@ def _scrubbed(scan: Scan, kinds: Kinds) -> Pieces | None:
         if _is_as_written(content):
             return _spliced(content, kinds)
         # As plain JSON, so that the keys which another tool wrote survive.
-        profile = from_json(content)
-        entries = profile["columns"].items()
-        changed = [_hide(entry, _kind_of(key, entry, kinds)) for key, entry in entries]
-        return [to_json(profile)] if any(changed) else None
-    except (ValueError, KeyError, TypeError, AttributeError):
+        profile = from_json(content.removeprefix(BOM_UTF8))
+        validate(_AnyProfile, profile, str(scan.profile_path))
+        return [to_json(profile)] if _hide_all(profile.get("columns", {}), kinds) else None
+    except NewerFormat:
+        raise
+    except (Refused, ValueError, TypeError, AttributeError):
         return []
 
 
@@ -119,17 +130,26 @@ def _spliced(content: bytes, kinds: Kinds) -> Pieces | None:
     return [*pieces, view[copied:]] if pieces else None
 
 
-def _kind_of(key: str, entry: dict[str, Any], kinds: Kinds) -> str | None:
-    if entry.get("table") and entry.get("column"):
-        table = TableRef(*map(entry["table"].get, ("catalog", "db", "name")))
-        return kinds.get((table, entry["column"]))
-    named = split_name(key.casefold())[-2:]  # the key, `table.column`, is all that names it
-    fitting = (k for (t, c), k in kinds.items() if [t.name.casefold(), c.casefold()] == named)
-    return next(fitting, None)
+def _hide_all(entries: dict[str, Any], kinds: Kinds) -> bool:
+    """Another tool may give a table's catalog and schema where Thoth does not, or the reverse."""
+    namesakes: dict[tuple[str, ...], list[ColumnRef]] = defaultdict(list)
+    for ref, column in kinds:
+        namesakes[ref.name.casefold(), column.casefold()].append((ref, column))
+    changed = False
+    for key, entry in entries.items():
+        table = entry.get("table") or {}
+        named = [table.get("name", ""), entry.get("column", "")]
+        parts = named if all(named) else split_name(key)[-2:]
+        for ref, column in namesakes[tuple(part.casefold() for part in parts)]:
+            spelled = (table.get("catalog"), table.get("db"), *named)
+            pairs = zip(spelled, (ref.catalog, ref.db, ref.name, column), strict=True)
+            if all(theirs == ours or not (theirs and ours) for theirs, ours in pairs):
+                changed |= _hide(entry, kinds[ref, column])
+    return changed
 
 
-def _hide(entry: dict[str, Any], kind: str | None) -> bool:
+def _hide(entry: dict[str, Any], kind: str) -> bool:
     """Whether it had to."""
-    if exposed := bool(kind) and not entry.get("personal"):
+    if exposed := not entry.get("personal"):
         entry |= NO_VALUES_IN_JSON | {"personal": kind}
     return exposed

@@ -164,6 +164,12 @@ def latest_profiled_scan(project: Project, connection: str) -> Scan | None:
     return next((scan for scan in scans if scan.profile_path.exists()), None)
 
 
+def profiled_folders(project: Project, connection: str) -> list[Path]:
+    """All that hold values, even of a scan that has lost its header and is no longer listed."""
+    profiles = project.scans_dir(connection).glob(f"{SYNC_FOLDERS}/{ENRICHMENT}/{PROFILE}")
+    return [path.parents[1] for path in profiles]
+
+
 def content_version(parts: Iterable[object]) -> str:
     """A short hash that is the same for the same content."""
     digest = hashlib.sha256()
@@ -278,7 +284,7 @@ def _prune(project: Project, connection: Connection) -> None:
 def remove_drafts(project: Project, connection: str) -> None:
     """Under the store's lock, any draft was left by a process that died."""
     scans = project.scans_dir(connection)
-    for folder in [*scans.glob(".*.tmp"), *scans.glob("[!.]*/.*.tmp")]:
+    for folder in [*scans.glob(".*.tmp/"), *scans.glob("[!.]*/.*.tmp/")]:
         shutil.rmtree(folder)
     for file in scans.glob(f"*/{ENRICHMENT}/.*.tmp"):
         file.unlink()
