@@ -141,15 +141,31 @@ def test_a_scan_bears_the_date_of_counts_that_it_cannot_vouch_for(make_project, 
     assert (reads, again.header.extracted_at > stopped) == (["orders"], True)
 
 
-def test_batches_add_up_to_one_scan(make_project, reads):
-    project = make_project(SHOP + 'ALTER TABLE orders ADD ".odd" TEXT')
-    connection, whole = project.connection(), version(scan(project))
-    tables = introspect_connection(project, connection).tables
-    for batch in plan_batches(connection, tables, 2):
-        profile_batch(project, connection, batch)
+def in_batches(project, **options):
+    connection = project.connection()
+    for batch in plan_batches(connection, introspect_connection(project, connection).tables, 2):
+        profile_batch(project, connection, batch, **options)
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize("engine", ENGINES)
+def test_batches_add_up_to_one_scan(make_project, reads, engine, exact):
+    script = SHOP + 'ALTER TABLE orders ADD ".odd" TEXT'
+    project = make_project(script, engine, profile={"sample_rows": 8})
+    whole = version(scan(project, exact=exact))
+    shutil.rmtree(project.derived_dir)
+    in_batches(project, exact=exact)
     reads.clear()
-    assert version(enrich_latest(project, connection)) == whole
+    assert version(enrich_latest(project, project.connection(), exact=exact)) == whole
     assert (reads, len(list_scans(project, "db"))) == ([], 2)
+
+
+def test_batches_leave_a_metered_warehouse_to_the_last_step(make_project, reads, monkeypatch):
+    monkeypatch.setattr("thoth_pipeline.warehouse.engines.sqlite.Engine.metered", True)
+    project = make_project()
+    in_batches(project)
+    assert reads == []
+    assert len(enrich_latest(project, project.connection()).profile.tables) == len(reads) == 5
 
 
 def test_many_empty_tables_take_few_queries_and_give_the_same_profile(make_project, monkeypatch):
@@ -229,10 +245,20 @@ def test_counting_in_duckdb_and_here_give_the_same(make_project, monkeypatch):
     assert (version(scan(project, exact=True)), widths) == (pushed_down, [2])
 
 
-def test_a_table_too_slow_to_count_keeps_its_sample(make_project, monkeypatch):
-    def too_slow(*_):
-        raise OverLimit("canceling statement due to statement timeout")
+def too_slow(*_):
+    raise OverLimit("canceling statement due to statement timeout")
 
+
+def test_a_resumed_scan_tries_again_what_failed(make_project, monkeypatch):
+    project = make_project(include="orders", profile={"sample_rows": 8})
+    with monkeypatch.context() as patched:
+        patched.setattr(profiling, "count_stream", too_slow)
+        interrupted(project, exact=True)
+    profile = scan(project, exact=True).profile
+    assert ([each.exactness for each in profile.tables], profile.warnings) == (["exact"], ())
+
+
+def test_a_table_too_slow_to_count_keeps_its_sample(make_project, monkeypatch):
     monkeypatch.setattr("thoth_pipeline.profile.table.count_stream", too_slow)
     profile = scan(make_project(include="orders", profile={"sample_rows": 8}), exact=True).profile
     assert [each.exactness for each in profile.tables] == ["estimated"]

@@ -55,6 +55,12 @@ def test_a_number_column_may_widen():
     assert (tally.distinct, tally.values[0], tally.maximum) == (3, "2", "2.5")
 
 
+def test_zeros_are_one_value_and_so_are_nans():
+    floats = comparable(pa.array([0.0, -0.0, float("nan"), -float("nan"), None]))
+    (tally,) = streaming.count_stream([[floats]], 1)
+    assert (tally.distinct, tally.nulls, tally.counts) == (2, 1, [2, 2])
+
+
 def test_a_column_that_turns_into_text_is_left_to_the_engine():
     batches = [[pa.array([Decimal("1.50")])], [pa.array(["1.5", "NaN"])]]
     assert streaming.count_stream(batches, 1) == [None]

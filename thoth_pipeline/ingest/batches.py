@@ -47,17 +47,14 @@ def plan_batches(
     return [batch for batch in batches if batch]
 
 
-def budget_share(connection: Connection) -> float:
-    """Of a scan's bytes, for each batch and for the step that follows them."""
-    return 1 / (connection.settings.batches + 1) if connection.settings.batches > 1 else 1
-
-
 def profile_batch(
     project: Project, connection: Connection, tables: Sequence[Table], *, exact: bool = False
 ) -> None:
     """One of the planned batches. `pipeline.enrich_latest` resumes from them, and finds joins."""
     with open_warehouse(connection) as warehouse:
-        warehouse.begin_scan(budget_share(connection))
+        if warehouse.metered:  # its samples may not repeat, and all would then be paid for twice
+            return
+        warehouse.begin_scan()
         proofs = Proofs(project, warehouse, tables, exact=exact)
         unchanged = proofs.unchanged()
         with Journal(proofs, for_another_step=True) as journal:

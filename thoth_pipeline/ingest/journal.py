@@ -39,7 +39,7 @@ class Journal:
 
     def __init__(self, proofs: Proofs, *, for_another_step: bool = False) -> None:
         self.proofs = proofs
-        self._least_rows = 0 if for_another_step else WORTH_RESUMING
+        self._for_another_step = for_another_step
         self.dated: dict[TableRef, datetime] = {}
         """The tables whose resumed counts may be out of date, and when each was read."""
         self._earlier: dict[bytes, bytes] = {}
@@ -63,8 +63,9 @@ class Journal:
     ) -> TableResult:
         """What an earlier run counted from the same sample, or else what `count` gives now."""
         basis = self.proofs.bases[table].encode()
-        small = sample.complete and sample.rows.num_rows < self._least_rows
-        if not sample.rows.num_rows or (small and basis not in self._earlier):
+        small = sample.complete and sample.rows.num_rows < WORTH_RESUMING
+        wanted = self._for_another_step or not small or basis in self._earlier
+        if not (sample.rows.num_rows and wanted):
             return count()
         cipher = _cipher(sample)
         proof, now = self.proofs.current.get(table), datetime.now(UTC)
@@ -76,8 +77,9 @@ class Journal:
                     self.dated[table] = entry.read_at
                 return entry.result
         entry = _Entry(result=count(), read_at=now, proof=proof)
-        token = cipher.encrypt(entry.model_dump_json(exclude_defaults=True).encode())
-        self._file.write(b"%s %s\n" % (basis, token))
+        if self._for_another_step or not entry.result.warnings:  # a new run tries again
+            token = cipher.encrypt(entry.model_dump_json(exclude_defaults=True).encode())
+            self._file.write(b"%s %s\n" % (basis, token))
         return entry.result
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.ingest.batches import Progress, budget_share, plan_batches, run_batch
+from thoth_pipeline.ingest.batches import Progress, plan_batches, run_batch
 from thoth_pipeline.ingest.journal import Journal
 from thoth_pipeline.ingest.unchanged import Proofs, keep_proofs
 from thoth_pipeline.joins.discovery import Discovery
@@ -80,7 +80,7 @@ def enrich_latest(
     with scan_lock(project, connection):
         scan = latest_scan(project, connection.name)
         with open_warehouse(connection) as warehouse:
-            warehouse.begin_scan(budget_share(connection))
+            warehouse.begin_scan()
             measured = _measure(project, warehouse, scan.tables, exact, progress or _ignore)
         write = partial(enrich_scan, project, connection, scan)
         return _store(project, connection, scan.tables, measured, write)

@@ -23,7 +23,7 @@ from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import DamagedScan, Scan, content_version, latest_profiled_scan
 from thoth_pipeline.warehouse.base import Warehouse
 
-FORMAT = 2
+FORMAT = 3
 """Nothing is reused from another. Raise it when the figures or the privacy rules change."""
 
 

@@ -25,7 +25,9 @@ def comparable(array: pa.Array) -> pa.Array:
     if kind in (TEXT, BINARY):
         return _digest_long(array)
     if pa.types.is_floating(kind):
-        return pc.add(array.cast(pa.float64()), 0.0)  # makes -0.0 the same as 0.0
+        floats = pc.add(array.cast(pa.float64()), 0.0)  # makes -0.0 the same as 0.0
+        nans = pc.is_nan(floats)  # which differ in their bits, and are one value to every engine
+        return pc.if_else(nans, np.nan, floats) if nans.true_count else floats
     if pa.types.is_timestamp(kind):
         return array.cast(pa.timestamp(kind.unit, "UTC")) if kind.tz else array
     if pa.types.is_time(kind) or pa.types.is_date(kind):
