@@ -57,22 +57,33 @@ SENSITIVE = {
     "salary": """t.salary t.AnnualSalary t.basesalary t.hourly_wage t.salary_band t.stipendio_lordo
         t.Jahresgehalt t.salaire_net t.sueldo dim_customer.YearlyIncome employees.bonus
         emp.sal employees.commission_pct payroll.net_pay loans.applicant_income clienti.reddito
-        salaries.amount stipendi.importo dipendenti.RAL t.salary_per_year t.salary_after_tax""",
+        salaries.amount stipendi.importo dipendenti.RAL t.salary_per_year t.salary_after_tax
+        products.manager_salary customers.income employees.pay_amount""",
     "health": """t.diagnosis t.diagnosis_code t.icd10 t.blood_type t.gruppo_sanguigno t.hiv_status
         t.is_pregnant t.patologia t.Krankheit patients.condition pazienti.terapia diagnoses.code
-        dim_patient.diagnosis clinical_events.treatment patient_allergy_types.allergy""",
+        dim_patient.diagnosis clinical_events.treatment patient_allergy_types.allergy
+        employees.health_status customers.diagnosis users.smoking t.patient_condition
+        vehicles.driver_disability prescription_items.medication customer_medical.condition""",
     "religion": "t.religion t.religione t.religious_affiliation t.Konfession members.faith",
     "ethnicity": "t.ethnicity t.ethnic_group t.origine_etnica students.race t.patient_race",
     "politics": "t.political_party t.union_member t.sindacato",
     "sexuality": "t.sexual_orientation t.orientamento_sessuale",
-    "criminal_record": "t.criminal_record t.precedenti_penali",
+    "criminal_record": "t.criminal_record t.precedenti_penali applicants.conviction",
     "biometric": "t.biometric_data users.fingerprint",
     None: """products.price orders.total orders.status orders.commission financials.net_income
         results.race items.condition servers.health_status coins.denomination experiments.treatment
         customers.pay_method customers.bonus_points customers.gender contracts.party
         jobs.min_salary t.salary_currency t.diagnosis_id t.diagnosis_date t.wage_expense t.sewage
         dim_diagnosis.diagnosis_name allergy_types.allergy countries.religion salaries.emp_no
-        products.prescription users.is_disabled t.diagnostic_code keys.fingerprint paints.ral""",
+        products.prescription users.is_disabled t.diagnostic_code keys.fingerprint paints.ral
+        companies.income aziende.reddito agents.health workers.health_status tenants.health
+        accounts.customer_health customers.tax_treatment users.treatment_group leads.conditions
+        customers.pay_type students.pay_status customers.pay_day clienti.cod_paga clienti.paga_iva
+        medical_devices.condition clinical_sites.condition repairs.diagnosis machine_faults.symptom
+        guasti.sintomo veicoli.diagnosi server.stato_salute batterie.stato_di_salute crops.disease
+        menu_items.allergy_info product_catalog.allergy_warning trades.conviction
+        restaurants.ethnic_cuisine logins.biometric_enabled budget.salary_budget
+        income_statement.salaries conto_economico.salari bilancio.salari_stipendi""",
 }
 TABLE = Table(name="t")
 

@@ -73,9 +73,16 @@ def personal_by_name(table_name: str, column_name: str) -> str | None:
     """The kind of personal data that such a column holds, such as `email`."""
     if kind := _by_phrase(column_name):
         return kind
-    if _by_phrase(table_name) == "address" and "line" in name_words(column_name):
+    if "line" in name_words(column_name) and _by_phrase(table_name) == "address":
         return "address"
     return "name" if _is_name(column_name) and holds_people(table_name, column_name) else None
+
+
+def may_be_personal(column_name: str) -> bool:
+    """Whether `personal_by_name` gives it a kind in any table."""
+    return (
+        bool(_by_phrase(column_name)) or "line" in name_words(column_name) or _is_name(column_name)
+    )
 
 
 def holds_people(table_name: str, column_name: str) -> bool:

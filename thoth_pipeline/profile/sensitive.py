@@ -14,8 +14,12 @@ from thoth_pipeline.model.words import fold
 from thoth_pipeline.profile.personal import NAMES_KEPT, Phrases, among, name_words, names_people
 from thoth_pipeline.profile.sensitive_words import (
     ABOUT,
+    ABOUT_PAYING,
+    ACCOUNTS,
+    FACILITIES,
     IMPERSONAL,
     LISTS,
+    OF_ACCOUNTS,
     OF_PEOPLE,
     PHRASES,
     QUALIFIERS,
@@ -38,17 +42,23 @@ _WORD = re.compile("[a-z]+")
 
 def sensitive_by_name(table: Table, column_name: str) -> str | None:
     """The kind, such as `salary`."""
-    if _is_impersonal(table.name):
+    if _is_impersonal(table.name) and not names_people(column_name):
         return None
     if kind := _always(column_name):
         return kind
     if kind := _of_people(column_name):
         owned = names_people(column_name) or _is_about_people(table.name)
-        return kind if owned else None
+        return kind if owned and not _is_account_state(table.name, column_name) else None
     # As `salaries.amount`, where a row is somebody's.
     if (kind := _always(table.name)) and QUALIFIERS.issuperset(name_words(column_name)):
         return kind if any(names_people(column.name) for column in table.columns) else None
     return None
+
+
+def may_be_sensitive(column_name: str) -> bool:
+    """Whether `sensitive_by_name` gives it a kind in any table."""
+    own = _always(column_name) or _of_people(column_name)
+    return bool(own) or QUALIFIERS.issuperset(name_words(column_name))
 
 
 def sensitive_by_value(table: Table, values: Sequence[str]) -> str | None:
@@ -77,6 +87,8 @@ def _of_people(column_name: str) -> str | None:
     kinds, rest = _OF_PEOPLE.find(column_name)
     if not kinds or not ABOUT.isdisjoint(rest):
         return None
+    if "salary" in kinds and not ABOUT_PAYING.isdisjoint(rest):
+        return None
     plain = (w in QUALIFIERS or len(w) <= LONGEST_PREFIX or names_people(w) for w in rest)
     return min(kinds) if all(plain) else None
 
@@ -84,7 +96,15 @@ def _of_people(column_name: str) -> str | None:
 @lru_cache(NAMES_KEPT)
 def _is_about_people(table_name: str) -> bool:
     parts = name_words(table_name)
-    return names_people(table_name, last=True) or any(among(word, RECORDS) for word in parts)
+    records = any(among(word, RECORDS) for word in parts) and not among(parts[-1], FACILITIES)
+    return records or names_people(table_name, last=True)
+
+
+def _is_account_state(table_name: str, column_name: str) -> bool:
+    """`customers.health` or `users.treatment_group`, where nothing speaks of medicine."""
+    own = name_words(column_name)
+    owners = [w for w in (*name_words(table_name), *own) if names_people(w) or among(w, RECORDS)]
+    return not OF_ACCOUNTS.isdisjoint(own) and all(among(word, ACCOUNTS) for word in owners)
 
 
 @lru_cache(NAMES_KEPT)
@@ -95,4 +115,5 @@ def _is_impersonal(table_name: str) -> bool:
         return False
     kinds, rest = _ALWAYS.find(table_name)
     listing = bool(kinds and rest) and all(among(word, LISTS) for word in rest)
-    return listing or all(among(word, IMPERSONAL | LISTS) for word in parts)
+    things = all(among(word, IMPERSONAL | LISTS) for word in parts)
+    return listing or things or among("".join(parts), IMPERSONAL)

@@ -33,7 +33,7 @@ PHRASES = {
         orientationsexuelle orientacionsexual
     """),
     "criminal_record": word_set("""
-        criminalrecord criminalhistory conviction convictions felony precedentipenali fedinapenale
+        criminalrecord criminalhistory convictions felony precedentipenali fedinapenale
         casellario carichipendenti vorstrafen casierjudiciaire antecedentespenales
     """),
     "biometric": word_set("biometric biometrics biometrico biometrici genotype genotipo"),
@@ -49,10 +49,14 @@ OF_PEOPLE = {
     """),
     "religion": word_set("faith creed denomination confessione culto"),
     "ethnicity": word_set("race razza raza"),
-    "criminal_record": word_set("offence offense crime reato"),
+    "criminal_record": word_set("conviction offence offense crime reato"),
     "biometric": word_set("fingerprint impronta improntadigitale"),
 }
 """They count only in a table about people, or beside a word for people."""
+ACCOUNTS = word_set("customer cust client user tenant lead prospect agent worker owner")
+"""Words for people that also name companies and programs."""
+OF_ACCOUNTS = word_set("health condition conditions treatment")
+"""What is said of those in a sense that is not medical."""
 VALUES = {
     "religion": word_set("""
         catholic protestant muslim islam jewish judaism hindu hinduism buddhist buddhism atheist
@@ -69,10 +73,12 @@ VALUES = {
 
 ABOUT = word_set("""
     id key sk fk count date dt currency frequency expense expenses cost costs min max minimum
-    maximum avg average median holiday required requires
+    maximum avg average median holiday required requires budget enabled supported
     valuta costo minimo minima massimo massima medio media datum
 """)
 """`salary_currency` and `diagnosis_date`. A type, a status or a flag is the private fact itself."""
+ABOUT_PAYING = word_set("type status code cod day tipo stato codice iva")
+"""`pay_type` says how somebody pays, not what they earn."""
 QUALIFIERS = word_set("""
     amount amt value code name description desc text type status group level band bracket range
     pct percent total annual yearly monthly weekly hourly gross net base current primary
@@ -87,5 +93,11 @@ RECORDS = word_set("""
 IMPERSONAL = word_set("""
     country nation region city product article sku book church recipe paese paesi nazione nazioni
     regione regioni comune comuni prodotto prodotti articolo articoli
+    item catalog menu restaurant machine equipment server vehicle battery
+    fault repair crop plant incomestatement bilancio bilanci contoeconomico macchina macchine
+    macchinari veicolo veicoli batteria batterie guasto guasti riparazioni colture
 """)
+"""A table is about nobody if its name, or each of its words, is among these."""
+FACILITIES = word_set("device equipment site")
+"""What ends the name of a table such as `medical_devices`, which is about nobody."""
 LISTS = word_set("dim ref lookup lkp type code category tipo tipi codice codici categorie")
