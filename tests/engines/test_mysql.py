@@ -124,8 +124,9 @@ def test_floats_that_print_the_same_count_apart(opened):
         )
 
 
-def test_a_table_with_a_key_is_sampled_by_ranges(opened):
-    create = f"CREATE TABLE {{t}} (id INT PRIMARY KEY) SELECT 3 * seq AS id FROM {numbers(60000)}"
+@pytest.mark.parametrize("key", ["PRIMARY KEY", "NOT NULL UNIQUE"])
+def test_a_table_with_a_key_is_sampled_by_ranges(opened, key):
+    create = f"CREATE TABLE {{t}} (id INT {key}) SELECT 3 * seq AS id FROM {numbers(60000)}"
     with opened(create, profile={"sample_rows": 5000}) as warehouse:
         table = warehouse.introspect()[0].model_copy(update={"estimated_rows": 45000})
         assert "BETWEEN" in warehouse.plan_sample(table, 5000, 0).source

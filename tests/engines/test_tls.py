@@ -22,7 +22,7 @@ class Spelling(NamedTuple):
 
 
 SPELLINGS = {
-    "postgres": Spelling("sslmode=verify-full&sslrootcert={}", "sslmode=require&sslrootcert={}"),
+    "postgres": Spelling("sslmode=verify-full&sslrootcert={}", "sslrootcert={}"),
     "mysql": Spelling("ssl_ca={}&ssl_verify_identity=true", "ssl_ca={}"),
     "clickhouse": Spelling("secure=yes&ca_cert={}", "ca_cert={}"),
 }
@@ -113,10 +113,12 @@ def test_a_missing_authority_is_named(engine, server, folder):
     ("plain", "parameters"),
     [
         ("postgres", SPELLINGS["postgres"].verified),
+        ("postgres", SPELLINGS["postgres"].authority_alone),
         ("mariadb", SPELLINGS["mysql"].verified),
         ("mariadb", SPELLINGS["mysql"].authority_alone),
         ("mariadb", "ssl_verify_identity=1"),
         ("clickhouse", "secure=1"),
+        ("clickhouse", "verify=true"),
         ("clickhouse", "protocol=https"),
         ("clickhouse", SPELLINGS["clickhouse"].authority_alone),
     ],

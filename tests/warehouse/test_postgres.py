@@ -85,6 +85,29 @@ def test_a_view_of_a_locked_table_holds_up_no_other(make_project):
         ]
 
 
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "search_path = mart",
+        "timezone = 'Asia/Tokyo'",
+        "intervalstyle = iso_8601",
+        "quote_all_identifiers = on",
+    ],
+)
+def test_a_digest_is_the_same_under_any_setting(make_project, setting):
+    script = """CREATE SCHEMA mart; CREATE TABLE mart.t (at timestamptz); CREATE VIEW v AS
+        SELECT at + interval '1 day' AS due FROM mart.t WHERE at > '2024-01-01 00:00+00'"""
+    connection = make_project(script, "postgres").connection()
+
+    def digest():
+        with open_warehouse(connection) as warehouse:
+            return next(t.definition_digest for t in warehouse.introspect() if t.name == "v")
+
+    before, url = digest(), connection.settings.url.get_secret_value()
+    run_script(url, f"ALTER DATABASE {connection.url.database} SET {setting}")
+    assert before and digest() == before
+
+
 def test_a_locked_table_is_one_warning(make_project):
     project = make_project(engine="postgres", profile={"lock_timeout": 0.05})
     url = project.connection().settings.url.get_secret_value()

@@ -1,6 +1,7 @@
 import pytest
 
 from thoth_pipeline.model.names import TableRef
+from thoth_pipeline.model.structure import is_redefined
 from thoth_pipeline.warehouse.views import view_digests
 
 OUTER = TableRef(None, "mart", "outer")
@@ -8,7 +9,7 @@ OUTER = TableRef(None, "mart", "outer")
 
 def follows(inner, sql):
     before, after = (view_digests({inner: f"SELECT {n}", OUTER: sql})[OUTER] for n in (1, 2))
-    return before != after
+    return is_redefined(before, after)
 
 
 @pytest.mark.parametrize(
@@ -37,3 +38,15 @@ def test_views_may_name_each_other_and_a_hidden_text_has_no_digest():
     digests = view_digests({a: "TABLE b", b: "TABLE a", hidden: ""})
     assert digests.keys() == {a, b}
     assert digests[a] != digests[b]
+
+
+def test_a_hidden_view_below_is_no_change_and_hides_none():
+    a, b = (TableRef(None, "mart", name) for name in "ab")
+
+    def digest(first, second, own="SELECT * FROM a, b"):
+        return view_digests({a: first, b: second, OUTER: own})[OUTER]
+
+    whole, partial = digest("SELECT 1", "SELECT 2"), digest(None, "SELECT 2")
+    assert not is_redefined(whole, partial) and not is_redefined(partial, whole)
+    assert is_redefined(partial, digest(None, "SELECT 3"))
+    assert is_redefined(whole, digest(None, "SELECT 2", "SELECT 1 FROM a, b"))

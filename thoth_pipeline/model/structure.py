@@ -72,6 +72,18 @@ class Table(Record):
         return next((key for key in self.unique_keys if set(key) == set(names)), names)
 
 
+def is_redefined(before: str | None, after: str | None) -> bool:
+    """Whether two digests show that a view changed. What only one scan could read shows nothing.
+
+    A digest has three parts: the view's own text, which views below it could not be read, and the
+    texts of all that could.
+    """
+    if not (before and after):
+        return False
+    old, new = before.split("-"), after.split("-")
+    return old != new if old[1:2] == new[1:2] else old[0] != new[0]
+
+
 class ScanWarning(Record):
     """Something that a scan could not read. The rest of the scan stands."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from thoth_pipeline.model.record import Record
-from thoth_pipeline.model.structure import Column, Table
+from thoth_pipeline.model.structure import Column, Table, is_redefined
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import DamagedScan, Scan, list_scans
@@ -64,7 +64,7 @@ def _compare_table(old: Table, new: Table, driver: Driver) -> Iterator[Change]:
     display = new.ref.display(driver)
     if old.kind != new.kind:
         yield _change("kind_changed", display, f"{old.kind} to {new.kind}")
-    if old.definition_digest and new.definition_digest not in (None, old.definition_digest):
+    if is_redefined(old.definition_digest, new.definition_digest):
         yield _change("view_redefined", display)
     if old.comment != new.comment:
         yield _change("comment_changed", display)

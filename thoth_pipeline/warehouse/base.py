@@ -218,9 +218,7 @@ class Warehouse(ABC):
         with self.translating_errors():
             listing = self._list_objects()
         self.listed = list(listing.tables)
-        if only is not None:
-            listing.tables = {ref: listing.tables[ref] for ref in only if ref in listing.tables}
-        return assemble(listing, self.connection)
+        return assemble(listing, self.connection, only)
 
     @contextmanager
     def query(self, sql: str, *, timeout: float) -> Iterator[Rows]:

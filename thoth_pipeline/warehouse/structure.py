@@ -1,7 +1,7 @@
 """From an engine's flat lists of tables, columns and keys to `Table`s."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -55,7 +55,9 @@ class Listing:
     """The SQL of views."""
 
 
-def assemble(listing: Listing, connection: Connection) -> list[Table]:
+def assemble(
+    listing: Listing, connection: Connection, only: Collection[TableRef] | None = None
+) -> list[Table]:
     columns: dict[TableRef, list[ColumnRow]] = defaultdict(list)
     keys: dict[TableRef, list[KeyRow]] = defaultdict(list)
     foreign_keys: dict[TableRef, list[ForeignKey]] = defaultdict(list)
@@ -66,8 +68,10 @@ def assemble(listing: Listing, connection: Connection) -> list[Table]:
     for reference in sorted(listing.references, key=lambda reference: reference.name):
         foreign_keys[reference.table] += _column_pairs(reference)
 
-    digests = view_digests(listing.definitions)
-    selected = (ref for ref in listing.tables if connection.selects(ref.catalog, ref.db, ref.name))
+    views = (ref for ref, row in listing.tables.items() if "view" in row.kind)
+    digests = view_digests({ref: listing.definitions.get(ref) for ref in views})
+    wanted = listing.tables if only is None else listing.tables.keys() & only
+    selected = (ref for ref in wanted if connection.selects(ref.catalog, ref.db, ref.name))
     return [
         Table(
             catalog=ref.catalog,

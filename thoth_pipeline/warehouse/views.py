@@ -12,13 +12,18 @@ NAME = re.compile(r"\w+(?: ?\. ?\w+)*")
 
 
 def view_digests(definitions: Mapping[TableRef, str | None]) -> dict[TableRef, str]:
-    """Each covers the views that it names too. A text that the role may not see gets none."""
-    texts = {view: text for view, text in definitions.items() if text}
-    own, reads = {view: _digest(text) for view, text in texts.items()}, _named_views(texts)
-    return {
-        view: _digest(own[view] + "".join(sorted(own[each] for each in _reached(view, reads))))
-        for view in texts
-    }
+    """In the three parts that `is_redefined` compares. A view without a text gets none."""
+    texts = {view: text or "" for view, text in definitions.items()}
+    own = {view: _digest(text) for view, text in texts.items() if text}
+    reads = _named_views(texts)
+
+    def digest(view: TableRef) -> str:
+        reached = _reached(view, reads)
+        unread = sorted(f"{each.db}.{each.name}" for each in reached if each not in own)
+        read = sorted(own[each] for each in reached if each in own)
+        return f"{own[view]}-{_digest(' '.join(unread))}-{_digest(' '.join(read))}"
+
+    return {view: digest(view) for view in own}
 
 
 def _named_views(texts: dict[TableRef, str]) -> dict[TableRef, set[TableRef]]:
@@ -49,4 +54,4 @@ def _reached(view: TableRef, reads: dict[TableRef, set[TableRef]]) -> set[TableR
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return hashlib.sha256(text.encode()).hexdigest()[:12]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.names import split_name
+from thoth_pipeline.model.structure import is_redefined
 from thoth_pipeline.review.sessions.ledger import Reliance
 from thoth_pipeline.review.sessions.names import join_text
 from thoth_pipeline.review.sessions.session import Session
@@ -68,4 +69,4 @@ def changes_since(reliance: Reliance, catalog: "Catalog") -> Iterator[str]:
 
 def _redefined(table: TableDetails, digest: str | None) -> bool:
     """A scan that could not read a view's definition says nothing about it."""
-    return bool(digest) and (table.kind == "table" or table.definition_digest not in (None, digest))
+    return bool(digest) and (table.kind == "table" or is_redefined(digest, table.definition_digest))

@@ -135,7 +135,8 @@ class Engine(HttpWarehouse[Client]):
         longest = max(settings.profile.statement_timeout, settings.probe.answer_timeout)
         given = url_parameters(self.connection, TLS_FILES, switches=("secure", "verify"))
         protocols = self.connection.url.drivername.partition("+")[2], given.pop("protocol", "")
-        implied = "https" in protocols or any(name in given for name in TLS_FILES)
+        checked = given.get("verify") or any(name in given for name in TLS_FILES)
+        implied = "https" in protocols or bool(checked)
         try:
             return clickhouse_connect.get_client(
                 **self.connection.url.translate_connect_args(),
@@ -197,7 +198,7 @@ class Engine(HttpWarehouse[Client]):
         for db, name, engine, comment, rows, query in self.rows(TABLES.format(schemas=schemas)):
             kind = next(kind for kind, engines in KINDS.items() if re.fullmatch(engines, engine))
             listing.tables[TableRef(None, db, name)] = TableRow(kind, comment or None, rows)
-            listing.definitions[TableRef(None, db, name)] = query if "view" in kind else None
+            listing.definitions[TableRef(None, db, name)] = query
         for db, table, name, native, comment in self.rows(COLUMNS.format(schemas=schemas)):
             nullable = native.startswith(("Nullable(", "LowCardinality(Nullable("))
             ref = TableRef(None, db, table)

@@ -107,9 +107,9 @@ class Engine(PooledWarehouse):
         if total <= rows and (total := self.count_rows(name)) <= rows:  # statistics may be stale
             return None
         share = rows / total
-        key = next((c for c in table.columns if (c.name,) == table.primary_key[:1]), None)
-        if key and key.normalized_type in INTEGERS:
-            column = self.driver.quote(key.name)
+        whole = {c.name for c in table.columns if c.normalized_type in INTEGERS and not c.nullable}
+        if key := next((key[0] for key in table.unique_keys if key[0] in whole), None):
+            column = self.driver.quote(key)
             first, last = self.first_row(f"SELECT MIN({column}), MAX({column}) FROM {name}")
             stride = (last - first) // KEY_RANGES + 1 if last is not None else 0
             if (width := round(stride * share)) and last - first < 10 * total:

@@ -1,5 +1,6 @@
 """PostgreSQL 12 or later."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -22,7 +23,11 @@ from thoth_pipeline.warehouse.base import (
     SamplePlan,
     WarehouseError,
 )
-from thoth_pipeline.warehouse.engines.postgres_catalog import list_objects, view_definitions
+from thoth_pipeline.warehouse.engines.postgres_catalog import (
+    VIEWS_AT_ONCE,
+    list_objects,
+    view_definitions,
+)
 from thoth_pipeline.warehouse.plans import is_plan
 from thoth_pipeline.warehouse.remote import CONNECT_SECONDS, PooledWarehouse, project_file
 from thoth_pipeline.warehouse.structure import Listing
@@ -182,6 +187,10 @@ class Engine(PooledWarehouse):
         for name in FILES & parameters.keys():
             if parameters[name] != "system":  # the system's own authorities
                 parameters[name] = project_file(self.connection, name, parameters[name])
+        if "sslrootcert" in parameters and "PGSSLMODE" not in os.environ:
+            # By default libpq goes on in clear when the certificate fails, or there is none.
+            whole = parameters["sslrootcert"] == "system"
+            parameters.setdefault("sslmode", "verify-full" if whole else "verify-ca")
         parameters["client_encoding"] = "utf8"  # which Arrow needs, whatever the URL asks for
         return psycopg.connect(autocommit=True, prepare_threshold=None, **parameters)
 
@@ -236,9 +245,19 @@ class Engine(PooledWarehouse):
             yield from copy_batches(db, sql)
 
     def _list_objects(self) -> Listing:
-        with self._transaction(self.connection.settings.profile.statement_timeout) as db:
+        timeout = self.connection.settings.profile.statement_timeout
+        with self._transaction(timeout) as db:
             listing, views = list_objects(db)
-        listing.definitions = view_definitions(self, views)
+        oids = list(views)
+        for start in range(0, len(oids), VIEWS_AT_ONCE):
+            try:
+                with self.translating_errors(), self._transaction(timeout) as db:
+                    found = view_definitions(db, oids[start : start + VIEWS_AT_ONCE])
+            except Disconnected:
+                raise
+            except WarehouseError:  # such as a lock taken just now: these views get no digest
+                continue
+            listing.definitions |= {views[oid]: text for oid, text in found}
         return listing
 
 

@@ -5,7 +5,6 @@ from typing import Any
 import psycopg
 
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.warehouse.base import Warehouse
 from thoth_pipeline.warehouse.structure import ColumnRow, KeyRow, Listing, ReferenceRow, TableRow
 
 KINDS = {
@@ -50,9 +49,17 @@ WHERE contype = 'f' AND conparentid = 0
 DEFINITIONS = """
 WITH locked AS (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock')
 SELECT ev_class, pg_get_viewdef(ev_class) FROM pg_rewrite r
-WHERE ev_class IN ({views}) AND ev_type = '1' AND NOT EXISTS (
+WHERE ev_class = ANY(%s::oid[]) AND ev_type = '1' AND NOT EXISTS (
     SELECT FROM pg_depend JOIN locked ON relation = refobjid
     WHERE (classid, objid) = ('pg_rewrite'::regclass, r.oid))
+"""
+# A role or a database may set any of these, and each changes how a view is printed.
+PRINTING = """
+SET LOCAL search_path = '';
+SET LOCAL quote_all_identifiers = off;
+SET LOCAL timezone = 'UTC';
+SET LOCAL intervalstyle = postgres;
+SET LOCAL lc_monetary = 'C'
 """
 VIEWS_AT_ONCE = 200
 """The server has room for only some thousands of locks."""
@@ -88,13 +95,7 @@ def list_objects(db: psycopg.Connection[Any]) -> tuple[Listing, dict[int, TableR
     return listing, {oid: ref for oid, ref in tables.items() if "view" in listing.tables[ref].kind}
 
 
-def view_definitions(
-    warehouse: Warehouse, views: dict[int, TableRef]
-) -> dict[TableRef, str | None]:
-    oids = list(map(str, views))
-    batches = (oids[start : start + VIEWS_AT_ONCE] for start in range(0, len(oids), VIEWS_AT_ONCE))
-    return {
-        views[int(oid)]: text
-        for batch in batches
-        for oid, text in warehouse.optional_rows(DEFINITIONS.format(views=", ".join(batch)))
-    }
+def view_definitions(db: psycopg.Connection[Any], oids: list[int]) -> list[tuple[int, str | None]]:
+    """`db` is in a transaction."""
+    db.execute(PRINTING)
+    return db.execute(DEFINITIONS, [oids]).fetchall()
