@@ -20,6 +20,7 @@ from thoth_pipeline.knowledge.hints import load_hints
 from thoth_pipeline.knowledge.semantic_layer import read_source
 from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.folder import Project
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +71,7 @@ def test_each_imported_measure_gives_the_right_number(bakery):
             "median_share": 0.375,
             "first_week": 4,
             "february_sales": 1,
+            "commented": 7.5,
             "northern_takings": 16.5,
             "unplaced_or_south": 9.5,
             "selling_shops": 2,
@@ -88,6 +90,7 @@ def test_what_cannot_be_said_exactly_is_unmapped(bakery):
         "main.shops.manager",
         "measure closing_amount",
         "measure rough_median",
+        "metric fifth_days",
         "metric mondays",
         "metric running_takings",
     }
@@ -108,6 +111,49 @@ def test_a_metric_may_hold_its_own_aggregation(project, put):
     [measure] = read_source(project, "shop", "sales").measures
     assert measure.expr == "COALESCE(SUM(total), 0)"
     assert "this engine" in list_unmapped(project, "shop")[0].reason  # SQLite has no percentiles
+
+
+def edited_import(bakery, tmp_path, change):
+    """The names that it leaves unmapped, and that the real manifest does not."""
+    project = Project.load(shutil.copytree(bakery.root, tmp_path / "copy"))
+    manifest = json.loads((project.root / "dbt/target/manifest.json").read_text())
+    parts = [*manifest["semantic_models"].values(), *manifest["metrics"].values()]
+    change({each["name"]: each for each in parts})
+    (project.root / "m.json").write_text(json.dumps(manifest))
+    import_dbt(project, "db", project.root / "m.json")
+    return {u.name for u in list_unmapped(project, "db")} - {
+        u.name for u in list_unmapped(bakery, "db")
+    }
+
+
+@pytest.mark.parametrize(
+    "dimension",
+    [
+        {"name": "sold_on", "is_partition": True},
+        {"name": "since", "type_params": {"validity_params": {"is_start": True}}},
+    ],
+)
+def test_a_parent_that_is_joined_on_time_too_is_not_looked_up(bakery, tmp_path, dimension):
+    def change(named):
+        named["sales"]["dimensions"][0]["is_partition"] = True
+        named["shops"]["dimensions"].append({"type": "time", "expr": "now()", **dimension})
+
+    unmapped = edited_import(bakery, tmp_path, change)
+    assert unmapped == {"metric northern_takings", "metric unplaced_or_south"}
+
+
+def test_a_name_is_never_taken_from_the_wrong_table(bakery, tmp_path):
+    def change(named):
+        named["shops"]["dimensions"][0]["expr"] = "state"  # which only a sale has
+        named["takings_with_tax"]["type_params"]["expr"] = "net - amount"
+
+    unmapped = edited_import(bakery, tmp_path, change)
+    assert {"metric northern_takings", "metric takings_with_tax"} <= unmapped
+
+
+def test_a_ratio_is_not_a_division_of_decimals(bakery):
+    measures = {m.name: m.expr for m in read_source(bakery, "db", "sales").measures}
+    assert " AS DOUBLE) / NULLIF(" in measures["takings_per_sale"]
 
 
 def test_importing_again_gives_the_same_bytes(bakery):

@@ -67,6 +67,8 @@ class Element(_Part):
     expr: str | None = None
     description: str | None = None
     grain: str | None = Field(None, validation_alias=AliasPath("type_params", "time_granularity"))
+    is_partition: bool | None = None
+    validity: Any = Field(None, validation_alias=AliasPath("type_params", "validity_params"))
 
 
 class Percentile(_Part):

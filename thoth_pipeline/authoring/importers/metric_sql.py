@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from thoth_pipeline.authoring.expressions import own_columns, parse_expression
 from thoth_pipeline.authoring.importers.manifest import Aggregate, Element, Filter, SemanticModel
 from thoth_pipeline.knowledge.source import Measure
 from thoth_pipeline.knowledge.tables import column_named
@@ -26,7 +27,7 @@ STANDARD_SQL = ("postgres", "duckdb", "snowflake")
 """Where MetricFlow writes DATE_TRUNC and PERCENTILE_CONT."""
 WITH_LOOKUPS = ("postgres", "duckdb")
 """Where an aggregate may hold a subquery that reads the outer row."""
-_WORD = r"""\s*(?:\w+\s*=\s*)?['"](\w+)['"]\s*"""
+_WORD = r"""\s*(?:(?!date_part)\w+\s*=\s*)?['"](\w+)['"]\s*"""
 _REFERENCE = re.compile(
     rf"\{{\{{\s*(?:Dimension|TimeDimension|Entity)\({_WORD}"
     rf"(?:(?:,|\)\.grain\(){_WORD})?\)\s*\}}\}}"
@@ -47,6 +48,26 @@ class Model:
     def dimension(self, name: str | None) -> Element | None:
         return next((each for each in self.spec.dimensions if each.name == name), None)
 
+    def verify(self, sql: str, driver: Driver) -> None:
+        for column in own_columns(parse_expression(sql, driver)):
+            if not column_named(self.table, column.name):
+                raise Refused(f"{self.table.name} has no column {column.name!r}.")
+
+
+def _joins_on_time(child: Model, parent: Model) -> bool:
+    """Whether MetricFlow's join has more than the key: a shared partition, or a row's validity."""
+    partitions = {each.name for each in child.spec.dimensions if each.is_partition}
+    return any(
+        each.validity or (each.is_partition and each.name in partitions)
+        for each in parent.spec.dimensions
+    )
+
+
+def _closed(sql: str) -> str:
+    """So that a comment on its last line cannot swallow the SQL that follows."""
+    sql = sql.strip()
+    return f"{sql}\n" if re.search(r"--|#|//", sql.rpartition("\n")[2]) else sql
+
 
 class Aggregates:
     def __init__(self, models: Sequence[Model], driver: Driver) -> None:
@@ -60,7 +81,7 @@ class Aggregates:
     def sql(self, model: Model, measure: Aggregate, filters: Sequence[Filter | None]) -> str:
         if measure.non_additive_dimension:
             raise Refused("It cannot be added up over time, so a plain aggregate would be wrong.")
-        value = measure.expr or measure.name
+        value = _closed(measure.expr or measure.name)
         templates = [c.where_sql_template for each in filters if each for c in each.where_filters]
         conditions = (f"({self._condition(model, measure, each)})" for each in templates)
         if condition := " AND ".join(conditions):
@@ -84,7 +105,7 @@ class Aggregates:
                 *path, grain = path
             return self._reference(model, measure, path, grain) or match[0]
 
-        condition = _REFERENCE.sub(replace, template).strip()
+        condition = _REFERENCE.sub(replace, _closed(template))
         if "{{" in condition or "{%" in condition:
             raise Refused("Its filter cannot be said exactly within one aggregate.")
         return condition
@@ -115,17 +136,18 @@ class Aggregates:
             return None
         [(parent, key)], driver = holders, self._driver
         value = self._value(parent.dimension(name), grain)
+        if not value or _joins_on_time(model, parent):
+            return None
+        parent.verify(value, driver)  # or the outer row would supply a column that it lacks
         # Renamed, so that the outer row's column needs no qualifier and takes any table alias.
         rows = f"SELECT {driver.quote(key)} AS _key, {value} AS _value"
         rows += f" FROM {parent.table.ref.sql(driver)}"
-        return (
-            value and f"(SELECT _value FROM ({rows}) AS _parent WHERE _key = {driver.quote(own)})"
-        )
+        return f"(SELECT _value FROM ({rows}) AS _parent WHERE _key = {driver.quote(own)})"
 
     def _value(self, element: Element | None, grain: str | None) -> str | None:
         if element is None:
             return None
-        sql = element.expr or element.name
+        sql = _closed(element.expr or element.name)
         if element.type != "time":
             return None if grain else sql if sql.isidentifier() else f"({sql})"
         grain = grain or element.grain

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from sqlglot import exp
 
-from thoth_pipeline.authoring.expressions import as_sql, own_columns, parse_expression
+from thoth_pipeline.authoring.expressions import as_sql, parse_expression
 from thoth_pipeline.authoring.importers.collector import Collector
 from thoth_pipeline.authoring.importers.manifest import (
     Aggregate,
@@ -20,7 +20,6 @@ from thoth_pipeline.authoring.importers.manifest import (
 )
 from thoth_pipeline.authoring.importers.metric_sql import Aggregates, Model
 from thoth_pipeline.knowledge.source import Measure, Source, SourceColumn, SourceJoin
-from thoth_pipeline.knowledge.tables import column_named
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.errors import Refused
 
@@ -72,13 +71,8 @@ class _Translator:
             self._found.unmapped(name, str(error), definition.model_dump_json(exclude_none=True))
 
     def _add(self, model: Model, name: str, sql: str, description: str | None) -> None:
-        self._verify(model, sql)
+        model.verify(sql, self._found.driver)
         model.measures[name] = Measure(name=name, expr=sql, description=description, origin=ORIGIN)
-
-    def _verify(self, model: Model, sql: str) -> None:
-        for column in own_columns(parse_expression(sql, self._found.driver)):
-            if not column_named(model.table, column.name):
-                raise Refused(f"{model.table.name} has no column {column.name!r}.")
 
     def _simple(self, metric: Metric, filters: Sequence[Filter | None]) -> tuple[Model, str]:
         given = metric.type_params
@@ -109,7 +103,9 @@ class _Translator:
             return self._simple(metric, filters)
         if metric.type == "ratio" and given.numerator and given.denominator:
             inputs = {"above": given.numerator, "below": given.denominator}
-            formula = "1.0 * above / NULLIF(below, 0)"
+            # As MetricFlow does: dividing decimals keeps only a few places on most engines.
+            double = exp.DataType.build("double").sql(self._found.driver.dialect)
+            formula = f"CAST(above AS {double}) / NULLIF(below, 0)"
         elif metric.type == "derived" and given.expr and given.metrics:
             inputs = {(each.alias or each.name).casefold(): each for each in given.metrics}
             formula = given.expr
@@ -125,8 +121,11 @@ class _Translator:
         driver = self._found.driver
 
         def inline(node: exp.Expr) -> exp.Expr:
-            part = parts.get(node.name.casefold()) if isinstance(node, exp.Column) else None
-            return exp.var(f"({part[1]})") if part else node
+            if not isinstance(node, exp.Column):
+                return node
+            if node.name.casefold() not in parts:
+                raise Refused(f"Its formula uses {node.name!r}, which is not one of its metrics.")
+            return exp.var(f"({parts[node.name.casefold()][1]})")
 
         sql = as_sql(parse_expression(formula, driver).transform(inline), driver)
         if len(sql) > MAX_FORMULA:
@@ -156,7 +155,7 @@ class _Translator:
                 descriptions=_described(dimension.description),
             )
             with self._or_unmapped(f"dimension {model.spec.name}.{column.name}", column):
-                self._verify(model, column.expr or column.name)
+                model.verify(column.expr or column.name, self._found.driver)
                 yield column
 
     def _joins(self, model: Model) -> Iterator[SourceJoin]:

@@ -120,6 +120,18 @@ metrics:
     type: simple
     type_params: {measure: gross}
     filter: "{{ TimeDimension('sale__sold_on', date_part_name='dow') }} = 1"
+  - name: fifth_days
+    label: Fifth days
+    type: simple
+    type_params: {measure: gross}
+    filter: "{{ TimeDimension('sale__sold_on', date_part_name='day') }} = 5"
+  - name: commented
+    label: Commented
+    type: simple
+    type_params: {measure: gross}
+    filter:
+      - "amount > 0 -- no refunds"
+      - "state = 'paid'\n AND amount < 10"
   - name: running_takings
     label: Running takings
     type: cumulative
