@@ -1,12 +1,17 @@
 """An index that was brought up to date in part is the same as one built from nothing."""
 
 import json
+import multiprocessing
+import os
 import random
 import shutil
+import signal
+import traceback
 
 import pytest
 
 from benchmarks.large import CONNECTION, invent_scan
+from tests.dependability.kills import die_at
 from tests.support.projects import write_project
 from thoth_pipeline.authoring.descriptions import set_description
 from thoth_pipeline.catalog.catalog import open_catalog
@@ -14,10 +19,14 @@ from thoth_pipeline.catalog.marks import carry_over
 from thoth_pipeline.catalog.measurements import Measurements
 from thoth_pipeline.ingest.marks import set_override
 from thoth_pipeline.joins.verdicts import record_verdict
-from thoth_pipeline.knowledge.files import imports_dir
+from thoth_pipeline.knowledge import descriptions
+from thoth_pipeline.knowledge.files import descriptions_dir, imports_dir
 from thoth_pipeline.knowledge.imports import Import, ImportedJoin, ImportedTable
 from thoth_pipeline.model.joins import Join
+from thoth_pipeline.profile.overrides import privacy_path
 from thoth_pipeline.project.documents import write_json
+from thoth_pipeline.project.files import write_atomically
+from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import Scan, latest_scan, write_scan
 
 WORDS = ("zebra", "quokka", "lemur", "closed")
@@ -62,7 +71,7 @@ def random_edit(project, chance):
     ends = {"child": table.ref, "parent": other.ref}
     ends |= {"child_columns": [column], "parent_columns": [other.columns[-1].name]}
     text = " ".join(chance.sample(WORDS, chance.randrange(3)))
-    match chance.randrange(5):
+    match chance.randrange(6):
         case 0:
             set_description(project, CONNECTION, f"{table.display}.{column}", text)
         case 1:
@@ -80,6 +89,10 @@ def random_edit(project, chance):
             imported = {"tables": tables, "joins": [ImportedJoin(**ends)], "imported_from": "x"}
             path = imports_dir(project, CONNECTION) / "dbt.json"
             write_json(path, Import(format_version=1, origin="dbt", **imported))
+        case 5:  # with an editor, under any name
+            notes = json.dumps({"table": table.display, "columns": {column: text}})
+            path = descriptions_dir(project, CONNECTION) / f"{chance.choice('az')}.yaml"
+            write_atomically(path, chance.choice((notes, notes, "table: [")))
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -88,6 +101,79 @@ def test_edits_give_the_catalog_that_a_new_build_gives(project, seed):
     for _ in range(15):
         random_edit(project, chance)
         assert contents(open_catalog(project)) == contents(from_nothing(project))
+
+
+def forked(work, *given):
+    if child := os.fork():
+        return child
+    try:
+        work(*given)
+        os._exit(0)
+    finally:
+        traceback.print_exc()
+        os._exit(1)
+
+
+def edit_until_killed(project, seed):
+    chance = random.Random(seed)
+    table, column = chance.choice(coded_columns(open_catalog(project)))
+    die_at(chance.randrange(1, 60), project.root)
+    set_override(project, CONNECTION, table.ref, column.name, personal=True)
+    while True:
+        random_edit(project, chance)
+
+
+def keep_reading(project):
+    for _ in range(10):
+        marked = open_catalog(project).overrides
+        tables = {table.ref: table for table in open_catalog(project).tables()}
+        still = open_catalog(project).overrides
+        hidden = (column for column, personal in marked.items() if personal and still.get(column))
+        assert not any(tables[ref].find_column(name).sample_values for ref, name in hidden)
+
+
+def edit_side_by_side(root, rounds):
+    """It forks, so it runs in an interpreter of its own. Returns how many marks were checked."""
+    project = Project.load(root)
+    coded = {(t.ref, c.name): c.sample_values for t, c in coded_columns(open_catalog(project))}
+    for seed in range(rounds):
+        children = [forked(edit_until_killed, project, f"{seed}{writer}") for writer in "ab"]
+        children.append(forked(keep_reading, project))
+        codes = [os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) for child in children]
+        assert codes == [-signal.SIGKILL, -signal.SIGKILL, 0]
+        stored = b"".join(path.read_bytes() for path in root.rglob("*") if path.is_file())
+        catalog = open_catalog(project)
+        hidden = [coded[each] for each in coded if catalog.overrides.get(each)]
+        assert not [value for values in hidden for value in values if value.encode() in stored]
+        assert contents(catalog) == contents(from_nothing(project))
+    return len(hidden)
+
+
+def test_writers_killed_among_readers_leave_the_same_catalog_and_no_marked_value(project):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(edit_side_by_side, (project.root, 3)) > 0
+
+
+def test_values_that_only_an_editors_mark_hid_come_back(project):
+    (table, column), *_ = coded_columns(open_catalog(project))
+    write_atomically(
+        privacy_path(project, CONNECTION), f"personal: [{table.display}.{column.name}]"
+    )
+    assert open_catalog(project).find_value(column.sample_values[0]) == []
+    set_override(project, CONNECTION, table.ref, column.name, personal=False)
+    assert open_catalog(project).find_value(column.sample_values[0]) != []
+
+
+def test_a_description_parses_no_other_tables_file(project, monkeypatch):
+    first, second, *_ = (table.display for table in open_catalog(project).tables())
+    set_description(project, CONNECTION, first, "zebra")
+    path = set_description(project, CONNECTION, second, "lemur")
+    open_catalog(project)
+    read, parsed = descriptions.read_yaml, set()
+    monkeypatch.setattr(descriptions, "read_yaml", lambda p, m: parsed.add(p) or read(p, m))
+    set_description(project, CONNECTION, second, "quokka")
+    assert [text for _, text in open_catalog(project).descriptions()] == ["zebra", "quokka"]
+    assert parsed == {path}
 
 
 def test_an_imported_key_changes_the_joins_that_lead_to_it(project):

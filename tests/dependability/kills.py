@@ -14,7 +14,7 @@ CHANGES = ("os.rename", "os.remove", "os.rmdir", "os.utime")
 REBUILD = Action("describe orders", catalog)
 
 
-def _die_at(step, root):
+def die_at(step, root):
     """Just before the nth change to a file, or just after the open that empties one."""
     steps = count(1)
 
@@ -33,7 +33,7 @@ def _die_at(step, root):
 def _survives(action, root, step):
     if not (child := os.fork()):
         try:
-            _die_at(step, root)
+            die_at(step, root)
             action.run(root)
             os._exit(0)
         finally:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.knowledge.descriptions import TableNotes, read_notes
+from thoth_pipeline.knowledge.descriptions import TableNotes, read_some_notes
 from thoth_pipeline.knowledge.entry import USER, fingerprint
-from thoth_pipeline.knowledge.files import descriptions_dir
+from thoth_pipeline.knowledge.files import YAML, descriptions_dir, list_files
 from thoth_pipeline.knowledge.rewriting import (
     Draft,
     Fields,
@@ -83,10 +83,14 @@ def _column(table: TableDetails, name: str) -> str:
 
 def _notes_path(project: Project, connection_name: str, table: TableDetails) -> Path:
     """A file that a person made for the table is used, whatever they called it."""
-    folder, notes = descriptions_dir(project, connection_name), read_notes(project, connection_name)
-    stem = file_stem(table.display, table.display)
-    notes.require_readable(stem)
+    folder = descriptions_dir(project, connection_name)
     catalog, this = open_catalog(project, connection_name), Tables([table])
+    stem, named = file_stem(table.display, table.display), catalog.note_files(table.ref)
+    files, start = list_files(folder, YAML).items(), stem.casefold()
+    notes = read_some_notes(
+        folder, {f: state for f, state in files if f in named or f.casefold().startswith(start)}
+    )
+    notes.require_readable(stem)
     for existing, each in reversed(notes.items.items()):
         found = this.find(each.table) and catalog.find_table(split_name(each.table))
         if found and found.ref == table.ref:

@@ -1,5 +1,6 @@
 """The catalog of one connection. Call `open_catalog` for every request: it is cheap."""
 
+import json
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,6 +27,7 @@ from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs, Part
 from thoth_pipeline.catalog.postings import Field
 from thoth_pipeline.catalog.resolve import MAX_CANDIDATES, Resolver, closest_names
+from thoth_pipeline.knowledge.tables import name_key
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.joins import Join, Status
 from thoth_pipeline.model.names import TableRef, display_part, split_name
@@ -151,6 +153,14 @@ class Catalog:
         Here and below, a number counts tables and columns together, each table before its columns.
         """
         return self.indexes["descriptions"].rows("SELECT number, text FROM descriptions")
+
+    def note_files(self, table: TableRef) -> set[str]:
+        """The files of descriptions that are about a table of that name, in any schema."""
+        named, wanted = (
+            json.loads(self.indexes["descriptions"].facts["notes"]),
+            name_key(table.name),
+        )
+        return {file for file, (_, key) in named.items() if key == wanted}
 
     def keys(self) -> dict[int, tuple[tuple[str, ...], ...]]:
         rows = self.indexes["joins"].rows("SELECT number, columns FROM keys")

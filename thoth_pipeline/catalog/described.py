@@ -3,17 +3,28 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from pathlib import Path
 
 from thoth_pipeline.catalog import postings
 from thoth_pipeline.catalog.edits import Edits
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import Inputs
 from thoth_pipeline.catalog.resolve import ScannedTables
-from thoth_pipeline.knowledge.descriptions import best_descriptions, read_notes, written_texts
+from thoth_pipeline.knowledge.descriptions import (
+    Written,
+    best_descriptions,
+    noted_texts,
+    read_some_notes,
+    written_texts,
+)
 from thoth_pipeline.knowledge.entry import DATABASE
+from thoth_pipeline.knowledge.files import YAML, descriptions_dir, list_files
 from thoth_pipeline.knowledge.semantic_layer import unreadable_sources
 from thoth_pipeline.knowledge.tables import Tables, name_key
+from thoth_pipeline.model.names import split_name
+from thoth_pipeline.model.structure import Table
 
 SCHEMA = f"""
 CREATE TABLE descriptions (number INTEGER PRIMARY KEY, text TEXT, origin TEXT);
@@ -29,12 +40,42 @@ def write_descriptions(
     written = defaultdict(list)
     for each in written_texts(*place):
         written[name_key(each.table[-1])].append(each)
-    edits = Edits(written, scanned.index.facts["structure"])
+    notes = _NoteFiles(descriptions_dir(*place), earlier)
+    said: dict[str, list[object]] = {key: list(each) for key, each in written.items()}
+    for file, (state, key) in notes.named.items():
+        said.setdefault(key, []).append((ascii(file), state))
+    edits = Edits(said, scanned.index.facts["structure"])
     if (changed := edits.resume(earlier, db)) is None:
         db.executescript(SCHEMA)
-        changed = set(written)
-    tables = scanned.named(changed)
-    texts = (each for key in changed for each in written[key])
+        changed = set(said)
+    texts = chain((each for key in changed for each in written[key]), notes.texts(changed))
+    _replace_descriptions(scanned.named(changed), texts, db)
+    unreadable = [*unreadable_sources(*place), *notes.fresh.errors.values()]
+    facts = {"unreadable": json.dumps(unreadable), "notes": json.dumps(notes.named)}
+    return edits.facts(db, "descriptions") | facts
+
+
+class _NoteFiles:
+    """The index keeps each file's state and table name, so that an edit parses only a few."""
+
+    def __init__(self, folder: Path, earlier: Index | None) -> None:
+        self._folder, self._states = folder, list_files(folder, YAML)
+        known = json.loads(earlier.facts.get("notes", "{}")) if earlier else {}
+        keys = {f: key for f, (state, key) in known.items() if tuple(state) == self._states.get(f)}
+        self.fresh = read_some_notes(
+            folder, {f: s for f, s in self._states.items() if f not in keys}
+        )
+        keys |= {f: name_key(split_name(each.table)[-1]) for f, each in self.fresh.items.items()}
+        self.named = {f: (state, keys[f]) for f, state in self._states.items() if f in keys}
+
+    def texts(self, keys: set[str]) -> Iterator[Written]:
+        wanted = {file: state for file, (state, key) in self.named.items() if key in keys}
+        return map(noted_texts, read_some_notes(self._folder, wanted, self.fresh).items.values())
+
+
+def _replace_descriptions(
+    tables: Mapping[int, Table], texts: Iterable[Written], db: sqlite3.Connection
+) -> None:
     described = best_descriptions(texts, Tables(list(tables.values())))
     rows, stale = [], dict[int, str]()
     for first, table in tables.items():
@@ -53,5 +94,3 @@ def write_descriptions(
     for number, text, _ in rows:
         holders[text].append(number)
     postings.add(db, "description", holders)
-    unreadable = [*unreadable_sources(*place), *read_notes(*place).errors.values()]
-    return edits.facts(db, "descriptions") | {"unreadable": json.dumps(unreadable)}

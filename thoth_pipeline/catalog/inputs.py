@@ -24,7 +24,7 @@ from thoth_pipeline.scan.store import (
     store_lock,
 )
 
-FORMAT = 9
+FORMAT = 10
 """An index in any other format is rebuilt. Raise it when the tables or the privacy rules change."""
 
 Part = Literal["scanned", "descriptions", "joins"]

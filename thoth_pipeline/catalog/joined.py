@@ -11,7 +11,7 @@ from thoth_pipeline.catalog.index import AMONG, Index, among
 from thoth_pipeline.catalog.inputs import Inputs
 from thoth_pipeline.catalog.ktx_joins import ktx_relationships
 from thoth_pipeline.catalog.resolve import ScannedTables
-from thoth_pipeline.joins.graph import effective_joins, effective_keys
+from thoth_pipeline.joins.graph import keys_and_joins
 from thoth_pipeline.joins.verdicts import load_verdicts
 from thoth_pipeline.knowledge.hints import load_hints
 from thoth_pipeline.knowledge.tables import name_key
@@ -78,13 +78,14 @@ def _replace_joins(
     tables = {**children, **parents}
     numbers = {table.ref: number for number, table in tables.items()}
     measured = measured.model_copy(update={"keys": keys})
-    sources = inputs.project, inputs.connection.name, list(tables.values()), measured
-    known = ((numbers[ref], to_json(each)) for ref, each in effective_keys(*sources).items())
+    place = inputs.project, inputs.connection.name
+    all_keys, joins = keys_and_joins(*place, list(tables.values()), measured)
+    known = ((numbers[ref], to_json(each)) for ref, each in all_keys.items())
     db.executemany("REPLACE INTO keys VALUES (?, ?)", known)
     db.execute(f"DELETE FROM joins WHERE child {AMONG}", [among(children)])
     rows = (
         (child, numbers[join.parent], join.status, join.model_dump_json())
-        for join in effective_joins(*sources)
+        for join in joins
         if (child := numbers[join.child]) in children
     )
     db.executemany("INSERT INTO joins VALUES (?, ?, ?, ?)", rows)

@@ -37,10 +37,9 @@ def carry_over(project: Project, before: Catalog, hidden: Mapping[ColumnRef, str
         parts = (part for n in (*listed.personal, *listed.not_personal) for part in split_name(n))
         overrides = listed.resolve(list(scanned.named(parts).values()))
         marked = {column for column, _ in overrides.items() ^ before.overrides.items()}
-        # Another tool's scan holds values that the index withheld, and may now show.
-        foreign = inputs.profiled and not inputs.profiled.header.table_files
+        withheld = scanned.index.facts["withheld"]  # only the profile has those to show
         shown = {column for column in marked if overrides.get(column) is False}
-        if len(marked) > 1 or marked - shown - hidden.keys() or (shown and foreign):
+        if len(marked) > 1 or marked - shown - hidden.keys() or (shown and withheld):
             return
         fill = partial(_fill, inputs, scanned, dict.fromkeys(marked) | dict(hidden), overrides)
         Index.build(inputs.index_path("scanned"), inputs.stamps["scanned"], fill)

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from thoth_pipeline.catalog import dictionary
 from thoth_pipeline.knowledge.tables import Tables
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.model.profile import ColumnStatistics, Profile, TableProfile
+from thoth_pipeline.model.profile import NO_VALUES, ColumnStatistics, Profile, TableProfile
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.profile.privacy import Overrides, apply_privacy
 from thoth_pipeline.project.documents import validate
@@ -39,6 +39,8 @@ class Measurements:
     def __init__(self, numbered: Mapping[int, Table], overrides: Overrides) -> None:
         self.holders: dict[str, list[int]] = defaultdict(list)
         """For each value, the numbers of the columns that hold it."""
+        self.withheld = False
+        """Whether the profile holds a value that may not be shown."""
         self._numbered, self._overrides = numbered, overrides
         self._tables = Tables(list(numbered.values()))
         self._places: dict[_Name, tuple[int, dict[str, int]]] = {
@@ -115,6 +117,8 @@ class Measurements:
         table = self._numbered[first]
         column = table.columns[position]
         shown = apply_privacy(table, column, found, self._overrides)
+        if shown is not found and any(getattr(shown, f) != getattr(found, f) for f in NO_VALUES):
+            self.withheld = True
         if dictionary.is_listed(column, shown):
             for value in shown.sample_values:
                 self.holders[value].append(first + 1 + position)

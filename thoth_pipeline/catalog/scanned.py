@@ -83,9 +83,13 @@ def write_scanned(
         earlier.copy_to(db)
         estimates = ((table.estimated_rows, number) for number, table in tables.items())
         db.executemany("UPDATE tables SET estimated_rows = ? WHERE number = ?", estimates)
+        withheld = earlier.facts["withheld"]
     else:
-        _write_tables(inputs, tables, structures, Measurements(tables, overrides), db)
+        measurements = Measurements(tables, overrides)
+        _write_tables(inputs, tables, structures, measurements, db)
+        withheld = "yes" if measurements.withheld else ""
     return {
+        "withheld": withheld,
         "origin": inputs.origin,
         "driver": scan.driver.name,
         "sync_id": scan.sync_id,

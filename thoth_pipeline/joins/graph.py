@@ -14,16 +14,6 @@ from thoth_pipeline.project.folder import Project
 Keys = dict[TableRef, list[tuple[str, ...]]]
 
 
-def effective_keys(
-    project: Project,
-    connection_name: str,
-    tables: Sequence[Table],
-    relationships: Relationships | None,
-) -> Keys:
-    """For every table, each set of columns known to identify a row, the primary key first."""
-    return known_keys(Tables(tables), load_hints(project, connection_name), relationships)
-
-
 def effective_joins(
     project: Project,
     connection_name: str,
@@ -31,6 +21,15 @@ def effective_joins(
     relationships: Relationships | None,
 ) -> list[Join]:
     """Every join between `tables`, of every status, ordered by child."""
+    return keys_and_joins(project, connection_name, tables, relationships)[1]
+
+
+def keys_and_joins(
+    project: Project,
+    connection_name: str,
+    tables: Sequence[Table],
+    relationships: Relationships | None,
+) -> tuple[Keys, list[Join]]:
     known, hints = Tables(tables), load_hints(project, connection_name)
     keys = known_keys(known, hints, relationships)
     measured = {join.link: join for join in relationships.joins} if relationships else {}
@@ -44,7 +43,7 @@ def effective_joins(
     for link, verdict in decided_joins(project, connection_name, known).items():
         join = joins.get(link) or _with_facts(verdict, measured.get(link), keys)
         joins[link] = _decided(join, verdict)
-    return sorted(_without_overruled(list(joins.values())), key=join_order)
+    return keys, sorted(_without_overruled(list(joins.values())), key=join_order)
 
 
 def declared_joins(tables: Tables, hints: Hints) -> list[Join]:
@@ -78,6 +77,7 @@ def join_order(join: Join) -> tuple[object, ...]:
 
 
 def known_keys(tables: Tables, hints: Hints, relationships: Relationships | None) -> Keys:
+    """For every table, each set of columns known to identify a row, the primary key first."""
     keys = {ref: [table.primary_key, *table.unique_keys] for ref, table in tables.by_ref.items()}
     found = sorted(relationships.keys, key=lambda key: not key.primary) if relationships else []
     for key in (*hints.keys, *found):

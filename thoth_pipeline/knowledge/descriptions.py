@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from pydantic import Field
 
@@ -12,12 +13,13 @@ from thoth_pipeline.knowledge.entry import (
     Entry,
     best_description,
 )
-from thoth_pipeline.knowledge.files import YAML, Contents, descriptions_dir, read_folder
+from thoth_pipeline.knowledge.files import YAML, Contents, descriptions_dir, read_files, read_folder
 from thoth_pipeline.knowledge.imports import read_imports
 from thoth_pipeline.knowledge.semantic_layer import list_sources
 from thoth_pipeline.knowledge.tables import Tables, column_named
 from thoth_pipeline.model.names import TableRef, split_name
 from thoth_pipeline.project.documents import Version1, read_yaml
+from thoth_pipeline.project.files import FileState
 from thoth_pipeline.project.folder import Project
 
 Subject = tuple[TableRef, str | None]
@@ -35,7 +37,17 @@ class TableNotes(Entry):
 
 def read_notes(project: Project, connection_name: str) -> Contents[TableNotes]:
     folder = descriptions_dir(project, connection_name)
-    return read_folder(folder, YAML, lambda path: read_yaml(path, TableNotes))
+    return read_folder(folder, YAML, _read_notes)
+
+
+def read_some_notes(
+    folder: Path, stamps: dict[str, FileState], before: Contents[TableNotes] | None = None
+) -> Contents[TableNotes]:
+    return read_files(folder, stamps, _read_notes, before)
+
+
+def _read_notes(path: Path) -> TableNotes:
+    return read_yaml(path, TableNotes)
 
 
 @dataclass(frozen=True)
@@ -49,7 +61,7 @@ class Written:
 
 
 def written_texts(project: Project, connection_name: str) -> Iterator[Written]:
-    """Of two texts with one origin, the later counts."""
+    """In sources and imports. Of two texts with one origin the later counts, so notes go last."""
     for source in list_sources(project, connection_name):
         if source.table_name:
             columns = ((c.name, c.descriptions) for c in source.columns if not c.expr)
@@ -62,10 +74,12 @@ def written_texts(project: Project, connection_name: str) -> Iterator[Written]:
             if entry.description or entry.columns:
                 parts = ref.catalog or "", ref.db or "", ref.name
                 yield Written(parts, [(name, {imported.origin: t}) for name, t in texts if t])
-    for notes in read_notes(project, connection_name).items.values():
-        yield Written(
-            (*split_name(notes.table),), [(None, notes.descriptions), *notes.columns.items()]
-        )
+
+
+def noted_texts(notes: TableNotes) -> Written:
+    return Written(
+        (*split_name(notes.table),), [(None, notes.descriptions), *notes.columns.items()]
+    )
 
 
 def best_descriptions(written: Iterable[Written], tables: Tables) -> dict[Subject, Description]:

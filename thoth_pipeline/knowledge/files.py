@@ -57,29 +57,37 @@ def imports_dir(project: Project, connection_name: str) -> Path:
     return project.annotations_dir(connection_name) / "imports"
 
 
+def list_files(folder: Path, suffixes: tuple[str, ...]) -> dict[str, FileState]:
+    states = file_states(folder).items()
+    return {name: s for name, s in states if name.lower().endswith(suffixes) and "/" not in name}
+
+
 def read_folder(folder: Path, suffixes: tuple[str, ...], read: Callable[[Path], T]) -> Contents[T]:
+    stamps, contents = list_files(folder, suffixes), _last_read.get(folder)
+    if contents is None or stamps != contents.stamps:
+        contents = _last_read[folder] = read_files(folder, stamps, read, contents)
+    return contents
+
+
+def read_files(
+    folder: Path,
+    stamps: dict[str, FileState],
+    read: Callable[[Path], T],
+    before: Contents[T] | None = None,
+) -> Contents[T]:
     """One malformed file costs only itself. One from a newer release is refused.
 
     A newer page is only left out: it may belong to a connection that the caller cannot use.
     """
-    stamps = {
-        name: state
-        for name, state in file_states(folder).items()
-        if name.lower().endswith(suffixes) and "/" not in name
-    }
-    before: Contents[T] = _last_read.get(folder) or Contents({}, {}, {})
-    if stamps == before.stamps:
-        return _last_read.setdefault(folder, before)
     now: Contents[T] = Contents(stamps, {}, {})
     for name, stamp in stamps.items():
-        if before.stamps.get(name) == stamp and name in before.items:
+        if before and before.stamps.get(name) == stamp and name in before.items:
             now.items[name] = before.items[name]
             continue
         try:
             now.items[name] = read(folder / name)
         except (ThothError, OSError) as error:
-            if isinstance(error, NewerFormat) and suffixes != MARKDOWN:
+            if isinstance(error, NewerFormat) and not name.lower().endswith(MARKDOWN):
                 raise
             now.errors[name] = str(error)
-    _last_read[folder] = now
     return now
