@@ -6,6 +6,7 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import DEFAULT_BUFFER_SIZE
 from operator import attrgetter
 from pathlib import Path
 
@@ -42,7 +43,10 @@ def read_text(path: Path, limit: int = MAX_INPUT_BYTES) -> str:
     """A file that a person may have written or edited."""
     try:
         with path.open("rb") as file:
-            return decode(file.read(limit + 1), str(path), limit)
+            content = file.read(DEFAULT_BUFFER_SIZE)  # asking for the limit allocates all of it
+            if len(content) == DEFAULT_BUFFER_SIZE:
+                content += file.read(limit)
+            return decode(content, str(path), limit)
     except FileNotFoundError:
         raise NotFound(f"{path} does not exist.") from None
 
