@@ -28,8 +28,24 @@ SELECT sum(total) FROM (SELECT order_id, total, method FROM orders JOIN payments
 SELECT sum(c.credit_limit) FROM customers c JOIN (SELECT customer_id, status FROM orders GROUP BY 1, 2) s USING (customer_id)
 SELECT sum(total) FROM (SELECT total, unnest(string_split(note, ' ')) w FROM orders) t
 SELECT sum(total) FROM (SELECT total, status FROM orders UNION ALL SELECT 0, '') t JOIN orders o2 USING (status)
+SELECT o.total.sum() FROM orders o JOIN payments USING (order_id)
+SELECT (total + 1).round(2).avg() FILTER (WHERE total > 0) FROM orders JOIN payments USING (order_id)
+SELECT total.sum() OVER (PARTITION BY status) FROM orders JOIN payments USING (order_id)
+SELECT sum(total) FROM orders JOIN unnest([1, 1]) u(n) ON n = customer_id
+SELECT sum(total) FROM orders JOIN (SELECT unnest([1, 1]) n) u ON n = customer_id
+SELECT sum(total) FROM orders UNPIVOT (v FOR k IN (shipping_fee, update_count))
+SELECT sum(total) FROM (UNPIVOT orders ON COLUMNS('fee|count') INTO NAME k VALUE v)
+SELECT sum(v) FROM (UNPIVOT (SELECT total, shipping_fee, method FROM orders JOIN payments USING (order_id)) ON total, shipping_fee INTO NAME k VALUE v)
+SELECT sum(amount) FROM payments JOIN (UNPIVOT orders ON total, shipping_fee) USING (order_id)
 """
 SOUND = """
+SELECT amount.sum(), total.max(), o.order_id.count() FILTER (WHERE payment_id = 1) FROM orders o JOIN payments USING (order_id)
+SELECT customer_id, (total.sum() / 2).round() FROM orders JOIN (SELECT order_id, amount.sum() FROM payments GROUP BY ALL) USING (order_id) GROUP BY ALL
+SELECT sum(total) FROM orders JOIN unnest([1, 2]) u(n) ON n = customer_id
+SELECT sum(v), count(*), avg(v) FROM orders UNPIVOT (v FOR k IN (total, shipping_fee)) JOIN customers USING (customer_id)
+SELECT k, sum(total) FROM orders UNPIVOT (v FOR k IN (shipping_fee, update_count)) GROUP BY k
+SELECT name, sum(value) FROM (UNPIVOT (SELECT order_id, total, shipping_fee FROM orders) ON COLUMNS(* EXCLUDE (order_id))) GROUP BY ALL
+SELECT sum(amount) FROM payments JOIN (UNPIVOT orders ON total, shipping_fee) USING (order_id) WHERE name = 'total'
 SELECT sum(o.total / c.n) FROM orders o JOIN order_items i USING (order_id) JOIN (SELECT order_id, count(*) n FROM order_items GROUP BY 1) c USING (order_id)
 SELECT sum(o.total * 1.0 / nullif(c.n, 0)) FROM orders o JOIN order_items i ON i.order_id = o.order_id LEFT JOIN (SELECT order_id, count(line_no) n FROM order_items GROUP BY ALL) c ON c.order_id = o.order_id
 SELECT sum(o.total / (SELECT count(*) FROM order_items x WHERE x.order_id = o.order_id)) FROM orders o JOIN order_items i USING (order_id)

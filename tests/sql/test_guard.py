@@ -179,7 +179,8 @@ def test_deep_sql_leaves_the_recursion_limit_and_no_thread_behind():
 
 def test_chained_calls_can_be_written_out_again():
     sql = "SELECT lower(name).upper() FROM customers"
-    assert check_read_only(sql, DRIVERS["duckdb"]).tree.sql("duckdb").lower() == sql.lower()
+    written = check_read_only(sql, DRIVERS["duckdb"]).tree.sql("duckdb")
+    assert written == "SELECT UPPER(LOWER(name)) FROM customers"
 
 
 STARTS = [

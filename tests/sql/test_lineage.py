@@ -173,6 +173,8 @@ def test_counting_reveals_nothing(expression, reveals):
         ("postgres", "SELECT most_common_vals FROM pg_stats", "untraced"),
         ("postgres", "SELECT lookup(1)", "untraced"),
         ("postgres", "SELECT a FROM lookup(1) t(a)", "untraced"),
+        ("mysql", "SELECT lower(n) FROM customers", "unknown_column"),
+        ("duckdb", "SELECT phone.lower() FROM customers", "unknown_column"),
         ("sqlite", "SELECT 'c'.email FROM customers c", "untraced"),
         ("duckdb", "SELECT COLUMNS(lambda c: len(c) = 5) FROM customers", "untraced"),
         ("clickhouse", "SELECT dictGet('people', 'email', 1)", "untraced"),
@@ -182,6 +184,28 @@ def test_what_cannot_be_followed_is_untraced_and_reported(dialect, sql, code):
     traced = lineage(sql, dialect)
     assert not traced.columns[-1].traced
     assert [each.code for each in traced.findings] == [code]
+
+
+@pytest.mark.parametrize(
+    ("expression", "severity", "is_text"),
+    [
+        ('CASE WHEN total > 9 THEN "big" END', "warning", True),
+        ('sum("big")', "error", True),
+        ("CASE WHEN total > 9 THEN `big` END", "error", False),
+        ("status = [big]", "error", False),
+    ],
+)
+def test_sqlite_reads_an_unknown_name_in_double_quotes_as_text(expression, severity, is_text):
+    (finding,) = lineage(f"SELECT {expression} FROM orders", "sqlite").findings
+    assert (finding.code, finding.severity) == ("unknown_column", severity)
+    assert ("SQLite reads it as the text '" in finding.message) == is_text
+
+
+def test_a_guessed_name_is_reported_by_the_guess_and_masked_by_every_reading():
+    inner = "SELECT text FROM (SELECT (email || '')::text FROM customers) t"
+    (column,) = lineage(f"SELECT ({inner}) FROM (SELECT sku AS text FROM products) z").columns
+    assert {each.column for each in column.sources} == {"sku"}
+    assert {each.column for each in column.revealed} == {"sku", "email"}
 
 
 def test_a_pipe_can_change_drop_and_rename_columns():

@@ -1,7 +1,7 @@
 """Lineage: the base columns behind each column of a query's result."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
@@ -29,7 +29,7 @@ class OutputColumn:
     """`*` where it stands for columns whose names only the engine knows."""
     sources: frozenset[Source]
     revealed: frozenset[Source]
-    """The sources whose values can show, as against only being counted."""
+    """The base columns whose values can show: not those only counted, but any that it may mean."""
     traced: bool
     """If False, it may show anything."""
 
@@ -56,7 +56,7 @@ class Lineage:
         """One column for each that the engine returned. What does not line up is untraced."""
         fields = list(self.fields)
         wide = [at for at, each in enumerate(fields) if each.wide]
-        if wide and len(headers) > len(fields):
+        if wide and len(headers) >= len(fields):
             first, last = wide[0], wide[-1] + 1
             between = wide_field(merge(each.value for each in fields[first:last]))
             fields[first:last] = [between] * (len(headers) - len(fields) + last - first)
@@ -80,6 +80,11 @@ def trace(tree: exp.Expr, schema: Schema) -> Lineage:
     except (TooLarge, RecursionError, AttributeError, LookupError):  # the last two: an odd tree
         result = Relation([wide_field(tracer.values.untraced("a query of this size or form"))])
         tracer.scopes.clear()
+    if tracer.values.guessing:
+        anything = tracer.anything()
+        tracer.values.read |= anything.sources
+        fields = [each._replace(value=each.value.or_else(anything)) for each in result.fields]
+        result = replace(result, fields=fields)
     row, naming = result.row, tracer.values.naming
     return Lineage(
         columns=tuple(_column(each.name, each.value) for each in result.fields),

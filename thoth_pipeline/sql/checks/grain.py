@@ -13,11 +13,16 @@ from thoth_pipeline.sql.checks.conditions import (
     first_only,
     slots,
 )
-from thoth_pipeline.sql.checks.dependencies import NOWHERE, ROW, Grain, Rule, rule
+from thoth_pipeline.sql.checks.dependencies import NOWHERE, ROW, Grain, Rule, Variables, rule
 from thoth_pipeline.sql.checks.joined_rows import JoinedRows
 from thoth_pipeline.sql.checks.recursion import recursive_grain
 from thoth_pipeline.sql.lineage import Lineage
-from thoth_pipeline.sql.syntax.functions import Builtins, function_name, window_keys
+from thoth_pipeline.sql.syntax.functions import (
+    Builtins,
+    function_name,
+    lists_a_value_twice,
+    window_keys,
+)
 from thoth_pipeline.sql.tracing.relations import Origin, Relation, Scope, Slot
 
 _ROW_MAKER = re.compile(
@@ -71,7 +76,8 @@ class Grains:
     def _selected(self, scope: Scope, rules: list[Rule]) -> Grain:
         below = self.joined(scope)
         spread = [at for at, each in enumerate(scope.outputs) if _gives_rows(each.meaning)]
-        keys = (rule([*key, *spread], [ROW]) for key in self._row_keys(scope))
+        repeats = spread and any(map(lists_a_value_twice, scope.node.expressions))
+        keys = (rule([*key, *spread], [ROW]) for key in self._row_keys(scope) if not repeats)
         rules = [*rules, *below.rules, *keys]
         groups, distinct = self.groups(scope), scope.node.args.get("distinct")
         if not distinct:
@@ -92,6 +98,8 @@ class Grains:
             elif target and not self.functions.aggregates(target) and not target.find(exp.Window):
                 rules.append(rule(self.read(target, scope), [at]))
             owners[at] = Amounts(scope, self).terms(meaning)
+        if isinstance(scope.node, exp.Pivot):
+            owners |= self._stacked_amounts(scope, spread)
         if distinct or groups is not None:
             # a value stays its table's only if the merged row still tells which row
             kept = Grain(rules, {}).determined([ROW])
@@ -100,6 +108,13 @@ class Grains:
                 owners |= {at: [NOWHERE] for at in self._merged_amounts(scope) if not owners[at]}
         depth = 1 + max((self.of(each.relation).depth for each in scope.bindings), default=0)
         return Grain(rules, {at: terms for at, terms in owners.items() if terms}, depth)
+
+    def _stacked_amounts(self, scope: Scope, label: list[int]) -> dict[int, list[Variables]]:
+        """A value that UNPIVOT stacks belongs to its old owner and its label together."""
+        kept = [each.meaning for each in scope.outputs]
+        stacked = (each.meaning for each in scope.star if each.meaning not in kept)
+        terms = [t.union(label) for each in stacked for t in Amounts(scope, self).terms(each)]
+        return {at: terms for at, each in enumerate(kept) if each is None}
 
     def _merged_amounts(self, scope: Scope) -> Iterator[int]:
         """The amounts that a join repeats. DISTINCT without their key also merges equal ones."""
@@ -162,6 +177,8 @@ class Grains:
 
 def _gives_rows(output: Slot | exp.Expr | None) -> bool:
     """Whether it makes several rows of one, as `unnest(tags)` does in a SELECT list."""
+    if isinstance(output, exp.Pivot):  # the label of an UNPIVOT
+        return True
     if not isinstance(output, exp.Expr) or isinstance(output, exp.Column):
         return False
     inside = output.walk(prune=lambda each: isinstance(each, exp.Query))

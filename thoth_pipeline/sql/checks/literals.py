@@ -10,7 +10,7 @@ from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.project.errors import closest, did_you_mean
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.lineage import Lineage
-from thoth_pipeline.sql.syntax.names import is_quoted_operand
+from thoth_pipeline.sql.syntax.names import is_quoted_text
 from thoth_pipeline.sql.tracing.relations import Slot
 
 _SHOWN = 10
@@ -48,9 +48,7 @@ def _is_fully_known(column: ColumnDetails) -> bool:
 def _literal(node: exp.Expr, lineage: Lineage, driver: Driver) -> str | None:
     if isinstance(node, exp.Neg) and node.is_number:
         return f"-{node.this.name}"
-    as_text = (
-        driver.name == "sqlite" and is_quoted_operand(node) and id(node) not in lineage.meanings
-    )
+    as_text = is_quoted_text(node, driver) and id(node) not in lineage.meanings
     return node.name if as_text or isinstance(node, exp.Literal | exp.National) else None
 
 

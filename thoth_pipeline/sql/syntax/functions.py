@@ -104,6 +104,12 @@ def _is_flag(node: exp.Expr) -> bool:
     return isinstance(node, exp.Predicate | exp.And | exp.Or | exp.Not | exp.Null)
 
 
+def lists_a_value_twice(call: exp.Expr) -> bool:
+    """As in `unnest([1, 1])`."""
+    lists = (each.expressions for each in call.find_all(exp.Array))
+    return any(len(set(values)) < len(values) for values in lists)
+
+
 def branches(node: exp.Expr | None) -> list[tuple[exp.Expr | None, exp.Expr]]:
     """The conditions and values of a CASE or an IF. The last value has no condition."""
     if isinstance(node, exp.Case):

@@ -10,6 +10,8 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from thoth_pipeline.project.drivers import Driver
 from thoth_pipeline.sql.syntax.forms import MoreForms, PrivateParser, function_parsers
+from thoth_pipeline.sql.syntax.functions import builtins, function_name
+from thoth_pipeline.sql.syntax.names import name_path
 
 LEVELS_A_STACK = 8
 """sqlglot descends up to 40 frames for each level of nesting, and Python allows a thread 1,000."""
@@ -35,6 +37,24 @@ def _is_column_named_array(node: exp.Expr | None) -> bool:
     return isinstance(node, exp.Dot) or bool(node.table or node.this.quoted)
 
 
+def _unchain(tree: exp.Expr, driver: Driver) -> None:
+    """DuckDB's `total.sum()` becomes the `sum(total)` that it stands for."""
+    for dot in reversed(list(tree.find_all(exp.Dot))):
+        receiver, call = dot.this, dot.expression
+        while isinstance(call, exp.Window | exp.Filter):
+            call = call.this
+        if not isinstance(call, exp.Anonymous) or isinstance(dot.parent, exp.Table):
+            continue
+        if path := name_path(receiver):
+            is_schema = path[-1].name.lower() in ("main", "pg_catalog", "system")
+            if is_schema or not builtins(driver).only_reads(function_name(call)):
+                continue
+            parts = zip(("this", "table", "db", "catalog"), reversed(path), strict=False)
+            receiver = exp.Column(**dict(parts)) if len(path) <= 4 else receiver
+        call.set("expressions", [receiver, *call.expressions])
+        dot.replace(dot.expression).meta.update(dot.meta)
+
+
 class _Shield(exp.Expression):
     """Hides a node while parsing from a rewrite that would lose a column."""
 
@@ -46,18 +66,26 @@ class _Faithful(MoreForms):
         super().__init__(dialect=dialect)
         self.calls: set[int] = set()
         self.reread = 0
-        self.shielded = False
+        self.shielded = self.chained = False
         self.joins: dict[int, tuple[exp.Join | None, int]] = {}
 
     def parse(self, *args: Any) -> Any:
         (tree,) = super().parse(*args)
         for shield in list(tree.find_all(_Shield)) if self.shielded else ():
             shield.replace(shield.this)
+        if self.chained and self.driver.name == "duckdb":
+            _unchain(tree, self.driver)
         return tree
 
     def expression(self, instance: exp.Expr, token: Any = None, comments: Any = None) -> Any:
         """Without positions and comments, which nothing reads."""
+        if token and token.token_type is TokenType.IDENTIFIER:
+            instance.meta["quote"] = self.sql[token.start]
         return instance if instance.is_primitive else self.validate_expression(instance)
+
+    def _replace_lambda(self, node: exp.Expr | None, _: Any) -> exp.Expr | None:
+        """A lambda's variables stay columns, since an engine may take them for one."""
+        return node
 
     def _parse_function_call(self, *args: Any, **options: Any) -> Any:
         at, opens = self._index, self._next.token_type == TokenType.L_PAREN
@@ -65,12 +93,13 @@ class _Faithful(MoreForms):
         if call is None or not opens:
             return call
         self.calls.add(at)
-        if not (options.get("anonymous") and self._is_chained(at)):
+        self.chained |= bool(options.get("anonymous"))
+        if not (options.get("anonymous") and self._follows_expression(at)):
             return call
         self.shielded = True  # or sqlglot takes the email of `lower(email).f()` for a schema
         return _Shield(this=call)
 
-    def _is_chained(self, at: int) -> bool:
+    def _follows_expression(self, at: int) -> bool:
         """Whether the call at that position follows an expression and a dot, not only names."""
         start = qualifier_start(self._tokens, at)
         kind = self._tokens[start].token_type

@@ -18,11 +18,18 @@ _KEYWORD = re.compile(
     r"|date|time|datetime|y+|qq?|mm?|wk|ww|isowk|dd?|dw|dy|hh|mi|n|ss?|ms|mcs|ns|nfk?[cd]"
 )
 _HAS_DATE_PARTS = ("bigquery", "clickhouse", "mysql", "snowflake", "sqlserver")
-_NILADIC = {"user", "current_role", "current_schema", "current_catalog", "session_user", "sysdate"}
+_DATE_FUNCTION = re.compile("date|time|trunc|week|(last|next|previous)_day|normalize|get_format")
 _SQLITE_ROW_IDS = ("rowid", "_rowid_", "oid")
-_ROW_IDS = {
-    *(*_SQLITE_ROW_IDS, "ctid", "tableoid", "xmin", "xmax"),
-    *("_partitiontime", "_partitiondate", "_table_suffix"),
+_NILADIC = ("user", "current_role", "current_schema", "current_catalog", "session_user")
+# Names that an engine knows without any table declaring them.
+_OWN_NAMES = {
+    "bigquery": ("_partitiontime", "_partitiondate", "_table_suffix"),
+    "duckdb": ("rowid", *_NILADIC),
+    "mysql": ("current_role",),
+    "postgres": ("ctid", "tableoid", "xmin", "xmax", "cmin", "cmax", *_NILADIC),
+    "snowflake": ("sysdate",),
+    "sqlite": _SQLITE_ROW_IDS,
+    "sqlserver": ("user", "session_user", "system_user"),
 }
 
 
@@ -32,6 +39,8 @@ def _ascii_lower(name: str) -> str:
 
 def stored_key(name: str, driver: Driver) -> str:
     """A stored name, in a form that is equal for the names that the engine takes as equal."""
+    if driver.name == "postgres" and len(name) > 15:  # it keeps 63 bytes of a name
+        return name.encode()[:63].decode(errors="ignore")
     if driver.name in ("postgres", "snowflake", "clickhouse"):
         return name
     return _ascii_lower(name) if driver.name in ("sqlite", "duckdb") else name.lower()
@@ -54,21 +63,22 @@ def key(identifier: exp.Expr, driver: Driver) -> str:
 def is_no_column(node: exp.Column, driver: Driver) -> bool:
     """Whether a name that no table has is a word of the language, and so no mistake."""
     name = node.name.lower()
-    if name in _ROW_IDS or (name in _NILADIC and not node.table):
+    if name in _OWN_NAMES.get(driver.name, ()):
         return True
     if name == "level" and node.parent_select and node.parent_select.args.get("connect"):
         return True
     if driver.name in _HAS_DATE_PARTS and _KEYWORD.fullmatch(name):
-        return isinstance(node.parent, exp.Anonymous) and not node.table
-    # A format or a separator in double quotes, as in strftime("%Y", day).
-    is_wordless = not node.table and not re.search(r"(?<!%)[^\W\d]", name)
-    return driver.name == "sqlite" and (is_wordless or is_quoted_operand(node))
+        call = node.parent.name.lower() if isinstance(node.parent, exp.Anonymous) else ""
+        return bool(_DATE_FUNCTION.search(call)) and not node.table
+    # A format or a separator, as in strftime("%Y", day), or the operand of status = "paid".
+    is_compared = isinstance(node.parent, exp.Predicate) and node.arg_key != "this"
+    return is_quoted_text(node, driver) and (is_compared or not re.search(r"(?<!%)[^\W\d]", name))
 
 
-def is_quoted_operand(node: exp.Expr) -> bool:
-    """As in `status = "paid"`, which SQLite reads as text if no column has that name."""
-    compared = isinstance(node.parent, exp.Predicate) and node.arg_key != "this"
-    return compared and isinstance(node, exp.Column) and not node.table and node.this.quoted
+def is_quoted_text(node: exp.Expr, driver: Driver) -> bool:
+    """Whether it is in double quotes on SQLite, and so text unless a column has that name."""
+    is_bare = isinstance(node, exp.Column) and not node.table
+    return driver.name == "sqlite" and is_bare and node.this.meta.get("quote") == '"'
 
 
 def row_id_names(table: TableDetails, driver: Driver) -> dict[str, int]:
@@ -124,6 +134,12 @@ def ctes_meant(tree: exp.Expr, driver: Driver) -> dict[int, exp.CTE]:
 
 def name_parts(node: exp.Table | exp.Column, driver: Driver) -> tuple[str, ...]:
     return tuple(spelling(part, driver) for part in node.parts)
+
+
+def name_path(node: exp.Expr) -> list[exp.Expr]:
+    """The parts of the `a.b` before a call. Empty if it holds anything but names."""
+    parts = list(node.flatten(unnest=False)) if isinstance(node, exp.Dot) else [node]
+    return parts if all(isinstance(part, exp.Identifier) for part in parts) else []
 
 
 def names_rows(node: exp.Expr, driver: Driver) -> TypeGuard[exp.Table | exp.Column]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.sql.syntax.functions import lists_a_value_twice
 from thoth_pipeline.sql.syntax.names import key
 from thoth_pipeline.sql.tracing.pivots import pivoted
 from thoth_pipeline.sql.tracing.relations import (
@@ -14,8 +15,10 @@ from thoth_pipeline.sql.tracing.relations import (
     Relation,
     Scope,
     Slot,
+    Value,
     Visible,
     merge,
+    namesakes,
     wide_field,
 )
 from thoth_pipeline.sql.tracing.values import Values
@@ -35,11 +38,14 @@ class FromClause:
     def __init__(self, scope: Scope, values: Values) -> None:
         self.scope, self.values, self.driver = scope, values, values.driver
         self._conditions: list[exp.Expr] = []
+        self._calls: list[tuple[exp.Expr, Value]] = []
 
     def add(self, first: exp.Expr, joins: Sequence[exp.Join] = ()) -> None:
         self.scope.star = self._joined(first, joins, None)
         for condition in self._conditions:
             self.scope.use(self.values.of(condition, self.scope))
+        for call, value in self._calls:  # SQLite's may read a table that is joined later
+            self.values.guessing |= not self.values.of(call, self.scope).revealed <= value.revealed
 
     def _joined(
         self, first: exp.Expr, joins: Sequence[exp.Join], under: exp.Join | None
@@ -57,6 +63,7 @@ class FromClause:
         using = (each.find(exp.Identifier) for each in join.args.get("using") or ())
         names = [key(each, self.driver) for each in using if each]
         if join.method == "NATURAL":
+            self.values.match_names(each.field for each in left + right)
             theirs = {each.field.key for each in right if each.field.key}
             names = [each.field.key for each in left if each.field.key in theirs]
         star = self.scope.star = self._share(names, left, right, join) if names else left + right
@@ -88,13 +95,14 @@ class FromClause:
         self.scope.shared |= shared
         if alias := join.args.get("using_alias"):
             relation = Relation([each.field for each in shared.values()])
-            self.scope.using_aliases.append(Binding(key(alias, self.driver), relation, join))
+            self.scope.other_names.append(Binding(key(alias, self.driver), relation, join))
         right = [each for each in right if each.field.key not in shared]
         if self.driver.name in _USING_KEEPS_ORDER:
             return [*(shared.get(each.field.key, each) for each in left), *right]
         return [*shared.values(), *(c for c in left if c.field.key not in shared), *right]
 
     def _side(self, name: str, columns: list[Visible]) -> Visible:
+        self.values.guessing |= bool(namesakes(name, [each.field for each in columns]))
         if named := [each for each in columns if each.field.key == name]:
             return named[0]
         unnamed = [each.field.value for each in columns if each.field.wide]
@@ -117,6 +125,8 @@ class FromClause:
             inner = Scope(node, self.scope)
             FromClause(inner, self.values).add(node.this)
             inner.outputs = inner.star
+            if self.driver.name == "sqlite":  # where the alias does not hide the tables inside
+                self.scope.other_names += inner.tables
             fields = [each.field for each in inner.star]
             relation = Relation(fields, frozenset(inner.uses), scope=inner)
         else:
@@ -158,11 +168,14 @@ class FromClause:
         calls = [each.this or each for each in node.args.get("rows_from") or ()]
         calls += [node.this] if node.this else node.expressions
         value = merge(self.values.of(call, self.scope) for call in calls)
+        if self.driver.name == "sqlite" and self.scope.outer and self.scope.node.args.get("joins"):
+            self._calls += [(call, value) for call in calls]
         fields = [wide_field(value)]
         if isinstance(position := node.args.get("offset"), exp.Identifier):
-            fields = [Field("", "", value)] * len(node.alias_column_names) or fields
+            fields = [Field("", "", value, guessed=True)] * len(node.alias_column_names) or fields
             fields.append(Field(position.name, key(position, self.driver), CONSTANT))
-        return Relation(fields, value.as_use().uses, rows="any" if value.sources else "series")
+        repeats = value.sources or lists_a_value_twice(node)
+        return Relation(fields, value.as_use().uses, rows="any" if repeats else "series")
 
 
 def _is_nested_join(node: exp.Expr) -> bool:

@@ -32,9 +32,11 @@ def expand(item: exp.Expr, scope: Scope, values: Values) -> list[Visible]:
     name = _name(item, values.driver)
     name_key = key(name, values.driver) if name else ""
     is_alias = isinstance(item, exp.Alias) and scope.aliases.get(name_key) is item.this
-    value = values.aliased(name_key, scope) if is_alias else values.of(item, scope)
+    value = values.names.aliased(name_key, scope) if is_alias else values.of(item, scope)
     shown = name.name if name else item.meta.get("text") or item.sql(values.driver.dialect)
-    return [Visible(Field(shown, name_key, value, _spreads(item, values)), item.unalias())]
+    wide = _spreads(item, values)
+    guessed = wide or not name or not isinstance(item, exp.Alias | exp.Column)
+    return [Visible(Field(shown, name_key, value, wide, guessed=guessed), item.unalias())]
 
 
 def output_meant(node: exp.Expr, scope: Scope, driver: Driver) -> Visible | None:
@@ -91,9 +93,11 @@ def _star(item: exp.Expr, scope: Scope, values: Values) -> list[Visible]:
         return [Visible(wide_field(values.of(item, scope)))]
     for excluded in star.args.get("except_") or ():
         values.of(excluded, scope)
+        values.match_names((each.field for each in columns), excluded.name)
         columns = [each for each in columns if not _is_named(each, excluded, values)]
     for change in star.args.get("replace") or ():
         name, value = key(change.args["alias"], values.driver), values.of(change, scope)
+        values.match_names((each.field for each in columns), name)
         columns = [
             Visible(each.field._replace(value=merge([each.field.value, value])))
             if each.field.wide
@@ -102,6 +106,8 @@ def _star(item: exp.Expr, scope: Scope, values: Values) -> list[Visible]:
             else each
             for each in columns
         ]
+    for change in star.args.get("rename") or ():
+        values.match_names((each.field for each in columns), change.this.name)
     renamed = []
     for each in columns:
         field = each.field._replace(starred=True)
@@ -143,8 +149,8 @@ def _columns(
     outputs = []
     for each in selected:
         values.pinned = dict.fromkeys(map(id, selectors), each.field.value)
-        value = values.of(item, scope)
-        outputs.append(Visible(each.field._replace(value=value, starred=item is selectors[0])))
+        field = each.field._replace(value=values.of(item, scope), starred=item is selectors[0])
+        outputs.append(Visible(field if field.starred else field._replace(guessed=True)))
     values.pinned = {}
     return outputs
 

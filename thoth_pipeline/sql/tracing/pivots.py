@@ -12,6 +12,7 @@ from thoth_pipeline.sql.tracing.relations import (
     Relation,
     Scope,
     Value,
+    Visible,
     merge,
     wide_field,
 )
@@ -20,21 +21,28 @@ from thoth_pipeline.sql.tracing.values import Values
 
 def pivoted(pivot: exp.Expr, scope: Scope, values: Values) -> Relation:
     """`scope` holds the pivot's input and nothing else."""
-    made = (_unpivot if pivot.args.get("unpivot") else _pivot)(pivot, scope, values)
+    values.match_names(each.field for each in scope.star)
+    if pivot.args.get("unpivot"):
+        return _unpivoted(pivot, scope, values)
+    made = _pivot(pivot, scope, values)
     if group := pivot.args.get("group"):
         kept = [c.field for each in group.expressions for c in expand(each, scope, values)]
     else:
         parts = [each for each in pivot.iter_expressions() if each is not pivot.this]
-        used = {key(c.this, values.driver) for part in parts for c in part.find_all(exp.Column)}
-        kept = [each.field for each in scope.star if each.field.key not in used]
-    if pivot.args.get("unpivot"):
-        if any(each.wide for each in made):
-            return Relation(
-                [wide_field(merge(f.value for f in kept + made))], frozenset(scope.uses)
-            )
-        return Relation(kept + made, frozenset(scope.uses))
+        kept = [each.field for each in _kept(parts, scope, values)]
     scope.use(merge(each.value for each in kept))
     return Relation(kept + made, frozenset(scope.uses), keys=[range(len(kept))])
+
+
+def _kept(parts: list[exp.Expr], scope: Scope, values: Values) -> list[Visible]:
+    """The input's columns that those parts of the pivot do not mention."""
+    used = set()
+    for node in (n for part in parts for n in part.walk(prune=lambda n: type(n) is exp.Columns)):
+        if isinstance(node, exp.Columns):
+            used |= {each.field.key for each in expand(node, scope, values)}
+        elif isinstance(node, exp.Column):
+            used.add(key(node.this, values.driver))
+    return [each for each in scope.star if not each.field.key or each.field.key not in used]
 
 
 def _pivot(pivot: exp.Expr, scope: Scope, values: Values) -> list[Field]:
@@ -53,12 +61,12 @@ def _pivot(pivot: exp.Expr, scope: Scope, values: Values) -> list[Field]:
     if not names:
         return [wide_field(merge(aggregates))]
     return [
-        Field(name.name, stored_key(name.name, values.driver), value)
+        Field(name.name, stored_key(name.name, values.driver), value, guessed=True)
         for name, value in zip(names, cycle(aggregates))
     ]
 
 
-def _unpivot(pivot: exp.Expr, scope: Scope, values: Values) -> list[Field]:
+def _unpivoted(pivot: exp.Expr, scope: Scope, values: Values) -> Relation:
     def named(node: exp.Expr, value: Value) -> Field:
         name = node.this if isinstance(node, exp.Column) else node
         return Field(name.name, key(name, values.driver), value)
@@ -70,10 +78,13 @@ def _unpivot(pivot: exp.Expr, scope: Scope, values: Values) -> list[Field]:
         into, stacked = pivot.args.get("into"), pivot.expressions
         label = into.this if into else exp.to_identifier("name")
         holders = into.expressions if into else [exp.to_identifier("value")]
-    value = merge(values.of(each, scope) for each in stacked)
-    if any(each.find(exp.Columns, exp.Star) for each in stacked):
-        return [wide_field(value)]
-    made = [named(name, value) for each in holders for name in each.expressions or [each]]
-    if values.driver.name in ("bigquery", "sqlserver"):
-        return [*made, named(label, CONSTANT)]
-    return [named(label, CONSTANT), *made]
+    columns = [column.field for each in stacked for column in expand(each, scope, values)]
+    value, kept = merge(each.value for each in columns), _kept(stacked, scope, values)
+    if any(each.wide for each in columns):
+        anything = merge([value, *(each.field.value for each in scope.star)])
+        return Relation([wide_field(anything)], frozenset(scope.uses))
+    labels = [Visible(named(label, CONSTANT), pivot)]
+    made = [Visible(named(name, value)) for each in holders for name in each.expressions or [each]]
+    label_is_last = values.driver.name in ("bigquery", "sqlserver")
+    scope.outputs = kept + (made + labels if label_is_last else labels + made)
+    return Relation([each.field for each in scope.outputs], frozenset(scope.uses), scope=scope)

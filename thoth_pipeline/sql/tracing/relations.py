@@ -1,15 +1,19 @@
 """What tracing a query builds: values, the relations that hold them, and each SELECT's scope."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from sqlglot import exp
 
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.names import TableRef
+
+_NUMBER = re.compile(r"[_:][\d_:]*\d$")
 
 
 class Source(NamedTuple):
@@ -40,6 +44,11 @@ class Value(NamedTuple):
     def as_use(self) -> "Value":
         return Value(uses=self.sources | self.uses)
 
+    def or_else(self, other: "Value") -> "Value":
+        """Reported as this, but masked as if it might be the other."""
+        revealed, traced = self.revealed | other.revealed, self.traced and other.traced
+        return self._replace(revealed=revealed, traced=traced)
+
 
 CONSTANT = Value()
 UNTRACED = Value(traced=False)
@@ -68,10 +77,23 @@ class Field(NamedTuple):
     """It stands for one or more columns whose names are not known."""
     starred: bool = False
     """A star put it here, so its position is only as right as the scan is recent."""
+    guessed: bool = False
+    """Neither the query nor the scan names it, so the engine may call it anything."""
+    numbered: bool = False
+    """Its name was taken, so the engine adds a number, as in `id_1` or `id:1`."""
 
 
 def wide_field(value: Value) -> Field:
-    return Field("*", "", value, wide=True)
+    return Field("*", "", value, wide=True, guessed=True)
+
+
+def namesakes(name: str, fields: Sequence[Field]) -> list[Field]:
+    """Those to which the engine may have given this name, whatever their keys say."""
+    if _NUMBER.search(name) and any(each.guessed or each.numbered for each in fields):
+        stem = _NUMBER.sub("", name)
+        return [each for each in fields if each.guessed or _NUMBER.sub("", each.key) == stem]
+    before = takewhile(lambda each: each.guessed or each.key != name, fields)
+    return [each for each in before if each.guessed]
 
 
 def blurred(fields: Sequence[Field]) -> list[Field]:
@@ -102,15 +124,27 @@ class Relation:
     """Further names for some positions, such as `rowid`."""
 
     @cached_property
-    def positions(self) -> dict[str, list[int]]:
-        """By key. An output without an alias goes by its text, and a second `id` by `id_1` too."""
-        positions: dict[str, list[int]] = defaultdict(list)
-        for at, each in enumerate(self.fields):
-            name = each.key or each.name.lower()
-            if earlier := positions[name]:
-                positions[f"{name}_{len(earlier)}"].append(at)
-            earlier.append(at)
-        return {name: [at] for name, at in self.synonyms.items()} | positions
+    def columns(self) -> list[Field]:
+        """The fields as a query over it sees them: a second `id` goes by `id_1`."""
+        if len({each.key for each in self.fields}) == len(self.fields):
+            return self.fields
+        columns, seen = [], Counter[str]()
+        for each in self.fields:
+            earlier = each.key and seen[each.key]
+            renamed = each._replace(key=f"{each.key}_{earlier}", numbered=True)
+            columns.append(renamed if earlier else each)
+            seen[each.key] += 1
+        return columns
+
+    @cached_property
+    def has_guesses(self) -> bool:
+        return any(each.guessed or each.numbered for each in self.columns)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """By key. An output without an alias goes by its text."""
+        keys = [each.key or each.name.lower() for each in self.columns]
+        return {**self.synonyms, **{key: at for at, key in reversed(list(enumerate(keys)))}}
 
     @cached_property
     def unnamed(self) -> list[int]:
@@ -151,7 +185,14 @@ class Binding:
         return self.join is not None and self.join.kind in ("SEMI", "ANTI")
 
     def columns(self) -> "list[Visible]":
-        return [Visible(each, Slot(self, at)) for at, each in enumerate(self.relation.fields)]
+        return [Visible(each, Slot(self, at)) for at, each in enumerate(self.relation.columns)]
+
+    def named(self, key: str) -> "list[Visible]":
+        at = self.relation.positions.get(key)
+        return [] if at is None else [Visible(self.relation.columns[at], Slot(self, at))]
+
+    def unnamed(self) -> "list[Visible]":
+        return [Visible(self.relation.columns[at], Slot(self, at)) for at in self.relation.unnamed]
 
 
 class Slot(NamedTuple):
@@ -180,8 +221,8 @@ class Scope:
     star: list[Visible] = field(default_factory=list)
     shared: dict[str, Visible] = field(default_factory=dict)
     """The columns that USING or NATURAL made one."""
-    using_aliases: list[Binding] = field(default_factory=list)
-    """The `j` of `USING (a) AS j`, which names columns and adds no rows."""
+    other_names: list[Binding] = field(default_factory=list)
+    """Those that name columns and add no rows, such as the `j` of `USING (a) AS j`."""
     equated: list[tuple[Slot, Slot]] = field(default_factory=list)
     """The pairs that USING or NATURAL compare, left then right."""
     aliases: dict[str, exp.Expr] = field(default_factory=dict)
@@ -189,6 +230,18 @@ class Scope:
     """None while the alias's own expression is being traced."""
     outputs: list[Visible] = field(default_factory=list)
     uses: set[Source] = field(default_factory=set)
+
+    @property
+    def tables(self) -> list[Binding]:
+        """What may stand before a column's name."""
+        return self.bindings + self.other_names
+
+    def levels(self) -> "Iterator[Scope]":
+        """Itself, then the SELECTs around it."""
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.outer
 
     def use(self, value: Value) -> None:
         self.uses |= value.sources | value.uses

@@ -27,14 +27,18 @@ def reached(node: exp.Expr, scope: Scope) -> list[Visible]:
     """The columns that `#2`, `$2` or a COLUMNS() means. When in doubt, all of them."""
     if isinstance(node, exp.Columns):
         return chosen(node.this, scope.star) or scope.star
-    if node.name.isdecimal() and not any(each.field.wide for each in scope.star):
-        return scope.star[int(node.name) - 1 : int(node.name)] or scope.star
-    return scope.star
+    columns = [column for binding in scope.bindings for column in binding.columns()]
+    in_order = len(columns) == len(scope.star) and not any(each.field.wide for each in columns)
+    if node.name.isdecimal() and in_order:
+        return columns[int(node.name) - 1 : int(node.name)] or columns
+    return columns
 
 
 def chosen(choice: exp.Expr, columns: list[Visible]) -> list[Visible] | None:
     """Those whose name is in a list, or passes a pattern or a test. None if that cannot be told."""
-    passed = [None if each.field.wide else _passes(each.field.name, choice) for each in columns]
+    if any(each.field.guessed or each.field.numbered for each in columns):
+        return None
+    passed = [_passes(each.field.name, choice) for each in columns]
     return None if None in passed else [c for c, kept in zip(columns, passed, strict=True) if kept]
 
 
@@ -52,13 +56,9 @@ def _meets(name: str, test: exp.Expr) -> bool | None:
         parts = [_meets(name, each) for each in test.iter_expressions()]
         met = all(parts) if isinstance(test, exp.And) else any(parts)
         return None if None in parts else met != isinstance(test, exp.Not)
-    if isinstance(test, exp.Dot) and isinstance(test.expression, exp.Anonymous):
-        kind, operands = test.expression.name, [test.this, *test.expression.expressions]
-    else:
-        kind = test.name if isinstance(test, exp.Anonymous) else test.key
-        operands = list(test.iter_expressions())
-    subject, *texts = operands or [test]
-    is_name = isinstance(subject, exp.Identifier) or subject.is_star
+    kind = test.name if isinstance(test, exp.Anonymous) else test.key
+    subject, *texts = list(test.iter_expressions()) or [test]
+    is_name = isinstance(subject, exp.Column | exp.Star)
     if not is_name or not texts or not all(each.is_string for each in texts):
         return None
     if compare := _COMPARISONS.get(kind.lower()):

@@ -45,10 +45,9 @@ def _stacked(upper: Field, lower: Field) -> Field:
 def _by_name(left: Relation, right: Relation) -> list[Field]:
     fields = list(left.fields)
     for each in right.fields:
-        positions = left.positions.get(each.key or each.name.lower(), ())
-        for at in positions:
-            fields[at] = _stacked(fields[at], each)
-        if not positions:
+        if (at := left.positions.get(each.key or each.name.lower())) is None:
             fields.append(each)
+        else:
+            fields[at] = _stacked(fields[at], each)
     # Engines differ on which columns BY NAME keeps, so their names are checked against the result.
     return [each._replace(starred=True) for each in fields]

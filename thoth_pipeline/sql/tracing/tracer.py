@@ -37,6 +37,10 @@ MAX_COLUMNS = 200_000
 """Over all SELECTs of a query. Stars over self-joined CTEs double their number at each step."""
 
 _FILTERS = ("where", "prewhere", "having", "qualify", "connect", "limit", "offset")
+_CLAUSES = {  # those that tracing follows, or that cannot change what an output holds
+    *(*_FILTERS, "with_", "kind", "distinct", "expressions", "from_", "joins", "group", "windows"),
+    *("order", "for_", "sample", "hint", "options", "operation_modifiers", "format", "settings"),
+}
 _SYSTEM_TABLES = ("information_schema.", "pg_", "sys.", "system.", "sqlite_", "pragma_", "duckdb_")
 
 
@@ -82,6 +86,11 @@ class Tracer:
             relation = Relation([wide_field(self.values.untraced(node.key.upper()))])
         return self._ordered(node, relation, outer) if node.args.get("order") else relation
 
+    def anything(self) -> Value:
+        """What any part of the query could hold."""
+        columns = merge(each.row for each in self._by_name.values())
+        return columns._replace(traced=columns.traced and not self.values.findings)
+
     def _description(self, node: exp.Expr, outer: Scope | None) -> Value:
         """Names and types are no values, but most planners look values up, and print them."""
         if isinstance(node, exp.Show):
@@ -98,12 +107,17 @@ class Tracer:
         inner = outer
         if len(tables) < len(ctes):  # ClickHouse's WITH 50 AS big
             inner = Scope(node, outer, aliases=self._scalar_ctes(node))
+        if self.driver.name == "sqlite" and outer and any(s.bindings for s in outer.levels()):
+            # A name in a CTE can mean a column of whichever SELECT reads the CTE.
+            unseen = Binding("", Relation([Field("", "", UNTRACED, guessed=True)]), node)
+            inner = Scope(node, outer, [unseen])
         for cte in tables:
             self._ctes.pop(id(cte), None)
             self._cte_scopes[id(cte)] = inner
         for cte in tables:
             self._cte(cte)
-        return outer if isinstance(node, exp.Select) else inner  # a SELECT holds them itself
+        holds_scalars = len(tables) < len(ctes) and not isinstance(node, exp.Select)
+        return inner if holds_scalars else outer  # a SELECT holds them itself
 
     def _scalar_ctes(self, node: exp.Expr) -> dict[str, exp.Expr]:
         ctes = node.args["with_"].expressions if node.args.get("with_") else []
@@ -167,7 +181,10 @@ class Tracer:
         ):
             self._anchor(cte, relation)
         for operation in reversed(chain):
-            relation = combine(operation, relation, self.query(operation.expression, outer))
+            right = self.query(operation.expression, outer)
+            if operation.args.get("by_name"):
+                self.values.match_names(relation.columns + right.columns)
+            relation = combine(operation, relation, right)
         scopes = [arm.scope for arm in relation.arms if arm.scope and not arm.scope.bindings]
         if scopes and len(scopes) == len(relation.arms):
             rows = [[item.unalias() for item in each.node.expressions] for each in scopes]
@@ -196,7 +213,8 @@ class Tracer:
         for at, cells in enumerate(zip(*rows, strict=False), start=1):
             name = f"col{at - 1}" if self.driver.name == "duckdb" else f"column{at}"
             value = merge(self.values.of(cell, scope) for cell in cells)
-            fields.append(Field(name, key(exp.to_identifier(name), self.driver), value))
+            name_key = key(exp.to_identifier(name), self.driver)
+            fields.append(Field(name, name_key, value, guessed=True))
         return Relation(fields, keys=_written_keys(rows))
 
     def _select(self, node: exp.Select, outer: Scope | None) -> Relation:
@@ -213,8 +231,8 @@ class Tracer:
         self._columns += len(fields) + len(scope.star)
         if self._columns > MAX_COLUMNS:
             raise TooLarge
-        if any(node.args.get(clause) for clause in ("match", "laterals", "pivots")):
-            fields = [wide_field(self.values.untraced("MATCH_RECOGNIZE or LATERAL VIEW"))]
+        if unknown := [name for name, part in node.args.items() if part and name not in _CLAUSES]:
+            fields = [wide_field(self.values.untraced(f"a SELECT with {unknown[0].upper()}"))]
         elif node.args.get("for_") or node.args.get("kind"):  # FOR JSON, AS STRUCT: one column
             fields = [wide_field(merge(each.value for each in fields))]
         return Relation(fields or [wide_field(CONSTANT)], frozenset(scope.uses), scope=scope)
@@ -230,7 +248,7 @@ class Tracer:
             self._key(each, each.this if _is_bare(each) else each, scope)
         for each in group.iter_expressions() if group else ():
             # Here a table's column comes before an output of its name.
-            is_output = _is_bare(each) and not self.values.lookup([each.this], scope)
+            is_output = _is_bare(each) and not self.values.names.lookup([each.this], scope)
             self._key(each, each.this if is_output else each, scope)
         if distinct and not on:
             scope.use(merge(each.field.value for each in scope.outputs))

@@ -1,0 +1,158 @@
+"""What a name means in a SELECT, and what else the engine may take it for.
+
+Engines differ on what they call an output without an alias, and on whether a name is first a
+column, an alias, a row or a struct. Lineage reports the likeliest reading. Masking may not rest on
+a guess, so unless a name is certain, it also reveals whatever any other reading would.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from sqlglot import exp
+
+from thoth_pipeline.project.drivers import Driver
+from thoth_pipeline.sql.syntax.names import key
+from thoth_pipeline.sql.tracing.relations import (
+    UNTRACED,
+    Binding,
+    Field,
+    Scope,
+    Slot,
+    Value,
+    Visible,
+    merge,
+    namesakes,
+)
+
+Parts = Sequence[exp.Expr]
+
+
+class Names:
+    def __init__(self, driver: Driver, value_of: Callable[[exp.Expr, Scope], Value]) -> None:
+        self.driver, self._value_of = driver, value_of
+
+    def lookup(self, parts: Parts, scope: Scope, rows: bool = True) -> Visible | None:
+        """With `rows`, the name of a table stands for its whole row."""
+        found = self._likeliest(parts, scope, rows)
+        if found is None or self._is_plain(found, parts, scope):
+            return found
+        value = found.field.value.or_else(self.readings(parts, scope))
+        return Visible(found.field._replace(value=value), found.meaning)
+
+    def readings(self, parts: Parts, scope: Scope) -> Value:
+        """Everything that the name may mean, out to the first SELECT that certainly has it."""
+        name, values = key(parts[0], self.driver), []
+        for level in scope.levels():
+            tables = list(self._tables(parts, level))
+            columns = [each for table, column in tables for each in table.named(column)]
+            certain = any(map(_is_certain, columns))
+            for table, column in tables:
+                values += [each.value for each in namesakes(column, table.relation.columns)]
+                if not certain and self.driver.name == "postgres":  # where `t.f` may be `f(t)`
+                    values.append(table.relation.row)
+                if not certain and table.relation.table:  # a column that the scan does not know
+                    values.append(UNTRACED)
+            if not certain:
+                columns += _in_scope(name, level)
+                certain = len(parts) == 1 and any(map(_is_certain, columns))
+                values += self._hiding(name, level, certain)
+            values += [each.field.value for each in columns]
+            if certain:
+                return merge(values)
+            if len(parts) == 1:
+                rows = (b for b in level.tables if b.key == name or _is_nameless(b, name))
+                values += [each.relation.row for each in rows]
+        return merge(values)
+
+    def bindings(self, parts: Parts, scope: Scope) -> list[Binding]:
+        name = key(parts[-1], self.driver)
+        found = [each for each in scope.tables if each.key == name]
+        if len(parts) == 1:
+            return found
+        schemas = ("", parts[-2].name.lower())
+        return [each for each in found if each.node.text("db").lower() in schemas]
+
+    def aliased(self, name: str, scope: Scope) -> Value:
+        """The value of one of the SELECT's own aliases, traced once."""
+        if (value := scope.alias_values.get(name)) is None:
+            scope.alias_values[name] = None
+            value = scope.alias_values[name] = self._value_of(scope.aliases[name], scope)
+        return value
+
+    def _is_plain(self, found: Visible, parts: Parts, scope: Scope) -> bool:
+        """The usual case: a column of one of this SELECT's tables, whose names are all known."""
+        if not isinstance(found.meaning, Slot) or not found.field.key or len(parts) > 2:
+            return False
+        table = found.meaning.binding
+        is_column = len(parts) == 1 or found.field.key != key(parts[0], self.driver)
+        is_known = not table.relation.has_guesses and not table.filters_only
+        return is_column and is_known and table in scope.bindings
+
+    def _likeliest(self, parts: Parts, scope: Scope, rows: bool) -> Visible | None:
+        """The innermost match, merged with whatever may hide it on the way there."""
+        possible: list[Visible] = []
+        name = key(parts[0], self.driver)
+        for level in scope.levels():
+            found, tables = [], list(self._tables(parts, level))
+            for table, column in tables:
+                found += (named := table.named(column))
+                possible += [] if named else table.unnamed()
+            found = found or _in_scope(name, level)
+            if not found and not tables:
+                possible += [column for each in level.bindings for column in each.unnamed()]
+            if not found or self.driver.name == "clickhouse":  # where an alias hides a column
+                possible += self._alias(name, level)
+            if found:
+                return _one([*found, *possible])
+        if rows and (not possible or len(parts) == 1):
+            whole = next(filter(None, (self.bindings(parts, each) for each in scope.levels())), [])
+            possible += [Visible(Field("", "", each.relation.row)) for each in whole]
+        return _one(possible) if possible else None
+
+    def _tables(self, parts: Parts, scope: Scope) -> Iterator[tuple[Binding, str]]:
+        """Each way to read `table.column`, perhaps after a schema and before a struct's fields."""
+        for at in range(1, len(parts)):
+            for binding in self.bindings(parts[:at], scope):
+                yield binding, key(parts[at], self.driver)
+
+    def _hiding(self, name: str, scope: Scope, is_column: bool) -> list[Value]:
+        """The aliases and the columns of uncertain name that may go by this one."""
+        fields = [each for b in scope.bindings for each in namesakes(name, b.relation.columns)]
+        if not is_column or self.driver.name == "clickhouse":
+            fields += [each.field for each in self._alias(name, scope)]
+        return [each.value for each in fields]
+
+    def _alias(self, name: str, scope: Scope) -> list[Visible]:
+        if name not in scope.aliases:
+            return []
+        if name not in scope.alias_values:
+            self.aliased(name, scope)
+        value = scope.alias_values[name]
+        return [] if value is None else [Visible(Field("", "", value), scope.aliases[name])]
+
+
+def _in_scope(name: str, scope: Scope) -> list[Visible]:
+    if name in scope.shared:
+        return [scope.shared[name]]
+    found = [column for binding in scope.bindings for column in binding.named(name)]
+    return [each for each in found if not _only_filters(each)] or found
+
+
+def _only_filters(column: Visible) -> bool:
+    """Only a semi join's own condition sees its columns."""
+    return isinstance(column.meaning, Slot) and column.meaning.binding.filters_only
+
+
+def _is_certain(column: Visible) -> bool:
+    return not (column.field.guessed or column.field.numbered or _only_filters(column))
+
+
+def _is_nameless(binding: Binding, name: str) -> bool:
+    """Whether it has no alias, and the name is one that engines then give."""
+    is_given = name.startswith(("unnest", "unnamed_"))
+    return not binding.node.alias and not binding.relation.table and is_given
+
+
+def _one(candidates: list[Visible]) -> Visible:
+    if len(candidates) == 1:
+        return candidates[0]
+    return Visible(Field("", "", merge(c.field.value for c in candidates)), candidates[0].meaning)
