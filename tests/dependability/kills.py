@@ -8,10 +8,27 @@ from itertools import count
 
 from tests.dependability.actions import ACTIONS, Action, catalog
 from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.ingest.batches import profile_batch
+from thoth_pipeline.ingest.pipeline import enrich_latest
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scan.store import latest_scan
 
 CHANGES = ("os.rename", "os.remove", "os.rmdir", "os.utime")
 REBUILD = Action("describe orders", catalog)
+
+
+class Steps:
+    """What Dagster runs once it has stored the structure."""
+
+    look = staticmethod(catalog)
+
+    def run(self, root):
+        project = Project.load(root)
+        profile_batch(project, project.connection(), latest_scan(project, "db").tables)
+        enrich_latest(project, project.connection())
+
+
+KILLED = ACTIONS | {"catalog": REBUILD, "steps": Steps()}
 
 
 def die_at(step, root):
@@ -45,7 +62,7 @@ def _survives(action, root, step):
 
 def sweep(template, name):
     """Returns how many kills there were."""
-    action = ACTIONS.get(name, REBUILD)
+    action = KILLED[name]
 
     def fresh(label):
         root = shutil.copytree(template, template.with_name(f"copy-{label}"), symlinks=True)

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.dependability.actions import scanned
+from tests.dependability.actions import catalog, scanned
 from tests.support.in_process import call
 from tests.support.sessions import QUESTION
 from thoth_pipeline.assets.direct import materialize
@@ -93,6 +93,15 @@ def test_a_damaged_scan_is_named_and_a_new_one_replaces_it(project, pattern, how
     call(project.root, "privacy", "set", "products.category", "personal")
     assert changes_in(project, latest_scan(project, "db")) == []
     assert "GB" in call(project.root, "describe", "customers").stdout
+
+
+@pytest.mark.parametrize("pattern", SCAN_FILES)
+def test_the_steps_that_dagster_runs_replace_a_damaged_scan_too(project, pattern):
+    before = catalog(project.root)
+    (path,) = latest_scan(project, "db").folder.glob(pattern)
+    damage(path, "cut")
+    materialize(project, "scan_connection", "db")
+    assert catalog(project.root) == before
 
 
 def test_what_people_and_finders_leave_among_the_scans_is_passed_over(project):

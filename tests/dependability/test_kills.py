@@ -4,8 +4,9 @@ import multiprocessing
 
 import pytest
 
-from tests.dependability.actions import ACTIONS, NEW_ROWS
-from tests.dependability.kills import sweep
+from tests.dependability.actions import NEW_ROWS
+from tests.dependability.kills import KILLED, sweep
+from tests.support.in_process import call
 from tests.support.projects import run_script
 from thoth_pipeline.demo.project import DATABASE, open_demo
 
@@ -16,11 +17,13 @@ def interpreter():
         yield pool
 
 
-@pytest.mark.parametrize("action", [*ACTIONS, "catalog"])
+@pytest.mark.parametrize("action", KILLED)
 def test_a_killed_write_is_whole_or_absent_and_can_be_repeated(project, interpreter, action):
     run_script(f"sqlite:///{project.root}/shop.sqlite", NEW_ROWS)
     with project.config_path.open("a") as config:
         config.write("    keep_scans: 1\n")  # so that pruning is killed too
+    if action == "steps":
+        call(project.root, "schema", "introspect")
     assert interpreter.apply(sweep, (project.root, action)) > 0
 
 

@@ -56,6 +56,8 @@ OTHERS = {
         str,
         "100,000",
     ),
+    "long description": ("knowledge describe orders " + "x" * 10_001, str, "10,000"),
+    "long plan": ("cte plan --session {F6} " + " ".join(f"c{n}" for n in range(201)), str, "200"),
     "long page": (WRITE, lambda: "word " * MB, "limit of 1,048,576 bytes"),
     "many code spans": (WRITE, lambda: "".join(f"`t{n}.c` " for n in range(50_000)), "5,000"),
     "aliases in a header": (WRITE, lambda: f"---\n{laughs('[x]')}\n---\nx", "2,000,000"),
@@ -96,7 +98,8 @@ def test_yaml_past_a_limit(project, capped, case):
 @pytest.mark.parametrize("case", OTHERS)
 def test_other_input_past_a_limit(project, capped, case):
     command, text, cause = OTHERS[case]
-    if "{F3}" in command:
-        command = command.format(F3=shop_session(project, "F3").id)
+    for phase in ("F3", "F6"):
+        if f"{{{phase}}}" in command:
+            command = command.format_map({phase: shop_session(project, phase).id})
     (project.root / "input").write_text(text())
     assert_refused(capped(project, command), cause)
