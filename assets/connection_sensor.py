@@ -3,10 +3,10 @@
 import dagster as dg
 
 from thoth_pipeline.assets.catalog import WRITTEN_STAMP, written_stamp
-from thoth_pipeline.assets.instance import settings_path
+from thoth_pipeline.assets.instance import REUSE_TAG, settings_path
 from thoth_pipeline.assets.jobs import scan_connection
 from thoth_pipeline.assets.partitions import connections, requests_to_match
-from thoth_pipeline.assets.project import REUSE_TAG, ThothProject
+from thoth_pipeline.assets.project import ThothProject
 from thoth_pipeline.assets.scan import SCAN_ID
 from thoth_pipeline.project.files import file_state
 from thoth_pipeline.project.folder import Project

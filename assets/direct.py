@@ -8,8 +8,7 @@ import dagster as dg
 from sqlalchemy.exc import DatabaseError
 
 from thoth_pipeline.assets.definitions import definitions_for
-from thoth_pipeline.assets.instance import prepare_home
-from thoth_pipeline.assets.project import REUSE_TAG
+from thoth_pipeline.assets.instance import REUSE_TAG, failure_message, prepare_home
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
 
@@ -44,5 +43,13 @@ def materialize(
             tags={REUSE_TAG: "true"} if reuse else None,
         )
     for event in result.get_step_failure_events():
-        raise ThothError(f"{event.step_key} failed: {event.step_failure_data.error_display_string}")
+        error = event.step_failure_data.error
+        assert error
+        if error.cls_name == dg.DagsterExecutionInterruptedError.__name__:
+            raise KeyboardInterrupt
+        # Only a failure that nobody foresaw needs its stack trace.
+        cause = error.message if error.cls_name == dg.Failure.__name__ else error.to_string()
+        raise ThothError(f"{event.step_key} failed: {failure_message(cause)}")
+    if not result.success:  # stopped between two steps
+        raise ThothError(f"The run of {job_name} was stopped before its end.")
     return result

@@ -7,8 +7,10 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http.client import HTTPException
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
 from thoth_pipeline.project.files import write_atomically
@@ -17,6 +19,8 @@ from thoth_pipeline.project.folder import Project
 CONFIG_VARIABLE = "THOTH_CONFIG"
 BROKER_VARIABLE = "THOTH_CELERY_BROKER"
 LOOPBACK = "127.0.0.1"
+REUSE_TAG = "thoth/reuse"
+"""On a run that reports what is already on disk, and asks the warehouse only for what is not."""
 
 
 def settings_path(project: Project) -> Path:
@@ -58,19 +62,25 @@ def running_dagster(project: Project, port: int) -> Iterator[subprocess.Popen[by
 
 
 def is_serving(address: str) -> bool:
-    return _ask(address, "{ version }")
+    return bool(ask(address, "{ version }"))
 
 
 def reload_definitions(address: str) -> bool:
     """Schedules are read from thoth.yaml when the definitions load."""
-    return _ask(address, "mutation { reloadWorkspace { __typename } }")
+    return bool(ask(address, "mutation { reloadWorkspace { __typename } }"))
 
 
-def _ask(address: str, query: str) -> bool:
-    body = json.dumps({"query": query}).encode()
+def failure_message(error: str) -> str:
+    """A step's error without the class name that Dagster puts before a `Failure`'s words."""
+    return error.removeprefix("dagster._core.definitions.events.Failure: ").strip()
+
+
+def ask(address: str, query: str, **variables: object) -> dict[str, Any]:
+    """The data of a GraphQL query, or nothing if Dagster does not answer."""
+    body = json.dumps({"query": query, "variables": variables}).encode()
     request = Request(f"{address}/graphql", body, {"Content-Type": "application/json"})
     try:
-        with build_opener(ProxyHandler({})).open(request, timeout=60):
-            return True
-    except OSError:
-        return False
+        with build_opener(ProxyHandler({})).open(request, timeout=60) as response:
+            return json.load(response).get("data") or {}
+    except (OSError, HTTPException):
+        return {}

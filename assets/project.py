@@ -5,14 +5,13 @@ from contextlib import contextmanager
 
 import dagster as dg
 
+from thoth_pipeline.assets.instance import REUSE_TAG
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import Scan, latest_scan
 
 Context = dg.AssetExecutionContext | dg.OpExecutionContext
-REUSE_TAG = "thoth/reuse"
-"""On a run that reports what is already on disk, and asks the warehouse only for what is not."""
 
 
 class ThothProject(dg.ConfigurableResource):  # type: ignore[type-arg]

@@ -3,9 +3,10 @@
 import dagster as dg
 from pydantic import BaseModel, Field
 
+from thoth_pipeline.assets.instance import REUSE_TAG
 from thoth_pipeline.assets.jobs import project_session
 from thoth_pipeline.assets.partitions import requests_to_match, sessions
-from thoth_pipeline.assets.project import REUSE_TAG, ThothProject
+from thoth_pipeline.assets.project import ThothProject
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.review.sessions.drafts import SCHEMA_LINKING
 from thoth_pipeline.review.sessions.session import Session, fingerprints

@@ -54,5 +54,23 @@ def test_a_schedule_follows_the_config_and_can_be_turned_on(served):
 
 
 def test_a_project_is_served_only_once(served):
-    project, _ = served
-    assert "Another process" in tht(project, "up", code=5).stderr
+    project, up = served
+    assert f"already serves this project, at {up.page}" in tht(project, "up", code=5).stderr
+
+
+def test_the_terminal_says_how_each_scan_ended(served):
+    project, up = served
+    wait_for(lambda: "Scanned shop." in up.log.read_text(), "news of the first scan")
+    with project.config_path.open("a") as config:
+        config.write("  gone:\n    url: sqlite:///gone.sqlite\n")
+    failure = "warning: the scan of gone failed: Connection 'gone': there is no database file"
+    wait_for(lambda: failure in up.log.read_text(), "news of the failure")
+    assert up.log.read_text().count("Scanned shop.") == 1
+
+
+def test_a_port_in_use_is_named_with_its_option(tmp_path):
+    tht(tmp_path, "init")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        said = tht(tmp_path, "up", "--port", port, code=1).stderr
+    assert f"port {port}: it is in use. Choose another with --port." in said

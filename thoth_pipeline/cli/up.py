@@ -1,11 +1,13 @@
 """`tht up`."""
 
+import errno
 import gc
 import signal
 import socket
 import subprocess
 import time
 from contextlib import ExitStack, suppress
+from itertools import count
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -18,16 +20,18 @@ from thoth_pipeline.assets.instance import (
     reload_definitions,
     running_dagster,
 )
+from thoth_pipeline.assets.scan_runs import ScanRuns
 from thoth_pipeline.cli.options import ConfigOption
 from thoth_pipeline.cli.output import note
 from thoth_pipeline.cli.reviewer import WhoOption, reviewer
-from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.project.serving import DAGSTER_PORT, PAGE_PORT, Addresses, announce
+from thoth_pipeline.project.serving import DAGSTER_PORT, PAGE_PORT, Addresses, addresses, announce
 from thoth_pipeline.web.access import Access, is_loopback
 
 POLL_SECONDS = 0.25
+POLLS_PER_REPORT = 12
 
 
 def command(
@@ -56,7 +60,8 @@ def command(
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as held:
-        held.enter_context(locked(project.lock_path("up"), timeout=0))
+        _claim(project, held)
+        scans = ScanRuns(served.dagster)
         listener = held.enter_context(_listen(host, port, "--port"))
         dagster = None
         if not no_dagster:
@@ -76,7 +81,17 @@ def command(
         note("Press Ctrl+C to stop.")
         while not dagster:
             signal.pause()
-        _follow_config(project, dagster, served.dagster)
+        _follow(project, dagster, scans)
+
+
+def _claim(project: Project, held: ExitStack) -> None:
+    try:
+        held.enter_context(locked(project.lock_path("up"), timeout=0))
+    except Refused:
+        raise Refused(
+            f"`tht up` already serves this project, at {addresses(project).page}. "
+            "Use the link that it printed, or stop it first."
+        ) from None
 
 
 def _page_address(host: str, port: int) -> str:
@@ -105,8 +120,9 @@ def _listen(host: str, port: int, option: str) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family)
     except OSError as error:
+        cause = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
         raise ThothError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another with {option}."
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another with {option}."
         ) from None
 
 
@@ -116,17 +132,20 @@ def _wait(project: Project, dagster: subprocess.Popen[bytes]) -> None:
         raise ThothError(f"Dagster stopped. Its log is {log_path(project)}.")
 
 
-def _follow_config(project: Project, dagster: subprocess.Popen[bytes], address: str) -> None:
-    """Reload the schedules after each valid edit of thoth.yaml."""
+def _follow(project: Project, dagster: subprocess.Popen[bytes], scans: ScanRuns) -> None:
+    """Say how each scan goes, and reload the schedules after each valid edit of thoth.yaml."""
     loaded, complaint = project.config, ""
-    while True:
+    for poll in count():
         _wait(project, dagster)
+        if poll % POLLS_PER_REPORT == 0:
+            for line in scans.news():
+                note(line)
         try:
             config = Project.load(project.config_path).config
         except ThothError as error:
             if str(error) != complaint:
                 note(f"warning: {(complaint := str(error))}")
             continue
-        if config != loaded and reload_definitions(address):
+        if config != loaded and reload_definitions(scans.address):
             loaded, complaint = config, ""
             note(f"Reloaded {project.config_path.name}.")
