@@ -76,6 +76,7 @@ def build_app(loaded: Collection[str]) -> typer.Typer:
         name="tht",
         callback=_root,
         no_args_is_help=True,
+        context_settings={"help_option_names": ["--help", "-h"]},
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode="markdown",
@@ -108,3 +109,5 @@ def main() -> None:
     except OSError as error:  # a full disk or a missing permission is no bug of ours
         note(f"error: {error}")
         sys.exit(1)
+    except KeyboardInterrupt:  # while a command is imported; once it runs, Typer does the same
+        sys.exit(130)
