@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from tests.support.projects import write_project
+from tests.support.projects import tht, write_project
 from thoth_pipeline.assistant.setup import CLIENTS, set_up
 from thoth_pipeline.project.errors import Refused, UnknownName
 from thoth_pipeline.skills.loader import load_skills
@@ -30,6 +30,14 @@ def test_what_is_written_works_and_a_second_run_changes_nothing(project, name):
     request = b'{"tool_input": {"command": "tht decision add"}}'
     done = subprocess.run(group["hooks"][0]["command"], shell=True, input=request, check=False)
     assert done.returncode == 2
+
+
+def test_a_variable_that_only_the_shell_has_gets_a_warning(tmp_path, monkeypatch):
+    monkeypatch.setenv("DB_FILE", "a")
+    project = write_project(tmp_path, {"a": "sqlite:///${DB_FILE}"})
+    assert "may not pass DB_FILE" in tht(project, "assistant", "setup").stderr
+    (tmp_path / ".env").write_text("DB_FILE=a")
+    assert tht(project, "assistant", "setup").stderr == ""
 
 
 def test_what_was_there_stays(project):

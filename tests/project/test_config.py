@@ -88,7 +88,7 @@ def test_an_unknown_driver_lists_the_known_ones(tmp_path):
 
 def test_a_password_variable_may_hold_any_character(tmp_path, monkeypatch):
     connection = write_project(tmp_path, {"a": "postgresql://me:${PW}@host/db"}).connection()
-    with pytest.raises(Refused, match=r"\$\{PW\}, which is not set"):
+    with pytest.raises(Refused, match=r"\$\{PW\} is not set"):
         _ = connection.url
     (tmp_path / ".env").write_text("PW='p@ss/w%41rd'\n")
     assert (connection.url.password, connection.url.host) == ("p@ss/w%41rd", "host")

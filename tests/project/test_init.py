@@ -9,6 +9,16 @@ def test_init_names_the_connection_after_its_database(tmp_path, make_database):
     assert "already exists" in tht(tmp_path, "init", code=5).stderr
 
 
+def test_a_second_init_is_refused_before_it_connects(tmp_path):
+    tht(tmp_path, "init")
+    assert "already exists" in tht(tmp_path, "init", "sqlite:///gone.sqlite", code=5).stderr
+
+
+def test_an_unset_variable_is_named_with_the_file_to_write_it_in(tmp_path):
+    said = tht(tmp_path, "init", "sqlite:///${NEVER_SET}", code=5).stderr
+    assert said == f"error: ${{NEVER_SET}} is not set in the environment or in {tmp_path}/.env.\n"
+
+
 def test_init_without_a_url_writes_a_config_that_loads(tmp_path):
     tht(tmp_path, "init")
     assert Project.load(tmp_path).connections == {}
@@ -21,7 +31,7 @@ def test_a_mistyped_path_creates_nothing(tmp_path):
 
 def test_init_stores_no_password(tmp_path, make_database):
     url = make_database(engine="postgres").replace("postgres@", "postgres:hunter2@")
-    assert "export MY_DWH_PASSWORD=" in tht(tmp_path, "init", url, "--name", "my-dwh").stdout
+    assert "MY_DWH_PASSWORD=... in .env" in tht(tmp_path, "init", url, "--name", "my-dwh").stdout
     assert not any("hunter2" in path.read_text() for path in tmp_path.iterdir())
 
 

@@ -16,6 +16,7 @@ from thoth_pipeline.cli.options import (
 )
 from thoth_pipeline.cli.output import note, say
 from thoth_pipeline.project.documents import parse_json
+from thoth_pipeline.project.environment import VARIABLE, saved_variables
 from thoth_pipeline.project.errors import UsageError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.project.serving import addresses
@@ -47,6 +48,9 @@ def setup(
     for path in changed:
         say(f"Wrote {path.relative_to(project.root)}")
     say(f"Start your client in {project.root}." if changed else "Everything is up to date.")
+    urls = " ".join(each.settings.url.get_secret_value() for each in project.connections.values())
+    for name in sorted(set(VARIABLE.findall(urls)) - saved_variables(project.root).keys()):
+        note(f"warning: a client may not pass {name} on to Thoth. Write it in the project's .env.")
 
 
 @command.command()

@@ -7,7 +7,7 @@ import typer
 
 from thoth_pipeline.cli.output import say
 from thoth_pipeline.project.environment import VARIABLE
-from thoth_pipeline.project.scaffold import create_project, new_connection
+from thoth_pipeline.project.scaffold import create_project, new_connection, unused_config_path
 from thoth_pipeline.warehouse.registry import open_warehouse
 
 
@@ -27,12 +27,13 @@ def command(
     if url is None:
         say(f"Created {create_project(folder, None).config_path}. Add a connection to it.")
         return
+    config = unused_config_path(folder)
     connection = new_connection(folder, url, name)
     with open_warehouse(connection) as warehouse:
         tables = warehouse.introspect()
     project = create_project(folder, connection)
-    say(f"Created {project.config_path}: connection {connection.name}, {len(tables):,} tables.")
+    say(f"Created {config}: connection {connection.name}, {len(tables):,} tables.")
     stored = project.connection().settings.url.get_secret_value()
     for variable in sorted(set(VARIABLE.findall(stored)) - set(VARIABLE.findall(url))):
-        say(f"The secret was not stored. Set it with: export {variable}=...")
+        say(f"The secret was not stored. Write {variable}=... in .env, or export it.")
     say("Next: `tht up` scans it and serves the UI. `tht scan` scans it here.")

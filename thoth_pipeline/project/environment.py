@@ -24,14 +24,19 @@ def expand_url(url: str, root: Path) -> str:
     return expand(escaped, root)
 
 
-def _value(name: str, root: Path) -> str:
-    if name in os.environ:
-        return os.environ[name]
+def saved_variables(root: Path) -> dict[str, str | None]:
+    """Those in the project's `.env`."""
     from dotenv import dotenv_values
 
     path = root / ".env"
     text = read_text(path) if path.is_file() else ""
-    found = dotenv_values(stream=StringIO(text), interpolate=False).get(name)
+    return dotenv_values(stream=StringIO(text), interpolate=False)
+
+
+def _value(name: str, root: Path) -> str:
+    if name in os.environ:
+        return os.environ[name]
+    found = saved_variables(root).get(name)
     if found is None:
-        raise Refused(f"thoth.yaml uses ${{{name}}}, which is not set in the environment or .env.")
+        raise Refused(f"${{{name}}} is not set in the environment or in {root / '.env'}.")
     return found

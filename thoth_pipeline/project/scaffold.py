@@ -29,10 +29,15 @@ def new_connection(folder: Path, url: str, name: str | None = None) -> Connectio
     return Connection(safe_name(name, "connection name"), settings, folder)
 
 
-def create_project(folder: Path, connection: Connection | None) -> Project:
+def unused_config_path(folder: Path) -> Path:
     config = folder / CONFIG_NAME
     if config.exists():
         raise Refused(f"{config} already exists. To add a connection, edit it.")
+    return config
+
+
+def create_project(folder: Path, connection: Connection | None) -> Project:
+    config = unused_config_path(folder)
     if connection:
         connections = {connection.name: {"url": _without_secrets(connection)}}
         write_atomically(config, dump_yaml({"version": 1, "connections": connections}))
