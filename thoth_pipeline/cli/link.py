@@ -90,7 +90,7 @@ def _show(linking: Linking) -> None:
         "Joins": [f"{join.condition}  ({join.reason})" for join in proposal.joins],
         "Values": [f"{v.literal}: {v.column} = {v.value!r}  ({v.reason})" for v in proposal.values],
         "Evidence": [
-            f"{e.kind} {e.name}: {e.summary}" + (f". Formula: {e.formula}" if e.formula else "")
+            f"{e.kind} {e.name}: {e.summary}" + (f"  (formula: {e.formula})" if e.formula else "")
             for e in proposal.evidence
         ],
         "To decide": [choice.question for choice in proposal.choices],

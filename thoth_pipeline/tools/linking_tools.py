@@ -36,7 +36,7 @@ def _markdown(linking: Linking) -> str:
         ],
         "Evidence": [
             f"{e.kind} {code(e.name)}: {escape(e.summary, 300)}"
-            + (f". Formula: {code(e.formula)}" if e.formula else "")
+            + (f" (formula: {code(e.formula)})" if e.formula else "")
             for e in proposal.evidence
         ],
         "To decide": [escape(choice.question) for choice in proposal.choices],
