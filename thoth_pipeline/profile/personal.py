@@ -78,13 +78,6 @@ def personal_by_name(table_name: str, column_name: str) -> str | None:
     return "name" if _is_name(column_name) and holds_people(table_name, column_name) else None
 
 
-def may_be_personal(column_name: str) -> bool:
-    """Whether `personal_by_name` gives it a kind in any table."""
-    return (
-        bool(_by_phrase(column_name)) or "line" in name_words(column_name) or _is_name(column_name)
-    )
-
-
 def holds_people(table_name: str, column_name: str) -> bool:
     """`orders.customer_name`, `film.director` or `clienti.nome`."""
     subject = _subject(table_name, column_name)

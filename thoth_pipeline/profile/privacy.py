@@ -1,22 +1,19 @@
 """Which of a column's values may be stored and shown. Every path to disk goes through here."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from thoth_pipeline.model.profile import MARKED, NO_VALUES, ColumnStatistics
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.profile import patterns
 from thoth_pipeline.profile.personal import (
-    NAMES_KEPT,
     holds_notes,
     holds_people,
     holds_things,
-    may_be_personal,
     personal_by_name,
 )
 from thoth_pipeline.profile.references import ColumnRef
-from thoth_pipeline.profile.sensitive import may_be_sensitive, sensitive_by_name, sensitive_by_value
+from thoth_pipeline.profile.sensitive import sensitive_by_name, sensitive_by_value
 
 Overrides = Mapping[ColumnRef, bool]
 S = TypeVar("S", bound=ColumnStatistics)
@@ -92,25 +89,15 @@ def screen(verdict: Verdict, statistics: ColumnStatistics) -> dict[str, Any]:
 
 def _by_name(table: Table, column: Column, textual: bool) -> str | None:
     """A name counts only with a type that fits it: `email_sent` may be a flag or a time."""
-    name = column.name
-    telling = _may_tell(name)
-    kind = personal_by_name(table.name, name) if telling else None
+    kind = personal_by_name(table.name, column.name)
     for key in table.foreign_keys:
-        if not kind and key.from_column == name:
+        if not kind and key.from_column == column.name:
             kind = personal_by_name(key.to_table, key.to_column or "")
-    if not (kind or telling):
-        return None
     if column.dimension_type == "time":
         return kind if kind == "birth_date" else None
     if not kind or column.dimension_type == "boolean" or (not textual and kind in NOT_NUMBERS):
-        return sensitive_by_name(table, name)
+        return sensitive_by_name(table, column.name)
     return kind
-
-
-@lru_cache(NAMES_KEPT)
-def _may_tell(column_name: str) -> bool:
-    """Most names say nothing in any table, and a warehouse repeats them."""
-    return may_be_personal(column_name) or may_be_sensitive(column_name)
 
 
 def _by_value(table: Table, column: Column, values: Sequence[str]) -> str | None:

@@ -55,12 +55,6 @@ def sensitive_by_name(table: Table, column_name: str) -> str | None:
     return None
 
 
-def may_be_sensitive(column_name: str) -> bool:
-    """Whether `sensitive_by_name` gives it a kind in any table."""
-    own = _always(column_name) or _of_people(column_name)
-    return bool(own) or QUALIFIERS.issuperset(name_words(column_name))
-
-
 def sensitive_by_value(table: Table, values: Sequence[str]) -> str | None:
     """The kind whose commonest words enough of these distinct values hold."""
     text = fold("\n".join(values))
