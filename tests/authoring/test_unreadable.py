@@ -40,6 +40,14 @@ def test_the_catalogs_readers_are_told(project, put, call, name):
     assert "unreadable" not in call("entity_details", **details)
 
 
+def test_a_file_named_in_another_encoding_is_left_out_and_named(project, put):
+    put("annotations/shop/descriptions/citt\udce0.yaml", "table: orders")
+    put("wiki/global/citt\udce0.md", "---\nsummary: Orders\n---\nOrders by town.")
+    said = tht(project.root, "search", "orders", "--json", "--connection", "shop")
+    assert "citt?.yaml: its name is not UTF-8" in said.stdout + said.stderr
+    assert "citt?.md" in tht(project.root, "knowledge", "check", "--json", code=5).stdout
+
+
 @pytest.mark.parametrize("name", NEWER)
 def test_a_newer_file_is_refused_by_the_catalog(project, put, name):
     put(name, NEWER[name])

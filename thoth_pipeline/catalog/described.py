@@ -43,7 +43,7 @@ def write_descriptions(
     notes = _NoteFiles(descriptions_dir(*place), earlier)
     said: dict[str, list[object]] = {key: list(each) for key, each in written.items()}
     for file, (state, key) in notes.named.items():
-        said.setdefault(key, []).append((ascii(file), state))
+        said.setdefault(key, []).append((file, state))
     edits = Edits(said, scanned.index.facts["structure"])
     if (changed := edits.resume(earlier, db)) is None:
         db.executescript(SCHEMA)

@@ -84,6 +84,9 @@ def read_files(
         if before and before.stamps.get(name) == stamp and name in before.items:
             now.items[name] = before.items[name]
             continue
+        if (shown := name.encode(errors="replace").decode()) != name:
+            now.errors[shown] = f"{folder / shown}: its name is not UTF-8. Rename it."
+            continue
         try:
             now.items[name] = read(folder / name)
         except (ThothError, OSError) as error:
