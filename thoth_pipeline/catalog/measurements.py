@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +62,7 @@ class Measurements:
     def _stream(self, path: Path) -> Profile:
         """What is left of the file once the columns' entries are taken."""
         try:
-            rest = json.loads(path.read_text("utf-8"), object_hook=self._take_if_entry)
+            rest = json.loads(path.read_bytes().decode(), object_hook=self._take_if_entry)
         except (ValueError, RecursionError) as error:
             raise Refused(f"{path}: invalid JSON: {error}.") from None
         if isinstance(rest, dict) and isinstance(entries := rest.get("columns"), dict):
@@ -85,13 +84,15 @@ class Measurements:
 
     def _take_if_entry(self, fields: dict[str, Any]) -> dict[str, Any] | None:
         """None for a column's entry, once it is taken. Any other object comes back as it is."""
-        if "nativeType" in fields:
-            with suppress(ValidationError, KeyError, TypeError, AttributeError):
-                ref, found = fields["table"], _STATISTICS.validator.validate_python(fields)
-                table = ref.get("catalog"), ref.get("db"), ref["name"]
-                self._take(table, fields["column"], fields["nativeType"], found)
-                return None
-        return fields
+        if "nativeType" not in fields:
+            return fields
+        try:
+            ref, found = fields["table"], _STATISTICS.validator.validate_python(fields)
+            table = ref.get("catalog"), ref.get("db"), ref["name"]
+            self._take(table, fields["column"], fields["nativeType"], found)
+        except (ValidationError, KeyError, TypeError, AttributeError):
+            return fields
+        return None
 
     def _take_by_key(self, key: str, entry: Any) -> Any:
         """An entry that does not name its table and column is known by its key, `table.column`."""

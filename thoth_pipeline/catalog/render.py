@@ -5,6 +5,7 @@ from itertools import chain
 
 from thoth_pipeline.catalog import wording
 from thoth_pipeline.model.details import TableDetails
+from thoth_pipeline.model.names import display_part
 from thoth_pipeline.project.drivers import Driver
 
 VALUES_SHOWN = 12
@@ -29,6 +30,6 @@ def _table_lines(table: TableDetails, driver: Driver) -> Iterator[str]:
     yield f"{table.display}: {wording.size(table)}"
     yield from (f"-- {fact}" for fact in wording.table_facts(table))
     for column in table.columns:
-        name, kind, _, values, description = wording.column_cells(column, driver, VALUES_SHOWN)
-        notes = "; ".join(filter(None, (description, values)))
-        yield f"{name} {kind}  -- {notes}" if notes else f"{name} {kind}"
+        line = f"{display_part(column.name, driver)} {wording.declared_type(column)}"
+        notes = wording.description(column), wording.values(column, VALUES_SHOWN)
+        yield f"{line}  -- {'; '.join(filter(None, notes))}" if any(notes) else line

@@ -105,14 +105,18 @@ def joins_of(table: TableDetails, column: ColumnDetails | None = None) -> list[J
 
 def column_cells(column: ColumnDetails, driver: Driver, value_limit: int) -> tuple[str, ...]:
     """One for each of COLUMN_HEADERS."""
-    constraint = " primary key" if column.primary_key else "" if column.nullable else " not null"
     return (
         display_part(column.name, driver),
-        (column.native_type + constraint).strip(),
+        declared_type(column),
         _statistics(column),
         values(column, value_limit),
         description(column),
     )
+
+
+def declared_type(column: ColumnDetails) -> str:
+    constraint = " primary key" if column.primary_key else "" if column.nullable else " not null"
+    return (column.native_type + constraint).strip()
 
 
 def _statistics(column: ColumnDetails) -> str:

@@ -28,7 +28,9 @@ _ENGLISH, _ITALIAN = (Stemmer.Stemmer(language, 0) for language in ("english", "
 
 def words(text: str) -> list[str]:
     """`cittàCliente_2` gives `citta`, `cliente` and `2`."""
-    return _WORD.findall(_CAMEL_HUMP.sub(" ", _without_accents(text)).casefold())
+    text = _without_accents(text)
+    one_case = text.islower() or text.isupper()  # the search for humps takes most of the time
+    return _WORD.findall((text if one_case else _CAMEL_HUMP.sub(" ", text)).casefold())
 
 
 def fold(text: str) -> str:
