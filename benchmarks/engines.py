@@ -147,6 +147,7 @@ def count_plans(folder):
 
     answers = {
         "bigquery": {"_storage": lambda table: Storage(size=size(table))},
+        "duckdb": {"_collating_tables": set()},
         "snowflake": {"_size": size, "_collated": set()},
         "sqlite": {"_collating_tables": set()},
     }

@@ -100,3 +100,15 @@ def test_sqlite_text_that_is_not_utf8_costs_no_row(make_project):
     with open_warehouse(project.connection()) as db, db.query("SELECT * FROM t", timeout=9) as rows:
         fetched = [[value for (value,) in rows.fetch(3)] for _ in range(3)]
     assert fetched == [["a", "b\\xff", "c"], ["d", "\\xfe"], []]
+
+
+@pytest.mark.parametrize(
+    ("engine", "kind", "twin"),
+    [("duckdb", "VARCHAR COLLATE NOCASE", "A"), ("postgres", "bpchar", "a ")],
+)
+def test_values_that_the_engine_takes_for_one_are_counted_once(make_project, engine, kind, twin):
+    script = f"""CREATE TABLE t (c {kind}); INSERT INTO t VALUES ('a'), ('{twin}'), ('b');
+        CREATE VIEW v AS SELECT c FROM t"""
+    with open_warehouse(make_project(script, engine).connection()) as warehouse:
+        results = [profile_table(warehouse, t, {}, exact=True)[0] for t in warehouse.introspect()]
+    assert [result.columns[0].distinct_count for result in results] == [2, 2]

@@ -144,11 +144,11 @@ class Warehouse(ABC):
         """Whether one of `driver_errors` may pass by itself, so that the query is sent again."""
         return False
 
-    def begin_scan(self, budget_share: float = 1) -> None:
+    def begin_scan(self) -> None:
         """Called before a scan reads rows, for limits that hold for scans alone."""
         self.scanning = True
         if self.metered and not self.budget:
-            self.budget = ScanBudget(self.connection.settings.budget, budget_share)
+            self.budget = ScanBudget(self.connection.settings.budget)
 
     def source(self, table: Table) -> str:
         """What follows FROM, to read the whole table."""

@@ -9,10 +9,10 @@ GB = 10**9
 
 
 class ScanBudget:
-    """Shared by a scan's threads. `share` is the part of the settings that this process gets."""
+    """Shared by a scan's threads."""
 
-    def __init__(self, settings: BudgetSettings, share: float) -> None:
-        self._bytes = int(settings.scan_gb * GB * share)
+    def __init__(self, settings: BudgetSettings) -> None:
+        self._bytes = int(settings.scan_gb * GB)
         self._end = time.monotonic() + settings.scan_minutes * 60
         self._lock = Lock()
 

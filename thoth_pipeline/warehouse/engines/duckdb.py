@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import chain, islice
 from typing import Self
 
 import duckdb
 
 from thoth_pipeline.model.names import TableRef
-from thoth_pipeline.model.structure import Table
+from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.warehouse.base import BATCH_ROWS, Batches, Rows, SamplePlan, Warehouse
 from thoth_pipeline.warehouse.deadline import deadline
 from thoth_pipeline.warehouse.embedded import database_file, file_tokens
@@ -34,6 +35,14 @@ SELECT schema_name, table_name, constraint_type, constraint_name, constraint_col
 FROM duckdb_constraints()
 WHERE database_name = current_database()
   AND constraint_type IN ('PRIMARY KEY', 'UNIQUE', 'FOREIGN KEY')
+"""
+# A view may pass on the collation of any table.
+COLLATING = """
+SELECT schema_name, table_name FROM duckdb_tables() WHERE sql ILIKE '%COLLATE%'
+UNION ALL
+SELECT schema_name, view_name FROM duckdb_views() WHERE NOT internal AND EXISTS (
+    FROM (SELECT sql FROM duckdb_tables() UNION SELECT sql FROM duckdb_views() WHERE NOT internal)
+    WHERE sql ILIKE '%COLLATE%')
 """
 RUNS = 100
 SANDBOX: dict[str, str | bool | int | float | list[str]] = {
@@ -69,8 +78,8 @@ class Engine(Warehouse):
             self._kept_open.close()
             self._kept_open = None
 
-    def begin_scan(self, budget_share: float = 1) -> None:
-        super().begin_scan(budget_share)
+    def begin_scan(self) -> None:
+        super().begin_scan()
         if self._kept_open:  # else its cache would grow to the size of the file
             self._kept_open.execute("SET memory_limit = '750MB'")
 
@@ -86,6 +95,14 @@ class Engine(Warehouse):
 
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
         return file_tokens(self.connection, ".wal", tables)
+
+    def compares_differently(self, table: Table, column: Column) -> bool:
+        return table.ref in self._collating_tables or super().compares_differently(table, column)
+
+    @cached_property
+    def _collating_tables(self) -> set[TableRef]:
+        with self.translating_errors(), self._connect() as db:
+            return {TableRef(None, *names) for names in db.execute(COLLATING).fetchall()}
 
     def _connect(self) -> duckdb.DuckDBPyConnection:
         return duckdb.connect(database_file(self.connection), read_only=True, config=SANDBOX)

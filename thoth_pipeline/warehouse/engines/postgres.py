@@ -175,7 +175,8 @@ class Engine(PooledWarehouse):
         return {TableRef(None, *names) for names in self.rows(READABLE)}
 
     def compares_differently(self, table: Table, column: Column) -> bool:
-        return column.native_type.endswith("citext") or super().compares_differently(table, column)
+        lenient = column.native_type.endswith(("citext", "bpchar"))  # of case, of trailing spaces
+        return lenient or super().compares_differently(table, column)
 
     def is_transient(self, error: Exception) -> bool:
         return getattr(error, "sqlstate", None) in TRANSIENT
