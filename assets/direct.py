@@ -13,13 +13,20 @@ from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
 
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+# Capturing a step's output starts helper processes, which each print a traceback at Ctrl+C.
+UNCAPTURED = {
+    "compute_logs": {
+        "module": "dagster._core.storage.noop_compute_log_manager",
+        "class": "NoOpComputeLogManager",
+    }
+}
 
 
 @contextmanager
 def open_instance(project: Project) -> Iterator[dg.DagsterInstance]:
     home = prepare_home(project)
     try:
-        with dg.DagsterInstance.from_config(str(home)) as instance:
+        with dg.DagsterInstance.local_temp(str(home), UNCAPTURED) as instance:
             yield instance
     except (sqlite3.DatabaseError, DatabaseError) as error:
         raise ThothError(

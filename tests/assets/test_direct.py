@@ -1,4 +1,6 @@
 import signal
+import subprocess
+from unittest.mock import patch
 
 import pytest
 
@@ -19,3 +21,10 @@ def test_ctrl_c_in_a_step_is_no_failure(tmp_path, monkeypatch):
     monkeypatch.setattr(Project, "connection", lambda *_: signal.raise_signal(signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         materialize(project, "scan_connection", "shop")
+
+
+def test_no_process_is_started_that_ctrl_c_would_also_reach(make_project):
+    project = make_project()
+    with patch("subprocess.Popen", wraps=subprocess.Popen) as started:
+        materialize(project, "scan_connection", project.connection().name)
+    assert "watch_orphans" not in str(started.call_args_list)
