@@ -5,10 +5,12 @@
 A line is `table ROWS: column column ...`. With `ROWS/2`, the first two columns are its key.
 
     id#  id#500  id#gaps  id#uuid  id#3     a key: 1 up, 500 up, with gaps, uuids, three letters
+    id#jump  id#leap                        1, 2, then 150 up; 1 up, with the last tenth far off
     a>t  a,b>t  a>t.c                       refers to the first column or columns of t, or to c
     a>t?  a>t~  a>t!                        often null; only a few parents; each parent once
     a>t^                                    the first parents, each once
     n=1..9  d=date  w=word  name            integers, dates, a few words, any text
+    n=skewed900                             integers below 900, most of them small
 
 `@name: column column ...` names some columns, and `@name` then stands for them in later lines.
 """
@@ -37,6 +39,10 @@ def _keys(chance, kind, rows):
         return [str(uuid.UUID(int=chance.getrandbits(128))) for _ in range(rows)]
     if kind == "gaps":
         return list(accumulate(chance.choices([1, 2, 9], [8, 2, 1], k=rows)))
+    if kind == "jump":
+        return [1, 2, *range(150, 148 + rows)]
+    if kind == "leap":
+        return [n if n < 0.9 * rows else n + 2 * rows for n in range(1, rows + 1)]
     if kind and 0 < int(kind) < 10:
         return list(dict.fromkeys(_letters(chance, int(kind)) for _ in range(rows * 9)))[:rows]
     return list(range(int(kind or 1), int(kind or 1) + rows))
@@ -47,6 +53,8 @@ def _plain(chance, kind, rows):
         return [str(date(2020, 1, 1) + timedelta(chance.randrange(1500))) for _ in range(rows)]
     if kind == "word":
         return chance.choices(["new", "open", "held", "done", "lost"], k=rows)
+    if kind and kind.startswith("skewed"):
+        return [int(int(kind[6:]) ** chance.random()) for _ in range(rows)]
     if kind:
         low, high = map(int, kind.split(".."))
         return [chance.randint(low, high) for _ in range(rows)]

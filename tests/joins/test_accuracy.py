@@ -59,6 +59,26 @@ def test_nearly_every_key_is_found_and_hardly_a_wrong_one(worn, databases, tmp_p
             "".join(f"t{n} {n}: lfd# name\n" for n in (20, 30, 40, 50, 60)),
             id="every table has one name for its id",
         ),
+        pytest.param(
+            "invoices 149: entity_id# name\norders 150: entity_id# name",
+            id="two tables have one vague name for their id",
+        ),
+        pytest.param(
+            "shop_texts 130: value_id# name\nshop_sizes 150: value_id# name",
+            id="two tables count to different ends under one name",
+        ),
+        pytest.param(
+            "plugins 60: id#jump name\nforms 400: id#gaps name\nviews 400: id#jump name",
+            id="ids whose sequence jumped",
+        ),
+        pytest.param(
+            "results 900: id#leap name\nwines 3000: id# cases=skewed3000",
+            id="amounts that crowd where a key is dense",
+        ),
+        pytest.param(
+            "app_settings 1: id# name\napp_rules 80: id# misc_id=1..1",
+            id="a constant fits a table of one row",
+        ),
     ],
 )
 def test_coincidences_are_not_accepted(description, tmp_path):
@@ -109,6 +129,31 @@ def test_coincidences_are_not_accepted(description, tmp_path):
             "clients 800: id# name\nclient_addresses 900: id# parent_id>clients",
             id="a hierarchy needs a top",
         ),
+        pytest.param(
+            "technology 19: tech#4 name\nlifetime_tech 19: region=word tech>technology^\n"
+            "lifetime_process 9: id# name",
+            id="a shared key belongs to the table that has it as its primary key",
+        ),
+        pytest.param(
+            "order_order 150: id# name\norder_paymentevent 150: id# name\n"
+            "order_orderline 150: id# name\npayment_source 150: id# order_id>order_order^",
+            id="one word of a name stands for one word",
+        ),
+        pytest.param(
+            "".join(
+                f"shop_{kind}eventtype 2: id# name\n"
+                f"shop_{kind}event 90: id# event_type_id>shop_{kind}eventtype\n"
+                for kind in ("payment", "shipping")
+            ),
+            id="the child's name tells two parents apart",
+        ),
+        pytest.param(
+            "".join(
+                f"{app}_student 40: stuid#1001 name\n{app}_fees 90: id# stuid>{app}_student\n"
+                for app in ("club", "canteen", "library")
+            ),
+            id="each module has its own copy of a table",
+        ),
     ],
 )
 def test_just_the_declared_joins_are_accepted(description, tmp_path):
@@ -122,6 +167,15 @@ def test_applications_that_share_a_warehouse_keep_to_themselves(databases, tmp_p
     accepted = discover(tmp_path / "bare")[0] - unused
     assert len(accepted - truth) <= 0.02 * len(truth), accepted - truth
     assert len(truth - accepted) <= 0.05 * len(truth), truth - accepted
+
+
+def test_a_code_copied_from_a_template_is_no_second_join(tmp_path):
+    description = (
+        "account 80: id# code#5 template_id>account_template!\n"
+        "account_template 80: id# name code>account.code^ x y z"
+    )
+    accepted = outcome(build(description, tmp_path / "source"), tmp_path)[1]
+    assert accepted == {("account", "account_template", frozenset([("template_id", "id")]))}
 
 
 def test_a_key_that_many_tables_share_is_not_taken_for_a_habit(tmp_path):

@@ -65,7 +65,7 @@ class Surroundings:
         yield self._module_clue(candidate, own)
         between = self._between.get((candidate.child, candidate.parent), ())
         others = [join for join in between if join is not own]
-        if not candidate.key.primary and any(join.key.primary for join in others):
+        if self._is_copy(candidate, others):
             yield Clue(-12, "It looks like a copy of a column of a table that is joined already.")
         if len(candidate.columns) > 1:
             if any(map(self._leads_elsewhere, candidate.columns, candidate.key.columns)):
@@ -74,10 +74,14 @@ class Surroundings:
         column = candidate.columns[0]
         if column.kind == "integer":
             yield self._habit_clue(candidate)
+        if any(_is_local_twin(rival, candidate) for rival in rivals):
+            yield Clue(-2, "The child's own module has such a table too.")
         if any(rival.names_table and rival.score > 0 for rival in rivals):
             return
         counted = own is not None and own.parent is candidate.parent
-        if not vocabulary.ASPECTS.issuperset(column.words.stem):  # each table has its own `type`
+        # Each table has its own `type`, and may have its own `entity_id`.
+        vague = vocabulary.ELSEWHERE if candidate.child.is_keyed_by(column) else vocabulary.ASPECTS
+        if not vague.issuperset(column.words.stem):
             yield self._namesake_clue(candidate, rivals)
         if candidate.naming < UNNAMED and candidate.child is not candidate.parent:
             yield from self._unnamed_clues(candidate, bool(others), counted)
@@ -86,6 +90,13 @@ class Surroundings:
         """A key made of references and perhaps a period, with no identifier of its own."""
         own = [column for column in key.columns if frozenset([column]) not in self._borrowed]
         return len(own) < len(key.columns) and all(c.is_period or c.distinct == 1 for c in own)
+
+    def _is_copy(self, candidate: Candidate, others: Sequence[Candidate]) -> bool:
+        """A second key that both tables hold, while a primary key joins them either way."""
+        column = candidate.columns[0]
+        if column.unique and same_name(column, candidate.key.columns[0]):
+            others = [*others, *self._between.get((candidate.parent, candidate.child), ())]
+        return not candidate.key.primary and any(join.key.primary for join in others)
 
     def _leads_elsewhere(self, column: ColumnSketch, target: ColumnSketch) -> bool:
         """The column plainly refers to a third table, and its counterpart to none."""
@@ -139,7 +150,7 @@ class Surroundings:
             yield Clue(weight, "Another column joins these tables already.")
         if (children := self._children[candidate.parent] - counted) > 2:
             yield Clue(min(1, math.log(children / 2)), "Many tables refer to the parent.")
-        elif candidate.key.primary and not children:
+        elif candidate.key.primary and not children and candidate.key.size > 1:  # one row: settings
             alone = not self._parents[candidate.parent]
             yield Clue(1.5 if alone else 0.3, "Nothing else refers to the parent.")
 
@@ -180,6 +191,11 @@ class Surroundings:
 
 def _name(column: ColumnSketch) -> object:
     return "audit" if column.words.audit else column.words
+
+
+def _is_local_twin(rival: Candidate, candidate: Candidate) -> bool:
+    local = candidate.child.module == rival.parent.module != candidate.parent.module
+    return local and rival.parent.readings[-1] == candidate.parent.readings[-1]
 
 
 def _partner_in_key(candidate: Candidate) -> ColumnSketch | None:

@@ -55,9 +55,11 @@ def single(child: TableSketch, column: ColumnSketch, key: KeySketch, tables: int
 def table_clue(name: Name, own_table: Words, readings: tuple[Words, ...]) -> Clue:
     """How well a column of `own_table` names another table."""
     shared = common_start(own_table, readings[0])
+    prefixes = [len(readings[0]) - len(reading) for reading in readings]
+    module = max(prefix for prefix in prefixes if prefix <= shared)
     weights = [  # within a module, its name goes without saying
-        _weight(match(name.stem, reading), name, own_table, reading)
-        - 0.4 * position * (len(readings[0]) - len(reading) > shared)
+        _weight(match(name.stem, reading), name, own_table[module:], reading)
+        - 0.4 * position * (prefixes[position] > module)
         for position, reading in enumerate(readings)
     ]
     weight = max(0.0, *weights)
@@ -87,7 +89,8 @@ def _weight(met: Match, name: Name, own_table: Words, target: Words) -> float:
         return 0.0
     # In `product`, `category_id` is as good as `product_category_id`.
     context = match(own_table, met.missing)
-    unsaid = met.missing if own_table[:1] == context.extra[:1] else context.missing
+    elsewhere = own_table[:1] == context.extra[:1] != target[:1]
+    unsaid = met.missing if elsewhere else context.missing
     weight = EXACT - 0.5 * bool(met.missing)
     if unsaid:
         weight = 4.0 - 0.5 * len(unsaid) + (unsaid[-1] != target[-1])
@@ -113,7 +116,9 @@ def _key_name_clue(child: TableSketch, column: ColumnSketch, key: KeySketch) -> 
     target = key.columns[0]
     if same_name(column, target):
         sentence = "The column and the key have the same name."
-        if target.words.stem and key.deliberate:
+        # Any table may call its own id `entity_id`.
+        vague = vocabulary.ELSEWHERE if child.is_keyed_by(column) else frozenset()
+        if key.deliberate and not vague.issuperset(target.words.stem):
             return Clue(SAME_NAME, sentence)
         extends = key.deliberate and is_named_after(child, key.table)
         return Clue(3.5 if extends else 0.5, sentence)
@@ -163,11 +168,13 @@ def _own_id_clue(
         # `group_id` in `store_group` is no `customer_group_id`, but may be that of `groups`.
         in_full = not match(name.stem, parent.readings[0]).missing
         ends_own = own > 0.5 and match(name.stem, child.readings[0][-1:]).quality > 0.9
-        if own > max(0.5, min(0.9, names_own_table(column, parent))) or (ends_own and not in_full):
+        other = min(0.9, names_own_table(column, parent))
+        rather = own > other or (own == other and child.module != parent.module)
+        if (own > 0.5 and rather) or (ends_own and not in_full):
             return Clue(-6.5 - by_table / 2, "The column is the id of its own table.")
         if by_table < NAMED:
             return Clue(-1.5 if name.stem else -4, "The column identifies its own table's rows.")
-    elif column.distinct == child.sampled and not (name.relative or name.hierarchy):
+    elif column.distinct == child.sampled > 4 and not (name.relative or name.hierarchy):
         own = table_clue(name, child.readings[0], child.readings).weight
         if own >= max(NAMED, by_table):
             return Clue(-4, "The column seems to be another id of its own table.")

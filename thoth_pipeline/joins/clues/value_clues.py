@@ -12,7 +12,8 @@ import numpy as np
 from thoth_pipeline.joins.clues.candidate import Candidate, Clue, Overlap
 from thoth_pipeline.joins.clues.name_clues import NAMED
 from thoth_pipeline.joins.names.matching import match
-from thoth_pipeline.joins.samples.codes import NULL, among, combine, distinct, spread
+from thoth_pipeline.joins.samples.codes import NULL, Codes, among, combine, distinct, spread
+from thoth_pipeline.joins.samples.kinship import is_named_after
 from thoth_pipeline.joins.samples.sketch import ColumnSketch
 
 MIN_SHARE = 0.5
@@ -88,14 +89,21 @@ def _gap_surprise(candidate: Candidate, overlap: Overlap, reach: float) -> float
     step = _step(target)
     places = (overlap.found.item(-1) - overlap.found.item(0)) / step + 1
     density = reach * key.size / places
-    if not key.whole:  # a sample has gaps of its own, so take the densest that it may be
+    if key.whole:  # amounts crowd where a key may be dense, and would fit if a fifth smaller too
+        density = max(density, among(overlap.found - overlap.found // 5, key.values).mean())
+    else:  # a sample has gaps of its own, so take the densest that it may be
         overall = key.size / ((target.high - target.low) / step + 1)
         density = max(density, overall, overlap.share * candidate.columns[0].distinct / places)
-    return surprise(overlap.tested - 1, overlap.share, density) if density < 0.9 else 0
+    count = overlap.tested - 1
+    if candidate.columns[0].unique:  # an id counts on between the jumps of its sequence
+        count = min(count, 2 * int(np.count_nonzero(np.diff(overlap.found) > step)))
+    return surprise(count, overlap.share, density) if density < 0.9 else 0
 
 
 def _range_clue(candidate: Candidate, reach: float, counter: bool) -> Clue:
     """`reach` is the share of the key that lies between the column's least and greatest value."""
+    if candidate.key.size == 1:
+        return Clue(0)
     column = candidate.columns[0]
     count = min(column.distinct, 200)
     # Rows pick their parents evenly, or favour some, or keep to a corner of the key.
@@ -111,20 +119,28 @@ def _range_clue(candidate: Candidate, reach: float, counter: bool) -> Clue:
         return Clue(fit, "Its values keep to a small part of the key." if fit < 0 else "")
     if column.high in SCALES and candidate.naming < 2:
         fit = max(1, fit - 1.5)
+    if candidate.naming < 2 and not column.words.mark and _thins_out(column, candidate.key.values):
+        return Clue(0)
     return Clue(fit, "Its values range over the whole key.")
+
+
+def _thins_out(column: ColumnSketch, key: Codes) -> bool:
+    """Amounts are mostly small, and only a few outliers reach the end of the key."""
+    return column.distinct >= 30 and bool(key.searchsorted(column.middle) < len(key) / 4)
 
 
 def _doubt_of_counter(candidate: Candidate) -> float:
     """It stops short of the key, so only the parent's whole name makes it a reference."""
     if not candidate.names_table:
-        return 1
+        return 1 if is_named_after(candidate.child, candidate.parent) else 4
     unsaid = match(candidate.columns[0].words.stem, candidate.parent.readings[0]).missing
     return 4 if unsaid and candidate.child.module != candidate.parent.module else 0
 
 
 def _is_counter(column: ColumnSketch, rows: int) -> bool:
     """1, 2, 3 or 10, 20, 30, perhaps with a few gaps."""
-    return column.unique and rows * _step(column) > 0.9 * (column.high - column.low + 1)
+    span = column.high - column.low + 1
+    return column.unique and span > 1 and rows * _step(column) > 0.9 * span
 
 
 def _step(column: ColumnSketch) -> int:

@@ -118,7 +118,7 @@ def _standing(
     texts = sum(column.kind == "text" for column in table.columns.values())
     size = texts, len(table.columns), table.row_count
     primary = table.is_keyed_by(*columns)
-    return own > 0.9, primary, leading, mentions[table], brevity, own, size, str(table.table.ref)
+    return primary, own > 0.9, leading, mentions[table], brevity, own, size, str(table.table.ref)
 
 
 def _without_parts(

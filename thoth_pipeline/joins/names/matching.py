@@ -48,7 +48,8 @@ def match(own: Words, other: Words) -> Match:
             if quality >= 0.9:  # the same words, run together on one side
                 return Match(quality, own[:skip], other[:other_skip])
     best = {b: max((likeness(a, b), a) for a in own) for b in other}
-    if met := {b: pair for b, pair in best.items() if pair[0]}:
+    closest = {a: quality for quality, a in sorted(best.values())}  # a word stands for one word
+    if met := {b: (quality, a) for b, (quality, a) in best.items() if 0 < quality == closest[a]}:
         qualities, used = zip(*met.values(), strict=True)
         extra = tuple(a for a in own if a not in used)
         return Match(sum(qualities) / len(met), extra, tuple(b for b in other if b not in met))
