@@ -1,6 +1,7 @@
 """A FROM clause: binding tables, subqueries and table functions, and joining them."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from sqlglot import exp
 
@@ -18,7 +19,6 @@ from thoth_pipeline.sql.tracing.relations import (
     Value,
     Visible,
     merge,
-    namesakes,
     wide_field,
 )
 from thoth_pipeline.sql.tracing.values import Values
@@ -102,7 +102,9 @@ class FromClause:
         return [*shared.values(), *(c for c in left if c.field.key not in shared), *right]
 
     def _side(self, name: str, columns: list[Visible]) -> Visible:
-        self.values.guessing |= bool(namesakes(name, [each.field for each in columns]))
+        fields = (each.field for each in columns)
+        before = takewhile(lambda f: f.key != name or f.guessed or f.numbered, fields)
+        self.values.match_names(before, name)
         if named := [each for each in columns if each.field.key == name]:
             return named[0]
         unnamed = [each.field.value for each in columns if each.field.wide]

@@ -20,7 +20,6 @@ from thoth_pipeline.sql.tracing.relations import (
     Value,
     Visible,
     merge,
-    namesakes,
 )
 
 Parts = Sequence[exp.Expr]
@@ -46,7 +45,7 @@ class Names:
             columns = [each for table, column in tables for each in table.named(column)]
             certain = any(map(_is_certain, columns))
             for table, column in tables:
-                values += [each.value for each in namesakes(column, table.relation.columns)]
+                values.append(table.relation.namesakes(column))
                 if not certain and self.driver.name == "postgres":  # where `t.f` may be `f(t)`
                     values.append(table.relation.row)
                 if not certain and table.relation.table:  # a column that the scan does not know
@@ -116,10 +115,10 @@ class Names:
 
     def _hiding(self, name: str, scope: Scope, is_column: bool) -> list[Value]:
         """The aliases and the columns of uncertain name that may go by this one."""
-        fields = [each for b in scope.bindings for each in namesakes(name, b.relation.columns)]
+        values = [each.relation.namesakes(name) for each in scope.bindings]
         if not is_column or self.driver.name == "clickhouse":
-            fields += [each.field for each in self._alias(name, scope)]
-        return [each.value for each in fields]
+            values += [each.field.value for each in self._alias(name, scope)]
+        return values
 
     def _alias(self, name: str, scope: Scope) -> list[Visible]:
         if name not in scope.aliases:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from sqlglot import exp
@@ -87,15 +87,6 @@ def wide_field(value: Value) -> Field:
     return Field("*", "", value, wide=True, guessed=True)
 
 
-def namesakes(name: str, fields: Sequence[Field]) -> list[Field]:
-    """Those to which the engine may have given this name, whatever their keys say."""
-    if _NUMBER.search(name) and any(each.guessed or each.numbered for each in fields):
-        stem = _NUMBER.sub("", name)
-        return [each for each in fields if each.guessed or _NUMBER.sub("", each.key) == stem]
-    before = takewhile(lambda each: each.guessed or each.key != name, fields)
-    return [each for each in before if each.guessed]
-
-
 def blurred(fields: Sequence[Field]) -> list[Field]:
     """For matching by position: from the first wide field on, any may be any other."""
     first = next((at for at, each in enumerate(fields) if each.wide), len(fields))
@@ -145,6 +136,29 @@ class Relation:
         """By key. An output without an alias goes by its text."""
         keys = [each.key or each.name.lower() for each in self.columns]
         return {**self.synonyms, **{key: at for at, key in reversed(list(enumerate(keys)))}}
+
+    def namesakes(self, name: str) -> Value:
+        """The columns to which the engine may have given this name, whatever their keys say."""
+        if not self.has_guesses:
+            return CONSTANT
+        if _NUMBER.search(name):
+            return merge([self._guessed[-1], self._by_stem.get(_NUMBER.sub("", name), CONSTANT)])
+        at = self.positions.get(name, -1)
+        return self._guessed[-1 if self.columns[at].guessed else at]  # the first of a name has it
+
+    @cached_property
+    def _guessed(self) -> list[Value]:
+        """For each position, the columns up to there whose names are guesses."""
+        values = (each.value if each.guessed else CONSTANT for each in self.columns)
+        return list(accumulate(values, lambda before, value: merge([before, value])))
+
+    @cached_property
+    def _by_stem(self) -> dict[str, Value]:
+        values: dict[str, Value] = {}
+        for each in self.columns:
+            stem = _NUMBER.sub("", each.key)
+            values[stem] = merge([values.get(stem, CONSTANT), each.value])
+        return values
 
     @cached_property
     def unnamed(self) -> list[int]:
