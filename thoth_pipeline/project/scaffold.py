@@ -24,7 +24,7 @@ def new_connection(folder: Path, url: str, name: str | None = None) -> Connectio
     """Named after its database, unless a name is given."""
     settings = ConnectionSettings.model_validate({"url": url})
     if name is None:
-        database = Path(Connection("new", settings, folder).url.database or "").stem
+        database = Path(Connection("warehouse", settings, folder).url.database or "").stem
         name = re.sub(r"[^a-zA-Z0-9_-]+", "_", database).strip("_-") or "warehouse"
     return Connection(safe_name(name, "connection name"), settings, folder)
 

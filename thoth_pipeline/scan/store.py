@@ -39,7 +39,10 @@ R = TypeVar("R", bound=Record)
 
 class NoScan(NotFound):
     def __init__(self, connection: str) -> None:
-        super().__init__(f"Connection {connection!r} has no scan yet. Run `tht scan {connection}`.")
+        super().__init__(
+            f"Connection {connection!r} has no scan yet. Run `tht scan {connection}`, "
+            "unless one is under way."
+        )
 
 
 class DamagedScan(Refused):

@@ -152,7 +152,7 @@ def _sql(session: Session, state: State) -> ConfirmRequest:
     require_emitted(session, state.phase, "sql_approved")
     sql = _text(state, FINAL_SQL)
     return ConfirmRequest(
-        title="Approve the final SQL",
+        title="Approve the final SQL" if sql else "Write the final SQL",
         kind="sql",
         sections=summarize(session, state),
         text=sql,
