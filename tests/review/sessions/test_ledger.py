@@ -5,7 +5,7 @@ import pytest
 from tests.review import workers
 from tests.support.sessions import decide, drive, shop_session
 from thoth_pipeline.project.errors import ThothError
-from thoth_pipeline.review.deciding.decisions import go_back
+from thoth_pipeline.review.deciding.decisions import Recorder, go_back
 from thoth_pipeline.review.overview import Unreadable, overviews
 from thoth_pipeline.review.sessions import checkpoints, ledger
 from thoth_pipeline.review.sessions.ledger import LEDGER, DamagedLedger
@@ -90,6 +90,15 @@ def test_thirty_writers_lose_nothing_and_never_interleave(shop):
     written = subjects(session)
     assert len(set(written)) == len(written) == 240
     assert [each[:-1] for each in written[::2]] == [each[:-1] for each in written[1::2]]
+
+
+def test_a_writer_whose_lock_was_deleted_erases_no_decision(session):
+    slow = Recorder(session)  # with no lock, as after .thoth/ was deleted
+    slow.accept([ledger.Choice(type="concept_clarified", subject="slow")], "ada")
+    decide(session, "concept_clarified", "quick")
+    with pytest.raises(ThothError, match="changed meanwhile"):
+        slow.commit()
+    assert session.ledger().decisions[-1].subject == "quick"
 
 
 def test_a_full_disk_leaves_the_ledger_as_it_was(session):

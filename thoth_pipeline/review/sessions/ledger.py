@@ -4,12 +4,13 @@ The decisions of one response are written together, each saying how many `more` 
 write that a crash cut short is recognised, wherever it was cut, and counts as not made.
 """
 
+import fcntl
 import os
+import re
 from codecs import BOM_UTF8
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from pathlib import Path
 from typing import TypeVar, overload
 
@@ -18,7 +19,7 @@ from pydantic_core import from_json
 
 from thoth_pipeline.project.collector import without_collecting
 from thoth_pipeline.project.documents import Version1, explain
-from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.review.workflow import PHASES
 
 LEDGER = "review_decisions.jsonl"
@@ -113,6 +114,8 @@ class Ledger:
     decisions: Sequence[Decision]
     size: int
     """The bytes that hold `decisions`. Any after them are a write that was cut short."""
+    length: int
+    """Of the file, when it was read."""
 
     def append(self, decisions: Sequence[Decision]) -> None:
         """All or none, on disk when this returns. Hold the session's lock since reading."""
@@ -124,6 +127,10 @@ class Ledger:
             for at, decision in enumerate(decisions, 1)
         )
         with self.path.open("r+b", buffering=0) as file:
+            # The session's lock does not hold back git or an editor, and goes with .thoth/.
+            fcntl.flock(file, fcntl.LOCK_EX)
+            if os.fstat(file.fileno()).st_size != self.length:
+                raise Refused(f"{self.path} changed meanwhile, so nothing was recorded. Try again.")
             file.truncate(self.size)
             file.seek(max(self.size - 1, 0))
             unended = file.read(1) not in (b"", b"\n")
@@ -140,9 +147,10 @@ class Ledger:
 class UnparsedDecisions(Sequence[Decision]):
     """Lines that are known to be sound, each parsed when it is first asked for."""
 
-    def __init__(self, content: bytes, count: int) -> None:
+    def __init__(self, content: bytes, starts: Sequence[int]) -> None:
         self._content = content
-        self._parsed: list[Decision | None] = [None] * count
+        self._starts = starts
+        self._parsed: list[Decision | None] = [None] * len(starts)
 
     def append(self, decision: Decision) -> None:
         self._parsed.append(decision)
@@ -158,13 +166,16 @@ class UnparsedDecisions(Sequence[Decision]):
         if isinstance(at, slice):
             return [self[each] for each in range(len(self))[at]]
         if (decision := self._parsed[at]) is None:
-            decision = self._parsed[at] = _parse(self._lines[at % len(self)])
+            start = self._starts[at % len(self)]
+            line = self._content[start : self._content.index(b"\n", start)]
+            decision = self._parsed[at] = _parse(line)
         return decision
 
-    @cached_property
-    def _lines(self) -> list[bytes]:
-        lines = self._content.removeprefix(BOM_UTF8).split(b"\n")
-        return [line for line in lines if line.strip()]
+
+def line_starts(content: bytes, size: int) -> Iterator[int]:
+    """Of the decisions in the first `size` bytes."""
+    first = len(BOM_UTF8) * content.startswith(BOM_UTF8)
+    return (line.start() for line in re.compile(rb"\S.*").finditer(content, first, size))
 
 
 def ledger_content(path: Path) -> bytes:
@@ -202,7 +213,7 @@ def parse_ledger(path: Path, content: bytes, start: int = 0) -> Ledger:
         expected = decision.more or 0
         if not expected:
             whole, size = len(decisions), min(offset, len(content))
-    return Ledger(path, decisions[:whole], size)
+    return Ledger(path, decisions[:whole], size, len(content))
 
 
 def _parse(line: bytes) -> Decision:
