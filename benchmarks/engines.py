@@ -11,6 +11,7 @@ import lzma
 import sqlite3
 import tempfile
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -18,7 +19,7 @@ import duckdb
 import pyarrow as pa
 
 from benchmarks import tpch
-from benchmarks.harness import report
+from benchmarks.harness import median_seconds, report
 from benchmarks.scan import median_scan
 from tests.support.clickhouse import clickhouse_server
 from tests.support.mysql import mysql_server
@@ -122,6 +123,21 @@ def time_scans(servers, scale, folder):
         found = median_scan(urls[engine])
         report(f"  {engine}, to PostgreSQL", found.seconds / baseline.seconds, "x", at_most=target)
         report("    joins that differ", len(found.joins ^ baseline.joins), at_most=0)
+        if engine in COLLATIONS:
+            time_innodb(servers[engine], urls[engine], baseline)
+
+
+def time_innodb(server, url, baseline):
+    """It can sample a table only by a key, or else by passing over every row."""
+    owner = Scratch(server, "tpch")
+    passing = partial(owner.execute, "SELECT * FROM tpch.lineitem WHERE RAND(0) < 1e-6")
+    floor = median_seconds(passing, 3) / baseline.seconds
+    report("    the server's own pass over lineitem, to PostgreSQL", floor, "x")
+    for table, key in tpch.PRIMARY_KEYS.items():
+        owner.execute(f"ALTER TABLE tpch.{table} ADD PRIMARY KEY ({key})")
+    keyed = median_scan(url)
+    report("    with primary keys, to PostgreSQL", keyed.seconds / baseline.seconds, "x", at_most=2)
+    report("    joins that then differ", len(keyed.joins ^ baseline.joins), at_most=0)
 
 
 def invented_tables(count):

@@ -30,6 +30,9 @@ FOREIGN_KEYS = {
     ("lineitem", ("l_suppkey",), "supplier", ("s_suppkey",)),
     ("lineitem", ("l_partkey", "l_suppkey"), "partsupp", ("ps_partkey", "ps_suppkey")),
 }
+PRIMARY_KEYS = {parent: ", ".join(key) for _, _, parent, key in FOREIGN_KEYS} | {
+    "lineitem": "l_orderkey, l_linenumber"
+}
 SQL_TYPES = {"int32": "integer", "int64": "bigint", "date32[day]": "date"}
 
 
