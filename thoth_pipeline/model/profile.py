@@ -64,6 +64,9 @@ class ColumnProfile(ColumnStatistics):
     native_type: str
     normalized_type: str
 
+    def model_post_init(self, _: object, /) -> None:
+        self.model_fields_set.clear()  # nothing uses it, and it is half of a profile's memory
+
 
 class TableProfile(Record):
     table: TableRef

@@ -60,7 +60,6 @@ def profile_column(
         values_exactness="exact" if exact else "sampled",
         values_complete=exact and len(listed) == tally.distinct,
     )
-    profile.model_fields_set.clear()  # nothing uses it, and it is half of a profile's memory
     if override_of(table, column, overrides) is False:
         return profile
     judged = tally.values if len(tally.values) == tally.distinct else tally.values + _spread(seen)
