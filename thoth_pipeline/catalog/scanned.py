@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import accumulate
 
 from pydantic_core import to_json
@@ -17,7 +17,7 @@ from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.profile.overrides import load_overrides
 from thoth_pipeline.profile.privacy import Overrides
 from thoth_pipeline.project.connection import Connection
-from thoth_pipeline.scan.store import Scan, content_version
+from thoth_pipeline.scan.store import content_version
 
 SCHEMA = """
 CREATE TABLE tables (
@@ -51,19 +51,9 @@ def selected_tables(connection: Connection, tables: list[Table]) -> list[Table]:
 
 def numbered_tables(inputs: Inputs) -> dict[int, Table]:
     """A table's number is followed by those of its columns."""
-    tables = vars(inputs.scan).get("tables") or _read_tables(inputs.scan)
-    driver = inputs.scan.driver
-    tables = selected_tables(inputs.connection, sorted(tables, key=lambda t: t.ref.parts(driver)))
+    tables = selected_tables(inputs.connection, inputs.scan.tables)
     numbers = accumulate((1 + len(table.columns) for table in tables), initial=0)
     return dict(zip(numbers, tables, strict=False))
-
-
-def _read_tables(scan: Scan) -> Iterator[Table]:
-    """Equal columns are one object: a warehouse repeats most of them, and each takes a kilobyte."""
-    shared: dict[tuple[object, ...], Column] = {}
-    for table in scan.read_tables(Table):
-        columns = tuple(shared.setdefault(tuple(vars(c).values()), c) for c in table.columns)
-        yield table.model_copy(update={"columns": columns})
 
 
 def write_scanned(

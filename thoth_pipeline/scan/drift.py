@@ -39,10 +39,7 @@ def unlike_tables(before: Scan, after: Scan) -> tuple[list[Table], list[Table]]:
     for name in old.keys() & new.keys():
         if old[name].read_bytes() == new[name].read_bytes():
             del old[name], new[name]
-    return (
-        before.in_order(before.read_tables(Table, old.values())),
-        after.in_order(after.read_tables(Table, new.values())),
-    )
+    return before.tables_at(old.values()), after.tables_at(new.values())
 
 
 def compare(before: Sequence[Table], after: Sequence[Table], driver: Driver) -> list[Change]:
@@ -70,23 +67,25 @@ def _compare_table(old: Table, new: Table, driver: Driver) -> Iterator[Change]:
         yield _change("comment_changed", display)
     before, after = ({column.name: column for column in t.columns} for t in (old, new))
     for name in before | after:
-        yield from _compare_column(before.get(name), after.get(name), new.ref.display(driver, name))
+        for kind, detail in _compare_column(before.get(name), after.get(name)):
+            yield _change(kind, new.ref.display(driver, name), detail)
     for what, describe in (("key", _keys), ("foreign_key", _foreign_keys)):
         had, has = describe(old, driver), describe(new, driver)
         yield from (_change(f"{what}_dropped", display, each) for each in sorted(had - has))
         yield from (_change(f"{what}_added", display, each) for each in sorted(has - had))
 
 
-def _compare_column(old: Column | None, new: Column | None, display: str) -> Iterator[Change]:
+def _compare_column(old: Column | None, new: Column | None) -> Iterator[tuple[str, str]]:
+    """The kind and the detail of each change."""
     if old is None or new is None:
-        yield _change("column_added" if new else "column_dropped", display)
+        yield "column_added" if new else "column_dropped", ""
         return
     if old.native_type.casefold() != new.native_type.casefold():
-        yield _change("column_retyped", display, f"{old.native_type} to {new.native_type}")
+        yield "column_retyped", f"{old.native_type} to {new.native_type}"
     if old.nullable != new.nullable:
-        yield _change("nullability_changed", display, "nullable" if new.nullable else "not null")
+        yield "nullability_changed", "nullable" if new.nullable else "not null"
     if old.comment != new.comment:
-        yield _change("comment_changed", display)
+        yield "comment_changed", ""
 
 
 def _keys(table: Table, _: Driver) -> set[str]:

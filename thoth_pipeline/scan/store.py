@@ -18,7 +18,7 @@ from pydantic_core import to_json
 from thoth_pipeline.model.joins import Relationships
 from thoth_pipeline.model.profile import Profile
 from thoth_pipeline.model.record import Record
-from thoth_pipeline.model.structure import ScanWarning, Table
+from thoth_pipeline.model.structure import Column, ScanWarning, Table
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.documents import NewerFormat, Version1, read_json
 from thoth_pipeline.project.drivers import Driver, driver_named
@@ -93,7 +93,16 @@ class Scan:
 
     @cached_property
     def tables(self) -> list[Table]:
-        return self.in_order(self.read_tables(Table))
+        return self.tables_at(self.table_paths())
+
+    def tables_at(self, paths: Iterable[Path]) -> list[Table]:
+        """Equal columns are one object: a warehouse repeats most, and each takes a kilobyte."""
+        shared: dict[tuple[object, ...], Column] = {}
+        tables = []
+        for table in self.read_tables(Table, paths):
+            columns = tuple(shared.setdefault(tuple(vars(c).values()), c) for c in table.columns)
+            tables.append(table.model_copy(update={"columns": columns}))
+        return self.in_order(tables)
 
     def in_order(self, tables: Iterable[Table]) -> list[Table]:
         driver = self.driver
