@@ -1,0 +1,5 @@
+format_version: 1
+table: orders
+columns:
+  total:
+    user: Without shipping.

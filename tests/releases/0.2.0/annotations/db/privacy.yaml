@@ -1,0 +1,4 @@
+version: 1
+personal:
+- products.title
+not_personal: []

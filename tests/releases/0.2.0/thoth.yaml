@@ -1,0 +1,4 @@
+version: 1
+connections:
+  db:
+    url: sqlite:///shop.sqlite
