@@ -17,7 +17,7 @@ from thoth_pipeline.model.record import Record
 from thoth_pipeline.profile.references import REFERENCE, ColumnRef
 from thoth_pipeline.project.documents import NewerFormat, Version1, validate
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.project.files import staged, write_atomically
+from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan.store import (
     DamagedScan,
@@ -84,12 +84,10 @@ def _scrub_scans(project: Project, connection: str, kinds: Kinds) -> None:
     for scan in map(Scan, profiled_folders(project, connection) if kinds else ()):
         if (pieces := _scrubbed(scan, kinds)) is not None:
             _drop_derived(project, connection)  # first, or after a kill nothing would call for it
-            if not pieces:
+            if pieces:
+                write_atomically(scan.profile_path, *pieces)
+            else:
                 scan.profile_path.unlink()
-                continue
-            with staged(scan.profile_path) as draft, draft.open("wb") as file:
-                shutil.copymode(scan.profile_path, draft)
-                file.writelines(pieces)
 
 
 def _scrubbed(scan: Scan, kinds: Kinds) -> Pieces | None:

@@ -174,8 +174,12 @@ class UnparsedDecisions(Sequence[Decision]):
 
 def line_starts(content: bytes, size: int) -> Iterator[int]:
     """Of the decisions in the first `size` bytes."""
-    first = len(BOM_UTF8) * content.startswith(BOM_UTF8)
-    return (line.start() for line in re.compile(rb"\S.*").finditer(content, first, size))
+    lines = re.compile(rb"\S.*").finditer(content, _text_start(content), size)
+    return (line.start() for line in lines)
+
+
+def _text_start(content: bytes) -> int:
+    return len(BOM_UTF8) if content.startswith(BOM_UTF8) else 0
 
 
 def ledger_content(path: Path) -> bytes:
@@ -188,7 +192,7 @@ def ledger_content(path: Path) -> bytes:
 @without_collecting()
 def parse_ledger(path: Path, content: bytes, start: int = 0) -> Ledger:
     """With the decisions from the byte `start` on."""
-    offset = size = start or len(BOM_UTF8) * content.startswith(BOM_UTF8)
+    offset = size = start or _text_start(content)
     lines = content[offset:].split(b"\n")
     decisions: list[Decision] = []
 
