@@ -1,8 +1,8 @@
 """All of `tht scan` beside the cost of only reading the same database.
 
-    python -m benchmarks.scan [--scale 1] [--tables 2000] [tpch] [many] [files]
+    python -m benchmarks.scan [--scale 1] [--tables 2000] [tpch] [many] [shared] [files]
 
-`tpch` and `many` each also run a smaller size, to show how time grows.
+`tpch`, `many` and `shared` each also run a smaller size, to show how time grows.
 """
 
 import argparse
@@ -27,6 +27,9 @@ from tests.support.postgres import create_database, postgres_programs, postgres_
 from tests.support.projects import THT, write_project
 
 WORDS = ["amber", "brisk", "cedar", "delta", "ember", "fjord", "grove", "haven", "inlet", "kelp"]
+# How many distinct values each column of `create_shared` has.
+CODES = [5, 10, 20, 35, 50, 100, 150, 200]
+SMALL_INTEGERS = [2, 3, 5, 7, 12, 24, 50, 100]
 # From a small process, because a child starts with the peak memory of its parent.
 MEASURE = """
 import resource, subprocess, sys, time
@@ -120,18 +123,39 @@ def create_many(url, count):
         db.execute("ANALYZE")
 
 
+def create_shared(url, count):
+    """Like `create_many`, but every table holds the same codes and small integers."""
+    chance = random.Random(0)
+    with psycopg.connect(url, autocommit=True) as db:
+        db.execute("SELECT setseed(0)")
+        for number in range(count):
+            parents = chance.sample(range(max(number, 2)), 2)
+            columns = [
+                "n AS id",
+                *(f"1 + (random() * 199)::int AS t{parent}_id" for parent in parents),
+                *(f"md5((n % {size})::text) AS code_{at}" for at, size in enumerate(CODES)),
+                *(f"n % {size} AS number_{at}" for at, size in enumerate(SMALL_INTEGERS)),
+                "date '2020-01-01' + n AS day",
+            ]
+            db.execute(
+                f"CREATE TABLE t{number} AS"
+                f" SELECT {', '.join(columns)} FROM generate_series(1, 200) n"
+            )
+        db.execute("ANALYZE")
+
+
 def reflect(url):
     engine = sqlalchemy.create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
     sqlalchemy.MetaData().reflect(engine)
     engine.dispose()
 
 
-def time_many(server, count):
+def time_many(server, count, create, kind):
     large, small = create_database(server), create_database(server)
-    create_many(large, count)
-    create_many(small, count // 5)
+    create(large, count)
+    create(small, count // 5)
     floor, found = median_seconds(lambda: reflect(large), 3), scan(large)
-    report(f"{count:,} tables of 20 columns and 200 rows: MetaData.reflect", floor, "s")
+    report(f"{count:,} tables {kind}: MetaData.reflect", floor, "s")
     report("  tht scan", found.seconds, "s")
     report("    to reflect", found.seconds / floor, "x", at_most=8)
     _report_growth(found, scan(small), "a fifth of the tables", 5)
@@ -175,7 +199,7 @@ def time_files(scale):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["tpch", "many", "files"])
+    parser.add_argument("parts", nargs="*", default=["tpch", "many", "shared", "files"])
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--tables", type=int, default=2000)
     given = parser.parse_args()
@@ -183,7 +207,9 @@ def main():
         if "tpch" in given.parts:
             time_tpch(server, given.scale)
         if "many" in given.parts:
-            time_many(server, given.tables)
+            time_many(server, given.tables, create_many, "of 20 columns and 200 rows")
+        if "shared" in given.parts:
+            time_many(server, given.tables, create_shared, "that share values")
     if "files" in given.parts:
         time_files(given.scale)
 
