@@ -125,7 +125,9 @@ def read_batches(
 
 def spread(values: pa.Array, count: int) -> pa.Array:
     """About so many, from all over."""
-    return values[:: len(values) // count + 1]
+    if len(values) < count:
+        return values
+    return values.take(np.arange(0, len(values), len(values) // count + 1))
 
 
 def concatenate(batches: Iterable[list[pa.Array]]) -> list[pa.Array]:

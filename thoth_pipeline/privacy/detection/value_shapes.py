@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from thoth_pipeline.privacy.detection.vocabulary import WORDS
 from thoth_pipeline.text.words import fold
@@ -63,17 +64,13 @@ SHAPES = {
         r"|\w{1,20}[市区區町]\w{0,20}\d+(?:丁目|番地|号|號|-\d)[\w-]*"
     ),
 }
-_SHAPE = re.compile(
-    rf"(?<![\w.-])(?:{'|'.join(f'(?P<{kind}>{shape})' for kind, shape in SHAPES.items())})"
-    r"(?!\w|[.-]\d)",
-    re.MULTILINE,
-)
-# These two only save time: most columns hold amounts and dates, or nothing that a shape needs.
+SIGNS = {"email": "@", "address": " 市区區町", "phone": "+( ./-", "ip_address": ".:-", "card": " -"}
+"""A shape is tried only on a column that holds one of these characters, which saves much time."""
+NUMBERED = ("bank_account", "card", "phone", "address")
+"""And these only on one that holds a digit."""
+_DIGIT = re.compile(r"\d")
+# Most columns hold amounts or dates, which no shape fits.
 _PLAIN = re.compile(r"(?:(?:\d{4}-\d\d-\d\d(?: \d\d:[\d:.+]+)?|-?\d{1,13}(?:\.\d+)?)(?:\n|$))*+")
-_HINT = re.compile(
-    r"@|\d[ .,/()-]| \d|\d{6}|\$|eyJ|[-_][\w-]{16}|AKIA|PRIVATE|[A-Za-z]{6}\d"
-    r"|\w::|:\w\w:\w\w:|:\w{3,4}:|-\w\w-\w\w-|\d[丁番号號]"
-)
 NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|[.,] ?)[^\W\d_]+){0,4}\.?")
 _FULL_NAME = re.compile(r"[A-ZÀ-Þ][\w'’.-]*,?(?: (?:[a-z]{2,3} )?[A-ZÀ-Þ][\w'’.-]*){1,3}")
 _PEOPLE = WORDS["name values"]
@@ -108,9 +105,9 @@ BARE_DIGITS: dict[str, Callable[[str], bool]] = {
 
 def personal_by_value(values: Sequence[str]) -> str | None:
     """The kind of personal data whose shape enough of these distinct values have."""
-    if (kind := personal_by_digits(values)) or not _HINT.search("\n".join(values)):
+    if kind := personal_by_digits(values):
         return kind
-    kinds = Counter(match.lastgroup for match in map(_SHAPE.search, values) if match)
+    kinds = Counter(kind for _, kind in _shaped(values))
     if kinds and kinds.total() >= TELLING_SHARE * len(values):
         return kinds.most_common(1)[0][0]
     return None
@@ -126,9 +123,25 @@ def personal_by_digits(values: Sequence[str]) -> str | None:
 
 def strays(values: Sequence[str]) -> set[str]:
     """The personal values in a column that otherwise holds none."""
-    if _PLAIN.fullmatch(text := "\n".join(values)) or not _HINT.search(text):
-        return set()
-    return {v for v in values if _SHAPE.search(v) or (v.isdecimal() and _is_card(v))}
+    cards = (v for v in values if v.isdecimal() and _is_card(v))
+    is_plain = _PLAIN.fullmatch("\n".join(values))
+    return set() if is_plain else {*cards, *(value for value, _ in _shaped(values))}
+
+
+def _shaped(values: Sequence[str]) -> list[tuple[str, str | None]]:
+    """The values that hold a shape, each with its kind. One search clears most columns."""
+    text = "\n".join(["", *values])
+    absent = tuple(kind for kind, signs in SIGNS.items() if not any(map(text.__contains__, signs)))
+    search = _shapes_without(absent + (() if _DIGIT.search(text) else NUMBERED)).search
+    matches = ((value, search(f"\n{value}")) for value in values) if search(text) else ()
+    return [(value, match.lastgroup) for value, match in matches if match]
+
+
+@cache
+def _shapes_without(kinds: tuple[str, ...]) -> re.Pattern[str]:
+    """It starts with the character before the shape, which `re` finds faster than a lookbehind."""
+    shapes = "|".join(f"(?P<{kind}>{shape})" for kind, shape in SHAPES.items() if kind not in kinds)
+    return re.compile(rf"[^\w.-](?:{shapes})(?!\w|[.-]\d)", re.MULTILINE)
 
 
 def are_names(values: Sequence[str], *, expected: bool) -> bool:
