@@ -137,6 +137,15 @@ def test_a_question_that_names_somebody_is_not_listed_until_released(team, vera)
     assert "ana@" in vera.get("/answers").text
 
 
+def test_a_question_whose_sql_looks_for_a_person_is_not_listed(team, vera):
+    sql = "SELECT * FROM by_country WHERE EXISTS (SELECT 1 FROM customers WHERE email LIKE 'ana%')"
+    shop_session(team, question="Revenue in the country of Ana Rossi?", sql=sql, why="She asked.")
+    shop_session(team, question="Revenue of each country?")
+    listed = vera.get("/answers").text
+    assert "each country" in listed
+    assert "Rossi" not in listed
+
+
 def test_the_one_page_export_stands_alone_and_stays_out_of_git(shop, browser):
     question = "Revenue <script>alert(1)</script> by country?"
     session = shop_session(shop, question=question)

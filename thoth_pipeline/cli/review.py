@@ -32,7 +32,7 @@ from thoth_pipeline.review.gating.confirmations import (
 )
 from thoth_pipeline.review.gating.gates import Gate, pending_gate, respond
 from thoth_pipeline.review.gating.guide import GUIDE, next_gate
-from thoth_pipeline.review.gating.short import open_short_review, proposed_at
+from thoth_pipeline.review.gating.short import open_short_review
 from thoth_pipeline.review.gating.widgets import (
     ConfirmRequest,
     ConfirmResponse,
@@ -103,7 +103,7 @@ def _find_or_start(
 def _answer(session: Session, gate: Gate, who: str) -> bool:
     """Put one gate to the reviewer. False once they want to leave."""
     phase = session.workflow.phase(gate.request.phase)
-    if proposed_at(gate):
+    if gate.proposed:
         say(f"\n{'── Short review ':─<72}")
     else:
         say(f"\n{f'── {phase.title} ':─<72}\n{phase.goal}\n\n{gate.request.title}")

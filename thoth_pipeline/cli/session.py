@@ -184,6 +184,8 @@ def set_sql(session_id: SessionArgument, file: FileOption, config: ConfigOption 
 
 
 def _phase(shown: Overview) -> str:
+    if shown.is_short:
+        return "short review"
     return f"{shown.phase} {shown.phase_name}".strip() + ", edited since approval" * shown.edited
 
 

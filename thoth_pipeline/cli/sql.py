@@ -14,7 +14,7 @@ from thoth_pipeline.probe.spreadsheet import defuse
 from thoth_pipeline.project.errors import NotFound, Refused, UsageError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.dialects import dialect_named
-from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.findings import Finding, has_errors
 from thoth_pipeline.sql.guard import NotReadOnly, check_read_only
 from thoth_pipeline.warehouse.value_text import cell_text, value_text
 
@@ -112,7 +112,7 @@ def check(
         print_json(found | {"findings": findings})
     else:
         _print_check(findings, **found)
-    if any(finding.severity == "error" for finding in findings):
+    if has_errors(findings):
         raise typer.Exit(Refused.exit_code)
 
 

@@ -100,6 +100,13 @@ def guarded_batches(
             yield batch
 
 
+def guarded_counts(project: Project, connection_name: str, sql: str, *, caller: str) -> list[int]:
+    """The one row of a query that only counts. A null counts as 0."""
+    batches = guarded_batches(project, connection_name, sql, caller=caller)
+    (row,) = [batch for batch in batches if batch.num_rows]
+    return [int(column[0].as_py() or 0) for column in row.columns]
+
+
 @dataclass(frozen=True)
 class Probe:
     warehouse: Warehouse

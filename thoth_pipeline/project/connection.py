@@ -54,6 +54,11 @@ class Connection:
     def dialect(self) -> Dialect:
         return dialect_named(self.url.get_backend_name())
 
+    @property
+    def path(self) -> Path:
+        """The file or folder that the URL names, for an engine that has no server."""
+        return self.root / Path(self.url.database or "").expanduser()
+
     def redact(self, text: str) -> str:
         """`text` without this connection's secrets. Every driver error passes through here."""
         secrets = [self.url.password] + [

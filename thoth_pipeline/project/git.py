@@ -37,7 +37,7 @@ def keep_file_out_of_git(path: Path) -> None:
 def keep_scanned_out_of_git(connection: Connection) -> None:
     """Also the warehouse itself, where it is a file or a folder inside the project's."""
     root = connection.root.resolve()
-    path = (root / (connection.url.database or "")).resolve()
+    path = connection.path.resolve()
     is_inside = connection.url.database and not connection.url.host and path.is_relative_to(root)
     is_data = path.is_file() or (path.is_dir() and connection.dialect.reads_folders)
     paths = [path] if is_inside and is_data else []

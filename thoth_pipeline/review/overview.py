@@ -43,7 +43,7 @@ class Overview(Stored):
     pending_gate: str | None
     """The title of the gate that waits for a reviewer."""
     stale: tuple[str, ...]
-    """The causes, if the warehouse or a definition has changed under it."""
+    """A sentence for each table, column or definition that it uses and that has changed."""
     answer_state: AnswerState | None
     """None if this machine has no answer of the approved SQL."""
     answer_label: str | None
@@ -51,6 +51,8 @@ class Overview(Stored):
     """The tests that its last refresh failed, if that waits for a reviewer."""
     ledger_problems: tuple[str, ...]
     """The signs that its ledger has lost or changed a line."""
+    is_short: bool = False
+    """A short review waits, which can be signed from any phase."""
     closed: bool = False
     """A reviewer gave up on it."""
 
@@ -62,17 +64,17 @@ class Unreadable(Stored):
 
 class _Entry(Stored):
     files: str
-    """The fingerprint of those that it was read from."""
+    """The fingerprint of the session's files when this was read."""
     overview: Overview
     reliance: Reliance
     checked: bool
-    """If not, a new catalog could also spell its names another way."""
+    """Whether its names were checked against a scan. If not, a new scan may respell them."""
 
 
 class _Listing(Stored):
     workflow: str
     catalogs: dict[str, str]
-    """By connection, the version that its sessions were held against."""
+    """For each connection, the version of the catalog that its sessions were checked against."""
     sessions: dict[str, _Entry]
 
 
@@ -112,6 +114,7 @@ def _overview(session: Session, state: State, catalog: Catalog | None) -> Overvi
         answer_label=datamart.provenance.label if datamart else None,
         held_back=(held and held.warnings) or (),
         ledger_problems=ledger_problems(session, state),
+        is_short=bool(gate and gate.proposed),
         closed=closing_of(session, state) is not None,
     )
 
@@ -178,7 +181,7 @@ def _read(session: Session, files: str, catalogs: dict[str, Catalog]) -> _Entry:
 def _still_valid(
     project: Project, listing: _Listing, versions: dict[str, str], catalogs: dict[str, Catalog]
 ) -> dict[str, _Entry]:
-    """With the causes of staleness worked out again, where they may have changed."""
+    """The entries that need no new reading, each with why it is stale as of now."""
     valid = {}
     for name, entry in listing.sessions.items():
         connection = entry.overview.connection

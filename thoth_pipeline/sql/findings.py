@@ -23,6 +23,10 @@ class Finding:
         return f"{self.message} {self.measured}" if self.measured else self.message
 
 
+def has_errors(findings: Iterable[Finding]) -> bool:
+    return any(each.severity == "error" for each in findings)
+
+
 def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     order = get_args(Severity)
     return tuple(sorted(dict.fromkeys(findings), key=lambda each: order.index(each.severity)))

@@ -23,7 +23,7 @@ from thoth_pipeline.review.sessions.session import (
     list_sessions,
     open_session,
 )
-from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.findings import Finding, has_errors
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.markdown import code, code_block, escape, paragraphs, section, table
 from thoth_pipeline.tools.registry import Arguments, SessionArguments, ToolResult, tool
@@ -190,7 +190,7 @@ def write_cte(context: Context, arguments: CteArguments) -> ToolResult:
     """
     session = _editable(context, arguments, "F6")
     findings = set_cte(session, arguments.name, arguments.sql, arguments.grain)
-    is_sound = all(each.severity != "error" for each in findings)
+    is_sound = not has_errors(findings)
     if not (is_sound and session.state().next_cte == arguments.name):
         return _written(f"the CTE {arguments.name}", findings)
     markdown, tested = _tested(session, arguments.name)

@@ -19,13 +19,9 @@ class FileWarehouse(Warehouse):
     """Of the write-ahead log beside the file."""
 
     @property
-    def _path(self) -> Path:
-        return self.connection.root / Path(self.connection.url.database or "").expanduser()
-
-    @property
     def _file(self) -> Path:
         """Checked here, or the engine would create an empty database at a mistyped path."""
-        if not (path := self._path).is_file():
+        if not (path := self.connection.path).is_file():
             name = self.connection.name
             raise NotFound(f"Connection {name!r}: there is no database file at {path}.")
         return path

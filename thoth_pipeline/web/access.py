@@ -5,6 +5,7 @@ import socket
 import time
 from collections import deque
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from typing import NamedTuple
 
 from thoth_pipeline.project.credentials import read_credentials, same_secret
 from thoth_pipeline.project.errors import Refused
@@ -18,21 +19,26 @@ class Denied(Refused):
     """The caller is not known to be a reviewer."""
 
 
+class Download(NamedTuple):
+    session: str
+    kind: str
+    version: str
+
+
 class Tickets:
     """A browser's own download carries no key, so its address holds a ticket, good for one use."""
 
     def __init__(self) -> None:
-        self._issued: dict[str, tuple[float, str, str]] = {}
+        self._issued: dict[str, tuple[float, Download]] = {}
 
-    def issue(self, session_id: str, kind: str) -> str:
+    def issue(self, download: Download) -> str:
         ticket = secrets.token_urlsafe()
-        self._issued[ticket] = time.monotonic() + TICKET_SECONDS, session_id, kind
+        self._issued[ticket] = time.monotonic() + TICKET_SECONDS, download
         return ticket
 
-    def redeem(self, ticket: str) -> tuple[str, str] | None:
-        """The session and the kind of file."""
-        until, session_id, kind = self._issued.pop(ticket, (0, "", ""))
-        return (session_id, kind) if time.monotonic() < until else None
+    def redeem(self, ticket: str) -> Download | None:
+        until, download = self._issued.pop(ticket, (0, None))
+        return download if time.monotonic() < until else None
 
 
 class Access:
@@ -61,7 +67,7 @@ class Access:
         self._failures: deque[tuple[float, str, str | None]] = deque(maxlen=10_000)
 
     def answers_to(self, hostname: str) -> bool:
-        """Any other name may be a stranger's, pointed at this machine to get around the browser."""
+        """Whether to serve this host name. Any other may be a stranger's, as in DNS rebinding."""
         by_address = self._exposed and _address(hostname) is not None
         return by_address or is_loopback(hostname) or hostname in self._names
 

@@ -26,6 +26,7 @@ from thoth_pipeline.review.answers.named import name_of
 from thoth_pipeline.review.answers.versions import Datamart, Provenance
 from thoth_pipeline.review.sessions import kinds
 from thoth_pipeline.review.sessions.session import Session, open_session
+from thoth_pipeline.web.access import Download
 from thoth_pipeline.web.chart import Chart, chart_of, is_numeric
 from thoth_pipeline.web.grid import Grid, grid_of
 from thoth_pipeline.web.guard import DOWNLOAD
@@ -110,7 +111,7 @@ def offer_download(
 
 
 def ticket_to(request: Request, session: Session, kind: Kind, version: str) -> Outcome:
-    ticket = request.app.state.access.tickets.issue(session.id, f"{kind} {version}")
+    ticket = request.app.state.access.tickets.issue(Download(session.id, kind, version))
     return {"download": link(DOWNLOAD, ticket=ticket)}
 
 
@@ -122,8 +123,7 @@ def download(request: Request, project: CurrentProject) -> Response:
     """
     if not request.state.file:
         raise NotFound("A download's address works once. Start it again from the answer.")
-    session_id, wanted = request.state.file
-    kind, _, version = wanted.partition(" ")
+    session_id, kind, version = request.state.file
     session = open_session(project, session_id)
     datamart = require_datamart(session, session.state(), version)
     name = name_of(project, session.id) or session.id
@@ -141,7 +141,7 @@ def download(request: Request, project: CurrentProject) -> Response:
 
 
 def _file(session: Session, datamart: Datamart, path: Path) -> Path:
-    """Written at `path`, or beside it, unless the stored file says all that there is to say."""
+    """The file to download: the stored one if it needs no remark, or else one made at `path`."""
     provenance = datamart.provenance
     is_plain = datamart.state == "signed" and not provenance.caveats  # it keeps its signed checksum
     match path.suffix:

@@ -35,6 +35,10 @@ def _group(session: Overview) -> str:
     return "waiting" if waiting else "done" if session.phase == DONE else "open"
 
 
+def _stage(session: Overview) -> str:
+    return "short" if session.is_short else session.phase
+
+
 def _likeliest_first(project: Project, sessions: list[Overview]) -> list[str]:
     """The connection of the latest question, then those that have a scan."""
     latest = sessions[0].connection if sessions else ""
@@ -50,7 +54,7 @@ def show_board(
     page: PageNumber = 1,
     seen: Seen = "",
 ) -> Response:
-    """`show` is a group or a phase."""
+    """`show` is a group, a phase or `short`."""
     listed = overviews(project)[::-1]
     version = digest(listed)
     if version == seen:
@@ -61,7 +65,7 @@ def show_board(
     for each in sessions:
         text = fold(f"{each.asked} {each.question} {each.id}") if wanted else ""
         matches = all(word in text for word in wanted)
-        if matches and show in ("", each.phase, _group(each)):
+        if matches and show in ("", _stage(each), _group(each)):
             groups[_group(each)].append(each)
     longest = max(map(len, groups.values()))
     return render(
@@ -71,7 +75,7 @@ def show_board(
         connections=_likeliest_first(project, sessions),
         assisted=is_configured(project),
         workflow=load_workflow(project),
-        by_phase=Counter(each.phase for each in sessions),
+        by_phase=Counter(map(_stage, sessions)),
         total=len(sessions),
         groups=[(name, GROUPS[name], rows) for name, rows in groups.items() if rows],
         unreadable=[each for each in listed if isinstance(each, Unreadable)],

@@ -14,7 +14,6 @@ from thoth_pipeline.review.gating.guide import GUIDE
 from thoth_pipeline.review.gating.short import (
     change_query,
     open_short_review,
-    proposed_at,
     settle_word,
     write_sql,
 )
@@ -27,7 +26,7 @@ router = APIRouter(prefix="/sessions/{session_id}")
 def show_offers(
     request: Request, session: CurrentSession, gate: Search, part: Part, q: Search = ""
 ) -> Response:
-    proposed, catalog = proposed_at(read_gate(session, gate)), session.catalog()
+    proposed, catalog = read_gate(session, gate).proposed, session.catalog()
     if proposed is None:
         raise StaleGate("This gate has no builder.")
     found = offers(session.project, session.connection, proposed.parts, proposed.near, part, q)

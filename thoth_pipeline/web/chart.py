@@ -12,6 +12,7 @@ from typing import Literal
 
 from thoth_pipeline.probe.cells import Cell
 from thoth_pipeline.review.answers.versions import AnswerColumn
+from thoth_pipeline.text.counting import figure
 from thoth_pipeline.text.word_lists import CODES, IDENTIFIERS
 from thoth_pipeline.text.words import words
 from thoth_pipeline.warehouse.value_text import value_text
@@ -67,7 +68,9 @@ def chart_of(columns: Sequence[AnswerColumn], rows: Sequence[Sequence[Cell]]) ->
         return round(100 * (value - ticks[0]) / (ticks[-1] - ticks[0]), 2)
 
     marks = [
-        Mark(label, _figure(value), None if value is None else place(value), when)
+        Mark(label, "null", None, when)
+        if value is None
+        else Mark(label, figure(value), place(value), when)
         for label, value, when in zip(labels, values, times or [0] * len(rows), strict=True)
     ]
     return Chart(
@@ -75,7 +78,7 @@ def chart_of(columns: Sequence[AnswerColumn], rows: Sequence[Sequence[Cell]]) ->
         title=f"{columns[measures[0]].name} by {', '.join(columns[at].name for at in labelling)}",
         marks=sorted(marks, key=lambda mark: mark.when),
         zero=place(0),
-        ticks=[(place(tick), _figure(tick)) for tick in ticks],
+        ticks=[(place(tick), figure(tick)) for tick in ticks],
     )
 
 
@@ -96,14 +99,8 @@ def _label(cell: Cell) -> str:
     return "null" if cell is None else value_text(cell)
 
 
-def _figure(value: float | None) -> str:
-    if value is None:
-        return "null"
-    return f"{value:,.2f}".removesuffix(".00") if 1 <= abs(value) < 1e15 else f"{value:.3g}"
-
-
 def _times(labels: Sequence[str]) -> list[float] | None:
-    """Spaced as in time, so that a missing month shows as one."""
+    """Each label's place on a time axis, so that a missing month leaves a gap. None if undated."""
     whole = [(each + "-01-01")[:10] if PERIOD.fullmatch(each) else each for each in labels]
     if not all(map(DATED.match, whole)):
         return None

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.sql.dialects import Dialect
+from thoth_pipeline.web.layers import in_layers
 
 MAX_TABLES = 24
 MAX_LETTERS = 30
@@ -63,7 +64,7 @@ def lay_out(names: Sequence[str], all_edges: Iterable[Edge]) -> Diagram:
     ends = [(e.parent, e.parent_column) for e in edges] + [(e.child, e.child_column) for e in edges]
     for name, column in dict.fromkeys(ends):
         columns[name].append(column)
-    layers = _layers(list(columns), edges)
+    layers = in_layers(list(columns), [(edge.child, edge.parent) for edge in edges])
     heights = [sum(_height(columns[name]) + GAP_Y for name in layer) - GAP_Y for layer in layers]
     tallest, x = max(heights, default=0), float(MARGIN)
     boxes: dict[str, Box] = {}
@@ -83,18 +84,8 @@ def _height(columns: Sequence[str]) -> float:
     return HEAD + (ROW * len(columns) + 6 if columns else 0)
 
 
-def _layers(names: list[str], edges: Sequence[Edge]) -> list[list[str]]:
-    """Peels off the tables that nothing left refers to. A cycle is broken at its first table."""
-    layers = []
-    while names:
-        referred = {e.parent for e in edges if e.child in names and e.child != e.parent}
-        layers.append([name for name in names if name not in referred] or names[:1])
-        names = [name for name in names if name not in layers[-1]]
-    return layers
-
-
 def _pull(name: str, edges: Sequence[Edge], placed: dict[str, Box]) -> float:
-    """Level with the columns that refer to it, so that few lines cross."""
+    """The height of the columns that refer to a table. Sorting by it makes few lines cross."""
     mine = (edge for edge in edges if edge.parent == name and edge.child in placed)
     return fmean([placed[edge.child].row(edge.child_column) for edge in mine] or [0])
 

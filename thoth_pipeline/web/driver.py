@@ -11,7 +11,7 @@ MCP = "mcp"
 
 
 def driver_of(session: Session, state: State) -> str:
-    """Whoever asked last. A gate from the guide would get in the way of an assistant's next."""
+    """Whoever opened the last gate opens the next, so that the guide never interrupts a model."""
     status = assistant_status(session.project, session.id)
     if status in RUNNING:
         return BUILT_IN

@@ -21,7 +21,7 @@ class Grid:
 def grid_of(
     headers: Iterable[str], rows: Sequence[Sequence[Cell]], numeric: Sequence[bool] = ()
 ) -> Grid:
-    """Without `numeric`, the cells say. A decimal's are text, so that it loses no digit."""
+    """Give `numeric` if there may be decimals: their cells are text, so as to lose no digit."""
     names = list(headers)
     columns = [[row[at] for row in rows] for at in range(len(names))]
     numeric = numeric or [

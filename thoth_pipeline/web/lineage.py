@@ -8,6 +8,7 @@ from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.lineage import KNOWN_FROM
 from thoth_pipeline.review.answers.dependents import SignedAnswer, reads_any
+from thoth_pipeline.web.layers import in_layers
 
 MOST_EACH_WAY = 14
 MOST_LETTERS = 26
@@ -76,14 +77,9 @@ def _table_node(catalog: Catalog, ref: TableRef, *, is_chosen: bool) -> Node:
 
 
 def _place(nodes: Sequence[Node], edges: Sequence[tuple[Node, Node]]) -> tuple[float, float]:
-    """In columns, each node after all that feed it. A cycle is broken at its first node."""
-    columns, waiting = [], list(nodes)
-    while waiting:
-        fed = [target for source, target in edges if source in waiting]
-        columns.append([node for node in waiting if node not in fed] or waiting[:1])
-        waiting = [node for node in waiting if node not in columns[-1]]
+    """Give each node its place, and return the width and the height of them all."""
     x, bottom = float(MARGIN), 0.0
-    for column in columns:
+    for column in in_layers(nodes, edges):
         letters = max(max(len(node.label), 0.9 * len(node.note[:MOST_LETTERS])) for node in column)
         width, y = round(24 + LETTER * letters), float(MARGIN)
 

@@ -18,10 +18,9 @@ from thoth_pipeline.review.answers.versions import list_versions
 from thoth_pipeline.review.gating.gate_tables import gate_table
 from thoth_pipeline.review.gating.gates import Gate, StaleGate, pending_gate, read_gate
 from thoth_pipeline.review.gating.guide import GUIDE
-from thoth_pipeline.review.gating.short import proposed_at
 from thoth_pipeline.review.gating.widgets import ConfirmRequest, SchemaLinkingRequest, TableProposal
 from thoth_pipeline.review.overview import overview
-from thoth_pipeline.review.phases import DONE, PHASES
+from thoth_pipeline.review.phases import DONE, number_of
 from thoth_pipeline.review.queries.cte_results import CteStatus, cte_statuses
 from thoth_pipeline.review.sessions import kinds
 from thoth_pipeline.review.sessions.consistency import session_joins
@@ -69,7 +68,7 @@ def show_session(
     driver, held = driver_of(session, state), held_refresh(state)
     versions = {each.provenance.id: each for each in list_versions(session, state)}
     run = gate.request.rows if gate and isinstance(gate.request, ConfirmRequest) else None
-    proposed = proposed_at(gate) if gate else None
+    proposed = gate.proposed if gate else None
     # The gate of F8 signs the current rows, so no others are shown under it.
     other = versions.get(rows) if state.phase != "F8" else None
     return render(
@@ -137,15 +136,15 @@ def _trail(state: State, paging: Paging) -> list[tuple[Decision, bool]]:
             return decision is state.sql_approval
         if kind is kinds.CteApproved:
             return decision is state.cte_approvals.get(decision.subject)
-        reopened = issubclass(kind, kinds.Closing) and not state.reached(_after(decision.phase))
+        reopened = issubclass(kind, kinds.Closing) and not _is_past(state, decision.phase)
         lasting = issubclass(kind, (kinds.Remark, kinds.PhaseReopened))
         return lasting or (id(decision) in in_effect and not reopened)
 
     return [(each, not holds(each)) for each in paging.of(state.history.decisions[::-1])]
 
 
-def _after(phase: str | None) -> str:
-    return (*PHASES, DONE)[PHASES.index(phase) + 1] if phase in PHASES else DONE
+def _is_past(state: State, phase: str | None) -> bool:
+    return state.phase == DONE or (phase is not None and number_of(state.phase) > number_of(phase))
 
 
 def _gate_diagram(catalog: Catalog, state: State, gate: Gate | None) -> Diagram | None:
@@ -155,7 +154,7 @@ def _gate_diagram(catalog: Catalog, state: State, gate: Gate | None) -> Diagram 
     if (
         gate
         and gate.request.widget == "confirm"
-        and not proposed_at(gate)
+        and not gate.proposed
         and state.phase in ("F4", "F5")
     ):
         return _diagram(catalog, state, state.curation.tables)

@@ -1,16 +1,20 @@
 """The list of signed answers, and each on a page of its own. It is all that a viewer can reach."""
 
+from contextlib import suppress
+from functools import cache, partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Request, Response
 
-from thoth_pipeline.privacy.detection.value_shapes import strays
+from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.project.derived import Cache
 from thoth_pipeline.project.errors import NotFound, ThothError
+from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.answers.datamart import held_refresh
 from thoth_pipeline.review.answers.named import name_answer
 from thoth_pipeline.review.answers.release import (
-    DEFINITION,
     deliverable,
+    may_list,
     personal_columns,
     releases,
     signed_datamart,
@@ -19,7 +23,7 @@ from thoth_pipeline.review.answers.versions import Datamart
 from thoth_pipeline.review.deciding.releasing import release_columns
 from thoth_pipeline.review.overview import Overview, overviews
 from thoth_pipeline.review.phases import DONE
-from thoth_pipeline.review.sessions.session import Session, open_session
+from thoth_pipeline.review.sessions.session import Session, fingerprints, open_session
 from thoth_pipeline.web.access import Denied
 from thoth_pipeline.web.answer import sheet_of, ticket_to
 from thoth_pipeline.web.guard import ANSWERS
@@ -38,6 +42,7 @@ from thoth_pipeline.web.rendering import (
 NOT_FOR_VIEWERS = "This answer needs a reviewer before it can be shown."
 
 router = APIRouter()
+_listable = Cache[bool](size=None)
 
 
 @router.get(ANSWERS)
@@ -47,12 +52,7 @@ def list_answers(
     names = {answer.session: name for name, answer in reversed(project.config.answers.items())}
     signed = [o for o in overviews(project)[::-1] if isinstance(o, Overview) and o.phase == DONE]
     if request.state.is_viewer:  # the list shows each question
-        signed = [
-            each
-            for each in signed
-            if not strays([each.question])
-            or DEFINITION in releases(open_session(project, each.id).state())
-        ]
+        signed = _for_viewers(project, signed)
     found = [
         each
         for each in sorted(signed, key=lambda each: (each.id not in names, names.get(each.id, "")))
@@ -67,7 +67,7 @@ def list_answers(
 
 @router.get(ANSWERS + "/{session_id}")
 def show_answer(request: Request, project: CurrentProject, session_id: str) -> Response:
-    """By its name too, so that a link to it outlives its session."""
+    """An answer is also found by its name, so that a link to it outlives its session."""
     named = project.config.answers.get(session_id)
     try:
         session = open_session(project, named.session if named else session_id)
@@ -119,6 +119,17 @@ def release(
         raise NotFound("The answer has changed since this page was opened. Reload it.")
     release_columns(session, [column], who, rationale, withhold=withhold)
     return {"notice": f"{column} is {'withheld' if withhold else 'released'}."}
+
+
+def _for_viewers(project: Project, signed: list[Overview]) -> list[Overview]:
+    files, catalog_of, listed = fingerprints(project), cache(partial(open_catalog, project)), []
+    for each in signed:
+        with suppress(ThothError):  # what cannot be checked is not shown
+            session, catalog = Session(project, each.id), catalog_of(each.connection)
+            inputs = files.get(each.id), catalog.version
+            if _listable.get(session.folder, inputs, lambda _: may_list(session, catalog)):  # noqa: B023
+                listed.append(each)
+    return listed
 
 
 def _readable(request: Request, session: Session) -> Datamart:

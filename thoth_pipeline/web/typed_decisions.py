@@ -20,7 +20,7 @@ def promoted_tables_columns(catalog: Catalog, state: State) -> Iterator[str]:
 
 
 def withdrawals(state: State) -> list[tuple[str, Choice]]:
-    """Each that stands, in words, with the choice that takes it back."""
+    """Each join, value and formula that stands, in words, with the choice that takes it back."""
     return [
         (f"{kind.noun} {choice.words}", opposite.on(choice.subject))
         for kind, opposite in withdrawable().items()
@@ -29,7 +29,7 @@ def withdrawals(state: State) -> list[tuple[str, Choice]]:
 
 
 def grounded_value(catalog: Catalog, name: str, typed: str, words: str) -> Choice:
-    """Checked as it would be in a query."""
+    """A typed value as a choice. Refused if the scan shows that the column never holds it."""
     table, column = catalog.column(name.strip())
     dialect, value = catalog.dialect, GroundedValue(name, typed.strip()).stored
     if not value:

@@ -18,7 +18,6 @@ from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.answers import answer_files, exports
 from thoth_pipeline.review.answers.datamart import HeldBack, write_datamart
-from thoth_pipeline.review.answers.destinations import duckdb as to_duckdb
 from thoth_pipeline.review.answers.destinations import postgres as to_postgres
 from thoth_pipeline.review.answers.named import name_answer, session_named
 from thoth_pipeline.review.answers.publishing import publish
@@ -107,13 +106,14 @@ def test_rows_are_replaced_whole_or_not_at_all_and_never_by_held_back_ones(
     assert place.rows() == ANSWER
     assert "Signed by ada" in place.about()
 
-    def breaking(parquet):
-        yield next(answer_files.read_batches(parquet)).slice(0, 1)
-        raise OSError("The disk is gone.")
+    def breaking(parquet, columns=None):
+        yield pq.read_table(parquet, columns=columns).to_batches()[0].slice(0, 1)
+        if not columns:  # the search for personal values reads a column at a time
+            raise OSError("The disk is gone.")
 
     refresh(project)
     with monkeypatch.context() as patched:
-        for module in (exports, to_duckdb, to_postgres):
+        for module in (exports, answer_files, to_postgres):
             patched.setattr(module, "read_batches", breaking)
         with pytest.raises(ThothError, match="The disk is gone"):
             publish(project, "revenue")
@@ -150,6 +150,38 @@ def test_columns_and_indexes_that_somebody_added_stay(scanned, place):
     with pytest.raises(Refused, match="would lose an index"):
         publish(named(project, place.settings, other), "revenue")
     assert place.rows() == DOUBLED
+
+
+@pytest.mark.parametrize("place", ["postgres", "duckdb"], indirect=True)
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE answers.revenue SET revenue = revenue + 1",
+        "INSERT INTO answers.revenue SELECT * FROM answers.revenue LIMIT 1",
+    ],
+)
+def test_rows_that_somebody_edited_stay_until_the_table_is_emptied(scanned, place, change):
+    project = named(scanned(), place.settings)
+    publish(project, "revenue")
+    run_script(place.settings, change)
+    edited = place.rows()
+    with pytest.raises(Refused, match="Somebody has changed the rows"):
+        publish(project, "revenue")
+    assert place.rows() == edited != ANSWER
+
+    run_script(place.settings, "DELETE FROM answers.revenue")
+    publish(project, "revenue")
+    assert place.rows() == ANSWER
+
+
+@pytest.mark.parametrize("place", ["folder"], indirect=True)
+def test_a_file_that_somebody_edited_and_saved_stays(shop, place):
+    project = named(shop, place.settings)
+    publish(project, "revenue")
+    pq.write_table(pq.read_table(place.path).slice(0, 1), place.path)
+    with pytest.raises(Refused, match="Thoth did not write it"):
+        publish(project, "revenue")
+    assert place.rows() == ANSWER[:1]
 
 
 @pytest.mark.parametrize(

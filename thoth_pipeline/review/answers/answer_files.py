@@ -39,10 +39,9 @@ def write_parquet(batches: Iterable[pa.RecordBatch], target: Path) -> None:
 
 
 def write_duckdb(parquet: Path, target: Path) -> None:
-    rows = pa.RecordBatchReader.from_batches(pq.read_schema(parquet), read_batches(parquet))
     try:
         with duckdb.connect(target, config=DUCKDB_SETTINGS) as db:
-            db.register("streamed", rows)
+            db.register("streamed", stream_of(parquet))
             db.execute(f"CREATE TABLE {TABLE} AS FROM streamed")
             db.execute("CHECKPOINT")
     except duckdb.Error as error:
@@ -59,8 +58,12 @@ def read_batches(parquet: Path, columns: Sequence[str] | None = None) -> Iterato
             yield from file.read_row_group(group, columns).to_batches()
 
 
+def stream_of(parquet: Path) -> pa.RecordBatchReader:
+    return pa.RecordBatchReader.from_batches(pq.read_schema(parquet), read_batches(parquet))
+
+
 def as_cells(column: pa.Array) -> list[Cell]:
-    """As a probe shows them."""
+    """The column's values, spelled as a probe shows them."""
     return list(map(to_cell, as_values(column)))
 
 

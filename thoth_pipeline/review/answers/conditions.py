@@ -12,7 +12,7 @@ from itertools import permutations
 from sqlglot import exp
 
 from thoth_pipeline.model.details import TableDetails
-from thoth_pipeline.probe.run import guarded_batches
+from thoth_pipeline.probe.run import guarded_counts
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.answers.movement import Figures
 from thoth_pipeline.review.queries.cte_results import current_results
@@ -72,7 +72,7 @@ class Conditions:
         return [name for name, each in self._tests.items() if each.known]
 
     def holding(self, figures: Figures) -> tuple[str, ...]:
-        """Those that hold now."""
+        """The names of the conditions that hold now."""
         held = [name for name, each in self._tests.items() if each.known or not self._test(each)]
         return (*met_by(figures), *held)
 
@@ -89,17 +89,15 @@ class Conditions:
         return (*found, *filter(None, tested))
 
     def _test(self, condition: Condition) -> str | None:
-        """Why it does not hold."""
+        """Run its test. None if it holds, and otherwise a sentence that says why not."""
         session = self._session
         caller = f"key test {session.id}"
         try:
-            batches = guarded_batches(
+            (extra,) = guarded_counts(
                 session.project, session.connection, condition.test, caller=caller
             )
-            (row,) = [batch for batch in batches if batch.num_rows]
         except (WarehouseError, Refused):  # such as a subquery that cannot stand alone
             return f"It could not be tested whether {condition.name}."
-        extra = int(row.column(0)[0].as_py() or 0)
         broken = f"{condition.subject} is no longer {condition.state}."
         return f"{broken} {condition.counted}: {extra:,}." if extra else None
 
@@ -120,7 +118,7 @@ class Conditions:
                 )
 
     def _keys(self) -> Iterator[Condition]:
-        """Those that the scan knew, and that the SQL joins on."""
+        """Each key that the scan knew, and that the SQL joins on, must stay unique."""
         dialect = self._composer.dialect
         for name, key in self._checked.relies_on.keys:
             table = self._composer.catalog.table(name)

@@ -56,8 +56,8 @@ def stored_datamart(session: Session, state: State | None = None) -> Datamart | 
 
 
 def current_datamart(session: Session, state: State | None = None) -> Datamart | None:
-    """Only if it was written for the approval that holds now. The same SQL, approved again after
-    the warehouse changed, may have another answer."""
+    """The rows of the approval that holds now. Those of an earlier approval do not count, even of
+    the same SQL, since the warehouse may have changed in between."""
     state = state or session.state()
     if not (approval := state.sql_approval):
         return None
@@ -67,7 +67,7 @@ def current_datamart(session: Session, state: State | None = None) -> Datamart |
     if datamart is None and (versions.datamart_dir(session) / versions.CURRENT).exists():
         return None  # it is damaged
     # The link turns only after the decision is in the ledger.
-    rows = (_signature(state) or approval).rows
+    rows = (state.signature or approval).rows
     kept = versions.list_versions(session, state) if rows else ()
     return next((each for each in kept if each.provenance.rows == rows), None)
 
@@ -165,7 +165,7 @@ def _lock(session: Session) -> AbstractContextManager[None]:
 
 
 def _write(session: Session, state: State, who: str) -> Datamart:
-    approved, signature = approved_sql(session, state), _signature(state)
+    approved, signature = approved_sql(session, state), state.signature
     if signature:
         require_sound_ledger(session, state)
     provenance = _build(session, state, approved, signature).provenance
@@ -174,7 +174,7 @@ def _write(session: Session, state: State, who: str) -> Datamart:
             now = session.state()
             if (
                 approved_sql(session, now).approval != approved.approval
-                or _signature(now) != signature
+                or now.signature != signature
             ):
                 raise Refused("The session changed while its answer was written. Write it again.")
         except Refused:
@@ -191,13 +191,9 @@ def _write(session: Session, state: State, who: str) -> Datamart:
         return cast(Datamart, stored_datamart(session, now))
 
 
-def _signature(state: State) -> Decision | None:
-    return state.history.closing("F8") if state.phase == DONE else None
-
-
 def _last_refresh(state: State, *wanted: kinds.KindType) -> Decision | None:
-    """Since the signature."""
-    if signature := _signature(state):
+    """The last decision about a refresh since the answer was signed."""
+    if signature := state.signature:
         since = takewhile(lambda each: each is not signature, reversed(state.history.decisions))
         return next(
             (d for d in since if issubclass(kinds.kind_of(d), wanted or kinds.OfRefresh)), None
@@ -296,12 +292,12 @@ def _tested(
     figures: "Figures",
     checked: CheckedSql,
 ) -> Provenance:
-    """With what moved, and what failed. A failure that a reviewer accepted holds nothing back for
-    as long as it stays exactly the same."""
+    """The refresh's provenance, with what moved and which tests failed. A failure that a reviewer
+    accepted holds nothing back for as long as it stays exactly the same."""
     from thoth_pipeline.review.answers import movement
     from thoth_pipeline.review.answers.conditions import HAS_FIGURES, HAS_ROWS, met_by
 
-    provenance, signature = refresh.provenance, _signature(state)
+    provenance, signature = refresh.provenance, state.signature
     seen = signature.rows if signature else None
     kept = [
         v for v in versions.list_versions(session, state) if v.provenance.binds == checked.binds

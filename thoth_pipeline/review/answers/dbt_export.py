@@ -30,7 +30,7 @@ JINJA = re.compile(r"\{[{%#]")
 
 
 def dbt_model(session: Session, datamart: Datamart, name: str | None = None) -> dict[str, str]:
-    """By file name, the model and its properties. In the SQL, only the tables' names change."""
+    """The model's `.sql` and `.yml` files, by name. In the SQL, only the tables' names change."""
     provenance, catalog = datamart.provenance, session.catalog()
     name = name or name_of(session.project, session.id) or f"answer_{session.id}"
     name = re.sub(r"\W", "_", name, flags=re.ASCII)
@@ -99,7 +99,7 @@ def column_descriptions(
 
 
 def _table_places(sql: str, lineage: Lineage) -> Iterator[tuple[tuple[int, int], TableRef]]:
-    """Where in the text each table is named. A CTE of the same name is none."""
+    """Where the text names each table, leaving out CTEs that have a table's name."""
     for binding in (binding for scope in lineage.scopes for binding in scope.bindings):
         node, table = binding.node, binding.relation.table
         if isinstance(node, exp.Table) and table and table.kind != SEVERAL:
@@ -143,7 +143,7 @@ def _declare(
 def _grain_tests(
     model: str, provenance: Provenance, lineage: Lineage, dialect: Dialect
 ) -> list[dict[str, Any]]:
-    """On the columns that the SQL shows to identify a row, such as those that it groups by.
+    """A `unique` test on the columns that must identify a row, such as those of GROUP BY.
 
     Columns that merely happen to be unique today would fail a build for nothing tomorrow.
     """
@@ -172,7 +172,7 @@ def _grain_tests(
 
 
 def _stamp(provenance: Provenance, sql: str, properties: str) -> str:
-    """By which a later export knows that both files are its own, and that nobody edited them."""
+    """A hash of both files, by which a later export knows that nobody has edited them."""
     return f"# Exported by Thoth: {digest(provenance.session, sql, properties)}\n"
 
 

@@ -14,7 +14,6 @@ from thoth_pipeline.model.record import Record
 from thoth_pipeline.project.derived import Cache
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.phases import DONE
 from thoth_pipeline.review.sessions.session import Session, fingerprints
 from thoth_pipeline.scan_store.drift import Change
 from thoth_pipeline.scan_store.store import DamagedScan, Scan, list_scans
@@ -40,7 +39,7 @@ _signed = Cache[list[SignedAnswer]](size=None)
 
 
 def signed_answers(project: Project, connection: str) -> list[SignedAnswer]:
-    """From the ledgers, since a checkout has no datamarts."""
+    """The connection's signed answers. They are read from ledgers, since a clone has no rows."""
     found = (
         _signed.get((project.root, name), stamp, partial(_answer, Session(project, name)))
         for name, stamp in sorted(fingerprints(project).items())
@@ -49,11 +48,11 @@ def signed_answers(project: Project, connection: str) -> list[SignedAnswer]:
 
 
 def _answer(session: Session, _: object) -> list[SignedAnswer]:
-    """One, or none."""
+    """A list of the session's signed answer, which is empty if there is none."""
     with suppress(ThothError):  # the list of sessions reports one that cannot be read
         state = session.state()
-        approval, signature = state.sql_approval, state.history.closing("F8")
-        if state.phase == DONE and approval and approval.relies_on and signature:
+        approval, signature = state.sql_approval, state.signature
+        if approval and approval.relies_on and signature:
             answer = SignedAnswer(
                 session=session.id,
                 connection=session.connection,
@@ -69,7 +68,7 @@ def _answer(session: Session, _: object) -> list[SignedAnswer]:
 def answers_on(
     answers: Sequence[SignedAnswer], catalog: Catalog, table: TableRef, column: str | None = None
 ) -> list[SignedAnswer]:
-    """Those that read the table or the column, or anything that it feeds."""
+    """The answers that read the table or the column, or anything that is made from it."""
     reached = _reached(catalog.lineage, table, column) if answers else []
     return [each for each in answers if reads_any(each, catalog, reached)]
 

@@ -84,12 +84,12 @@ def export_parquet(
 
 
 def export_duckdb(datamart: Datamart, target: Path) -> None:
-    """The same, in the table's comment."""
+    """The same rows, with what their reader should know in the table's comment."""
     shutil.copyfile(datamart.duckdb, target)
     with duckdb.connect(target, config=DUCKDB_SETTINGS) as db:
         comment_on(db, f'"{target.stem}".main.{TABLE}', datamart.provenance.about)
 
 
 def sql_comments(provenance: Provenance) -> str:
-    """To stand above its statement: the warnings that were overruled."""
+    """The warnings that were overruled, as comments to put above the SQL."""
     return "".join(f"-- {one_line(each.words)}\n" for each in provenance.overruled)

@@ -36,7 +36,7 @@ class _Gate(Stored):
 
 
 def ledger_problems(session: Session, state: State) -> tuple[str, ...]:
-    """A sentence for each. Those that a reviewer has since signed over no longer count."""
+    """A sentence for each sign of a change, unless a reviewer has since signed in spite of it."""
     signed_over = {w for each in signatures(state.history.decisions) for w in each.warnings or ()}
     witnesses = (_by_itself, _by_gates, _by_answers, _by_seals)
     found = dict.fromkeys(problem for each in witnesses for problem in each(session, state))

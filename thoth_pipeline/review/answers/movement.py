@@ -9,8 +9,9 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from thoth_pipeline.review.answers.answer_files import DUCKDB_SETTINGS, read_batches
+from thoth_pipeline.review.answers.answer_files import DUCKDB_SETTINGS, stream_of
 from thoth_pipeline.review.sessions.ledger import SeenRows
+from thoth_pipeline.text.counting import figure
 
 UNCHANGED = "No row has changed since it was signed."
 NUMBERS = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
@@ -49,7 +50,7 @@ def counted_change(before: int, now: int) -> str:
 
 
 def without_signed_rows(signed: SeenRows, now: SeenRows) -> tuple[str, ...]:
-    """In a clone, which has only their number and checksum."""
+    """What moved, as far as a clone can tell: it has only the signed count and checksum."""
     if now.sha256 == signed.sha256:
         return (UNCHANGED,)
     return (
@@ -72,7 +73,7 @@ def movement(signed: Path, refreshed: Path, now: Figures, keys: Collection[str])
     if not (added or gone):
         return (UNCHANGED,)
     totals = (
-        (name, _shown(before.totals.get(name, 0)), _shown(total))
+        (name, figure(before.totals.get(name, 0)), figure(total))
         for name, total in now.totals.items()
         if name not in keys
     )
@@ -83,17 +84,11 @@ def movement(signed: Path, refreshed: Path, now: Figures, keys: Collection[str])
     )
 
 
-def _shown(total: float) -> str:
-    total = float(f"{total:.15g}")  # a float's further digits are noise
-    return f"{total:,.2f}".removesuffix(".00") if abs(total) >= 1 else f"{total:.4g}"
-
-
 @contextmanager
 def _streamed(**files: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     """What does not fit in memory spills beside the last file, and so stays out of git."""
     spill = {"temp_directory": str([*files.values()][-1].with_name(".spill"))}
     with duckdb.connect(config=DUCKDB_SETTINGS | spill) as db:
         for name, parquet in files.items():
-            schema = pq.read_schema(parquet)
-            db.register(name, pa.RecordBatchReader.from_batches(schema, read_batches(parquet)))
+            db.register(name, stream_of(parquet))
         yield db

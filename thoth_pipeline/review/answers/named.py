@@ -22,7 +22,7 @@ def name_of(project: Project, session_id: str) -> str | None:
 
 
 def name_answer(session: Session, name: str) -> None:
-    """It only adds. Moving a name changes what a published table means, so that takes an edit."""
+    """Add a name. Moving one would change what a published table means, so that takes an edit."""
     from thoth_pipeline.knowledge_store.rewriting import Draft, quoted  # only writers need ruamel
 
     if (phase := session.state().phase) != DONE:

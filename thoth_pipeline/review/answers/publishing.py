@@ -27,7 +27,7 @@ class Published(Record):
 
 
 def publish(project: Project, name: str, to: Sequence[str] = ()) -> list[Published]:
-    """To those destinations, or else to the answer's own. One that fails stops no other."""
+    """Publish to `to`, or else to the answer's own destinations. A failure stops no other."""
     session = session_named(project, name)
     wanted = dict.fromkeys(to or project.config.answers[name].publish)
     if not wanted:

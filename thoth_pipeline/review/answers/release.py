@@ -6,16 +6,17 @@ released each personal column among them.
 
 import re
 import sys
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import dropwhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from thoth_pipeline.privacy.masking.always import always_masked
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.answers.datamart import require_datamart
 from thoth_pipeline.review.answers.ledger_check import require_sound_ledger
-from thoth_pipeline.review.answers.versions import Datamart, Provenance, datamart_dir
+from thoth_pipeline.review.answers.versions import Datamart, datamart_dir
 from thoth_pipeline.review.phases import DONE
 from thoth_pipeline.review.sessions import kinds
 from thoth_pipeline.review.sessions.ledger import Decision
@@ -25,7 +26,6 @@ from thoth_pipeline.review.sessions.state import State
 if TYPE_CHECKING:
     from thoth_pipeline.catalog.catalog import Catalog
     from thoth_pipeline.privacy.masking.rules import Rule
-    from thoth_pipeline.sql.guard import ReadOnlyQuery
 
 SCREENED_AT_ONCE = 1024
 DEFINITION = "(definition)"
@@ -62,7 +62,7 @@ def deliverable(session: Session, state: State) -> Datamart:
 
 
 def releases(state: State) -> dict[str, Decision]:
-    """By column. They lapse with the signature, since other SQL may give a name other values."""
+    """The releases since the last signature. Other SQL may fill a column with other values."""
     signature = state.history.closing("F8")
     last = {
         each.subject: each
@@ -73,22 +73,21 @@ def releases(state: State) -> dict[str, Decision]:
 
 
 def personal_columns(session: Session, datamart: Datamart) -> dict[str, str]:
-    """Those that a probe would mask today, whole or in any cell, each with the reason."""
+    """The columns that a probe would mask today, whole or in any cell, each with the reason."""
     from thoth_pipeline.privacy.masking.rules import Masking
     from thoth_pipeline.probe.kept_warehouses import kept_warehouse
     from thoth_pipeline.probe.views import traceable_query
     from thoth_pipeline.sql.guard import check_read_only
 
-    connection, catalog = session.project.connection(session.connection), session.catalog()
-    settings, provenance = connection.settings, datamart.provenance
     # `mask_personal: false` trusts assistants. It says nothing of those who read a destination.
-    probe = settings.probe.model_copy(update={"mask_personal": True})
-    strict = replace(connection, settings=settings.model_copy(update={"probe": probe}))
-    query = check_read_only(provenance.sql, catalog.dialect, probe.allowed_functions)
+    connection = always_masked(session.project).connection(session.connection)
+    catalog, provenance = session.catalog(), datamart.provenance
+    allowed = connection.settings.probe.allowed_functions
+    query = check_read_only(provenance.sql, catalog.dialect, allowed)
     names = [column.name for column in provenance.columns]
     with kept_warehouse(connection) as warehouse:
         views = partial(traceable_query, warehouse, catalog)
-        masking = Masking(strict, catalog, query, views, lambda t: [c.name for c in t.columns])
+        masking = Masking(connection, catalog, query, views, lambda t: [c.name for c in t.columns])
         rules = masking.rules(names)
     reasons = {}
     for name, rule in zip(names, rules, strict=True):
@@ -98,27 +97,39 @@ def personal_columns(session: Session, datamart: Datamart) -> dict[str, str]:
             datamart.parquet, provenance.parquet_sha256, name, rule
         ):
             reasons[name] = "some of its values look personal, as an e-mail address does"
-    if why := _quoted_in_definition(provenance, query, catalog):
+    wording = [provenance.question, *provenance.assumptions]
+    if why := _quoted_in_definition(provenance.sql, wording, catalog):
         reasons[DEFINITION] = why
     return reasons
 
 
-def _quoted_in_definition(
-    provenance: Provenance, query: "ReadOnlyQuery", catalog: "Catalog"
-) -> str | None:
+def may_list(session: Session, catalog: "Catalog") -> bool:
+    """Whether viewers may read a signed answer's question: "What did Ana Rossi buy?" names her."""
+    state = session.state()
+    if DEFINITION in releases(state):
+        return True
+    approval, question = state.sql_approval, state.question
+    sql = (approval and approval.statement) or state.drafts.final_sql
+    return not _quoted_in_definition(sql, [question.text, *question.assumptions], catalog)
+
+
+def _quoted_in_definition(sql: str, wording: Sequence[str], catalog: "Catalog") -> str | None:
+    """Why the question, its assumptions or the SQL may hold a personal value, if they may."""
     from sqlglot import exp
 
     from thoth_pipeline.privacy.detection.value_shapes import strays
     from thoth_pipeline.sql.lineage import trace
+    from thoth_pipeline.sql.syntax.parsing import parse_statement
     from thoth_pipeline.sql.tracing.relations import Slot
 
-    literals = query.tree.find_all(exp.Literal, exp.National, exp.RawString, exp.ByteString)
+    tree = parse_statement(sql, catalog.dialect).tree
+    literals = tree.find_all(exp.Literal, exp.National, exp.RawString, exp.ByteString)
     texts = [each for each in literals if not each.is_number and each.name.strip()]
-    comments = re.findall(r"--[^\n]*|/\*.*?(?:\*/|\Z)", provenance.sql, re.DOTALL)
-    if strays([provenance.question, *provenance.assumptions, *comments, *(t.name for t in texts)]):
+    comments = re.findall(r"--[^\n]*|/\*.*?(?:\*/|\Z)", sql, re.DOTALL)
+    if strays([*wording, *comments, *(t.name for t in texts)]):
         return "the question, an assumption or the SQL holds a value that looks personal"
     tests = {id(test): test for text in texts if (test := text.find_ancestor(exp.Predicate))}
-    meanings = trace(query.tree, catalog).meanings if tests else {}
+    meanings = trace(tree, catalog).meanings if tests else {}
     for column in (each for test in tests.values() for each in test.find_all(exp.Column)):
         slot = meanings.get(id(column))
         if isinstance(slot, Slot) and (at := slot.value.origin) and at.column.personal:

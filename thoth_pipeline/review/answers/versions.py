@@ -89,7 +89,7 @@ class Provenance(Stored):
     reopenings: int = 0
     """How often the reviewer had gone back. Once they do again, the SQL must run again."""
     decisions: tuple[Decision, ...]
-    """All that were in effect."""
+    """The decisions that were in effect."""
 
     @property
     def id(self) -> str:
@@ -194,7 +194,7 @@ def find_version(session: Session, state: State, name: str) -> Datamart:
 
 
 def signatures(decisions: Iterable[Decision]) -> list[Decision]:
-    """Those with which a reviewer stood for rows: closing F8, and accepting a refresh."""
+    """The decisions that sign rows: closing F8, and accepting a refresh."""
     return [
         each
         for each in decisions
@@ -238,7 +238,7 @@ def _labelled(provenance: Provenance, history: History) -> Provenance:
 
 
 def store_provenance(folder: Path, provenance: Provenance, state: State) -> None:
-    """With the decisions that are now in effect, and what they make of it."""
+    """Write provenance.json with the decisions now in effect, and the state that they give it."""
     unseen = "held_back" if provenance.state == "held_back" else "unsigned"
     lapsed = None if state.phase == DONE else state.history.closing("F8")  # by an edit
     decisions = tuple(each for each in state.history.in_effect() if each is not lapsed)

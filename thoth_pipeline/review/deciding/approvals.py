@@ -30,7 +30,7 @@ from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.review.sessions.memories import Memory
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.state import State
-from thoth_pipeline.sql.findings import Finding, worst_first
+from thoth_pipeline.sql.findings import Finding, has_errors, worst_first
 
 if TYPE_CHECKING:
     from thoth_pipeline.catalog.catalog import Catalog
@@ -44,7 +44,7 @@ class Deciding:
     session: Session
     state: State
     has_whole_answer: bool = False
-    """The SQL comes with them, as in a short review."""
+    """The SQL is decided together with the tables, as in a short review."""
 
     @cached_property
     def scanned(self) -> "Catalog | None":
@@ -195,8 +195,7 @@ def final_sql_findings(session: Session, state: State) -> "Measured":
     from thoth_pipeline.review.queries.measured import Measured, measured_final_sql
 
     found = Measured(findings=check_final_sql(session, state).findings)
-    is_sound = all(each.severity != "error" for each in found.findings)
-    if is_sound and (run := latest_run(session, state)):
+    if not has_errors(found.findings) and (run := latest_run(session, state)):
         found = measured_final_sql(session, state, run.provenance.rows)
     findings = worst_first([*found.findings, *unedited(state)])
     return found.model_copy(update={"findings": findings})

@@ -73,7 +73,7 @@ class Recorder:
 
     @property
     def state(self) -> State:
-        """With what was accepted so far."""
+        """The session's state, as if the choices accepted so far were in the ledger."""
         return self._at.state
 
     def suppose(self, files: Mapping[str, str]) -> None:

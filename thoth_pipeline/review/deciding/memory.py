@@ -32,12 +32,12 @@ MAX_SESSIONS_READ = 100
 OTHER_MEANING, OTHER_WORDS = 0.8, 0.99
 """What a score is multiplied by if a number or a direction differs, and if anything else does."""
 IN_OWN_WORDS = "Clarification"
-"""With a number, the subject of a clarification that answers no particular question."""
+"""A clarification that answers no question is recorded as "Clarification 1", and so on."""
 
 
 @without_collecting()
 def list_memories(project: Project, connection_name: str) -> list[Memory]:
-    """All that are not retired, oldest first."""
+    """The connection's memories that are not retired, oldest first."""
     precedents = list_precedents(project, connection_name)
     if not precedents:
         return []
@@ -91,7 +91,7 @@ def applied_memories(state: State) -> list[Memory]:
 
 
 def memories_of(session: Session, state: State) -> Iterator[Memory]:
-    """Those that a finished session has not retired."""
+    """The memories that a finished session leaves, except the retired ones."""
     if state.phase != DONE or not state.sql_approval:
         return
     from thoth_pipeline.review.queries.statements import Composer  # sqlglot
@@ -132,7 +132,7 @@ def _left_by(project: Project, session_id: str, catalog: "Catalog") -> _Left:
     with suppress(ThothError):
         session = open_session(project, session_id)
         state = session.state()
-        signature = state.history.closing("F8") if state.phase == DONE else None
+        signature = state.signature
         if (
             signature
             and session.connection == catalog.connection

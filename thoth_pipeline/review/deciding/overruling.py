@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from thoth_pipeline.catalog.catalog import Catalog
 
 THEN = "; "
-"""Between the joins of a path."""
+"""Separates the joins of a path."""
 
 
 class _Request(Stored):
@@ -28,7 +28,7 @@ class _Gate(Stored):
 
 
 def overruled_clarifications(session: Session, state: State, catalog: "Catalog") -> set[str]:
-    """Each as the line that it makes among the assumptions."""
+    """The clarifications that the reviewer later went against, as lines of the assumptions."""
     not_taken = (
         one_line(each.words)
         for each in state.history.standing(ConceptClarified)

@@ -20,7 +20,7 @@ def close_session(session: Session, who: str, rationale: str = "") -> None:
 
 
 def closing_of(session: Session, state: State) -> Decision | None:
-    """None once something has been asked or decided since."""
+    """The decision that closed the session, unless something was asked or decided after it."""
     last = state.history.decisions[-1:]
     is_closed = last and kind_of(last[0]) is SessionClosed
     return last[0] if is_closed and not pending_gate(session, state) else None

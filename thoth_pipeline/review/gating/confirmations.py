@@ -40,7 +40,7 @@ from thoth_pipeline.review.sessions.drafts import FINAL_SQL, PLAN, QUESTION, cle
 from thoth_pipeline.review.sessions.ledger import SeenRows
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.state import State
-from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.findings import Finding, has_errors
 
 
 def open_confirm(session: Session, kind: ConfirmKind, who: str, cte: str | None = None) -> Gate:
@@ -66,7 +66,7 @@ def confirm_request(
 
 
 def run_again(session: Session, request: ConfirmRequest) -> None:
-    """The CTE or the final SQL that a gate shows, on the warehouse as it is now."""
+    """Run the CTE or the final SQL that a gate shows, on the warehouse as it is now."""
     if request.proposed:
         short.revise(session, request.id, lambda same: same, again=True)
     elif request.result:
@@ -109,7 +109,7 @@ def repair_shown(session: Session, request: ConfirmRequest, number: int) -> None
 
 
 def promote_outputs(session: Session, who: str) -> None:
-    """In F7, what the SQL shows and F4 forgot. No approval of an earlier phase is touched."""
+    """In F7, promote what the SQL shows and F4 forgot. Earlier approvals stay."""
     state = session.state()
     whole = WholeAnswer(session, state, Proposed(), state.drafts.final_sql)
     if state.phase != "F7" or not whole.by_phase["F7"]:
@@ -128,7 +128,7 @@ def _phase(session: Session, state: State) -> ConfirmRequest:
         require_output(Deciding(session, state))
         return ()
 
-    findings = _findings(check)
+    findings = _measured(lambda: Measured(findings=tuple(check()))).findings
     editable: dict[str, Any] = {}
     if state.phase == "F3":
         approved = state.history.last_approved(kinds.PhaseApproved.of("F3"))
@@ -173,7 +173,7 @@ def _cte(session: Session, state: State, wanted: str | None) -> ConfirmRequest:
 
     def check() -> Measured:
         findings = check_cte(session, state, name).findings
-        if any(finding.severity == "error" for finding in findings):
+        if has_errors(findings):
             return Measured(findings=findings)
         tested = valid_result(session, state, name)
         if not (tested and with_preview(session, tested)):
@@ -194,7 +194,7 @@ def _cte(session: Session, state: State, wanted: str | None) -> ConfirmRequest:
         last_approved=state.history.last_approved(kinds.CteApproved.on(name)),
         starter=None if body else starter_cte(session, state, plan[: plan.index(name)]),
         result=result,
-        **_shown(found),
+        **found.for_gate(),
         decisions=(kinds.CteApproved.on(name),),
     )
 
@@ -204,7 +204,7 @@ def _sql(session: Session, state: State) -> ConfirmRequest:
     sql = _text(state, FINAL_SQL)
 
     def check() -> Measured:
-        if all(each.severity != "error" for each in check_final_sql(session, state).findings):
+        if not has_errors(check_final_sql(session, state).findings):
             run_final_sql(session, state)
         return final_sql_findings(session, state)
 
@@ -216,8 +216,8 @@ def _sql(session: Session, state: State) -> ConfirmRequest:
         text=sql,
         last_approved=state.history.last_approved(kinds.SqlApproved.of("F7")),
         starter=None if sql else starter_sql(session, state),
-        rows=None if any(f.severity == "error" for f in found.findings) else _rows(session, state),
-        **_shown(found),
+        rows=None if has_errors(found.findings) else _rows(session, state),
+        **found.for_gate(),
         decisions=(kinds.SqlApproved.of(state.phase), kinds.PhaseApproved.of(state.phase)),
     )
 
@@ -228,29 +228,19 @@ def _rows(session: Session, state: State) -> SeenRows | None:
 
 
 def _text(state: State, name: str) -> str:
-    """Why a file cannot be read is among the findings."""
+    """A draft's text. It is empty if the file cannot be read, and the findings then say why."""
     with suppress(Refused):
         text = state.drafts.text(name)
         return clean_sql(text) if name.endswith(".sql") else text
     return ""
 
 
-def _findings(check: Callable[[], Sequence[Finding]]) -> tuple[Finding, ...]:
-    try:
-        return tuple(check())
-    except ThothError as error:
-        return (_not_ready(error),)
-
-
 def _measured(check: Callable[[], Measured]) -> Measured:
+    """A check that cannot run is a finding too, so that the gate opens and says why."""
     try:
         return check()
     except ThothError as error:
         return Measured(findings=(_not_ready(error),))
-
-
-def _shown(found: Measured) -> dict[str, Any]:
-    return {name: value for name, value in found if name != "basis"}
 
 
 def _not_ready(error: ThothError) -> Finding:

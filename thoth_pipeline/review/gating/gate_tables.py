@@ -39,7 +39,7 @@ def gate_table(
 
 
 def _column_of(catalog: Catalog, table: TableDetails, name: str) -> ColumnDetails:
-    """By its own name, or by its display name."""
+    """Find a column by its own name, or by its display name."""
     if column := table.find_column(name):
         return column
     found = resolve(catalog, name if "." in name else f"{table.display}.{name}", "column")

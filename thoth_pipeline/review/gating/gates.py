@@ -22,6 +22,7 @@ from thoth_pipeline.review.deciding.decisions import Recorder
 from thoth_pipeline.review.gating.responses import choices_for, files_for
 from thoth_pipeline.review.gating.widgets import (
     ConfirmRequest,
+    Proposed,
     Request,
     Response,
     SchemaLinkingRequest,
@@ -63,15 +64,15 @@ class Gate(Stored):
     opened_by: str
     opened_at: datetime
     basis: str
-    """The session's state when it was opened."""
+    """The session's `State.basis` when the gate was opened."""
     visit: int
-    """The visit to its phase that it belongs to."""
+    """The ledger's `History.visit`, which tells apart two stays in the same phase."""
     on_text: Choice | None = None
-    """What free text is recorded as, being its detail. By default, a note."""
+    """The choice that free text is recorded as, with the text as its detail. By default, a note."""
     revises: str | None = None
     """Of a short review that the reviewer changed: the gate that first proposed it."""
     marked: tuple[str, ...] | None = None
-    """The columns marked personal that it is known to quote no value of."""
+    """The columns that were marked personal when it was last searched for their values."""
     answer: Answer | None = None
     status: Literal["pending", "answered", "stale"] = Field(default="pending", exclude=True)
     """Worked out whenever it is read."""
@@ -80,12 +81,17 @@ class Gate(Stored):
     def id(self) -> str:
         return self.request.id
 
+    @property
+    def proposed(self) -> Proposed | None:
+        """The whole answer that it shows, if it is a short review."""
+        return self.request.proposed if isinstance(self.request, ConfirmRequest) else None
+
     def misses(self, marks: Collection[str]) -> bool:
         """Whether a column was marked without this gate being searched, as by editing the file."""
         return self.marked is not None and not set(marks) <= set(self.marked)
 
     def withdrawn(self) -> "Gate":
-        """With its id, so that no other gate is given that, and nothing that it showed."""
+        """The gate with all that it showed taken out. It keeps its id, so that none is reused."""
         empty = SelectRequest(id=self.id, phase=self.request.phase, title=WITHDRAWN, options=())
         return self.model_copy(update={"request": empty, "basis": "", "on_text": None})
 
@@ -141,7 +147,7 @@ def gates_newest_first(session: Session, state: State) -> Iterator[Gate]:
 
 
 def gates_of_this_visit(session: Session, state: State) -> list[Gate]:
-    """Those opened since the session last came to its phase, newest first."""
+    """The gates opened since the session last entered its current phase, newest first."""
     now, gates = (state.history.visit, state.phase), gates_newest_first(session, state)
     return list(takewhile(lambda gate: (gate.visit, gate.request.phase) == now, gates))
 
@@ -179,7 +185,7 @@ def _pending(session: Session, state: State) -> Gate | None:
 
 
 def _shown(session: Session, gate: Gate) -> Gate:
-    """With the preview of its CTE, which a gate's file never holds."""
+    """The gate with its CTE's first rows, which are never stored in the gate's file."""
     request = gate.request
     stored = request.result if isinstance(request, ConfirmRequest) else None
     if result := stored and with_preview(session, stored):

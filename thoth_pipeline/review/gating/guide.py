@@ -20,7 +20,7 @@ from thoth_pipeline.review.gating.gates import (
     pending_gate,
 )
 from thoth_pipeline.review.gating.proposals import CHOOSE_MEMORIES, schema_linking_request
-from thoth_pipeline.review.gating.short import editing, open_short_review, proposed_at
+from thoth_pipeline.review.gating.short import editing, open_short_review
 from thoth_pipeline.review.gating.widgets import (
     ConfirmKind,
     ConfirmRequest,
@@ -93,7 +93,7 @@ class _Guide:
         last = self._recent[0] if self._recent else None
         response = last.answer.response if last and last.answer else None
         stepped = isinstance(response, ControlResponse) and response.control == "step"
-        return bool(last and proposed_at(last)) and not stepped
+        return bool(last and last.proposed) and not stepped
 
     def steps(self) -> Iterator[Step]:
         """What is left to ask in this phase before it can be confirmed."""

@@ -24,7 +24,7 @@ from thoth_pipeline.review.sessions.session import GATES, Session, list_sessions
 class Holder(NamedTuple):
     session: str
     files: list[str]
-    """Within the session's folder: those that quote a value, and answers made from the column."""
+    """The session's files that quote a value, and its answers that were made from the column."""
 
 
 class Outcome(NamedTuple):
@@ -57,7 +57,7 @@ def set_mark(project: Project, catalog: Catalog, name: str, *, personal: bool, w
 def _withdraw_gates(
     session: Session, quotes: re.Pattern[str], earlier: Collection[str], column: str
 ) -> None:
-    """The others are noted as searched for this `column`, which keeps them open."""
+    """Withdraw the open gates that quote a value. Note on the others that they were searched."""
     with session.lock():
         for path in (session.folder / GATES).glob("*.json"):
             with suppress(ThothError):  # a damaged one is listed instead

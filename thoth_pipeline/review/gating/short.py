@@ -27,7 +27,7 @@ from thoth_pipeline.review.sessions.drafts import clean_sql
 from thoth_pipeline.review.sessions.kinds import SqlApproved
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.state import State
-from thoth_pipeline.sql.findings import Finding, worst_first
+from thoth_pipeline.sql.findings import Finding, has_errors, worst_first
 
 TITLE = "Check the answer, then sign it"
 _OF_NAMES = ("unknown_table", "unknown_column", "excluded_table")
@@ -36,7 +36,7 @@ _INTENDED = (("note", "outer_join_undone"),)
 
 
 def open_short_review(session: Session, who: str, proposed: Proposed | None = None) -> Gate:
-    """Without `proposed`, of the answer that the session had last, or else of a first draft."""
+    """Show `proposed`, or else the session's last answer, or else a first draft."""
     state = session.state()
     proposed = proposed or _last_proposed(session, state) or first_draft(session, state)
     return open_gate(session, state, answer_request(session, state, proposed), who)
@@ -54,10 +54,6 @@ def first_draft(session: Session, state: State) -> Proposed:
     )
 
 
-def proposed_at(gate: Gate) -> Proposed | None:
-    return gate.request.proposed if isinstance(gate.request, ConfirmRequest) else None
-
-
 def _last_proposed(session: Session, state: State) -> Proposed | None:
     sql = state.drafts.final_sql
     for gate in gates_newest_first(session, state):
@@ -70,7 +66,7 @@ def _last_proposed(session: Session, state: State) -> Proposed | None:
 def answer_request(
     session: Session, state: State, proposed: Proposed, *, again: bool = False
 ) -> ConfirmRequest:
-    """What keeps it from being signed is among its findings."""
+    """The short review's gate. Whatever keeps it from being signed is among its findings."""
     if state.reached("F8"):
         raise Refused("The final SQL is approved already. To change it, go back to F7.")
     shown: dict[str, Any] = {"proposed": proposed, "text": proposed.sql, "decisions": ()}
@@ -111,10 +107,10 @@ def _rehearse(
         return
     approval = [each.type for each in decisions].index(SqlApproved.type)
     trial.accept(decisions[:approval], "a trial that is never committed")
-    if all(each.severity != "error" for each in check_final_sql(session, trial.state).findings):
+    if not has_errors(check_final_sql(session, trial.state).findings):
         shown["rows"] = run_final_sql(session, trial.state, again=again).provenance.rows
     measured = final_sql_findings(session, trial.state)
-    shown |= {name: value for name, value in measured if name != "basis"}
+    shown |= measured.for_gate()
     found = [f for f in measured.findings if not (sentence and (f.severity, f.code) in _INTENDED)]
     shown["findings"] = worst_first([*found, *signing_findings(session, state)])
     shown |= {"decisions": decisions, "files": whole.files}
@@ -131,7 +127,7 @@ def revise(
     """Replace a pending short review with one of a changed answer. Its proposer stays the same."""
     with editing(session):
         gate, state = read_gate(session, gate_id), session.state()
-        if gate.status != "pending" or not (proposed := proposed_at(gate)):
+        if gate.status != "pending" or not (proposed := gate.proposed):
             raise StaleGate("The session has changed since this was shown. Nothing was saved.")
         request = answer_request(session, state, how(proposed), again=again)
         return open_gate(session, state, request, gate.opened_by, revises=gate.revises or gate.id)
@@ -184,7 +180,7 @@ def take_repair(session: Session, gate_id: str, finding: str, repair: str) -> Ga
 def latest_revision(session: Session, gate_id: str) -> Gate:
     """That gate, or the short review that the reviewer has made of it since."""
     gate = read_gate(session, gate_id)
-    if gate.status == "stale" and proposed_at(gate):
+    if gate.status == "stale" and gate.proposed:
         with editing(session), suppress(StopIteration):
             later = gates_newest_first(session, session.state())
             return next(each for each in later if each.revises == (gate.revises or gate_id))

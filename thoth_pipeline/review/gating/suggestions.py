@@ -107,7 +107,7 @@ def _kept(choice: Choice, opposite: KindType) -> Option:
 
 
 def _redefined(session: Session, chosen: Decision) -> Option | None:
-    """Choosing it again accepts what it says now."""
+    """If an accepted definition has changed, an option to accept what it says now."""
     for name, why in redefined(session.project, session.connection, chosen.relies_on).items():
         now, kind = read_definitions(session.project, session.connection).get(name), kind_of(chosen)
         choice = kind.on(chosen.subject, (now.formula or now.summary) if now else chosen.detail)
@@ -143,7 +143,7 @@ def _gone(catalog: Catalog, state: State) -> Iterator[Option]:
 
 
 def _joins(catalog: Catalog, state: State, proposal: Proposal) -> Iterator[Option]:
-    """Only those that the catalog does not settle: chosen in F1, or not accepted by anyone."""
+    """The joins that need a decision: those chosen in F1, and those that nobody has accepted."""
     offered = [
         (write_join(zip(sides[::2], sides[1::2], strict=True)), "Chosen in F1.", True)
         for sides in ([side.display for side in join] for join in _chosen_joins(catalog, state))

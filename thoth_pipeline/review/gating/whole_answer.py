@@ -37,7 +37,7 @@ class WholeAnswer:
     proposed: Proposed
     sql: str
     notes: Sequence[str] = ()
-    """The compiler's, such as which of two paths it joined by."""
+    """The compiler's notes, such as which of two paths it joined by."""
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -79,7 +79,7 @@ class WholeAnswer:
         return made
 
     def decisions(self, sentence: str) -> list[Choice]:
-        """All of them, up to the signature."""
+        """Every decision from the current phase up to the signature."""
         listed = []
         for phase, choices in self.by_phase.items():
             listed += choices

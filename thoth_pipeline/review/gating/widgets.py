@@ -9,7 +9,7 @@ from thoth_pipeline.project.documents import Document, Version1, validate
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.queries.cte_results import CteResult
 from thoth_pipeline.review.sessions.ledger import Choice, SeenRows, Stored
-from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.findings import Finding, has_errors
 
 ConfirmKind = Literal["phase", "cte_plan", "cte_result", "sql"]
 TableKind = Literal["promote", "exclude"]
@@ -30,7 +30,7 @@ class Option(Stored):
     label: str
     description: str = ""
     sql: str = ""
-    """Of a memory, to be shown whole."""
+    """A remembered query's SQL, to be shown whole."""
     recommended: bool = False
     decisions: tuple[Choice, ...] = ()
     """Recorded if it is chosen. Show them: a label can say anything."""
@@ -107,10 +107,10 @@ class ConfirmRequest(BaseRequest):
     decisions: tuple[Choice, ...]
     """What approving records."""
     proposed: Proposed | None = None
-    """This and the rest are the short review's."""
+    """This field and those below are set only in a short review."""
     sentence: str = ""
     paths: tuple[PathOption, ...] = ()
-    """To choose from, where several lead from one table to another."""
+    """The join paths to choose from, where several lead from one table to another."""
     files: dict[str, str] = Field(default_factory=dict)
     """The drafts that are written with `decisions`, by name."""
 
@@ -119,7 +119,7 @@ class ConfirmRequest(BaseRequest):
         """Why it cannot be approved as it is."""
         if self.paths:
             return "Choose how the tables are connected first."
-        if any(finding.severity == "error" for finding in self.findings):
+        if has_errors(self.findings):
             return "It cannot be approved until the errors are fixed."
         if not self.decisions:
             return "Choose what the answer shows first."
@@ -203,7 +203,7 @@ class TableAnswer(Document):
     id: str
     enacted: bool
     columns: tuple[str, ...] | None = None
-    """Left out, the suggested ones."""
+    """By default, the suggested ones."""
     kind: TableKind | None = None
     """To do the opposite of what was proposed."""
 
@@ -228,7 +228,7 @@ class ControlResponse(Document):
     """`step` leaves a short review for the full path."""
     text: str = ""
     phase: str | None = None
-    """To go back to, by default the one before. Or to step into, by default the current one."""
+    """For `back`, by default the phase before. For `step`, by default the current one."""
 
 
 Response = (

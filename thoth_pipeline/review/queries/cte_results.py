@@ -31,7 +31,7 @@ class CteResult(Stored):
     passed: bool
     row_count: int | None = None
     nulls: dict[str, int] = Field(default_factory=dict)
-    """By column, in the CTE's order."""
+    """The number of nulls in each column."""
     grain: tuple[str, ...] = ()
     grain_unique: bool | None = None
     joins: tuple[JoinStep, ...] = ()
@@ -92,7 +92,7 @@ def require_passed_test(session: Session, state: State, name: str) -> CteResult:
 
 
 def store_result(session: Session, result: CteResult) -> None:
-    """Unless the CTE was edited while it ran: an older result never replaces a newer one."""
+    """Refused if the CTE was edited while it ran. An older result never replaces a newer one."""
     with session.lock():
         state = session.state()
         if state.cte_hashes.get(result.name) != result.binds:

@@ -10,7 +10,7 @@ from typing import Any
 
 from thoth_pipeline.privacy.masking.always import always_masked
 from thoth_pipeline.privacy.masking.error_messages import without_values
-from thoth_pipeline.probe.run import guarded_batches, run_probe
+from thoth_pipeline.probe.run import guarded_counts, run_probe
 from thoth_pipeline.project.errors import NotFound, Refused
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.queries.catalog_dependencies import reliance_of
@@ -129,9 +129,7 @@ class _Test:
                     yield JoinStep(join=join, rows_before=before, rows_after=after)
 
     def _counts(self, sql: str) -> list[int]:
-        batches = guarded_batches(self._project, self.session.connection, sql, caller=self._caller)
-        (row,) = [batch for batch in batches if batch.num_rows]
-        return [int(column[0].as_py()) for column in row.columns]
+        return guarded_counts(self._project, self.session.connection, sql, caller=self._caller)
 
     @property
     def _caller(self) -> str:

@@ -60,7 +60,7 @@ class CheckedSql:
         return list(map(self._sources, columns))
 
     def keys_among(self, headers: Sequence[str]) -> set[str]:
-        """Those that are a stored whole number, unchanged, such as an id or a year."""
+        """The headers that pass on a stored whole number unchanged, such as an id or a year."""
         origins = zip(headers, (each.value.origin for each in self.lineage.fields), strict=False)
         return {name for name, at in origins if at and "int" in at.column.native_type.lower()}
 

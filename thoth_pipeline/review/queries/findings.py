@@ -53,7 +53,7 @@ def check_final_sql(session: Session, state: State) -> SqlCheck:
 
 
 def check_cte(session: Session, state: State, name: str) -> SqlCheck:
-    """A CTE may carry any column."""
+    """Unlike the final SQL, a CTE may output columns that nobody promoted."""
     composer = Composer(session, state)
     check = _check(composer, state, composer.on_cte(name, f"SELECT * FROM {name}"))
     earlier = composer.before(name)
@@ -120,7 +120,7 @@ def _check_as_answer(composer: Composer, state: State, sql: str) -> SqlCheck:
 
 
 def _resolves(check: SqlCheck) -> bool:
-    """What does not is untraced, missing or unused only as a consequence."""
+    """Whether every name was found. If not, further findings would only repeat that one."""
     return all(each.severity != "error" or each.code == "excluded_table" for each in check.findings)
 
 
@@ -232,7 +232,7 @@ def _unchanged(
     """Layout, comments and the letter case of keywords and bare names do not count."""
 
     def normal(tree: exp.Expr) -> list[str]:
-        """Also in no dialect, since SQLite's writes both NUMERIC and REAL as REAL."""
+        """Written twice, since SQLite's dialect alone would spell NUMERIC and REAL alike."""
         dialects = (composer.dialect.sqlglot_name, None)
         return [tree.unnest().sql(each, comments=False, normalize=True) for each in dialects]
 

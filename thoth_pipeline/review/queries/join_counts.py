@@ -15,13 +15,13 @@ MAX_JOINS_COUNTED = 20
 _STANDS_ALONE = (exp.Query, exp.From, exp.Join, exp.CTE, exp.With)
 
 Columns = Mapping[str, Sequence[str]]
-"""Those of each earlier CTE, by its folded name."""
+"""The columns of each earlier CTE, by its name in lower case."""
 
 
 def counting_queries(
     tree: exp.Expr, schema: Schema, ctes: Columns
 ) -> Iterator[tuple[list[str], str]]:
-    """For each SELECT that joins: its joins in words, and a query for one more count than those."""
+    """For each SELECT with joins: their text, and a query for the rows before and after each."""
     dialect = schema.dialect.sqlglot_name
     for select in tree.find_all(exp.Select):
         if not (select.args.get("joins") and _is_a_source(select)):
@@ -38,7 +38,7 @@ def counting_queries(
 
 
 def _is_a_source(select: exp.Select) -> bool:
-    """As against part of an expression, which may depend on the row around it."""
+    """Whether it can run alone. A subquery in an expression may need the row around it."""
     node: exp.Expr = select
     while node.parent and isinstance(node.parent, _STANDS_ALONE) and node.arg_key != "on":
         if isinstance(node.parent, exp.Select) and node.arg_key == "expressions":

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from typing import Any
 
 from thoth_pipeline.checking.check import Report, examine
 from thoth_pipeline.privacy.masking.always import always_masked
@@ -31,6 +32,10 @@ class Measured(Stored):
     findings: tuple[Finding, ...]
     checked: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
+
+    def for_gate(self) -> dict[str, Any]:
+        """As the fields of a `ConfirmRequest`."""
+        return {name: value for name, value in self if name != "basis"}
 
 
 def examine_in_session(
@@ -78,7 +83,7 @@ def findings_of_test(session: Session, result: CteResult) -> tuple[Finding, ...]
 
 
 def measured_final_sql(session: Session, state: State, rows: object) -> Measured:
-    """Once for each set of `rows` that it gave."""
+    """The final SQL is measured again only when it gives other `rows`."""
 
     def measure() -> Report:
         check, caller = check_final_sql(session, state), f"final sql {session.id}"

@@ -15,7 +15,7 @@ class Pieces(NamedTuple):
 
 
 def taken_apart(statement: str, plan: list[str], dialect: Dialect) -> Pieces:
-    """The reverse of `Composer.statement`, and like it a matter of text."""
+    """The reverse of `Composer.statement`. It cuts the text, so layout and comments stay."""
     tokens = sqlglot.Dialect.get_or_raise(dialect.sqlglot_name).tokenize(statement)
     if tokens[0].token_type is not TokenType.WITH:
         return Pieces({}, statement)

@@ -38,7 +38,7 @@ class Cte:
 
 
 def bare_names(query: ReadOnlyQuery) -> set[str]:
-    """What it reads by a name that a CTE around it would take over."""
+    """The tables that it names without a schema. A CTE of the same name would replace them."""
     return {parts[0].casefold() for parts in query.tables if len(parts) == 1}
 
 
@@ -83,7 +83,7 @@ class Composer:
         return self._drafts.plan[: self._drafts.plan.index(name)]
 
     def on_cte(self, name: str, select: str) -> str:
-        """`select`, which reads that CTE."""
+        """A whole statement: `select`, after the CTE `name` and the CTEs that this reads."""
         return self.prefixed(self.needed([name]), select)
 
     def statement(self, sql: str) -> str:
@@ -123,7 +123,7 @@ class Composer:
 
 
 def _nestable(sql: str, query: ReadOnlyQuery) -> str:
-    """As written, unless a semicolon may open or end it: the guard's text has neither."""
+    """The text to put in brackets. If it has a semicolon, the guard's version, which drops it."""
     return query.sql if ";" in sql else sql
 
 

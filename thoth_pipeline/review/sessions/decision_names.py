@@ -46,7 +46,7 @@ def resolve(catalog: "Catalog", name: str, kind: str = "either") -> Name:
 
 
 def spelled(catalog: "Catalog | None", name: str, kind: str = "either") -> str:
-    """As the catalog stores it. Before the first scan, as it was typed: F5 checks it later."""
+    """The name in the catalog's spelling. Before the first scan it stays as typed, until F5."""
     return resolve(catalog, name, kind).display if catalog else name.strip()
 
 

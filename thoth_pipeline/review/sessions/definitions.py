@@ -15,14 +15,14 @@ Definitions = Mapping[str, "Definition"]
 
 
 def read_definitions(project: Project, connection: str) -> Definitions:
-    """By name. A wiki page counts as a whole."""
+    """The connection's measures, segments and wiki pages, by name."""
     from thoth_pipeline.linking.proposing.definitions import list_definitions  # few need them
 
     return {each.name: each for each in reversed(list_definitions(project, connection))}
 
 
 def named_by(definitions: Definitions, choice: Choice) -> list["Definition"]:
-    """`orders.revenue`, or `revenue` together with that measure's very formula."""
+    """The definitions that a choice names: as `orders.revenue`, or as `revenue` and its formula."""
     subject, formula = choice.subject.casefold(), one_line(choice.detail).casefold()
     return [
         each
@@ -33,13 +33,13 @@ def named_by(definitions: Definitions, choice: Choice) -> list["Definition"]:
 
 
 def digest_of(definition: "Definition") -> str:
-    """Of what it means. A measure's description, a page's tags and line breaks do not count."""
+    """A hash of its meaning. A measure's description, a page's tags and line breaks don't count."""
     meaning = definition.formula or f"{definition.summary} {definition.text}"
     return hashlib.sha256(one_line(meaning).encode()).hexdigest()[:12]
 
 
 def redefined(project: Project, connection: str, reliance: Reliance | None) -> dict[str, str]:
-    """By name, a sentence for each that no longer says what it did."""
+    """For each definition that has changed or gone, a sentence that says so."""
     if not (reliance and reliance.definitions):
         return {}
     now, found = read_definitions(project, connection), {}

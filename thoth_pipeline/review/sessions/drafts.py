@@ -45,12 +45,12 @@ def one_line(text: str) -> str:
 
 
 def clean_sql(text: str) -> str:
-    """Without what an editor adds, so that saving a file unchanged is not an edit."""
+    """Drop what an editor adds, so that saving a file unchanged does not count as an edit."""
     return text.replace("\r\n", "\n").lstrip().rstrip("; \t\n")
 
 
 def with_unused(sql: str, unused: Sequence[str]) -> str:
-    """While that comment stays, approving the SQL takes a reason."""
+    """List the question's unused words in a comment. While it stays, approving takes a reason."""
     return f"{UNUSED} {one_line(', '.join(unused))}\n{sql}" if unused else sql
 
 

@@ -13,14 +13,14 @@ from thoth_pipeline.review.sessions.ledger import Choice, Decision
 from thoth_pipeline.review.sessions.workflow import home_of
 
 Spelling = Callable[[str, str], str]
-"""From `table` or `column` and a name that nothing has checked, to the catalog's spelling."""
+"""Given `table` or `column` and a name as somebody typed it, returns the catalog's spelling."""
 
 
 class PhaseRecord:
     def __init__(self) -> None:
         self.choices: list[Decision] = []
         self.said = hashlib.sha256()
-        """Of the texts of the choices, which approvals bind."""
+        """A running hash of the choices. An approval holds only while it stays the same."""
         self.approvals: dict[tuple[str, str], Decision] = {}
         """The last of each type and subject."""
         self.closing: Decision | None = None
@@ -55,9 +55,9 @@ class History:
         self.revision = 0
         """Changes with every decision but a remark."""
         self.gates: set[str] = set()
-        """The ids of those whose responses are recorded."""
+        """The ids of the gates whose responses are in the ledger."""
         self.wording: str | None = None
-        """Of the question: the last that was recorded, in effect or not."""
+        """The question's last recorded wording, even if that decision has since lapsed."""
         for decision in decisions:
             self.apply(decision)
 
@@ -79,7 +79,7 @@ class History:
             self._decide(phase, kind, decision)
 
     def _phase_meant(self, decision: Decision) -> str:
-        """Of a line that was written by hand, and does not say."""
+        """Work out the phase of a ledger line that was written by hand without one."""
         named = (
             kinds.Closing.phase_in(decision)
             if issubclass(kind_of(decision), kinds.Closing)
@@ -89,7 +89,7 @@ class History:
         return named or home_of(decision.type) or next(still_open, DONE)
 
     def _reopen(self, phase: str) -> None:
-        """Its own choices stay, to be amended. All that came after them goes."""
+        """The phase keeps its choices, to be amended. The decisions of later phases lapse."""
         self.phases[phase].withdraw_approvals()
         self.phases.update({later: PhaseRecord() for later in PHASES[number_of(phase) :]})
         self.visit = len(self.decisions)
@@ -112,16 +112,16 @@ class History:
         return self.phases[phase].closing
 
     def choices(self, *wanted: KindType) -> list[Decision]:
-        """Those in effect, of these kinds or of kinds derived from them, phase by phase."""
+        """The choices in effect that are of these kinds or of their subclasses, phase by phase."""
         made = (choice for record in self.phases.values() for choice in record.choices)
         return [choice for choice in made if issubclass(kind_of(choice), wanted)]
 
     def ever(self, *wanted: KindType) -> list[Decision]:
-        """In effect or not, oldest first."""
+        """Every decision of these kinds, in effect or not, oldest first."""
         return [each for each in self.decisions if issubclass(kind_of(each), wanted)]
 
     def in_effect(self) -> list[Decision]:
-        """Phase by phase. An approval among them holds only while its hash does."""
+        """The decisions that no later one undid. An edited file may still void an approval."""
         return [
             decision
             for record in self.phases.values()

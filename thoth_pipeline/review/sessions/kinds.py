@@ -49,7 +49,7 @@ class Context(Protocol):
 
 
 class Kind:
-    """Also stands for any type that a project's own workflow adds: a choice with no check."""
+    """The base of all kinds. A type that a project's own workflow adds is just this: unchecked."""
 
     type: ClassVar[str]
     label: ClassVar[str] = ""
@@ -64,9 +64,9 @@ class Kind:
     """Set from the other's `supersedes`."""
     remembered_as: ClassVar[MemoryKind | None] = None
     only_in: ClassVar[str | None] = None
-    """The one phase that any workflow may give it to."""
+    """If set, no workflow may accept it in another phase."""
     needed_to_close: ClassVar[str | None] = None
-    """The phase that could never close without it."""
+    """A phase whose `emits` must list it, or that phase could never close."""
     unlisted: ClassVar[bool] = False
     """Accepted even if `emits` leaves it out: in `only_in`, or else in every phase."""
 
@@ -310,7 +310,7 @@ class GroundedValue(Kind):
 
 
 class Withdrawal(Kind):
-    """Names a choice as it was recorded, or as it could have been typed."""
+    """Takes a choice back. Its subject may be the recorded one, or any way of typing that."""
 
     supersedes: ClassVar[KindType]
 

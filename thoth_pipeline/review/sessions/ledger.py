@@ -122,7 +122,7 @@ class Decision(Choice):
     statement: str | None = None
     """Of the final SQL's approval: that text on top of the CTEs that it reads."""
     warnings: tuple[str, ...] | None = None
-    """Those that it was recorded over."""
+    """The warnings that the reviewer overruled with it."""
     relies_on: Reliance | None = None
     rows: SeenRows | None = None
     struck_out: tuple[str, ...] | None = None
@@ -140,7 +140,7 @@ class Decision(Choice):
 
     @property
     def checked(self) -> bool:
-        """Whether its names were held against the catalog: not by hand, nor before any scan."""
+        """Whether a scan vouched for its names. It did not if the line was typed by hand."""
         return self.phase is not None and not self.warnings
 
 
@@ -237,7 +237,7 @@ def _parse(line: bytes) -> Decision:
 
 
 def _is_cut_short(line: bytes, error: ValidationError) -> bool:
-    """As against typed to its end with a mistake in it, which the next append must not erase."""
+    """Tell a torn write from a whole line with a typo, which the next append must not erase."""
     problem = error.errors()[0]
     typed_whole = line.rstrip().endswith(b"}") and "EOF" not in problem["msg"]
     return problem["type"] == "json_invalid" and not typed_whole

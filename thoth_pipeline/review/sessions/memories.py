@@ -12,14 +12,14 @@ class Memory(Stored):
     id: str
     session: str
     question: str
-    """The one that it helped to answer."""
+    """The question that it helped to answer."""
     kind: MemoryKind
     subject: str
     detail: str
     score: float | None = None
     """How much its question is like the one at hand, from 0 to 1."""
     differences: tuple[str, ...] = ()
-    """Between its question and the one at hand."""
+    """The words in which its question differs from the one at hand."""
     decided_at: datetime | None = None
 
     @property

@@ -23,7 +23,7 @@ def retired_memories(state: State) -> set[str]:
 
 
 def sync_precedent(session: Session, state: State) -> None:
-    """It exists while the session is done."""
+    """Write the session's precedent if it is done, and otherwise delete it."""
     path = precedents_dir(session.project, session.connection) / f"{session.id}.json"
     approval = state.sql_approval if state.phase == DONE else None
     if not (approval and approval.relies_on):

@@ -34,7 +34,7 @@ def causes(project: Project, reliance: Reliance, catalog: "Catalog") -> list[str
 
 
 def relied_on(state: State) -> Reliance:
-    """A later decision saw a later catalog, so approving the SQL again accepts a change."""
+    """What its decisions take from the catalog. Where two differ, the later one counts."""
     promoted = {*state.curation.tables, *state.curation.columns}
     promotions = state.history.latest(Promotion).values()
     decisions = [each for each in promotions if each.subject in promoted]

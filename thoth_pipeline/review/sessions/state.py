@@ -91,7 +91,7 @@ class State:
 
     @property
     def basis(self) -> str:
-        """Changes with anything that a gate opened now could have shown."""
+        """A hash of all that a gate could show. A gate is stale once it changes."""
         return digest(self.history.revision, self.phase, self._readable_hash(self.phase))
 
     @property
@@ -100,7 +100,7 @@ class State:
 
     @cached_property
     def cte_hashes(self) -> dict[str, str]:
-        """In the plan's order. Each covers the CTEs before it."""
+        """Each CTE's hash, in the plan's order. It also covers the CTEs before it."""
         hashes, before = {}, self.hash_of("F5")
         for name in self.drafts.plan:
             hashes[name] = before = digest(before, name, self.drafts.cte(name))
@@ -112,7 +112,7 @@ class State:
 
     @cached_property
     def cte_approvals(self) -> dict[str, Decision]:
-        """Those that hold now: always the first few of the plan."""
+        """The approvals of CTEs that still hold. These are always the plan's first few."""
         return dict(self._cte_approvals()) if self.history.phases["F6"].approvals else {}
 
     @property
@@ -138,6 +138,11 @@ class State:
         """The approval of the final SQL, if it holds now."""
         binds = self._readable_hash("F7") if self.reached("F7") else None
         return self._approval("F7", SqlApproved.of("F7"), binds) if binds else None
+
+    @property
+    def signature(self) -> Decision | None:
+        """The decision that signed the answer, for as long as the session is done."""
+        return self.history.closing("F8") if self.phase == DONE else None
 
     @cached_property
     def _hashes(self) -> dict[str, str]:

@@ -87,9 +87,11 @@ class Engine(FileWarehouse):
 
     @property
     def _folder(self) -> DataFolder | None:
-        if self._kept_folder or not (self.connection.url.database and self._path.is_dir()):
+        if self._kept_folder or not (
+            self.connection.url.database and self.connection.path.is_dir()
+        ):
             return self._kept_folder
-        return DataFolder(self.connection, self._path.resolve())
+        return DataFolder(self.connection, self.connection.path.resolve())
 
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
         if not (folder := self._folder):

@@ -18,6 +18,7 @@ from thoth_pipeline.review.sessions.session import session_ids
 
 STAMP = "Published by Thoth (format 1) as {name}, from session {session}."
 """The last line of a table's comment, and a key of a file's metadata."""
+CHECKSUM = ". Checksum: "
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,11 @@ class Publication:
     def stamp(self) -> str:
         return STAMP.format(name=self.name, session=self.datamart.provenance.session)
 
-    @property
-    def comment(self) -> str:
+    def comment(self, checksum: object) -> str:
+        """For its table. The `checksum` of the rows shows later whether somebody changed them."""
         provenance = self.datamart.provenance
         columns = json.dumps([column.name for column in provenance.columns])
-        return f"{provenance.about}\nColumns: {columns}\n{self.stamp}"
+        return f"{provenance.about}\nColumns: {columns}{CHECKSUM}{checksum}\n{self.stamp}"
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Destination(ABC):
 
     @cached_property
     def connection(self) -> Connection:
-        """Of a database: its URL is read, and its errors are redacted, as a warehouse's are."""
+        """A destination's URL is read, and its errors are redacted, just as a warehouse's are."""
         return Connection(self.name, ConnectionSettings(url=self.settings.url), self.project.root)
 
     def require_writable(self, path: Path) -> None:
@@ -58,7 +59,7 @@ class Destination(ABC):
         require_unscanned(self.project, path)
 
     def require_own(self, location: str, comment: str | None, publication: Publication) -> None:
-        """For what is there already. A name may have moved to another session of this project."""
+        """Refuse to replace a table or a file unless a session of this project published it."""
         before, _, after = STAMP.replace("{name}", publication.name).partition("{session}")
         found = re.search(rf"^{re.escape(before)}(\S+){re.escape(after)}\Z", comment or "", re.M)
         if not found:
@@ -71,13 +72,23 @@ class Destination(ABC):
                 f"{location} holds the answer of session {found[1]}, which is not in this project."
             )
 
-    def require_own_columns(self, location: str, comment: str, found: Iterable[str]) -> None:
-        """Of a table with Thoth's stamp. New rows would wipe a column that somebody added."""
-        listed = comment.splitlines()[-2:][0]
-        if added := [name for name in found if json.dumps(name) not in listed]:
+    def require_untouched(
+        self, location: str, comment: str, columns: Iterable[str], checksum: object
+    ) -> None:
+        """Refuse to wipe what somebody added to a table of Thoth's, or edited in it.
+
+        The `checksum` of an empty table is None.
+        """
+        listed, _, published = comment.splitlines()[-2:][0].rpartition(CHECKSUM)
+        if added := [name for name in columns if json.dumps(name) not in listed]:
             raise Refused(
                 f"{location} has the column {added[0]!r}, which Thoth did not write. Move it to a "
                 "table of your own, and drop it here."
+            )
+        if checksum is not None and str(checksum) != published:
+            raise Refused(
+                f"Somebody has changed the rows of {location} since they were published. Copy "
+                "what you need of them, empty the table, and publish again."
             )
 
     def indexes_in_the_way(self, location: str) -> Refused:
@@ -88,10 +99,10 @@ class Destination(ABC):
 
 
 def require_unscanned(project: Project, target: Path) -> None:
-    """A file that a connection reads, under any name, or one in a folder that it reads."""
+    """Refuse to write to a file that a connection scans, or into a folder that it scans."""
     target = target.resolve()
     for connection in connections_to(project, "sqlite", "duckdb"):
-        path = (connection.root / Path(connection.url.database or "").expanduser()).resolve()
+        path = connection.path.resolve()
         if not path.exists():
             is_read = path == target
         elif path.is_dir() and target.is_relative_to(path):  # a scan passes over `_published`

@@ -1,15 +1,11 @@
 """A table in a DuckDB file, replaced in one transaction."""
 
-from pathlib import Path
-
 import duckdb
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.git import keep_file_out_of_git
-from thoth_pipeline.review.answers.answer_files import DUCKDB_SETTINGS, comment_on, read_batches
+from thoth_pipeline.review.answers.answer_files import DUCKDB_SETTINGS, comment_on, stream_of
 from thoth_pipeline.review.answers.destinations.base import (
     Destination,
     Publication,
@@ -33,12 +29,12 @@ SELECT 1 FROM duckdb_tables() WHERE database_name = current_database()
 
 class DuckdbTable(Destination):
     def replace(self, publication: Publication) -> str:
-        path = self.project.root / Path(self.connection.url.database or "").expanduser()
+        path = self.connection.path
         self.require_writable(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         schema, parquet = self.settings.in_schema, publication.datamart.parquet
         location, quote = f"{schema}.{publication.name} in {path}", self.connection.dialect.quote
-        rows = pa.RecordBatchReader.from_batches(pq.read_schema(parquet), read_batches(parquet))
+        rows = stream_of(parquet)
         try:
             with (
                 locked(self.project.lock_path("publish-to-duckdb")),  # a file has one writer
@@ -57,7 +53,7 @@ class DuckdbTable(Destination):
                 for (comment,) in db.execute(EXISTING, names).fetchall():
                     self.require_own(location, comment, publication)
                     old = db.sql(f"FROM {table}")
-                    self.require_own_columns(location, comment, old.columns)
+                    self.require_untouched(location, comment, old.columns, _checksum(db, table))
                     fits = (old.columns, old.types) == (new.columns, new.types)
                 db.register("streamed rows", rows)
                 if not db.execute(HAS_INDEXES, names).fetchall():
@@ -67,8 +63,17 @@ class DuckdbTable(Destination):
                     db.execute(f'DELETE FROM {table}; INSERT INTO {table} FROM "streamed rows"')
                 else:
                     raise self.indexes_in_the_way(location)
-                comment_on(db, table, publication.comment)
+                comment_on(db, table, publication.comment(_checksum(db, table)))
                 db.commit()
         except duckdb.Error as error:
             raise ThothError(str(error)) from None
         return location
+
+
+def _checksum(db: duckdb.DuckDBPyConnection, table: str) -> object:
+    """By MD5 of each row's text, since DuckDB's own hash differs between its releases."""
+    db.execute("SET TimeZone = 'UTC'")
+    positions = range(1, len(db.sql(f"FROM {table}").columns) + 1)
+    cells = ", ".join(f"coalesce('=' || #{at}::VARCHAR, '')" for at in positions)
+    query = f"SELECT sum(md5_number_lower(concat_ws('|', {cells}))) FROM {table}"
+    return db.execute(query).fetchall()[0][0]

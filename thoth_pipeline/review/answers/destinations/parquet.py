@@ -29,7 +29,7 @@ NO_METADATA_SERVICE = "AWS_EC2_METADATA_DISABLED"
 class _File(Destination):
     @property
     def _folder(self) -> str:
-        """Without its scheme."""
+        """The destination's URL, without `file://` or `s3://`."""
         return self._expanded(self.settings.url.get_secret_value()).split("://", 1)[-1]
 
     def _expanded(self, text: str) -> str:

@@ -40,8 +40,13 @@ INDEXES = """
 SELECT FROM pg_index WHERE indrelid = %(table)s::regclass
 UNION ALL SELECT FROM pg_constraint WHERE conrelid = %(table)s::regclass
 """
+ONE_SPELLING = """
+SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO';
+SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'
+"""
+"""So that a row's text, and with it the checksum, does not depend on a role's settings."""
 IDENTITY = "SELECT system_identifier, current_database() FROM pg_control_system()"
-"""The same under every name of a host, and on its replicas."""
+"""Identifies a database under any name of its host, and on its replicas."""
 TYPES = (
     (pa.types.is_boolean, "boolean"),
     (pa.types.is_uint64, "numeric"),
@@ -78,7 +83,7 @@ class PostgresTable(Destination):
                     with db.cursor().copy(SQL("COPY {} FROM STDIN CSV").format(table)) as copy:
                         for batch in read_batches(parquet):
                             copy.write(_as_csv(batch))
-                    comment = Literal(publication.comment)
+                    comment = Literal(publication.comment(_checksum(db, table)))
                     db.execute(SQL("COMMENT ON TABLE {} IS {}").format(table, comment))
                 return f"{schema}.{publication.name} in the database {db.info.dbname}"
         except psycopg.DataError as error:  # its message quotes the value
@@ -124,18 +129,24 @@ class PostgresTable(Destination):
                 f"{schema}.{name} has a trigger, a rule, a foreign key, a parent or a child, "
                 "so replacing its rows could change another table."
             )
-        columns = (column for column, _ in db.execute(COLUMNS, [table.as_string(db)]))
-        self.require_own_columns(f"{schema}.{name}", found[1], columns)
+        columns = [column for column, _ in db.execute(COLUMNS, [table.as_string(db)])]
+        self.require_untouched(f"{schema}.{name}", found[1], columns, _checksum(db, table))
         db.execute(SQL("DELETE FROM ONLY {}").format(table))
 
 
+def _checksum(db: Db, table: Identifier) -> object:
+    db.execute(ONE_SPELLING)
+    query = SQL("SELECT sum(hashtextextended(ROW(t.*)::text, 0)) FROM ONLY {} t").format(table)
+    return db.execute(query).fetchall()[0][0]
+
+
 def _count_indexes(db: Db, table: Identifier) -> int:
-    """Constraints too. PostgreSQL drops both with their column, without a word."""
+    """Indexes and constraints. PostgreSQL silently drops both along with their column."""
     return db.execute(INDEXES, {"table": table.as_string(db)}).rowcount
 
 
 def _match_columns(db: Db, table: Identifier, wanted: list[tuple[str, str]]) -> None:
-    """From the first that differs. PostgreSQL refuses to drop one that a view uses."""
+    """Replace the columns from the first that differs. PostgreSQL refuses if a view uses one."""
     found = db.execute(COLUMNS, [table.as_string(db)]).fetchall()
     same = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(found, wanted, strict=False))))
     changes = [SQL("DROP {}").format(Identifier(name)) for name, _ in found[same:]]
