@@ -56,6 +56,19 @@ def test_a_view_that_is_redefined_as_the_query_starts_is_noticed(scanned, monkey
     assert_refused(session, "outside was redefined")
 
 
+def test_a_key_that_broke_since_the_scan_is_a_warning_before_signing(scanned):
+    project = scanned("""CREATE TABLE shops (shop_id INT, city TEXT);
+        INSERT INTO shops VALUES (1, 'Rome'), (2, 'Oslo'), (3, 'Lima');
+        CREATE TABLE sales (shop_id INT, amount INT);
+        INSERT INTO sales VALUES (1, 10), (1, 20), (2, 30), (3, 5), (3, 5);""")
+    sql = "SELECT SUM(amount) AS total FROM sales JOIN shops ON shops.shop_id = sales.shop_id"
+    answer = {"sql": sql, "outputs": ["sales.amount"], "tables": ["sales", "shops"]}
+    assert first_rows(current_datamart(signed(project, **answer)), 1) == [[70]]
+    alter(project, "INSERT INTO shops VALUES (1, 'Rome')")
+    with pytest.raises(Refused, match="key_repeats: shops is no longer unique on shop_id"):
+        signed(project, **answer)
+
+
 def test_a_table_that_became_a_view_stops_a_refresh(scanned):
     project = scanned(TABLES)
     session = signed(project, "SELECT COUNT(*) FROM u", tables=["u"])

@@ -40,7 +40,7 @@ class Condition:
     test: str
     """A query for the number of rows that break it."""
     known: bool
-    """A CTE's test or the scan has shown it, so signing does not pay to measure it again."""
+    """A CTE's test or the scan has shown it."""
 
     @property
     def name(self) -> str:
@@ -64,17 +64,27 @@ class Conditions:
     def __init__(self, session: Session, state: State, checked: CheckedSql) -> None:
         self._session, self._state, self._checked = session, state, checked
         self._composer = Composer(session, state)
-        found = *self._grains(), *self._keys(), *self._joins()
+        self._scanned_keys = list(self._keys())
+        found = *self._grains(), *self._scanned_keys, *self._joins()
         self._tests = {each.name: each for each in found}
 
     @property
     def known(self) -> list[str]:
         return [name for name, each in self._tests.items() if each.known]
 
-    def holding(self, figures: Figures) -> tuple[str, ...]:
-        """The names of the conditions that hold now."""
-        held = [name for name, each in self._tests.items() if each.known or not self._test(each)]
-        return (*met_by(figures), *held)
+    def before_signing(self, figures: Figures) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The conditions that hold now, and a sentence for each key that broke since the scan.
+
+        Of what is known, only keys are tested again. The checks trust them, so a table that was
+        loaded twice last night would otherwise double a total under a green tick.
+        """
+        broken = {each.name: why for each in self._scanned_keys if (why := self._test(each))}
+        held = [
+            name
+            for name, each in self._tests.items()
+            if name not in broken and (each.known or not self._test(each))
+        ]
+        return (*met_by(figures), *held), tuple(broken.values())
 
     def failures(self, held: Collection[str], figures: Figures) -> tuple[str, ...]:
         """A sentence for each of `held` that no longer does."""

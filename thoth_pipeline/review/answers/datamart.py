@@ -254,6 +254,7 @@ def _build(
         write_duckdb(parquet, draft / versions.DUCKDB)
         sync_to_disk(parquet)
         conditions, figures = Conditions(session, state, checked), figures_of(parquet)
+        held, broken_keys = ((), ()) if signature else conditions.before_signing(figures)
         provenance = Provenance(
             session=session.id,
             connection=session.connection,
@@ -270,7 +271,8 @@ def _build(
                 for field, each in zip(schema, sources, strict=True)
             ),
             parquet_sha256=versions.checksum(parquet),
-            held=() if signature else conditions.holding(figures),
+            held=held,
+            failures=broken_keys,
             relies_on=checked.relies_on,
             reopenings=len(state.history.ever(kinds.PhaseReopened)),
             decisions=(),

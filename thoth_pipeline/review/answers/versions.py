@@ -66,7 +66,7 @@ class Provenance(Stored):
     moved: tuple[str, ...] = ()
     """Of a refresh: how it differs from the rows that were signed last."""
     failures: tuple[str, ...] = ()
-    """Of a refresh: what held at signing, and no longer does."""
+    """What no longer holds: since the signature for a refresh, and otherwise since the scan."""
     session: str
     connection: str
     question: str

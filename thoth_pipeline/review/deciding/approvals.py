@@ -195,9 +195,14 @@ def final_sql_findings(session: Session, state: State) -> "Measured":
     from thoth_pipeline.review.queries.measured import Measured, measured_final_sql
 
     found = Measured(findings=check_final_sql(session, state).findings)
+    broken_keys = []
     if not has_errors(found.findings) and (run := latest_run(session, state)):
         found = measured_final_sql(session, state, run.provenance.rows)
-    findings = worst_first([*found.findings, *unedited(state)])
+        advice = "The join may count rows twice. Mend the data, or scan again."
+        broken_keys = [
+            Finding("key_repeats", "warning", f"{why} {advice}") for why in run.provenance.failures
+        ]
+    findings = worst_first([*found.findings, *broken_keys, *unedited(state)])
     return found.model_copy(update={"findings": findings})
 
 
