@@ -1,14 +1,21 @@
-"""A use of every command that succeeds on a project from interface_projects.py."""
+"""A use of every command, on a project from interface_projects.py."""
 
 import json
 import shlex
+import sys
+import tempfile
+from functools import partial
 
 import typer
 
+from benchmarks.harness import run
+from benchmarks.interface_projects import ANSWER, SOURCE, Given
 from benchmarks.knowledge import node
-from tests.support.sessions import CTES, FINAL_SQL, QUESTION, shop_session
+from tests.support.projects import THT
+from tests.support.serving import tht_up
+from tests.support.sessions import CTES, FINAL_SQL, QUESTION
+from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.cli.main import COMMANDS, build_app
-from thoth_pipeline.review.deciding.memory import list_memories
 
 JOINED = (
     "SELECT c.country, SUM(o.total) AS total FROM orders o "
@@ -23,14 +30,16 @@ FILES = {
     "question.txt": QUESTION,
     "linking.json": json.dumps({"question": QUESTION, "open_questions": []}),
     "pages/margin.md": "# Margin\n\nWhat is left of `orders.total`.",
-    "orders.yaml": "name: orders\nmeasures:\n  - {name: n, expr: count(*)}\n",
+    "orders.yaml": SOURCE,
+    "looker/payments.view.lkml": "view: payments {\n sql_table_name: public.payments ;;\n"
+    " measure: paid { type: sum sql: ${TABLE}.amount ;; }\n}\n",
     "dictionary.csv": "table,column,description\norders,total,With tax.\n",
     "manifest.json": json.dumps({"metadata": {}, "nodes": {ORDERS["unique_id"]: ORDERS}}),
     "arguments.json": json.dumps({"connectionName": "dwh", "targets": [{"display": "orders"}]}),
 }
 STDIN = {"assistant hook": json.dumps({"tool_name": "Bash", "tool_input": {"command": "ls"}})}
 IN_A_NEW_FOLDER = ("init", "demo")
-# In the order that they run. {F4} is a session in that phase.
+# What follows a comma names a second case of one command.
 ARGUMENTS = {
     "init": "{url}",
     "demo": "",
@@ -40,14 +49,21 @@ ARGUMENTS = {
     "schema diff": "",
     "search": "customer country",
     "describe": "orders",
-    "link": "{question}",
+    "link": "'{question}'",
+    "lineage": "orders",
+    "habits list": "",
+    "habits settle": "customers soft_delete confirmed",
+    "schema mark": "orders certified",
+    "sl query": "-m 'sum(orders.total)' --by customers.country",
+    "sl query, of a family": """-m 'sum("events_*".clicks)' --by '"events_*".kind' """,
     "sql check": "--file joined.sql",
+    "sql check, with --run": "--run --file joined.sql",
     "sql run": "--file joined.sql",
     "tool": "entity_details --file arguments.json",
     "mcp": "",
     "joins list": "",
     "privacy list": "",
-    "session new": "{question}",
+    "session new": "'{question}'",
     "session list": "",
     "session show": "{done}",
     "session set-question": "{F3} --file question.txt",
@@ -57,24 +73,33 @@ ARGUMENTS = {
     "session sync-schema-linking": "{F4}",
     "session check": "{F5}",
     "session back": "{F5} F4",
+    "session close": "{F2}",
     "cte plan": "--session {F6} shipped",
-    "cte write": "shipped --session {F6} --file shipped.sql",
-    "cte test": "--session {F6}",
-    "cte list": "--session {F6}",
-    "cte next": "--session {F6}",
+    "cte write": "shipped --session {with_a_cte} --file shipped.sql",
+    "cte test": "--session {with_a_cte}",
+    "cte list": "--session {with_a_cte}",
+    "cte next": "--session {with_a_cte}",
     "session set-sql": "{F7} --file final.sql",
     "review": "{F2}",
+    "review, of a new question": "'{question}'",
     "datamart write": "--session {done}",
     "datamart show": "--session {done}",
+    "datamart write, of every visit": "--session {every_visit}",
+    "datamart list": "--session {done}",
+    "datamart accept": "--session {held_back} --version {version} --rationale Expected.",
     "datamart export": "--session {done} --csv answer.csv",
+    "datamart export, as HTML and dbt": "--session {done} --html answer.html --dbt {new_name}",
+    "datamart name": "{new_name} --session {signed}",
+    "datamart publish": ANSWER,
+    "datamart release": "contact --session {personal} --rationale Agreed.",
     "memory list": "",
     "memory retire": "{memory}",
     "assistant setup": "",
     "assistant hook": "--config thoth.yaml",
-    "assistant run": "{question}",
+    "assistant run": "'{question}'",
     "assistant stop": "--session {F2}",
-    "wiki write": "margins --file pages/margin.md --summary Margin",
-    "wiki read": "margins",
+    "wiki write": "{new_name} --file pages/margin.md --summary Margin",
+    "wiki read": "rule-0",
     "wiki search": "margin",
     "wiki list": "",
     "sl write": "--file orders.yaml --replace",
@@ -83,17 +108,18 @@ ARGUMENTS = {
     "sl validate": "",
     "knowledge describe": "orders 'One row per order.'",
     "knowledge import dbt": "manifest.json",
+    "knowledge import lookml": "looker",
     "knowledge import history": "queries",
     "knowledge import dictionary": "dictionary.csv",
     "knowledge import markdown": "pages",
     "knowledge unmapped": "",
     "knowledge check": "",
-    "joins add": "orders.order_id customers.customer_id",
-    "joins accept": "orders.order_id customers.customer_id",
-    "joins reject": "orders.order_id customers.customer_id",
-    "privacy set": "orders.status personal",
+    "joins add": "returns.return_id payments.payment_id",
+    "joins accept": "orders.customer_id",
+    "joins reject": "customers.referred_by",
+    "privacy set": "products.title personal",
 }
-SCANNING = ("scan", "schema introspect")
+SCANNING = {"schema introspect": "", "scan": ""}
 """They replace the invented scan, so they run last."""
 
 
@@ -109,16 +135,33 @@ def every_command():
     return leaves(typer.main.get_command(build_app(groups)), [])
 
 
-def command_lines(project, done):
-    """By command, the words after `tht`. The files and sessions that they name are made here."""
-    for name, text in FILES.items():
-        (project.root / name).parent.mkdir(exist_ok=True)
-        (project.root / name).write_text(text)
-    given = {
-        "url": project.connection().settings.url.get_secret_value(),
-        "question": shlex.quote(QUESTION),
-        "done": done.id,
-        "memory": list_memories(project, project.connection().name)[0].id,
-        **{f"F{n}": shop_session(project, f"F{n}").id for n in range(2, 8)},
-    }
-    return {name: shlex.split(f"{name} {rest.format(**given)}") for name, rest in ARGUMENTS.items()}
+def importing(_):
+    return partial(run, sys.executable, "-c", "import typer, pydantic.main")
+
+
+def serving(project):
+    def start_and_stop():
+        with tht_up(project, "--no-dagster"):
+            pass
+
+    return start_and_stop
+
+
+def use(name, arguments, project):
+    for file, text in FILES.items():
+        (project.root / file).parent.mkdir(exist_ok=True)
+        (project.root / file).write_text(text)
+    command = name.partition(",")[0]
+    words = shlex.split(f"{command} {arguments.format_map(Given(project))}")
+
+    def action():
+        with tempfile.TemporaryDirectory() as new:
+            folder = new if command in IN_A_NEW_FOLDER else project.root
+            run(THT, *words, cwd=folder, stdin=STDIN.get(command, ""))
+        open_catalog(project)
+
+    return action
+
+
+def cases(arguments):
+    return {name: partial(use, name, rest) for name, rest in arguments.items()}

@@ -1,205 +1,158 @@
-"""Every tool, page, command and asset, on a small project and on a large one, beside a floor.
+"""Every Python verb, tool, page, command and asset, on a small project and on a large one.
 
-    python -m benchmarks.interfaces [--tables 10000] [--sessions 1000]
+    python -m benchmarks.interfaces [PART]... [--size small|large] [--cpu]
 
-Both are the five-table shop in PostgreSQL. The large one adds empty tables with an invented
-profile, and each session holds 100 decisions. A tool or a page is the median of five uses after a
-first; a command or an asset runs once. What a change makes the catalog redo is counted with it.
+A part is the start of a case's name: `tool`, `view /drift`, `action`, `"tht datamart"`, or `asset`
+with a job's name. Both projects are the shop in PostgreSQL, with sizes in interface_projects.py.
+
+Each case shows its first use. A verb, a tool or a view also shows the median of five more. What a
+change makes the catalog redo is counted with it. On a busy machine, `--cpu` counts the processor
+time of Thoth's processes instead, without the warehouse's. Assets are always timed by Dagster.
 """
 
 import argparse
-import pkgutil
+import ctypes
+import gc
+import resource
 import statistics
-import sys
 import tempfile
 import time
-from collections import Counter
+from contextlib import contextmanager
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
-import dagster as dg
-import httpx2
-
+from benchmarks import interface_calls as calls
 from benchmarks import interface_commands as commands
-from benchmarks.harness import median_seconds, run, seconds
-from benchmarks.interface_projects import build_project
+from benchmarks import interface_pages as pages
+from benchmarks.interface_projects import SIZES, build_project
 from benchmarks.large import CONNECTION
+from tests.support.answers import configure
 from tests.support.postgres import create_database, postgres_server
-from tests.support.projects import THT
 from tests.support.scripted_model import scripted_model
-from tests.support.serving import sign_in, tht_up, ticket_for
-from tests.support.sessions import shop_session
-from tests.support.tool_calls import every_call
-from thoth_pipeline import web
-from thoth_pipeline.assets import build_definitions, jobs
-from thoth_pipeline.assets.direct import QUIET, materialize, open_instance
-from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.project.folder import Project
+from tests.support.tool_calls import ONCE, every_call
 from thoth_pipeline.project.garbage_collection import collect_rarely
-from thoth_pipeline.tools.context import Context
-from thoth_pipeline.tools.registry import all_tools, call_tool
-from thoth_pipeline.web.guard import DOWNLOAD
-from thoth_pipeline.web.rendering import STATIC
+from thoth_pipeline.tools.registry import all_tools
 
-FLOORS = {
-    "tool": "reading thoth.yaml and checking that the catalog is current",
-    "page": "a static file",
-    "tht": "Python importing typer and pydantic",
-    "asset": "an asset that does nothing",
-}
-FLOOR = "(the floor)"
-PAGES = {
-    "/": "",
-    "/sign-in": "",
-    "/catalog": "?q=customer",
-    "/catalog/table": "?name=orders",
-    "/catalog/column": "?name=orders.total",
-    "/joins": "",
-    "/drift": "",
-    DOWNLOAD: "",
-    "/sessions/{session_id}": "",
-    "/sessions/{session_id}/diagram": "?table=orders&table=customers",
-    "/sessions/{session_id}/columns": "?table=orders",
-    "/sessions/{session_id}/tables": "?q=customer",
-    "/sessions/{session_id}/options": "",
-    "/sessions/{session_id}/table-row": "?table=orders",
-}
-WORST = 8
+REPEATS = 5
+SLOWEST = 15
 
 
-def require_cases(kind, existing, cases):
-    if missing := set(existing) - set(cases):
-        sys.exit(f"No case times the {kind} {', '.join(sorted(missing))}. Add one.")
+def processor_seconds(server):
+    """Of this process, the commands that it ran, and the `server` process if there is one."""
+    ended, serving = resource.getrusage(resource.RUSAGE_CHILDREN), 0
+    if server:
+        clock = ctypes.c_int()
+        ctypes.CDLL(None).clock_getcpuclockid(server.pid, ctypes.byref(clock))
+        serving = time.clock_gettime(clock.value)
+    return time.process_time() + ended.ru_utime + ended.ru_stime + serving
 
 
-def every_page():
-    modules = (
-        import_module(m.name) for m in pkgutil.iter_modules(web.__path__, f"{web.__name__}.")
-    )
-    routes = (route for m in modules if hasattr(m, "router") for route in m.router.routes)
-    return [route.path for route in routes if "GET" in route.methods]
+class Run:
+    """Times the chosen cases on one project, and prints each as it ends."""
 
+    def __init__(self, project, parts, cpu):
+        self.project, self.parts, self.cpu = project, parts, cpu
+        self.first_uses, self.server = {}, None
 
-def warm_seconds(action):
-    action()
-    return median_seconds(action)
+    def clock(self):
+        return processor_seconds(self.server) if self.cpu else time.perf_counter()
 
+    def everything(self):
+        self.verbs()
+        collect_rarely()  # as Thoth's own processes do, and a user's script does not
+        self.tools()
+        self.pages()
+        self.time("tht (the floor: importing typer and pydantic)", commands.importing)
+        self.time("tht up", commands.serving)
+        self.commands(commands.ARGUMENTS)
+        self.assets()
+        self.commands(commands.SCANNING)
 
-def time_tools(project):
-    calls, context = every_call(project, CONNECTION), Context(project, gate_wait=0)
-    require_cases("tool", all_tools(), calls)
+    def wants(self, name):
+        return not self.parts or any(name.startswith(part) for part in self.parts)
 
-    def call(name):
-        result = call_tool(name, calls[name], context)
-        assert not result.exit_code, result.markdown
-        if all_tools()[name].writes:
-            open_catalog(project)
+    def time(self, name, prepare, repeats=0):
+        """`prepare` makes what the case needs, and returns what is to be timed."""
+        if not self.wants(name):
+            return
+        with self.model_for(name):
+            action = prepare(self.project)
+            self.show(name, *(self.seconds(action) for _ in range(1 + repeats)))
 
-    yield FLOOR, warm_seconds(lambda: open_catalog(Project.load(project.root)))
-    for name in calls:
-        yield name, warm_seconds(partial(call, name))
+    @contextmanager
+    def model_for(self, name):
+        """With a model, a new question would go to it and not to the short review."""
+        if "assistant" not in name:
+            yield
+            return
+        with scripted_model() as model:
+            configure(self.project, assistant=model.settings())
+            yield
+            configure(self.project, assistant={})
 
+    def seconds(self, action):
+        started = self.clock()
+        action()
+        return self.clock() - started
 
-def time_pages(up, done):
-    with httpx2.Client(base_url=up.page, trust_env=False, timeout=300) as client:
+    def show(self, name, first, *later):
+        self.first_uses[name] = first
+        again = f"{1000 * statistics.median(later):>12,.1f}" if later else ""
+        print(f"{name:<72}{1000 * first:>12,.1f}{again}", flush=True)
 
-        def get(path):
-            if path == DOWNLOAD:
-                path = ticket_for(client, done, "csv").json()["download"]
-            client.get(path).raise_for_status()
+    def verbs(self):
+        for name, verb in calls.VERBS.items():
+            self.time(f"python {name}", lambda project, verb=verb: partial(verb, project), REPEATS)
 
-        sign_in(client, up.token)
-        yield FLOOR, warm_seconds(partial(get, f"{STATIC}/mark.svg"))
-        for path, query in PAGES.items():
-            yield (
-                path,
-                warm_seconds(partial(get, path.format(session_id=done.id) + query)),
-            )
+    def tools(self):
+        floor = "tool (the floor: checking that the settings and the catalog are current)"
+        self.time(floor, calls.reading_settings, REPEATS)
+        if any(self.wants(f"tool {name}") for name in all_tools()):
+            for name, arguments in every_call(self.project, CONNECTION).items():
+                repeats = 0 if name in ONCE else REPEATS
+                self.time(f"tool {name}", partial(calls.tool, name, arguments), repeats)
 
+    def pages(self):
+        views = {"view (the floor: a static file)": pages.static_file}
+        views |= {f"view {name}": partial(pages.view, name) for name in pages.VIEWS}
+        actions = {f"action {name}": partial(pages.action, name) for name in pages.ACTIONS}
+        if any(map(self.wants, views | actions)):
+            with pages.browser(self.project) as client:
+                self.server = client.up.process
+                for name, case in (views | actions).items():
+                    self.time(name, partial(case, client=client), REPEATS * (name in views))
+            self.server = None
 
-def time_commands(project, lines):
-    def use(name, folder):
-        run(THT, *lines[name], cwd=folder, stdin=commands.STDIN.get(name, ""))
-        open_catalog(project)
+    def commands(self, arguments):
+        for name, case in commands.cases(arguments).items():
+            self.time(f"tht {name}", case)
 
-    for name in lines:
-        with tempfile.TemporaryDirectory() as new:
-            folder = new if name in commands.IN_A_NEW_FOLDER else project.root
-            yield name, seconds(partial(use, name, folder))
-
-
-def time_assets(project):
-    @dg.asset
-    def nothing():
-        pass
-
-    def steps(result):
-        """An asset that is a graph takes the sum of its steps."""
-        total = Counter()
-        for each in result.get_step_success_events():
-            total[each.step_key.partition(".")[0]] += each.step_success_data.duration_ms / 1000
-        return dict(total)
-
-    with open_instance(project) as instance:
-        idle = [dg.materialize([nothing], run_config=QUIET, instance=instance) for _ in range(3)]
-    timed = {FLOOR: statistics.median(steps(each)["nothing"] for each in idle)}
-    timed |= steps(materialize(project, jobs.SESSION_JOB, shop_session(project).id))
-    timed |= steps(materialize(project, jobs.SCAN_JOB, CONNECTION))
-    keys = build_definitions(project, key_prefix=()).resolve_all_asset_keys()
-    require_cases("asset", (key.to_python_identifier() for key in keys), timed)
-    return timed
-
-
-def time_everything(project, done):
-    """By kind and name, in seconds."""
-    timed = {"tool": dict(time_tools(project))}
-    started = time.perf_counter()
-    with tht_up(project, "--no-dagster") as up:
-        serving = time.perf_counter() - started
-        timed["page"] = dict(time_pages(up, done))
-    importing = partial(run, sys.executable, "-c", "import typer, pydantic.main")
-    timed["tht"] = {FLOOR: median_seconds(importing), "up --no-dagster": serving}
-    timed["tht"] |= time_commands(project, commands.command_lines(project, done))
-    timed["asset"] = time_assets(project)
-    timed["tht"] |= time_commands(project, {name: name.split() for name in commands.SCANNING})
-    return timed
-
-
-def show(small, large):
-    def line(kind, name):
-        floor, few, many = large[kind][FLOOR], small[kind][name], large[kind][name]
-        figures = f"{1000 * few:>12,.1f}{1000 * many:>12,.1f}{many / floor:>16,.1f}"
-        print(f"{f'{kind} {name}':<52}{figures}")
-
-    for kind, floor in FLOORS.items():
-        print(
-            f"\nThe floor: {floor}\n{'':<52}{'small, ms':>12}{'large, ms':>12}{'large / floor':>16}"
-        )
-        for name in large[kind]:
-            line(kind, name)
-    print("\nSlowed most by the large project:")
-    growth = {(k, name): large[k][name] / small[k][name] for k in large for name in large[k]}
-    for kind, name in sorted(growth, key=growth.get, reverse=True)[:WORST]:
-        line(kind, name)
+    def assets(self):
+        for job, run in calls.JOBS.items():
+            if self.wants(f"asset {job}"):
+                for name, seconds in calls.seconds_by_asset(run(self.project)).items():
+                    self.show(f"asset {job}: {name}", seconds)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=10_000)
-    parser.add_argument("--sessions", type=int, default=1_000)
-    given = parser.parse_args()
-    with_a_case = [*commands.ARGUMENTS, *commands.SCANNING, "up"]
-    require_cases("command", commands.every_command(), with_a_case)
-    require_cases("page", every_page(), PAGES)
-    collect_rarely()  # as the processes do that serve tools and run assets
-    timed = []
+    parser.add_argument("parts", nargs="*", help="only the cases whose names start so")
+    parser.add_argument("--size", choices=SIZES, help="only this project")
+    parser.add_argument("--cpu", action="store_true", help="processor time, for a busy machine")
+    given, thresholds = parser.parse_args(), gc.get_threshold()
     with tempfile.TemporaryDirectory() as scratch, postgres_server() as server:
-        for name, *size in (("small", 0, 1), ("large", given.tables, given.sessions)):
-            with scripted_model(*["Which country?"] * 5) as model:
-                url, folder = create_database(server), Path(scratch, name)
-                timed.append(time_everything(*build_project(folder, url, model.settings(), *size)))
-    show(*timed)
+        for size in [given.size] if given.size else SIZES:
+            print(f"\n{f'The {size} project':<72}{'first, ms':>12}{'again, ms':>12}", flush=True)
+            collect_rarely()
+            project = build_project(Path(scratch, size), create_database(server), SIZES[size])
+            gc.set_threshold(*thresholds)
+            run = Run(project, given.parts, given.cpu)
+            run.everything()
+    if not run.first_uses:
+        parser.error("no case has such a name")
+    print("\nThe slowest:")
+    for name, seconds in sorted(run.first_uses.items(), key=lambda each: -each[1])[:SLOWEST]:
+        run.show(name, seconds)
 
 
 if __name__ == "__main__":
