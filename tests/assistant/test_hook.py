@@ -2,12 +2,23 @@ import json
 
 import pytest
 
-from tests.support.projects import tht
+from tests.support.answers import named
+from tests.support.projects import tht, write_project
+from tests.support.sessions import rescan
 from thoth_pipeline.assistant.hook import objection
+from thoth_pipeline.assistant.setup import set_up
+from thoth_pipeline.project.folder import Project
 
 
-def shell(command, root, cwd=None):
-    return objection({"cwd": str(cwd or root), "tool_input": {"command": command}}, root)
+@pytest.fixture(autouse=True)
+def project(tmp_path):
+    (tmp_path / "shop.sqlite").touch()
+    return write_project(tmp_path, {"shop": "sqlite:///shop.sqlite", "hr": "${UNSET_HR_URL}"})
+
+
+def shell(command, root, cwd=None, tool="Bash"):
+    request = {"cwd": str(cwd or root), "tool_name": tool, "tool_input": {"command": command}}
+    return objection(request, Project.load(root))
 
 
 @pytest.mark.parametrize(
@@ -38,6 +49,9 @@ def shell(command, root, cwd=None):
         "cat .env",
         "head -c 99 sessions/s/datamart/current/answer.parquet",
         "tht up",
+        "tht -- decision add",
+        "sqlite3 shop.sqlite 'SELECT email FROM customers'",
+        "tht datamart write --session s --json",
         "tht habits settle orders soft_delete",
         "tht schema mark orders certified",
         "tht wiki write revenue --file page.md",
@@ -72,20 +86,67 @@ def test_reading_and_other_work_go_ahead(command, tmp_path):
     assert shell(command, tmp_path) is None
 
 
-def test_a_path_is_judged_where_it_leads(tmp_path):
+def test_a_path_is_judged_where_it_leads(tmp_path, project):
     (tmp_path / "sessions" / "s").mkdir(parents=True)
     (tmp_path / "shortcut").symlink_to("sessions/s")
     assert shell("touch question.md", tmp_path, cwd=tmp_path / "sessions" / "s")
-    assert objection({"tool_input": {"file_path": "shortcut/question.md"}}, tmp_path)
+    assert objection({"tool_input": {"file_path": "shortcut/question.md"}}, project)
     for path, blocked in (("shortcut/question.md", False), (".env", True)):
         read = {"tool_name": "Read", "tool_input": {"file_path": path}}
-        assert bool(objection(read, tmp_path)) == blocked
-    assert not objection({"tool_input": {"file_path": "wiki/global/a.md"}}, tmp_path)
+        assert bool(objection(read, project)) == blocked
+    assert not objection({"tool_input": {"file_path": "wiki/global/a.md"}}, project)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "tht sql run --connection hr 'SELECT * FROM pay'",
+        "echo {} | tht tool list_connections",
+        "tht search salary",
+        "cat raw-sources/hr/live-database/s/tables/pay.json",
+        "grep -r salary annotations/* wiki",
+    ],
+)
+def test_the_shell_keeps_to_the_connections_of_its_own_client(command, project):
+    assert shell(command, project.root) is None
+    set_up(project, "claude", ["shop"])
+    set_up(project, "gemini")
+    assert shell(command, project.root)
+    assert shell(command, project.root, tool="run_shell_command") is None
+    assert shell("cat raw-sources/shop/model.sql; tht sql --help", project.root) is None
+
+
+def test_a_client_that_only_explores_writes_no_knowledge(project):
+    set_up(project, "claude", explore=True)
+    assert shell("tht tool wiki_write --file page.json", project.root)
+    assert shell("echo x > wiki/global/a.md", project.root)
+    assert shell("cat wiki/global/a.md", project.root) is None
+
+
+def test_exported_and_published_answers_are_closed(make_project, tmp_path_factory):
+    project = make_project()
+    rescan(project)
+    project = named(project, "out")
+    outside, session = tmp_path_factory.mktemp("home") / "a.csv", project.config.answers["revenue"]
+    export = ("--session", session.session, "--csv", outside, "--html", "page.html")
+    tht(project, "datamart", "export", *export)
+    for path in (outside, "page.html", "*.html", "out/revenue.parquet"):
+        assert shell(f"head {path}", project.root)
+    search = {"tool_name": "Grep", "tool_input": {"pattern": "@", "path": str(outside)}}
+    assert objection(search, project)
+    assert shell("head notes.csv out/README.md", project.root) is None
+
+
+def test_data_files_beside_the_settings_are_closed_and_the_rest_is_not(tmp_path):
+    (tmp_path / "people.csv").write_text("name\nAda\n")
+    write_project(tmp_path, {"files": "duckdb:///."})
+    assert shell("head people.csv", tmp_path)
+    assert shell("head README.md", tmp_path) is None
 
 
 def test_the_command_blocks_with_exit_code_2_also_when_it_cannot_read(tmp_path):
     hook = ("assistant", "hook", "--config", tmp_path / "thoth.yaml")
     edit = json.dumps({"tool_input": {"file_path": str(tmp_path / "sessions/s/question.md")}})
-    assert "belongs to the reviewer" in tht(tmp_path, *hook, stdin=edit, code=2).stderr
+    assert "is closed to assistants" in tht(tmp_path, *hook, stdin=edit, code=2).stderr
     tht(tmp_path, *hook, stdin="{", code=2)
     assert tht(tmp_path, *hook, stdin='{"tool_input": {"command": "ls"}}').stdout == ""

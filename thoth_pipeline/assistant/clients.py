@@ -1,8 +1,29 @@
 """Where each MCP client keeps its settings, and what it calls things."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
 
 from platformdirs import user_config_path
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What `tht mcp` is limited to. With no connections, it has them all."""
+
+    connections: tuple[str, ...] = ()
+    explore: bool = False
+
+    @classmethod
+    def among(cls, arguments: Sequence[object]) -> Self:
+        words = [part for each in arguments for part in str(each).split("=", 1)]
+        named = (word for before, word in pairwise(words) if before == "--connection")
+        return cls(tuple(named), "--explore" in words)
+
+    @property
+    def arguments(self) -> list[str]:
+        return [f"--connection={name}" for name in self.connections] + ["--explore"] * self.explore
 
 
 @dataclass(frozen=True)
@@ -32,7 +53,11 @@ CLIENTS = {
     "claude": Client(
         ".mcp.json",
         ".claude/skills",
-        Hook(".claude/settings.json", "PreToolUse", "Bash|Edit|MultiEdit|NotebookEdit|Read|Write"),
+        Hook(
+            ".claude/settings.json",
+            "PreToolUse",
+            "Bash|Edit|Grep|MultiEdit|NotebookEdit|Read|Write",
+        ),
         passes_environment=True,
     ),
     "claude-desktop": Client(

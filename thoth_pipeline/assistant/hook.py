@@ -1,23 +1,20 @@
 """What a client's shell and editor may not do. It reads commands as text, so it is no sandbox."""
 
+import os
 import re
 import shlex
 from collections.abc import Iterator, Mapping
-from fnmatch import fnmatchcase
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-# Credentials, and answers that are not masked.
-UNREADABLE = (".env", ".thoth", "sessions/*/datamart")
-# Decisions and their trail, the rules that they follow, and the hook itself.
-UNWRITABLE = (
-    *UNREADABLE,
-    *("annotations", "audit", "sessions", "thoth.yaml", "workflow.yaml"),
-    *(".claude/settings.json", ".claude/settings.local.json", ".gemini/settings.json", ".mcp.json"),
-    *(".codex/config.toml", ".cursor/mcp.json", ".vscode/mcp.json"),
-)
-READING_TOOLS = ("Read", "read_file")
+from thoth_pipeline.assistant.clients import CLIENTS, Limits
+from thoth_pipeline.assistant.reach import Closed, unreadable_and_unwritable
+from thoth_pipeline.project.documents import parse_json
+from thoth_pipeline.project.files import read_text
+from thoth_pipeline.project.folder import Project
+
+READING_TOOLS = ("Grep", "Read", "read_file")
 # What neither decides, nor discloses, nor passes for a person's words. A new command is refused
 # until it is listed.
 HARMLESS_COMMANDS = {
@@ -33,7 +30,6 @@ HARMLESS_COMMANDS = {
 }
 HARMLESS_SUBCOMMANDS = {
     "cte": ("list", "next", "test"),
-    "datamart": ("write",),  # the others give out the answer, which is not masked
     "decision": ("list",),
     "habits": ("list",),
     "joins": ("list",),
@@ -47,39 +43,60 @@ HARMLESS_SUBCOMMANDS = {
 }
 READERS = {"cat", "cd", "diff", "echo", "grep", "head", "jq", "ls", "rg", "tail", "tht", "wc"}
 GIT_READERS = {"add", "blame", "commit", "diff", "log", "show", "status"}
-_THT_CALL = re.compile(r"\btht +([a-z]+)(?: +([\w-]+))?")
+_THT_CALL = re.compile(r"\btht(?: --)* ([a-z]+)(?: ([\w-]+))?")
 _LIBRARY_CALL = re.compile(r"\b(import|from|-m) +thoth_pipeline\b")
 _WORD = re.compile(r"[^\s'\"`;|&<>(),=]+")
 _SEPARATORS = "();|&\n`"
 
 
-def objection(request: Mapping[str, Any], root: Path) -> str | None:
+def objection(request: Mapping[str, Any], project: Project) -> str | None:
     """Why the tool call in a client's hook request must not run, if so."""
-    given = request["tool_input"]
-    cwd = Path(request.get("cwd") or root) / (given.get("dir_path") or "")
+    given, tool = request["tool_input"], request.get("tool_name")
+    limits = _limits_of_client(project, tool)
+    unreadable, unwritable = unreadable_and_unwritable(project, limits)
+    cwd = Path(request.get("cwd") or project.root) / (given.get("dir_path") or "")
     if command := given.get("command"):
-        return _shell_objection(command, cwd, root)
-    path = given.get("file_path") or given.get("notebook_path")
-    closed = UNREADABLE if request.get("tool_name") in READING_TOOLS else UNWRITABLE
-    return _path_objection(path) if path and _is_among(closed, cwd / path, root) else None
+        reason = _command_objection(command, limits)
+        return reason or _shell_objection(command, cwd, unreadable, unwritable)
+    path = given.get("file_path") or given.get("notebook_path") or given.get("path")
+    closed = unreadable if tool in READING_TOOLS else unwritable
+    return _path_objection(path) if path and closed.holds(cwd / path) else None
 
 
-def _shell_objection(command: str, cwd: Path, root: Path) -> str | None:
+def _limits_of_client(project: Project, tool: str | None) -> Limits:
+    """From the server entry of the client that has such a tool, so that the two always agree."""
+    for client in CLIENTS.values():
+        path = project.root / client.servers_file
+        if client.hook and tool in client.hook.tools.split("|") and path.exists():
+            servers = parse_json(read_text(path), str(path)).get(client.servers_key, {})
+            return Limits.among(servers.get("thoth", {}).get("args", ()))
+    return Limits()
+
+
+def _command_objection(command: str, limits: Limits) -> str | None:
     plain = " ".join(re.sub(r"[\\'\",\[\]]", "", command).split())
     for name, subcommand in _THT_CALL.findall(plain):
-        harmless = *HARMLESS_SUBCOMMANDS.get(name, ()), "--help"
-        if name not in HARMLESS_COMMANDS and subcommand not in harmless:
+        if subcommand == "--help":
+            continue
+        if limits.arguments:
+            return f"`tht` would get past {' '.join(limits.arguments)}. Use Thoth's tools instead."
+        if name not in HARMLESS_COMMANDS and subcommand not in HARMLESS_SUBCOMMANDS.get(name, ()):
             return f"`tht {name}` is the reviewer's. Use Thoth's tools instead."
     if _LIBRARY_CALL.search(plain):
         return "Use Thoth through its tools, which cannot record a decision, not through Python."
+    return None
+
+
+def _shell_objection(command: str, cwd: Path, unreadable: Closed, unwritable: Closed) -> str | None:
     folders = [cwd]
     for words in _simple_commands(command):
-        for closed, paths in ((UNREADABLE, words), (UNWRITABLE, _written_by(words))):
+        read = () if words[0] == "ls" else words
+        for closed, paths in ((unreadable, read), (unwritable, _written_by(words))):
             for path in paths:
-                if any(_is_among(closed, folder / path, root) for folder in folders):
+                if any(closed.holds(folder / os.path.expanduser(path)) for folder in folders):
                     return _path_objection(path)
         if words[0] == "cd":
-            folders += [folders[-1] / word for word in words[1:]]
+            folders += [folders[-1] / os.path.expanduser(word) for word in words[1:]]
     return None
 
 
@@ -114,21 +131,5 @@ def _written_by(words: list[str]) -> list[str]:
     ]
 
 
-def _is_among(patterns: tuple[str, ...], path: Path, root: Path) -> bool:
-    resolved = path.resolve()
-    if not resolved.is_relative_to(root):
-        return False
-    parts = [part.casefold() for part in resolved.relative_to(root).parts]
-    return any(
-        len(parts) >= len(names) and all(map(_may_name, parts, names))
-        for names in (pattern.split("/") for pattern in patterns)
-    )
-
-
-def _may_name(part: str, name: str) -> bool:
-    """`part` may be a shell's glob, which skips hidden files."""
-    return name == "*" or (fnmatchcase(name, part) and name.startswith(".") == part.startswith("."))
-
-
 def _path_objection(path: str) -> str:
-    return f"{path} belongs to the reviewer. Use Thoth's tools instead."
+    return f"{path} is closed to assistants. Use Thoth's tools instead."

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from thoth_pipeline.assistant.clients import CLIENTS, Client, Hook
+from thoth_pipeline.assistant.clients import CLIENTS, Client, Hook, Limits
 from thoth_pipeline.project.documents import parse_json
 from thoth_pipeline.project.environment import VARIABLE, saved_variables
 from thoth_pipeline.project.errors import Refused, UnknownName
@@ -43,8 +43,8 @@ def set_up(
     client = client_named(client_name)
     path = project.root / client.servers_file
     settings = {path: _read_settings(path)}
-    limits = [f"--connection={project.connection(name).name}" for name in connections]
-    _add_server(settings[path], path, project, client, limits, explore)
+    limits = Limits(tuple(project.connection(name).name for name in connections), explore)
+    _add_server(settings[path], path, project, client, limits)
     if client.hook:
         path = project.root / client.hook.file
         _add_hook(settings.setdefault(path, _read_settings(path)), path, project, client.hook)
@@ -98,19 +98,14 @@ def _add_server(
     path: Path,
     project: Project,
     client: Client,
-    connections: list[str],
-    explore: bool,
+    asked: Limits,
 ) -> None:
     server = _section(_section(settings, client.servers_key, dict, path), "thoth", dict, path)
-    earlier = _section(server, "args", list, path)
+    earlier = Limits.among(_section(server, "args", list, path))
     # Running the set-up again must not widen what the client may reach.
-    limits = connections or [
-        word
-        for before, word in zip(["", *earlier], earlier, strict=False)
-        if before == "--connection" or str(word).startswith("--connection")
-    ]
-    limits += ["--explore"] if explore or "--explore" in earlier else []
-    server.update(command=_tht(), args=["mcp", "--config", str(project.config_path), *limits])
+    limits = Limits(asked.connections or earlier.connections, asked.explore or earlier.explore)
+    arguments = ["mcp", "--config", str(project.config_path), *limits.arguments]
+    server.update(command=_tht(), args=arguments)
     if client.needs_type:
         server["type"] = "stdio"
     for name in unsaved_variables(project):
@@ -127,13 +122,15 @@ def _add_hook(settings: dict[str, Any], path: Path, project: Project, hook: Hook
     groups = _section(_section(settings, "hooks", dict, path), hook.event, list, path)
     command = shlex.join([_tht(), *HOOK_WORDS, str(project.config_path)])
     ours = [
-        entry
+        (group, entry)
         for group in groups
         if isinstance(group, dict)
         for entry in group.get("hooks") or ()
         if isinstance(entry, dict) and shlex.join(HOOK_WORDS) in str(entry.get("command"))
     ]
-    for entry in ours:
+    for group, entry in ours:
         entry["command"] = command
+        if len(group["hooks"]) == 1:  # the others keep the tools that their owner chose
+            group["matcher"] = hook.tools
     if not ours:
         groups.append({"matcher": hook.tools, "hooks": [{"type": "command", "command": command}]})

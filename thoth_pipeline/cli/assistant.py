@@ -112,9 +112,9 @@ def hook(config: Annotated[Path, typer.Option(help="The project's thoth.yaml.")]
     """Judge a client's shell command or edit, given on standard input. `setup` installs it."""
     try:
         request = parse_json(read_input(Path("-")), "the request")
-        reason = objection(request, config.resolve().parent)
+        reason = objection(request, Project.load(config))
     except Exception as error:  # a hook that crashes would let the call through
-        reason = f"its request could not be read ({error!r})."
+        reason = f"the call could not be judged, so tell the user: {error!r}"
     if reason:
         note(f"Blocked by Thoth: {reason}")
         raise typer.Exit(BLOCK)

@@ -16,6 +16,7 @@ from thoth_pipeline.cli.reviewer import (
     warn_of_changes,
 )
 from thoth_pipeline.project.errors import Refused, UsageError
+from thoth_pipeline.project.exported import record_export
 from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.project.git import keep_file_out_of_git
@@ -121,6 +122,7 @@ def export(
     for target in filter(None, [csv, html]):
         if target.exists():
             require_unscanned(opened.project, target)
+        record_export(opened.project.root, opened.id, target)
     written = []
     if dbt:  # first, since it may be refused
         from thoth_pipeline.review.answers.dbt_export import export_dbt  # sqlglot
@@ -134,7 +136,10 @@ def export(
         written.append(html)
     if csv:
         export_csv(datamart, csv)
-        written += filter(None, [csv, export_remarks(datamart, csv)])
+        written.append(csv)
+        if remarks := export_remarks(datamart, csv):  # they say which figures moved
+            record_export(opened.project.root, opened.id, remarks)
+            written.append(remarks)
     for path in written:
         say(f"Wrote {path}.")
     say("\n".join(datamart.provenance.remarks))
