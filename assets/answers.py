@@ -133,12 +133,11 @@ def _schedule(
     space: Namespace, job: AssetJob, name: str, settings: AnswerSettings
 ) -> dg.ScheduleDefinition:
     @dg.schedule(
-        name=space.name(f"answer_{name}_schedule"),
+        **space.schedule(f"answer_{name}_schedule", running=True),
         description=f"Refreshes and publishes {name}.",
         job=job,
         cron_schedule=cast(str, settings.schedule),
         execution_timezone=settings.timezone,
-        default_status=dg.DefaultScheduleStatus.RUNNING,  # somebody wrote it for this very answer
     )
     def schedule() -> dg.RunRequest:
         return dg.RunRequest(asset_selection=[_key(space, name)])

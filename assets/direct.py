@@ -31,7 +31,7 @@ def open_instance(project: Project) -> Iterator[dg.DagsterInstance]:
     except (sqlite3.DatabaseError, DatabaseError) as error:
         raise ThothError(
             f"Dagster cannot use {home}: {getattr(error, 'orig', error)}. If it is damaged, delete "
-            "it: only the history of runs and which schedules are on go with it."
+            "it: only the history of runs goes with it."
         ) from None
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 
+from thoth_pipeline.assets.switches import read_switches
 from thoth_pipeline.project.folder import Project
 
 PartitionRequest = dg.AddDynamicPartitionsRequest | dg.DeleteDynamicPartitionsRequest
@@ -29,6 +31,12 @@ class Namespace:
     def name(self, name: str) -> str:
         """Of a job, op, group, schedule or sensor, in which Dagster allows no hyphen."""
         return "_".join([*self.prefix, name]).replace("-", "__")
+
+    def schedule(self, name: str, *, running: bool = False) -> dict[str, Any]:
+        """A schedule's name and first status, which is `running` unless someone switched it."""
+        name, statuses = self.name(name), dg.DefaultScheduleStatus
+        running = read_switches(self.config_path.parent).get(name, running)
+        return {"name": name, "default_status": statuses.RUNNING if running else statuses.STOPPED}
 
     def partitions(self, name: str) -> dg.DynamicPartitionsDefinition:
         return dg.DynamicPartitionsDefinition(name=self.name(name))

@@ -13,7 +13,7 @@ from thoth_pipeline.review.overview import Overview, overviews
 
 def scan_schedule(space: Namespace, job: AssetJob, connection: Connection) -> dg.ScheduleDefinition:
     @dg.schedule(
-        name=space.name(f"scan_{connection.name}"),
+        **space.schedule(f"scan_{connection.name}"),
         description=f"Scans {connection.name}.",
         job=job,
         cron_schedule=connection.settings.schedule,
@@ -27,7 +27,7 @@ def scan_schedule(space: Namespace, job: AssetJob, connection: Connection) -> dg
 
 def datamart_schedule(space: Namespace, job: AssetJob, config: Config) -> dg.ScheduleDefinition:
     @dg.schedule(
-        name=space.name("refresh_datamarts"),
+        **space.schedule("refresh_datamarts"),
         description="Runs the SQL of finished sessions again, unless they have gone stale.",
         job=job,
         cron_schedule=config.datamarts.schedule,

@@ -9,6 +9,7 @@ import pytest
 from tests.support.projects import tht
 from tests.support.serving import tht_up, wait_for
 from tests.support.sessions import shop_session
+from thoth_pipeline.assets import build_definitions
 from thoth_pipeline.assets.instance import is_serving
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan_store.store import latest_scan
@@ -45,7 +46,7 @@ def test_a_decision_changes_the_projection_with_no_other_call(served):
     assert wait_for(lambda: linking.exists() and "payments" in linking.read_text(), "the sensor")
 
 
-def test_a_schedule_follows_the_config_and_can_be_turned_on(served):
+def test_a_schedule_follows_the_config_and_stays_on_without_dagsters_own_state(served):
     project, up = served
 
     def repository():
@@ -59,6 +60,10 @@ def test_a_schedule_follows_the_config_and_can_be_turned_on(served):
     where = {"repositoryName": loaded["name"], "repositoryLocationName": loaded["location"]["name"]}
     up.graphql(START, s={"scheduleName": "scan_shop", **where})
     assert "RUNNING" in str(repository())
+    wait_for((project.root / "schedules.yaml").exists, "tht up to save it")
+    anew = build_definitions(project, key_prefix=())
+    statuses = {each.name: each.default_status.value for each in anew.schedules}
+    assert statuses == {"scan_shop": "RUNNING", "refresh_datamarts": "STOPPED"}
 
 
 def test_a_project_is_served_only_once(served):

@@ -1,6 +1,5 @@
 """What a client's shell and editor may not do. It reads commands as text, so it is no sandbox."""
 
-import os
 import re
 import shlex
 from collections.abc import Iterator, Mapping
@@ -93,11 +92,15 @@ def _shell_objection(command: str, cwd: Path, unreadable: Closed, unwritable: Cl
         read = () if words[0] == "ls" else words
         for closed, paths in ((unreadable, read), (unwritable, _written_by(words))):
             for path in paths:
-                if any(closed.holds(folder / os.path.expanduser(path)) for folder in folders):
+                if any(closed.holds(_from(folder, path)) for folder in folders):
                     return _path_objection(path)
         if words[0] == "cd":
-            folders += [folders[-1] / os.path.expanduser(word) for word in words[1:]]
+            folders += [_from(folders[-1], word) for word in words[1:]]
     return None
+
+
+def _from(folder: Path, word: str) -> Path:
+    return Path.home() / word[2:] if word.startswith("~/") else folder / word
 
 
 def _simple_commands(command: str) -> Iterator[list[str]]:

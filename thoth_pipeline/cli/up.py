@@ -22,6 +22,7 @@ from thoth_pipeline.assets.instance import (
 )
 from thoth_pipeline.assets.lost_runs import restart_lost_runs
 from thoth_pipeline.assets.scan_runs import ScanRuns
+from thoth_pipeline.assets.switches import SwitchWatcher
 from thoth_pipeline.cli.options import ConfigOption
 from thoth_pipeline.cli.output import note
 from thoth_pipeline.cli.reviewer import WhoOption, reviewer
@@ -144,14 +145,15 @@ def _wait(project: Project, dagster: subprocess.Popen[bytes]) -> None:
 
 
 def _follow(project: Project, dagster: subprocess.Popen[bytes], scans: ScanRuns) -> None:
-    """Say how each scan goes, and reload the schedules after each valid edit of thoth.yaml."""
-    loaded, complaint = project.config, ""
+    """Say how each scan goes, save switched schedules, and reload after an edit of thoth.yaml."""
+    loaded, complaint, switches = project.config, "", SwitchWatcher(project.root, scans.address)
     for poll in count():
         _wait(project, dagster)
-        if poll % POLLS_PER_REPORT == 0:
-            for line in scans.news():
-                note(line)
         try:
+            if poll % POLLS_PER_REPORT == 0:
+                for line in scans.news():
+                    note(line)
+                switches.save_changes()
             config = Project.load(project.config_path).config
         except ThothError as error:
             if str(error) != complaint:
