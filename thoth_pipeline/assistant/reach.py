@@ -65,9 +65,10 @@ def _unmasked_files(project: Project) -> Iterator[str | Path]:
     """Exported and published answers, and warehouses that are files."""
     config = project.config
     yield from exported_files(project.root)
-    for each in (*config.connections.values(), *config.destinations.values()):
+    urls = [each.url for each in config.connections.values()]
+    for url in urls + [each.url for each in config.destinations.values()]:
         with suppress(ThothError):  # such as a variable that only the MCP server is given
-            yield from _files_at(each.url.get_secret_value(), project)
+            yield from _files_at(url.get_secret_value(), project)
 
 
 def _files_at(url: str, project: Project) -> list[Path]:
