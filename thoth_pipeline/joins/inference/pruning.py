@@ -3,6 +3,7 @@
 from thoth_pipeline.joins.names import role_words
 from thoth_pipeline.joins.names.fit import NAMED
 from thoth_pipeline.joins.names.matching import is_one_of, is_plural
+from thoth_pipeline.joins.names.naming import Mark
 from thoth_pipeline.joins.samples.candidate import Candidate
 from thoth_pipeline.joins.samples.related_names import (
     closeness,
@@ -23,8 +24,10 @@ def needs_no_name(table: TableSketch, column: ColumnSketch, key: KeySketch) -> b
         return True  # it has gaps, or starts far from 1
     if table.is_keyed_by(column) and not name.stem:  # all ids count alike
         return is_named_after(table, key.table)
-    spans = not name.measure and column.high >= 0.7 * target.high
-    return spans or bool(name.mark) or name.role or name.hierarchy
+    if name.mark >= Mark.CODE or name.role or name.hierarchy:
+        return True
+    # Any small number fits a key that counts from 1, so it must range over most of that key.
+    return not name.measure and target.low <= column.low and column.high >= 0.7 * target.high
 
 
 def counts_rows_of(column: ColumnSketch, table: TableSketch) -> bool:

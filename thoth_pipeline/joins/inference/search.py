@@ -57,10 +57,13 @@ class NameIndex:
     def _search(self, schema: object, stem: Words, role: bool) -> list[TableSketch]:
         runs = {stem[start:end] for start, end in combinations(range(min(len(stem), 8) + 1), 2)}
         terms = _terms(stem) | {_whole(run, "table") for run in runs}
+        worded = {term for term in terms if not term.isdecimal()}
         votes: dict[TableSketch, float] = defaultdict(float)
         for term in sorted(terms | {PEOPLE} if role else terms):
             found = self._holding(schema, term)
             for table in found:  # a rare term counts for more, and so does a short name
+                if term.isdecimal() and worded.isdisjoint(_terms(table.readings[0])):
+                    continue  # `code_3` has nothing to do with `sheet_3`
                 votes[table] += 1 / len(found) / (len(table.readings[-1]) or 1)
         return sorted(votes, key=votes.__getitem__, reverse=True)[:MAX_BY_NAME]
 
