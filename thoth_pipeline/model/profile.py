@@ -4,6 +4,7 @@ What could not be measured is None, never 0.
 """
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator
@@ -96,6 +97,8 @@ class TableProfile(Record):
     exactness: Exactness = "sampled"
     hides_rows: bool = Field(False, exclude_if=lambda hides: not hides)
     """Row-level security applies, so every figure is of the rows that the role may see."""
+    read_at: datetime | None = Field(None, exclude_if=lambda moment: moment is None)
+    """When its rows were read, if that was by an earlier scan and they have not changed since."""
 
 
 class Profile(Record):

@@ -19,6 +19,7 @@ from thoth_pipeline.privacy.marks import PrivacyFile
 from thoth_pipeline.privacy.references import REFERENCE, ColumnRef, Copy, joined
 from thoth_pipeline.project.documents import read_json
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scan_store.profile_file import ProfileFile
 from thoth_pipeline.scan_store.store import DamagedScan, latest_profiled_scan
 
 RENAMED = "renamed"
@@ -88,11 +89,17 @@ def _last_entries(
     if not (last := latest_profiled_scan(project, connection)):
         return {}
     with suppress(DamagedScan), last.reading():
-        for entry in read_json(last.counts_path, _Profile).columns.values():
-            if entry.table:
-                entries[entry.table][entry.column] = entry
         # Marked with an editor since that scan, and renamed before this one.
         marks = listed.resolve(last.tables) if listed.unmatched(tables) else {}
+        if not marks and (counts := ProfileFile.read_lines(last.counts_path)):
+            entries |= {ref: {} for ref in counts}  # of most, only the name matters
+            withheld = (counts[ref].values() for ref in counts.with_personal_columns())
+            stored = (_Entry.model_validate(vars(c)) for columns in withheld for c in columns)
+        else:
+            stored = (each for each in read_json(last.counts_path, _Profile).columns.values())
+        for entry in stored:
+            if entry.table:
+                entries[entry.table][entry.column] = entry
         for (table, name), personal in marks.items():
             if personal and (found := entries[table].get(name)):
                 entries[table][name] = found.model_copy(update={"personal": MARKED})

@@ -80,7 +80,7 @@ def scrub(project: Project, connection: str, kinds: Kinds, clean: Scan | None = 
     if not kinds:
         return Scrubbed()
     remove_drafts(project, connection)
-    history.forget(project, connection, lambda table, column: (table, column) in kinds)
+    history.forget(project, connection, kinds)
     stamp, wanted = (
         Derived.SCRUBBED.path(project, connection),
         content_version(sorted(map(str, kinds))),

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
-from itertools import pairwise
+from functools import cache
+from itertools import islice, pairwise
 from math import sqrt
 from typing import NamedTuple
+
+from pydantic import TypeAdapter
 
 from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.profile import ColumnProfile, TableProfile
@@ -56,7 +59,20 @@ class TablePast(Record):
     is_dated: bool = False
     """Its newest date has been seen to advance, so that is what shows a load."""
     is_stale: bool = False
-    columns: dict[str, ColumnPast]
+    packed_columns: str = "{}"
+    """As JSON, so that those of a table that has not changed are never parsed."""
+
+    def columns(self) -> dict[str, ColumnPast]:
+        return _packing().validate_json(self.packed_columns)
+
+    def with_columns(self, columns: dict[str, ColumnPast]) -> "TablePast":
+        packed = _packing().dump_json(columns, exclude_defaults=True).decode()
+        return self.model_copy(update={"packed_columns": packed})
+
+
+@cache
+def _packing() -> TypeAdapter[dict[str, ColumnPast]]:
+    return TypeAdapter(dict[str, ColumnPast])
 
 
 class Finding(NamedTuple):
@@ -75,10 +91,10 @@ def follow(
     """The past with this scan in it, and what is odd. `keys` each identify a row."""
     size = Size(at=at, rows=table.row_count or 0, exact=table.exactness != "estimated")
     keys = {*keys, *(each.column for each in columns if _is_sampled_id(each))}
-    before = past.columns if past else {}
+    before = past.columns() if past else {}
     after = {c.column: _remember(before.get(c.column), c, c.column in keys) for c in columns}
     if past is None:
-        return TablePast(table=table.table, sizes=(size,), columns=after), []
+        return TablePast(table=table.table, sizes=(size,)).with_columns(after), []
     last, findings = past.sizes[-1], list(_volume(past, size))
     is_cut = bool(findings) and size.rows < last.rows  # which explains a category that went
     sizes = past.sizes
@@ -91,18 +107,19 @@ def follow(
     has_advanced = any(old and new and new > old for old, new in dates)
     by_dates = past.is_dated and size.exact and any(old and new for old, new in dates)
     is_loaded = has_advanced or (size.rows != last.rows and not by_dates)
+    past = past.model_copy(update={"sizes": sizes, "is_dated": past.is_dated or has_advanced})
+    past, stale = follow_loads(past, at, is_loaded=is_loaded)
+    return past.with_columns(after if size.rows else before), [*findings, *stale]
+
+
+def follow_loads(
+    past: TablePast, at: datetime, *, is_loaded: bool
+) -> tuple[TablePast, list[Finding]]:
+    """All that there is to follow of a table that has not changed."""
     loads = (*past.loads, at)[-POINTS:] if is_loaded else past.loads
     is_stale = not is_loaded and _is_overdue(loads, at)
-    if is_stale and not past.is_stale:
-        findings.append(Finding("data_stale", staleness(loads)))
-    update = {
-        "sizes": sizes,
-        "scans": past.scans + 1,
-        "loads": loads,
-        "is_dated": past.is_dated or has_advanced,
-        "is_stale": is_stale,
-        "columns": after if size.rows else before,
-    }
+    findings = [Finding("data_stale", staleness(loads))] if is_stale and not past.is_stale else []
+    update = {"scans": past.scans + 1, "loads": loads, "is_stale": is_stale}
     return past.model_copy(update=update), findings
 
 
@@ -124,11 +141,10 @@ def follow_member(
             detail = f"{rows}; the tables before it had {least:,} or more"
             findings.append(Finding("volume_dropped" if size.rows else "table_emptied", detail))
     alike = size.model_copy(update={"exact": size.exact and all(each.exact for each in sizes)})
-    filled = [each for each in earlier if each.columns and each.sizes[-1].rows][-MEMBERS:]
+    known = (each.columns() for each in reversed(earlier) if each.sizes[-1].rows)
+    filled = list(islice(filter(None, known), MEMBERS))[::-1]
     for column in columns if size.rows else ():
-        if pasts := [
-            each.columns[column.column] for each in filled if column.column in each.columns
-        ]:
+        if pasts := [each[column.column] for each in filled if column.column in each]:
             share = max(each.most_null for each in pasts)
             is_key = pasts[-1].is_key
             usual = ColumnPast(nulls=round(share * size.rows), most_null=share, is_key=is_key)

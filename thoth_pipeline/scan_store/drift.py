@@ -51,7 +51,7 @@ def unlike_tables(before: Scan, after: Scan) -> tuple[list[Table], list[Table]]:
     """Of each scan, the tables whose file is not in the other one, byte for byte."""
     old, new = ({path.name: path for path in scan.table_paths()} for scan in (before, after))
     for name in old.keys() & new.keys():
-        if old[name].read_bytes() == new[name].read_bytes():
+        if old[name].samefile(new[name]) or old[name].read_bytes() == new[name].read_bytes():
             del old[name], new[name]
     return before.tables_at(old.values()), after.tables_at(new.values())
 

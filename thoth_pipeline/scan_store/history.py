@@ -5,13 +5,14 @@ that is marked personal loses them.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.families import find_families, members_by_family
+from thoth_pipeline.model.lineage import ColumnRef
 from thoth_pipeline.model.profile import ColumnProfile, TableProfile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.project.connection import Connection
@@ -20,7 +21,13 @@ from thoth_pipeline.project.documents import NewerFormat, Version1, read_json
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import file_state, write_atomically
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.scan_store.data_changes import TablePast, follow, follow_member, staleness
+from thoth_pipeline.scan_store.data_changes import (
+    TablePast,
+    follow,
+    follow_loads,
+    follow_member,
+    staleness,
+)
 from thoth_pipeline.scan_store.drift import Change, compare, unlike_tables
 from thoth_pipeline.scan_store.store import DamagedScan, Scan, list_scans
 
@@ -106,23 +113,22 @@ def record(project: Project, stored: Scan) -> None:
     _write(project, stored.connection, _caught_up(project, stored.connection, stored))
 
 
-def forget(project: Project, connection: str, is_personal: Callable[[TableRef, str], bool]) -> None:
+def forget(project: Project, connection: str, personal: Collection[ColumnRef]) -> None:
     """Take those columns' values out. The caller holds the store's lock."""
     path = _path(project, connection)
     for draft in path.parent.glob(".*.tmp"):
         draft.unlink()
     if not path.exists():
         return
-    history = _read(path)
+    history, tables = _read(path), {table for table, _ in personal}
 
     def of_table(past: TablePast) -> TablePast:
-        hidden = {
-            n: c.without_values() for n, c in past.columns.items() if is_personal(past.table, n)
-        }
-        return past.model_copy(update={"columns": past.columns | hidden}) if hidden else past
+        columns = past.columns() if past.table in tables else {}
+        hidden = {n: c.without_values() for n, c in columns.items() if (past.table, n) in personal}
+        return past.with_columns(columns | hidden) if hidden else past
 
     def of_change(change: _KeptChange) -> _KeptChange:
-        is_hidden = change.kind in HOLD_VALUES and is_personal(change.table, change.column or "")
+        is_hidden = change.kind in HOLD_VALUES and (change.table, change.column) in personal
         return change.model_copy(update={"detail": ""}) if is_hidden else change
 
     kept = (
@@ -160,11 +166,11 @@ def _caught_up(project: Project, connection: str, stored: Scan | None = None) ->
     history, before = _read(_path(project, connection)), None
     for scan in list_scans(project, connection):
         scan = stored if stored and stored == scan else scan
-        with suppress(DamagedScan, FileNotFoundError):
+        with suppress(DamagedScan), scan.reading():
             changes: list[Change] = []
             if before and scan.sync_id > history.compared:
                 changes += compare(*unlike_tables(before, scan), scan.dialect)
-            if scan.sync_id > history.measured and scan.profile:
+            if scan.sync_id > history.measured and scan.figures:
                 history = _measure(history, scan, changes)
             if changes:
                 history = _with_event(history, before or scan, scan, changes)
@@ -192,23 +198,25 @@ def _with_event(history: History, before: Scan, scan: Scan, changes: list[Change
 
 def _measure(history: History, scan: Scan, changes: list[Change]) -> History:
     """Adds to `changes`. A table that could not be read this time keeps its past."""
-    assert scan.profile
+    assert scan.figures
     at = scan.header.extracted_at
     at = at.replace(tzinfo=at.tzinfo or UTC)
-    existing, columns = {table.ref for table in scan.tables}, defaultdict(list)
+    existing = {table.ref for table in scan.tables}
     keys: dict[TableRef, set[str]] = defaultdict(set)
     pasts = {past.table: past for past in history.tables if past.table in existing}
-    for column in scan.profile.columns.values():
-        columns[column.table].append(column)
     for table, key in _keys(scan):
         keys[table].update(key if len(key) == 1 else ())
-    for counted in scan.profile.tables:
-        ref = counted.table
+    for counted in scan.figures.head.tables:
+        ref, past = counted.table, pasts.get(counted.table)
         # Another tool counts only the rows of its sample.
-        if counted.row_count is not None and (counted.exactness != "sampled" or counted.hides_rows):
-            pasts[ref], found = follow(pasts.get(ref), counted, columns[ref], keys[ref], at)
-            changes += (_change(scan, f.kind, ref, f.detail, f.column) for f in found)
-    pasts |= _new_members(history, scan, pasts, columns, at, changes)
+        if counted.row_count is None or (counted.exactness == "sampled" and not counted.hides_rows):
+            continue
+        if past and counted.read_at and past.sizes[-1].rows == counted.row_count:
+            pasts[ref], found = follow_loads(past, at, is_loaded=False)
+        else:
+            pasts[ref], found = follow(past, counted, _columns(scan, ref), keys[ref], at)
+        changes += (_change(scan, f.kind, ref, f.detail, f.column) for f in found)
+    pasts |= _new_members(history, scan, pasts, at, changes)
     for broken in scan.relationships.broken_keys if scan.relationships else ():
         detail = f"rows repeat in {', '.join(broken.columns)}"
         changes.append(_change(scan, "key_broken", broken.table, detail))
@@ -221,7 +229,6 @@ def _new_members(
     history: History,
     scan: Scan,
     pasts: Mapping[TableRef, TablePast],
-    columns: Mapping[TableRef, Sequence[ColumnProfile]],
     at: datetime,
     changes: list[Change],
 ) -> Iterator[tuple[TableRef, TablePast]]:
@@ -238,10 +245,14 @@ def _new_members(
                 first, _ = follow(None, sized, (), (), at)
             is_made_ahead = first and day and day > at.date() and not first.sizes[0].rows
             if first and not is_made_ahead:
-                first, found = follow_member(first, columns.get(ref, ()), earlier, bool(day))
+                first, found = follow_member(first, _columns(scan, ref), earlier, bool(day))
                 changes += (_change(scan, f.kind, ref, f.detail, f.column) for f in found)
                 earlier.append(first)
                 yield ref, first
+
+
+def _columns(scan: Scan, table: TableRef) -> list[ColumnProfile]:
+    return list(scan.figures[table].values()) if scan.figures and table in scan.figures else []
 
 
 def _keys(scan: Scan) -> Iterator[tuple[TableRef, tuple[str, ...]]]:
@@ -251,10 +262,10 @@ def _keys(scan: Scan) -> Iterator[tuple[TableRef, tuple[str, ...]]]:
 
 
 def _orphan_rates(history: History, scan: Scan, changes: list[Change]) -> dict[str, float]:
-    rates = {}
+    rates, dialect = {}, scan.dialect
     for join in scan.relationships.joins if scan.relationships else ():
-        parent, column = join.parent.display(scan.dialect), join.child_columns[0]
-        name = f"{join.child.display(scan.dialect, column)} {parent}"
+        parent, column = join.parent.display(dialect), join.child_columns[0]
+        name = f"{join.child.display(dialect, column)} {parent}"
         if join.orphan_rate is not None and (
             join.status == "accepted" or name in history.orphan_rates
         ):

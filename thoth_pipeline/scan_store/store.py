@@ -17,6 +17,7 @@ from thoth_pipeline.project.errors import NotFound, Refused
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.project.versions import content_version
+from thoth_pipeline.scan_store.profile_file import ProfileFile
 from thoth_pipeline.sql.dialects import Dialect, dialect_named
 
 HEADER = "connection.json"
@@ -135,6 +136,14 @@ class Scan:
             return read_json(self.profile_path, Profile)
 
     @cached_property
+    def figures(self) -> ProfileFile | None:
+        """The profile, for a reader that wants only some of its tables."""
+        if not self.profile_path.exists():
+            return None
+        with self.reading():
+            return ProfileFile.read(self.profile_path)
+
+    @cached_property
     def relationships(self) -> Relationships | None:
         path = self.folder / ENRICHMENT / RELATIONSHIPS
         written = self.header.table_files and path.parent.exists()
@@ -185,9 +194,13 @@ def structure_version(tables: Sequence[Table]) -> str:
 
 
 def profile_version(scan: Scan) -> str:
-    # A rescan that skips tables sends fewer queries, and finds the same.
-    profile = scan.profile and scan.profile.model_copy(update={"query_count": 0})
-    return content_version([profile, scan.relationships])
+    """The same for a rescan that skips tables as for one that reads them all."""
+    if not (figures := scan.figures):
+        return content_version([scan.relationships])
+    head = figures.head.model_dump_json(
+        exclude={"query_count": True, "tables": {"__all__": {"read_at"}}}
+    )
+    return content_version([head, *figures.lines.values(), scan.relationships])
 
 
 def store_lock(project: Project, connection: str) -> AbstractContextManager[None]:

@@ -4,15 +4,16 @@ import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 
-from pydantic import BaseModel
 from pydantic_core import to_json
 
 from thoth_pipeline.model.joins import Relationships
-from thoth_pipeline.model.profile import NO_VALUES, Profile
+from thoth_pipeline.model.profile import Profile
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.files import staged, sync_to_disk
@@ -20,6 +21,7 @@ from thoth_pipeline.project.folder import Project
 from thoth_pipeline.project.git import keep_scanned_out_of_git
 from thoth_pipeline.project.versions import content_version
 from thoth_pipeline.scan_store import history
+from thoth_pipeline.scan_store.profile_file import Lines, ProfileFile
 from thoth_pipeline.scan_store.store import (
     COUNTS,
     ENRICHMENT,
@@ -46,6 +48,13 @@ class Enrichment:
     relationships: Relationships
     since: datetime | None = None
     """When the oldest of it was read. The scan bears that date, so that it never seems fresher."""
+    kept: Lines = field(default_factory=dict)
+    kept_counts: Lines = field(default_factory=dict)
+    """From the last scan's two files, for the tables whose columns `profile` leaves out."""
+
+    @cached_property
+    def figures(self) -> ProfileFile:
+        return ProfileFile.of(self.profile, self.kept)
 
 
 def write_scan(
@@ -68,10 +77,12 @@ def write_scan(
             unlisted=tuple(unlisted),
         )
         with staged(folder) as draft:
-            _write_folder(draft / "tables", {_file_name(table): table for table in tables})
+            files = {_file_name(table): to_json(table, indent=2) for table in tables}
+            last = list_scans(project, connection.name)[-1:]
+            _write_folder(draft / "tables", files, *(scan.folder / "tables" for scan in last))
             if enrichment:
                 _write_folder(draft / ENRICHMENT, _enrichment_files(enrichment))
-            _write_folder(draft, {HEADER: header})
+            _write_folder(draft, {HEADER: to_json(header, indent=2)})
         stored = _just_written(folder, tables, enrichment)
         history.record(project, stored)
         _prune(project, connection)
@@ -100,31 +111,40 @@ def _just_written(folder: Path, tables: Sequence[Table], enrichment: Enrichment 
     scan = Scan(folder)
     vars(scan)["tables"] = scan.in_order(tables)
     if enrichment:
-        vars(scan).update(profile=enrichment.profile, relationships=enrichment.relationships)
+        vars(scan).update(figures=enrichment.figures, relationships=enrichment.relationships)
+        if not enrichment.kept:
+            vars(scan)["profile"] = enrichment.profile
     return scan
 
 
 def _enrichment_files(enrichment: Enrichment) -> dict[str, bytes]:
-    profile = enrichment.profile  # not indented, which would double its size
-    counts = {"columns": {"__all__": set(NO_VALUES)}}
+    counts = ProfileFile.of(enrichment.profile, enrichment.kept_counts, values=False)
     return {
-        PROFILE: to_json(profile),
-        COUNTS: profile.model_dump_json(exclude=counts).encode(),
+        PROFILE: enrichment.figures.content(),
+        COUNTS: counts.content(),
         RELATIONSHIPS: to_json(enrichment.relationships, indent=2),
     }
 
 
-def _write_folder(folder: Path, files: Mapping[str, BaseModel | bytes]) -> None:
+def _write_folder(folder: Path, files: Mapping[str, bytes], earlier: Path | None = None) -> None:
     from concurrent.futures import ThreadPoolExecutor  # readers never pay for it
 
     folder.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        (folder / name).write_bytes(
-            content if isinstance(content, bytes) else to_json(content, indent=2)
-        )
+    written = [n for n in files if not (earlier and _link(earlier / n, folder / n, files[n]))]
+    for name in written:
+        (folder / name).write_bytes(files[name])
     # After all the writes, so that the file system can commit them together.
     with ThreadPoolExecutor(SYNCS_AT_ONCE) as pool:
-        list(pool.map(sync_to_disk, (folder / name for name in (*files, os.curdir))))
+        list(pool.map(sync_to_disk, (folder / name for name in (*written, os.curdir))))
+
+
+def _link(earlier: Path, path: Path, content: bytes) -> bool:
+    """Content that is on the disk already only needs a second name."""
+    with suppress(OSError):
+        if earlier.read_bytes() == content:
+            path.hardlink_to(earlier)
+            return True
+    return False
 
 
 def _file_name(table: Table) -> str:

@@ -60,7 +60,7 @@ def profile_batch(
             return
         warehouse.begin_scan()
         proofs = Proofs(project, warehouse, tables, exact=exact)
-        unchanged = proofs.unchanged()
+        unchanged = proofs.unchanged().proofs
         with Journal(proofs, for_another_step=True) as journal:
             run_batch(warehouse, [t for t in tables if t.ref not in unchanged], journal)
 

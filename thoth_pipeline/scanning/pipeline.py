@@ -1,8 +1,7 @@
 """All of `tht scan`, and its steps for callers that run them apart."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from datetime import UTC, datetime
+from collections.abc import Callable, Container, Mapping, Sequence
+from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
@@ -11,14 +10,12 @@ from thoth_pipeline.joins.discovery import Discovery
 from thoth_pipeline.joins.graph import effective_joins
 from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.families import one_of_each
+from thoth_pipeline.model.joins import Relationships
 from thoth_pipeline.model.profile import ColumnProfile, Profile
 from thoth_pipeline.model.structure import ScanWarning, Table
-from thoth_pipeline.privacy.marks import (
-    privacy_lock,
-)
-from thoth_pipeline.privacy.references import REFERENCE, Copy
+from thoth_pipeline.privacy.marks import privacy_lock
+from thoth_pipeline.privacy.references import Copy
 from thoth_pipeline.privacy.scrub import scrub
-from thoth_pipeline.privacy.storing import screen_profile
 from thoth_pipeline.profiling.sample import Sample
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.folder import Project
@@ -31,11 +28,12 @@ from thoth_pipeline.scan_store.structure import (
     unlisted_schemas,
 )
 from thoth_pipeline.scan_store.writing import Enrichment, enrich_scan, write_scan
-from thoth_pipeline.scanning.batches import Progress, plan_batches, run_batch
+from thoth_pipeline.scanning.batches import Listener, Progress, plan_batches, run_batch
 from thoth_pipeline.scanning.journal import Journal
+from thoth_pipeline.scanning.skipped import Figures
 from thoth_pipeline.scanning.summary import summarize
 from thoth_pipeline.scanning.tracing import Tracing
-from thoth_pipeline.scanning.unchanged import Proofs, keep_proofs
+from thoth_pipeline.scanning.unchanged import Proofs
 from thoth_pipeline.warehouse.base import Warehouse
 from thoth_pipeline.warehouse.registry import open_warehouse
 
@@ -46,10 +44,14 @@ UNSETTLED = (
 
 
 class _Measured(NamedTuple):
-    enrichment: Enrichment
-    proofs: dict[TableRef, str]
-    """Of the tables that a rescan may skip."""
+    head: Profile
+    """Without its columns."""
+    figures: Figures
+    relationships: Relationships
     copied: Sequence[Copy]
+    proofs: Proofs
+    dated: Mapping[TableRef, datetime]
+    """When the counts were made that were resumed, and may be out of date."""
 
 
 def scan_connection(
@@ -110,17 +112,16 @@ def _store(
 
     The caller holds the privacy lock.
     """
-    enrichment, profile = measured.enrichment, measured.enrichment.profile
-    joins = effective_joins(project, connection.name, tables, enrichment.relationships)
-    screened = screen_profile(project, tables, profile, joins, measured.copied)
-    scan = write(replace(enrichment, profile=screened.profile))
+    figures, relationships = measured.figures, measured.relationships
+    joins = effective_joins(project, connection.name, tables, relationships)
+    screened = figures.screen(project, tables, measured.head, joins, measured.copied)
+    since = min([measured.proofs.taken_at, *measured.dated.values()])
+    scan = write(Enrichment(screened.profile, relationships, since, *figures.kept_lines()))
     with store_lock(project, connection.name):
         scrubbed = scrub(project, connection.name, screened.personal, clean=scan)
     scrubbed.report(project)
-    # Those are read again next time, in case the join is rejected and their values may return.
-    forgotten = {table for (table, _), kind in screened.personal.items() if kind == REFERENCE}
-    proofs = (proof for table, proof in measured.proofs.items() if table not in forgotten)
-    keep_proofs(project, scan, proofs)
+    proofs = figures.proofs(measured.proofs, screened, joins)
+    measured.proofs.keep(scan, {ref: proof for ref, proof in proofs if ref not in measured.dated})
     note_success(project, connection.name, summarize(scan).warnings)
     return scan
 
@@ -128,7 +129,10 @@ def _store(
 def _measure(
     project: Project, warehouse: Warehouse, tables: Sequence[Table], exact: bool, report: Progress
 ) -> _Measured:
-    connection, dialect, started = warehouse.connection, warehouse.dialect, datetime.now(UTC)
+    connection = warehouse.connection
+    wanted = [t for batch in plan_batches(connection, tables, 1, exact=exact) for t in batch]
+    proofs = Proofs(project, warehouse, wanted, exact=exact)
+    figures = Figures(proofs.unchanged())
     listed = one_of_each(tables)
     discovery, heads = Discovery(project, warehouse, listed), {table.ref for table in listed}
 
@@ -136,36 +140,35 @@ def _measure(
         if table.ref in heads:
             discovery.add(table, sample, columns)
 
-    wanted = [t for batch in plan_batches(connection, tables, 1, exact=exact) for t in batch]
-    proofs = Proofs(project, warehouse, wanted, exact=exact)
-    by_ref = proofs.unchanged_results()
-    for table in wanted:
-        if table.ref in by_ref and by_ref[table.ref].columns:
-            add(table, None, by_ref[table.ref].columns)
     with Journal(proofs) as journal:
-        unread = [table for table in wanted if table.ref not in by_ref]
-        read = run_batch(warehouse, unread, journal, add, report)
-    report("Joins", 0, 1)
-    by_ref |= {result.profile.table: result for result in read}
-    results = [by_ref[table.ref] for table in tables if table.ref in by_ref]
-    tracing = Tracing(project, warehouse, tables, [c for each in results for c in each.columns])
-    relationships = tracing.with_lineage(discovery.finish(tracing.may_join))
-    warnings = [warning for result in results for warning in result.warnings]
+
+        def read(refs: Container[TableRef], listener: Listener | None) -> None:
+            if unread := [table for table in wanted if table.ref in refs]:
+                figures.add(run_batch(warehouse, unread, journal, listener, report))
+
+        read(proofs.bases.keys() - figures.skipped.keys(), add)
+        read(figures.screened_lookalikes(), add)
+        for table in wanted:
+            if table.ref in figures.skipped and figures[table.ref]:
+                add(table, None, figures[table.ref])
+        report("Joins", 0, 1)
+        tracing = Tracing(project, warehouse, tables, figures)
+        relationships = tracing.with_lineage(discovery.finish(tracing.may_join))
+        if figures.any_screened:
+            joins = effective_joins(project, connection.name, tables, relationships)
+            read(figures.screened_by_other_joins(joins), None)
+    counted = (figures.counted[t.ref] for t in tables if t.ref in figures.counted)
+    warnings = [warning for result in counted for warning in result.warnings]
     if not discovery.settled:
         warnings.append(ScanWarning(message=UNSETTLED))
     warnings += (ScanWarning(message=text) for text in idle_exclusions(warehouse))
     warnings += (ScanWarning(message=text) for text in tracing.idle_marks())
-    profile = Profile(
+    head = Profile(
         connection_id=connection.name,
-        driver=dialect.name,
+        driver=warehouse.dialect.name,
         query_count=warehouse.query_count,
-        tables=tuple(result.profile for result in results),
-        columns={c.table.display(dialect, c.column): c for each in results for c in each.columns},
+        tables=tuple(filter(None, (figures.of_table(table.ref) for table in tables))),
         warnings=tuple(warnings),
     )
-    doubtful = {warning.table for warning in warnings} | journal.dated.keys()
-    return _Measured(
-        Enrichment(profile, relationships, since=min([started, *journal.dated.values()])),
-        {table: proof for table, proof in proofs.current.items() if table not in doubtful},
-        tracing.copied_columns(relationships),
-    )
+    copied = tracing.copied_columns(relationships)
+    return _Measured(head, figures, relationships, copied, proofs, journal.dated)

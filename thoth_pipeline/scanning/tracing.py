@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from thoth_pipeline.joins.graph import join_order, keys_and_joins
+from thoth_pipeline.joins.graph import effective_joins, join_order, known_keys
 from thoth_pipeline.knowledge_store.hints import load_hints
-from thoth_pipeline.lineage.copies import find_copies
 from thoth_pipeline.lineage.graph import Graph, Side
 from thoth_pipeline.lineage.inheritance import LayeredJoins
 from thoth_pipeline.lineage.layers import is_date_spine, layers_apart
@@ -16,10 +15,10 @@ from thoth_pipeline.model.families import find_families, shared_columns
 from thoth_pipeline.model.joins import Join, Key, Relationships
 from thoth_pipeline.model.lineage import ColumnRef, Derivation
 from thoth_pipeline.model.name_resolution import Tables
-from thoth_pipeline.model.profile import ColumnProfile
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan_store.store import DamagedScan, latest_profiled_scan
+from thoth_pipeline.scanning.skipped import Figures
 from thoth_pipeline.warehouse.base import Warehouse
 
 
@@ -31,25 +30,23 @@ class Tracing:
         project: Project,
         warehouse: Warehouse,
         tables: Sequence[Table],
-        profiles: Sequence[ColumnProfile],
+        figures: Figures,
     ) -> None:
         self._project, self._warehouse, self._name = project, warehouse, warehouse.connection.name
         self._tables, self._known, self._families = tables, Tables(tables), find_families(tables)
-        self._copies = find_copies(each for each in profiles if each.table not in self._families)
-        imported = load_hints(project, self._name).derivations
+        self._figures = figures
+        self._copies = figures.copies(left_out=self._families)
+        self._hints = load_hints(project, self._name)
+        imported = self._hints.derivations
         present = self._known.by_ref
         self._imported = [each.among(present) for each in imported if each.table in present]
         self._graph = Graph([*self._imported, *self._copies])
         self._spines = {table.ref for table in tables if is_date_spine(table)}
-        self._read = {each.table for each in profiles}
-        self._unique = {
-            (each.table, each.column) for each in profiles if each.uniqueness_ratio == 1
-        }
         self._copies_of: dict[Side, list[TableRef]] = {}
 
     def may_join(self, child: TableRef, key: Side) -> bool:
         """Not its own copy, a date spine, or a table that has a copy in a nearer layer."""
-        graph, (parent, names) = self._graph, key
+        graph, (parent, _) = self._graph, key
         if child in self._spines or parent in self._spines:
             return False
         if not (graph.reads(parent) or graph.readers(parent)):
@@ -60,8 +57,7 @@ class Tracing:
             self._copies_of[key] = [
                 table
                 for table, own in (first, *graph.carriers(first))
-                if table in self._read and graph.is_copy(table, parent)
-                if len(names) > 1 or (table, own[0]) in self._unique
+                if graph.is_copy(table, parent) and self._holds_key(table, own)
             ]
 
         distance = partial(layers_apart, child)
@@ -70,7 +66,7 @@ class Tracing:
 
     def with_lineage(self, found: Relationships) -> Relationships:
         place = self._project, self._name, self._tables
-        keys, effective = keys_and_joins(*place, found)
+        keys = known_keys(self._known, self._hints, found)
         views = self._trace_views(keys)
         graph = Graph([*views, *self._imported, *self._copies])
         joins = list(found.joins)
@@ -83,12 +79,13 @@ class Tracing:
         for key in gained:
             keys[key.table].append(key.columns)
         if self._families:
+            effective = effective_joins(*place, found)
             carried = {join.link: join for join in self._verdicts_at_heads(effective)}
             joins = [*(j for j in joins if j.link not in carried), *carried.values()]
         if graph.derivations:
             layered = LayeredJoins(self._known, self._warehouse.dialect, graph, keys)
             joins = layered.within_layers(joins)
-            _, effective = keys_and_joins(*place, found.model_copy(update={"joins": joins}))
+            effective = effective_joins(*place, found.model_copy(update={"joins": joins}))
             joins = list({j.link: j for j in (*joins, *layered.inherited(effective))}.values())
         return Relationships(
             keys=(*found.keys, *gained),
@@ -108,6 +105,11 @@ class Tracing:
         for mark in load_marks(self._project, self._name):
             if "*" not in mark.table and not self._known.find(split_name(mark.table)):
                 yield f"{path} lists {mark.table}, and no single scanned table has that name."
+
+    def _holds_key(self, table: TableRef, names: Sequence[str]) -> bool:
+        """It was read, and the column is unique. Of several columns, a profile cannot tell."""
+        columns = self._figures.get(table, ())
+        return any(len(names) > 1 or (c.column, c.uniqueness_ratio) == (*names, 1) for c in columns)
 
     def _trace_views(self, keys: dict[TableRef, list[tuple[str, ...]]]) -> list[Derivation]:
         if not any(table.definition_digest for table in self._tables):

@@ -1,37 +1,66 @@
-"""Which tables a rescan may skip: those that the engine proves unchanged since the last one.
+"""Which tables a rescan may skip: those that the engine shows unchanged since they were read.
 
 Only the proofs are kept, in .thoth/profile/<connection>/. The figures come from the stored scan.
 """
 
-import shutil
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
 
 from thoth_pipeline.model.display_names import TableRef
-from thoth_pipeline.model.profile import ColumnProfile
+from thoth_pipeline.model.lineage import Derivation
+from thoth_pipeline.model.profile import TableProfile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.privacy.marks import read_privacy_file
-from thoth_pipeline.profiling.table import TableResult
+from thoth_pipeline.privacy.verdicts import RULES
+from thoth_pipeline.profiling.sample import sample_size
 from thoth_pipeline.project.derived import Derived
-from thoth_pipeline.project.documents import read_json, write_json
+from thoth_pipeline.project.documents import read_json
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.project.files import FileState, file_state
+from thoth_pipeline.project.files import FileState, file_states, write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.project.versions import content_version
-from thoth_pipeline.scan_store.store import DamagedScan, Scan, latest_profiled_scan
-from thoth_pipeline.warehouse.base import Warehouse
+from thoth_pipeline.scan_store.profile_file import ProfileFile
+from thoth_pipeline.scan_store.store import ENRICHMENT, Scan, latest_profiled_scan
+from thoth_pipeline.warehouse.base import Reading, Warehouse
 
-FORMAT = 5
-"""Nothing is reused from another. Raise it when the figures or the privacy rules change."""
+FORMAT = 6
+"""Nothing is reused from another. Raise it when the figures change."""
+PROOFS = "proofs.json"
 
 
-class _Kept(Record):
-    profile_state: FileState
-    """Of the stored profile that the proofs are about."""
-    proofs: frozenset[str]
+class Proof(Record):
+    """What a later scan needs to know of a table in order not to read it."""
+
+    token: str
+    read_at: datetime
+    shape: str
+    """A hash of its counts, which a copy of it shares."""
+    joined: str
+    """A hash of its joins, by which privacy judged it."""
+    was_screened: bool
+    """That judgement changed its figures, so they cannot be judged again without the rows."""
+
+
+class _Proofs(Record):
+    stored: dict[str, FileState]
+    """The files of the scan that they are about."""
+    by_basis: dict[str, Proof]
+    copies: tuple[Derivation, ...]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """The tables that a rescan does not read, with what the last scan stored of them."""
+
+    proofs: dict[TableRef, Proof] = field(default_factory=dict)
+    profiles: dict[TableRef, TableProfile] = field(default_factory=dict)
+    copies: Sequence[Derivation] = ()
+    figures: ProfileFile = field(default_factory=ProfileFile.empty)
+    counts: ProfileFile = field(default_factory=ProfileFile.empty)
 
 
 class Proofs:
@@ -40,48 +69,71 @@ class Proofs:
     def __init__(
         self, project: Project, warehouse: Warehouse, tables: Sequence[Table], *, exact: bool
     ) -> None:
+        self._project, self._warehouse, self._tables = project, warehouse, tables
         connection, settings = warehouse.connection, warehouse.connection.settings.profile
         self.folder = Derived.SCAN_PROGRESS.path(project, connection.name)
         privacy = read_privacy_file(project, connection.name)
         self.exact, self.overrides = exact, privacy.resolve(tables)
-        source = connection.redact(connection.url.render_as_string())
+        source = connection.redact(connection.url.render_as_string()), warehouse.chosen_time_zone
         how = exact, settings.sample_rows, settings.seed, privacy
-        shared = content_version([FORMAT, version("thoth-pipeline"), source, how])
+        shared = content_version([FORMAT, RULES, version("thoth-pipeline"), source, how])
         self.bases = {
             t.ref: content_version([shared, t.model_dump_json(exclude={"estimated_rows"})])
             for t in tables
         }
         """A hash of all that a table's profile depends on, other than its rows."""
+        self.taken_at = datetime.now(UTC)
         tokens = warehouse.change_tokens(tables)
-        self.current = {ref: content_version([self.bases[ref], tokens[ref]]) for ref in tokens}
-        """A hash of that and of the engine's change token, where it gives one."""
-        self._last = latest_profiled_scan(project, connection.name)
+        # What a row policy shows may change while the table does not.
+        shown = (t.ref for t in tables if t.ref in tokens and not warehouse.hides_rows(t))
+        self.current = {ref: tokens[ref] for ref in shown}
+        """The engine's change token, where it gives one."""
 
-    def unchanged(self) -> set[TableRef]:
+    def unchanged(self) -> Skipped:
         with suppress(Refused, FileNotFoundError):
-            kept = read_json(self.folder / "proofs.json", _Kept)
-            if self._last and kept.profile_state == file_state(self._last.profile_path):
-                return {ref for ref, proof in self.current.items() if proof in kept.proofs}
-        return set()
+            kept = read_json(self.folder / PROOFS, _Proofs)
+            last = latest_profiled_scan(self._project, self._warehouse.connection.name)
+            if last and (proofs := self._young(kept)):
+                figures, counts = map(ProfileFile.read_lines, (last.profile_path, last.counts_path))
+                if figures and counts and kept.stored == file_states(last.folder / ENRICHMENT):
+                    profiles = self._confirmed(proofs, figures)
+                    return Skipped(
+                        {r: proofs[r] for r in profiles}, profiles, kept.copies, figures, counts
+                    )
+        return Skipped()
 
-    def unchanged_results(self) -> dict[TableRef, TableResult]:
-        unchanged = self.unchanged()
-        with suppress(DamagedScan, FileNotFoundError):
-            if unchanged and self._last and (profile := Scan(self._last.folder).profile):
-                columns: dict[TableRef, list[ColumnProfile]] = defaultdict(list)
-                for column in profile.columns.values():
-                    columns[column.table].append(column)
-                return {
-                    each.table: TableResult(profile=each, columns=tuple(columns[each.table]))
-                    for each in profile.tables
-                    if each.table in unchanged
-                }
-        return {}
+    def keep(self, stored: Scan, proofs: Mapping[TableRef, Proof]) -> None:
+        """In place of the journals, which the scan that was just stored has made useless."""
+        for journal in self.folder.glob("*.journal"):
+            journal.unlink(missing_ok=True)
+        by_basis = {self.bases[ref]: proof for ref, proof in proofs.items()}
+        traced = stored.relationships.derivations if stored.relationships else ()
+        copies = tuple(each for each in traced if each.known_from == "data")
+        files = file_states(stored.folder / ENRICHMENT)
+        kept = _Proofs(stored=files, by_basis=by_basis, copies=copies)
+        write_atomically(self.folder / PROOFS, kept.model_dump_json())
 
+    def _young(self, kept: _Proofs) -> dict[TableRef, Proof]:
+        days = self._warehouse.connection.settings.profile.max_age_days
+        found = ((ref, kept.by_basis.get(self.bases[ref])) for ref in self.current)
+        return {
+            ref: proof
+            for ref, proof in found
+            if proof and 0 <= (self.taken_at - proof.read_at) / timedelta(days=1) < days
+        }
 
-def keep_proofs(project: Project, stored: Scan, proofs: Iterable[str]) -> None:
-    """In place of the journals, which the scan that was just stored has made useless."""
-    folder = Derived.SCAN_PROGRESS.path(project, stored.connection)
-    shutil.rmtree(folder, ignore_errors=True)  # a batch of another run may be writing there
-    kept = _Kept(profile_state=file_state(stored.profile_path), proofs=frozenset(proofs))
-    write_json(folder / "proofs.json", kept)
+    def _confirmed(
+        self, proofs: Mapping[TableRef, Proof], figures: ProfileFile
+    ) -> dict[TableRef, TableProfile]:
+        counted = {each.table: each for each in figures.head.tables}
+
+        def reading(table: Table) -> Reading:
+            found, size = counted[table.ref], sample_size(self._warehouse, table)
+            whole = found.exactness == "exact"
+            return Reading(table, proofs[table.ref].token, found.row_count or 0, whole, size)
+
+        earlier = [reading(table) for table in self._tables if table.ref in proofs]
+        return {
+            ref: counted[ref].model_copy(update={"read_at": proofs[ref].read_at})
+            for ref in self._warehouse.unchanged(earlier, self.current)
+        }

@@ -13,7 +13,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from sqlglot import exp
 
@@ -64,6 +64,17 @@ class SamplePlan:
     """Each row's chance, where the rows that arrive tell the size better than `row_count` does."""
     evenly_spaced: bool = False
     """The blocks lie at equal distances, and are not drawn by chance."""
+
+
+class Reading(NamedTuple):
+    """How an earlier scan found a table."""
+
+    table: Table
+    token: str
+    rows: int
+    whole: bool
+    """Every row was counted. Otherwise `rows` is what the plan of its sample said."""
+    sample_size: int
 
 
 class Warehouse(ABC):
@@ -222,6 +233,12 @@ class Warehouse(ABC):
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
         """Text that differs whenever a table's rows may, for the tables where that is certain."""
         return {}
+
+    def unchanged(
+        self, earlier: Sequence[Reading], tokens: Mapping[TableRef, str]
+    ) -> set[TableRef]:
+        """Those that still hold the same rows. `tokens` are what `change_tokens` has just given."""
+        return {each.table.ref for each in earlier if each.token == tokens[each.table.ref]}
 
     def column_sql(self, column: Column) -> str:
         """The column as a scan reads and groups it, such as cast to text if it has no equality."""

@@ -1,8 +1,8 @@
 """PostgreSQL 12 or later."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, cast
 
 import psycopg
@@ -14,6 +14,7 @@ from thoth_pipeline.model.structure import COMPUTED_KINDS, Column, Table
 from thoth_pipeline.warehouse.base import (
     Disconnected,
     OverLimit,
+    Reading,
     SamplePlan,
     WarehouseError,
 )
@@ -22,6 +23,7 @@ from thoth_pipeline.warehouse.engines.postgres_catalog import (
     list_objects,
     view_definitions,
 )
+from thoth_pipeline.warehouse.engines.postgres_changes import Changes
 from thoth_pipeline.warehouse.engines.postgres_session import connect
 from thoth_pipeline.warehouse.engines.postgres_types import ARROW_TYPES, load_as_text
 from thoth_pipeline.warehouse.remote import CONNECT_SECONDS, PooledWarehouse
@@ -41,14 +43,6 @@ FROM family JOIN pg_class USING (oid)
 PILOT_PAGES = 1000
 FEWEST_PAGES = 100
 """However few rows are wanted, so that they still come from all over the table."""
-# The same snapshot means that no transaction has committed since, anywhere on the server. The
-# counters in pg_stat would be finer, but they lag and can be lost, so they prove nothing.
-# A foreign table changes elsewhere, and a row policy may depend on the time.
-UNCHANGED = """
-SELECT concat_ws(' ', txid_current_snapshot(), pg_postmaster_start_time(), current_user),
-       EXISTS (SELECT FROM pg_inherits JOIN pg_foreign_table ON inhrelid = ftrelid)
-       OR EXISTS (SELECT FROM pg_class WHERE relrowsecurity AND row_security_active(oid))
-"""
 # Plain tables only: a view, a row policy or a child table can fail in ways of its own.
 READABLE = """
 SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
@@ -175,9 +169,16 @@ class Engine(PooledWarehouse):
         return content if rows < limit else None
 
     def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
-        snapshot, unprovable = self.first_row(UNCHANGED)
-        stored = (table.ref for table in tables if table.kind not in COMPUTED_KINDS)
-        return {} if unprovable else dict.fromkeys(stored, snapshot)
+        return self._changes.tokens(tables)
+
+    def unchanged(
+        self, earlier: Sequence[Reading], tokens: Mapping[TableRef, str]
+    ) -> set[TableRef]:
+        return self._changes.unchanged(earlier, tokens)
+
+    @cached_property
+    def _changes(self) -> Changes:
+        return Changes(self)
 
     def readable_tables(self) -> set[TableRef]:
         return {TableRef(None, *names) for names in self.rows(READABLE)}
