@@ -19,6 +19,8 @@ from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.answers.datamart import require_datamart, write_datamart
 from thoth_pipeline.review.answers.exports import first_rows
+from thoth_pipeline.review.answers.ledger_check import ledger_problems
+from thoth_pipeline.review.answers.named import session_named
 from thoth_pipeline.review.gating.gates import pending_gate, read_gate
 from thoth_pipeline.review.projection import project_schema_linking
 from thoth_pipeline.review.sessions.session import list_sessions
@@ -48,6 +50,8 @@ FORMATS = {
     "raw-sources/db/live-database/history.json": ("formatVersion", "schema diff"),
     "annotations/db/joins.yaml": ("version", "joins accept payments.order_id orders.order_id"),
     "annotations/db/privacy.yaml": ("version", "privacy set orders.status personal"),
+    "annotations/db/habits.yaml": ("version", "habits settle products soft_delete dismissed"),
+    "annotations/db/standing.yaml": ("version", "schema mark orders deprecated"),
     "annotations/db/descriptions/*": ("format_version", "knowledge describe orders Sales."),
     "annotations/db/imports/*": ("formatVersion", "knowledge check"),
     "annotations/db/unmapped/*": ("formatVersion", "knowledge check"),
@@ -144,6 +148,13 @@ def test_a_project_that_a_release_saved_opens_whole_and_goes_on(release, tmp_pat
     assert read_gate(waiting, "g000001").answer.who == "ada"
     assert pending_gate(waiting).id == "g000002"
     assert (events(project)[0].kind, len(transcript(project).messages)) == ("paused", 2)
+
+    if release.name not in ("0.1.0", "0.2.0"):
+        assert catalog.table("orders").standing.status == "certified"
+        assert "confirmed" in call(root, "habits", "list").stdout
+        assert session_named(project, "revenue").id == done.id
+        assert done.state().history.decisions[-1].type == "answer_refreshed"
+        assert ledger_problems(done, done.state()) == ()
 
     call(root, "scan")
     assert changes_in(project, latest_scan(project, "db")) == []

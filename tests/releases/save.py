@@ -1,6 +1,7 @@
 """Saves a small project that holds every stored format: `python -m tests.releases.save`.
 
-Run it once for each release, and commit the folder. Later releases must open it as it is.
+Run it once for each release, and commit the folder with `git add --force`, since its own
+.gitignore leaves out the values. Later releases must open it as it is.
 """
 
 import os
@@ -19,14 +20,19 @@ from thoth_pipeline.knowledge_store.imports import Unmapped
 from thoth_pipeline.knowledge_writing.unmapped import record_unmapped
 from thoth_pipeline.project.documents import write_json
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.answers.datamart import ensure_datamart
+from thoth_pipeline.review.answers.datamart import ensure_datamart, write_datamart
+from thoth_pipeline.review.answers.named import name_answer
 from thoth_pipeline.review.gating.confirmations import open_confirm
 from thoth_pipeline.review.gating.gates import respond
 from thoth_pipeline.review.projection import project_schema_linking
 
 DATABASE = "shop.sqlite"
+SOFT_DELETES = """
+ALTER TABLE products ADD is_deleted INTEGER DEFAULT 0;
+UPDATE products SET is_deleted = 1 WHERE product_id = (SELECT max(product_id) FROM products);
+"""
 TYPED = {
-    "warehouse.sql": SHOP,
+    "warehouse.sql": SHOP + SOFT_DELETES,
     "thoth.yaml": f"version: 1\nconnections:\n  db:\n    url: sqlite:///{DATABASE}\n",
     "workflow.yaml": "version: 1\nphases:\n  - id: F1\n    name: ask\n",
     "raw-sources/db/dictionary.csv": "table,column,description\nproducts,sku,The stock code.\n",
@@ -49,6 +55,8 @@ def build(folder):
     finished = shop_session(project)
     project_schema_linking(finished)
     ensure_datamart(finished)
+    write_datamart(finished)
+    name_answer(finished, "revenue")
     _wait_at_a_gate(shop_session(project, "F1", "Which products never sold?"))
     return project
 
@@ -59,6 +67,8 @@ def _annotate(project):
 
     tht("privacy set products.title personal")
     tht("joins reject customers.referred_by customers.customer_id --who ada")
+    tht("habits settle products soft_delete confirmed --who ada")
+    tht("schema mark orders certified --who ada")
     tht("knowledge describe orders.total", "Without shipping.")
     tht("knowledge import dictionary raw-sources/db/dictionary.csv")
     tht("wiki write revenue --summary Revenue --file -", stdin="The sum of `orders.total`.")

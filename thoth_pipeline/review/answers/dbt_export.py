@@ -94,7 +94,7 @@ def column_descriptions(
             described[column.name] = f"{text.rstrip('.')}. From {display}.".removeprefix(". ")
         else:
             made_from = (f"{d} ({t.rstrip('.')})" if t else d for d, t in texts.items())
-            described[column.name] = f"Computed from {', '.join(made_from) or 'no one column'}."
+            described[column.name] = f"Computed from {', '.join(made_from) or 'the rows'}."
     return described
 
 
