@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from thoth_pipeline.text.glossary import in_english, italian_lead
 from thoth_pipeline.text.stemming import stems
 from thoth_pipeline.text.word_lists import (
     CODES,
@@ -123,6 +124,10 @@ class Question:
     def __bool__(self) -> bool:
         return bool(self.words)
 
+    @cached_property
+    def is_italian(self) -> bool:
+        return italian_lead(self.words) > 0
+
     def says(self, cue: Cue) -> bool:
         return bool(self.words and self.found(cue))
 
@@ -134,7 +139,7 @@ class Question:
         return _stemmed(self.words)
 
     def has(self, word: str) -> bool:
-        return not self._stems.isdisjoint(enumerate(stems(word)))
+        return not self._stems.isdisjoint(_stemmed([word]))
 
     def touches(self, name: str) -> bool:
         """Whether it has any of the words of a table's or a column's name."""
@@ -180,4 +185,6 @@ def share_a_word(some: Iterable[str], others: Iterable[str]) -> bool:
 
 
 def _stemmed(listed: Iterable[str]) -> set[tuple[int, str]]:
-    return {each for word in listed for each in enumerate(stems(word))}
+    """With their English translations, so that "invoices" finds `fatture`."""
+    both = (each for word in listed for each in (word, *in_english(word)))
+    return {each for word in both for each in enumerate(stems(word))}

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from thoth_pipeline.text.numbers import DURATIONS, stated_numbers
 from thoth_pipeline.text.question_cues import Question
 
 MONTH_NAMES, _ITALIAN_MONTHS = map(
@@ -18,45 +19,19 @@ MONTHS = {
     for names in (MONTH_NAMES, _ITALIAN_MONTHS)
     for number, name in enumerate(names, start=1)
 }
-_SPELLED = {
-    word: value
-    for listed in (
-        "two three four five six seven eight nine ten eleven twelve",
-        "due tre quattro cinque _ sette otto nove dieci",
-    )
-    for value, word in enumerate(listed.split(), start=2)
-} | {"twice": 2, "fifteen": 15, "twenty": 20, "fifty": 50}
 ORDINALS = {
     word: value
     for listed in ("first second third fourth", "1st 2nd 3rd 4th", "primo secondo terzo quarto")
     for value, word in enumerate(listed.split(), start=1)
 }
 _YEAR = re.compile(r"(?<![\d$€£.,])(?:19|20)\d\d(?![\d%]|[.,]\d|s\b)")
-_NUMBER = re.compile(
-    rf"(?<![\w.:/-])(\d+(?:,\d{{3}})*(?:\.\d+)?)(?![\d:/-])(?!st|nd|rd|th)|\b({'|'.join(_SPELLED)})\b"
-)
-_BEFORE = {
-    ">=": r"at least|no (?:less|fewer) than|not (?:less|fewer) than|minimum of|almeno",
-    "<=": r"at most|no more than|not more than|up to|not exceed\w*|maximum of|al massimo",
-    ">": r"(?:more|greater|higher|larger|bigger|longer) than|over|above|exceed\w*|piu di|oltre",
-    "<": r"(?:less|fewer|lower|smaller|shorter) than|under|below|meno di",
-}
-_AFTER = {
-    ">=": r"(?:or|and) (?:more|above|over|higher|greater|longer|up)|o piu",
-    "<=": r"(?:or|and) (?:less|fewer|below|under|lower)|o meno",
-}
-_SCALES = {
-    r"%|percent|per cent": (0.01,),
-    r"k\b|thousand|mila|kg|kilo|km": (1000,),
-    r"m\b|million|milion": (1e6,),
-    r"billion": (1e9,),
-    r"hours?|ore": (60, 3600),
-    r"minut": (60,),
-    r"days?|giorni": (24, 1440, 86400),
+_SCALES: dict[str, tuple[float, ...]] = {
+    r"kg|kilo|km": (1000,),
     r"weeks?": (7,),
     r"years?|anni": (12, 365),
     r"months?|mesi": (30,),
 }
+_IN_A_DATE = re.compile(r"\d[:/-]\d")
 
 
 class Figure(NamedTuple):
@@ -97,23 +72,20 @@ def figures(question: Question) -> list[Figure]:
 
 
 def _figures(question: Question) -> list[Figure]:
-    found = []
-    for match in _NUMBER.finditer(question.text):
-        value = float(match[1].replace(",", "")) if match[1] else _SPELLED[match[2]]
-        before, after = question.text[: match.start()][-40:], question.text[match.end() :][:40]
-        bounds = [
-            (operator, f"{match[0]} {said[1]}")
-            for operator, cue in _AFTER.items()
-            if (said := re.match(rf"%? (?:\w+ )?({cue})\b(?! than| \d)", after))
-        ] + [
-            (operator, f"{said[1]} {match[0]}")
-            for operator, cue in _BEFORE.items()
-            if (said := re.search(rf"\b({cue}) [$€£]?$", before))
-        ]
-        if _YEAR.fullmatch(match[0]) and before.endswith(("over ", "up to ")):
-            bounds = []  # "over 2024" is "during 2024"
+    found, text = [], question.text
+    for each in stated_numbers(text, question.is_italian):
+        phrase, operator = text[each.start : each.end].strip(), each.operator
+        if each.upper is not None or _IN_A_DATE.search(text, max(0, each.start - 2), each.end + 2):
+            continue
+        if _YEAR.search(phrase) and phrase.startswith(("over ", "up to ")):
+            operator = ""  # "over 2024" is "during 2024"
+        if phrase.startswith("than"):
+            phrase = " ".join([*text[: each.start].split()[-1:], phrase])
+        unit = text[each.end - len("years") : each.end + len(" months")]
         scales = [
-            s for cue, each in _SCALES.items() if re.match(rf"[ -]?(?:{cue})", after) for s in each
+            s for cue, some in _SCALES.items() if re.search(rf"\b(?:{cue})", unit) for s in some
         ]
-        found.append(Figure(value, *(bounds[0] if bounds else ("", "")), (*scales, 100)))
+        scales += [each.seconds / s for s in set(DURATIONS.values())] if each.seconds else []
+        every = (*scales, 1 / each.multiple, 0.01 if each.is_percent else 100)
+        found.append(Figure(abs(each.value), operator, phrase, every))
     return found

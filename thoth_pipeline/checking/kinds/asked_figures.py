@@ -188,14 +188,15 @@ def other_number(query: Query) -> Iterator[Suspicion]:
         same = [node for node, value in written if value == figure.value]
         if len(same) == 1 and sum(each.value == figure.value for each in asked) == 1:
             yield from _other_operator(query, same[0], figure)
-        if figure.value in inside or any(_fits(node, value, figure) for node, value in written):
+        is_written = any(_fits(node, value, figure) for node, value in written)
+        if is_written or figure.value in (1, *inside):  # "at least one" needs only a join
             continue
         if strays:
             node, value = strays.pop(0)
             message = f"The question says {figure.value:,.12g}, but the SQL has {value:,.12g}."
             yield Suspicion("other_number", message, replacing(node, "{0}", f"{figure.value:.12g}"))
         elif (
-            figure.operator
+            figure.operator not in ("", "=")
             and figure.value > 1
             and not query.find(*ORDERINGS, exp.Between, exp.Limit)
         ):
@@ -220,6 +221,9 @@ def _fits(node: exp.Expr, value: float, figure: Figure) -> bool:
 def _other_operator(query: Query, node: exp.Expr, figure: Figure) -> Iterator[Suspicion]:
     test, has = holder(node), _operator(node)
     if not (test and type(test) in _OPERATORS and figure.operator and node is test.expression):
+        return
+    is_flag = figure.value == 1 and not query.functions.aggregates(query.definition(test.this))
+    if is_flag or figure.phrase.startswith(("faster", "slower")):  # a speed, or a time?
         return
     is_reversed = has[0] != figure.operator[0] and has != "="
     is_indirect = isinstance(test.this.unnest(), exp.Sub) or test.find_ancestor(

@@ -20,16 +20,5 @@ def _by_phrase(groups: dict[Any, str]) -> dict[str, Any]:
 ORDERED = {name: _split(listed) for name, listed in _ALL.items() if isinstance(listed, str)}
 WORDS = {name: frozenset(phrases) for name, phrases in ORDERED.items()}
 CUES = {language: _by_phrase(cues) for language, cues in _ALL["cues"].items()}
-COMPARISONS, COMPARISONS_AFTER, COMPARATIVES, DURATIONS, GRAINS, RECURRING = (
-    _by_phrase(_ALL[name])
-    for name in (
-        *("comparisons", "comparisons_after", "comparatives"),
-        *("durations", "grains", "recurring"),
-    )
-)
-NUMBERS: dict[str, dict[str, int]] = {
-    language: {word: n for n, word in enumerate(_split(listed), 1)} | _ALL["round_numbers"]
-    for language, listed in _ALL["numbers"].items()
-}
-MULTIPLES: dict[str, int] = _ALL["multiples"]
+GRAINS, RECURRING = _by_phrase(_ALL["grains"]), _by_phrase(_ALL["recurring"])
 ALIASES = {value: _split(listed) for value, listed in _ALL["aliases"].items()}

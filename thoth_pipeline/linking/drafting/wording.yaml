@@ -113,35 +113,6 @@ sizes: amount, amounts, size, ammontare
 high: longest, heaviest, oldest, tallest, expensive, priciest, costliest, fastest, richest, cari, caro, costosi, costoso
 low: shortest, lightest, youngest, cheapest, slowest, economici, economico
 
-comparisons:
-  ">=": at least, no less than, no fewer than, not less than, a minimum of, almeno
-  "<=": at most, no more than, not more than, up to, a maximum of, al massimo, fino a, non piu di
-  ">": more than, greater than, higher than, larger than, bigger than, over, above, exceeding, exceeds, exceed, exceeded,
-    in excess of, piu di, oltre, sopra, superiore a, superiori a, superiore ai, superiori ai, maggiore di, supera, superano
-  "<": less than, fewer than, lower than, smaller than, under, below, meno di, sotto, inferiore a, inferiori a,
-    inferiore ai, inferiori ai, minore di
-  "=": exactly, equal to, equals, esattamente, uguale a, pari a
-comparisons_after:
-  ">=": or more, or above, or over, or higher, or greater, or longer, and above, and up, and over, o piu
-  "<=": or less, or fewer, or below, or under, or lower, o meno
-# The word itself names the column: "longer than 90".
-comparatives:
-  ">": longer, heavier, older, taller, faster, expensive
-  "<": shorter, lighter, younger, cheaper, slower
-numbers:
-  english: one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve
-  italian: uno, due, tre, quattro, cinque, sei, sette, otto, nove, dieci, undici, dodici
-round_numbers: {fifteen: 15, twenty: 20, thirty: 30, fifty: 50, quindici: 15, venti: 20, trenta: 30}
-multiples: {k: 1000, thousand: 1000, mila: 1000, m: 1000000, million: 1000000, milione: 1000000, milioni: 1000000,
-  billion: 1000000000}
-# In seconds.
-durations:
-  0.001: milliseconds, millisecond, ms, millis
-  1: seconds, second, secs, sec, secondi
-  60: minutes, minute, mins, minuti, minuto
-  3600: hours, hour, ore, ora
-  86400: days, day, giorni, giorno
-
 grains:
   day: day, days, date, giorno, giorni, data
   week: week, weeks, settimana, settimane
@@ -170,7 +141,6 @@ amounts: revenue, sales, net, subtotal, total, totale, amount, importo
 counts: volume, volumes, headcount, volumi
 costs: cost, costs, bill, expense, expenses, charges, costo, costi, spesa, spese
 things: item, items, member, members
-plain_units: dollars, dollar, usd, euro, euros, eur, pounds, dollari, years old, years, anni
 kinds: type, types, kind, kinds, tipo, tipi, tipologia
 tallies: num, number, count, total, n, numero
 sold: sell, sold, venduto, venduti, vendute

@@ -1,4 +1,4 @@
-"""English and Italian: the word lists in language.yaml and italian.yaml, and their use."""
+"""English and Italian: the word lists in language.yaml, and their use."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from thoth_pipeline.text.glossary import in_english, in_italian, italian_lead
 from thoth_pipeline.text.stemming import stems
 from thoth_pipeline.text.word_lists import (
     COMMON_WORDS,
@@ -40,10 +41,7 @@ LISTS = {name: word_set(listed) for name, listed in _LISTS.items() if isinstance
 WEAK_PHRASES = frozenset(tuple(phrase.split()) for phrase in _LISTS["weak_phrases"])
 CUES = {name: frozenset(cue_words) for name, cue_words in _LISTS["cues"].items()}
 
-_GLOSSARY = _pairs(_read("italian.yaml"))
 _IMPLIED = _grouped(_pairs(_LISTS["implied"]))
-_TO_ENGLISH = _grouped([(stems(italian)[1], english) for italian, english in _GLOSSARY])
-_TO_ITALIAN = _grouped([(stems(english)[0], italian) for italian, english in _GLOSSARY])
 
 Stem = tuple[str, str]
 """A language's name, and a stem in it."""
@@ -65,11 +63,7 @@ class Language:
         return found if "italian" in self.names else found[:1]
 
     def translations(self, word: str) -> list[str]:
-        if "italian" not in self.names or word[-1] not in "aeiou":
-            return []
-        # The stemmer does not see `stipendio` in `stipendi`.
-        singular = f"{word}o" if word.endswith("i") else word
-        return _TO_ENGLISH.get(stems(word)[1]) or _TO_ENGLISH.get(stems(singular)[1], [])
+        return in_english(word) if "italian" in self.names else []
 
     def related(self, word: str) -> dict[Stem, float]:
         """Its translations, and what it implies ("youngest" is about an age), with strengths."""
@@ -91,8 +85,8 @@ EITHER = Language(("english", "italian"), COMMON_WORDS, ENGLISH.weak)
 
 
 def language_of(text_words: Sequence[str]) -> Language:
-    lead = sum((word in ENGLISH.stop) - (word in ITALIAN.stop) for word in text_words)
-    return ENGLISH if lead > 0 else ITALIAN if lead < 0 else EITHER
+    lead = italian_lead(text_words)
+    return ITALIAN if lead > 0 else ENGLISH if lead < 0 else EITHER
 
 
 @lru_cache(maxsize=1 << 14)
@@ -106,5 +100,5 @@ def is_year(word: str) -> bool:
 
 
 def _in_both(english: str) -> list[Stem]:
-    stem = stems(english)[0]
-    return [("english", stem), *(("italian", stems(each)[1]) for each in _TO_ITALIAN.get(stem, ()))]
+    italian = (("italian", stems(each)[1]) for each in in_italian(english))
+    return [("english", stems(english)[0]), *italian]

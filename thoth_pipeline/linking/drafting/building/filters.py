@@ -12,10 +12,10 @@ from thoth_pipeline.linking.drafting.parsing.phrases import Test
 from thoth_pipeline.linking.drafting.parsing.pieces import Meaning, Name, Number, Piece
 from thoth_pipeline.linking.drafting.parsing.request import Bound
 from thoth_pipeline.linking.drafting.tables import Column
-from thoth_pipeline.linking.drafting.wording import DURATIONS
 from thoth_pipeline.model.habits import Habit
 from thoth_pipeline.sql.checks.habit_filters import kept_rows
 from thoth_pipeline.text.habit_words import FALSE, TRUE
+from thoth_pipeline.text.numbers import DURATIONS
 
 NEAR = 4
 """A name this many words before a value may say whose it is: "customers based in Spain"."""

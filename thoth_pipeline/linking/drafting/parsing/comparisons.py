@@ -4,7 +4,7 @@ from thoth_pipeline.linking.drafting.parsing.cutting import AGGREGATES, GROUPING
 from thoth_pipeline.linking.drafting.parsing.phrases import Phrase
 from thoth_pipeline.linking.drafting.parsing.pieces import Number
 from thoth_pipeline.linking.drafting.parsing.request import Bound, Figure, Request
-from thoth_pipeline.linking.drafting.wording import COMPARATIVES
+from thoth_pipeline.text.numbers import COMPARATIVES
 
 MAX_LIMIT = 10_000
 

@@ -18,11 +18,12 @@ from thoth_pipeline.linking.drafting.parsing.pieces import (
 )
 from thoth_pipeline.linking.drafting.parsing.values import Span, find_values
 from thoth_pipeline.linking.drafting.tables import Tables
-from thoth_pipeline.linking.drafting.wording import COMPARATIVES, CUES, WORDS
+from thoth_pipeline.linking.drafting.wording import CUES, WORDS
 from thoth_pipeline.linking.proposing.evidence import Found
 from thoth_pipeline.linking.proposing.grounding import Held
 from thoth_pipeline.linking.reading.question import Question
 from thoth_pipeline.linking.scoring.ranking import Ranking
+from thoth_pipeline.text.numbers import COMPARATIVES
 from thoth_pipeline.text.word_lists import CONNECTORS
 
 LONGEST_NAME = 4

@@ -6,11 +6,12 @@ from datetime import date, timedelta
 from itertools import product
 from re import Match
 
-from thoth_pipeline.linking.drafting.parsing.numbers import spelled_numbers
 from thoth_pipeline.linking.drafting.parsing.pieces import Days, Every
-from thoth_pipeline.linking.drafting.parsing.spans import find, one_of
+from thoth_pipeline.linking.drafting.parsing.spans import find
 from thoth_pipeline.linking.drafting.wording import GRAINS, RECURRING
+from thoth_pipeline.linking.reading.language import ITALIAN
 from thoth_pipeline.linking.reading.question import Question
+from thoth_pipeline.text.numbers import one_of, spelled_numbers
 from thoth_pipeline.text.question_figures import MONTHS, ORDINALS
 
 Range = tuple[date, date]
@@ -130,7 +131,8 @@ def _open_ended(days: Days, texts: list[str]) -> Iterator[Days]:
 
 
 def _relative(question: Question, today: date) -> dict[str, Callable[[Match[str]], Range]]:
-    spelled, grain = spelled_numbers(question), f"({one_of(GRAINS.keys() - {'date', 'data'})})"
+    spelled = spelled_numbers(question.language is ITALIAN)
+    grain = f"({one_of(GRAINS.keys() - {'date', 'data'})})"
 
     def whole(unit: str, back: int) -> Range:
         if months := _MONTHS_IN.get(GRAINS[unit]):

@@ -15,8 +15,9 @@ from thoth_pipeline.linking.drafting.parsing.pieces import (
     Unknown,
 )
 from thoth_pipeline.linking.drafting.parsing.values import CATEGORY
-from thoth_pipeline.linking.drafting.wording import COMPARATIVES, WORDS
+from thoth_pipeline.linking.drafting.wording import WORDS
 from thoth_pipeline.linking.reading.question import Question
+from thoth_pipeline.text.numbers import COMPARATIVES
 
 RANKING = ("most", "least")
 OF_THE_QUESTION = (

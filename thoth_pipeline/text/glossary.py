@@ -1,0 +1,43 @@
+"""Everyday Italian words in English and the reverse, from italian.yaml."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from thoth_pipeline.text.stemming import stems
+from thoth_pipeline.text.word_lists import ENGLISH_STOP_WORDS, ITALIAN_STOP_WORDS
+
+
+def italian_lead(text_words: Iterable[str]) -> int:
+    """How many more of its small words are Italian than English."""
+    return sum((each in ITALIAN_STOP_WORDS) - (each in ENGLISH_STOP_WORDS) for each in text_words)
+
+
+def in_english(word: str) -> list[str]:
+    """`fatture` gives `invoice`."""
+    if not word.endswith(tuple("aeiou")):
+        return []
+    english = _glossary()[0]
+    # The stemmer does not see `stipendio` in `stipendi`.
+    singular = f"{word}o" if word.endswith("i") else word
+    return english.get(stems(word)[1]) or english.get(stems(singular)[1], [])
+
+
+def in_italian(word: str) -> list[str]:
+    return _glossary()[1].get(stems(word)[0], [])
+
+
+@cache
+def _glossary() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """By Italian stem, and by English stem."""
+    entries = yaml.load(Path(__file__).with_name("italian.yaml").read_bytes(), yaml.CSafeLoader)
+    english, italian = defaultdict(list), defaultdict(list)
+    for left, right in entries.items():
+        for word in left.split():
+            for translation in right.split():
+                english[stems(word)[1]].append(translation)
+                italian[stems(translation)[0]].append(word)
+    return english, italian
