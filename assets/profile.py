@@ -153,15 +153,22 @@ def _log(context: dg.OpExecutionContext) -> Progress:
 
 def _profile_metadata(stored: Scan, summary: Summary) -> dict[str, Any]:
     dialect = stored.dialect
-    counted = stored.profile.tables if stored.profile else ()
+    counted = stored.figures.head.tables if stored.figures else ()
     largest = sorted(counted, key=lambda table: -(table.row_count or 0))
     return {
         "rows": sum(table.row_count or 0 for table in counted),
         "exact_tables": summary.exact_tables,
         "sampled_tables": summary.sampled_tables,
+        "unchanged_tables": summary.unchanged_tables,
+        "oldest_figures": dg.MetadataValue.timestamp(summary.oldest_figures_at.timestamp()),
         "personal_columns": summary.personal_columns,
         "largest_tables": preview(
-            {"table": t.table.display(dialect), "rows": t.row_count, "count": t.exactness}
+            {
+                "table": t.table.display(dialect),
+                "rows": t.row_count,
+                "count": t.exactness,
+                "read": f"{t.read_at or stored.header.extracted_at:%Y-%m-%d %H:%M}",
+            }
             for t in largest
         ),
     }

@@ -15,6 +15,7 @@ from benchmarks.large import CONNECTION, invent_scan
 from tests.dependability.kills import die_at
 from tests.support.marks import set_override
 from tests.support.projects import write_project
+from thoth_pipeline.catalog import scan_index
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.catalog.measurements import Measurements
 from thoth_pipeline.joins.verdicts import record_verdict
@@ -24,11 +25,12 @@ from thoth_pipeline.knowledge_store.imports import Import, ImportedJoin, Importe
 from thoth_pipeline.knowledge_writing.descriptions import set_description
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.privacy.marks import privacy_path
+from thoth_pipeline.privacy.verdicts import RULES
 from thoth_pipeline.project.documents import write_json
 from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan_store.store import Scan, latest_scan
-from thoth_pipeline.scan_store.writing import write_scan
+from thoth_pipeline.scan_store.writing import Enrichment, write_scan
 
 WORDS = ("zebra", "quokka", "lemur", "closed")
 
@@ -102,6 +104,29 @@ def test_edits_give_the_catalog_that_a_new_build_gives(project, seed):
     for _ in range(15):
         random_edit(project, chance)
         assert contents(open_catalog(project)) == contents(from_nothing(project))
+
+
+def test_a_rescan_gives_the_catalog_that_a_new_build_gives(project, monkeypatch):
+    chance, (tables, found) = random.Random(0), invent_scan(40)
+    profile = found.profile.model_copy(update={"privacy_rules": RULES})
+    joins, rebuilt = found.relationships.joins, []
+    write_tables = scan_index._write_tables
+    monkeypatch.setattr(scan_index, "_write_tables", lambda *a: rebuilt.append(write_tables(*a)))
+    for turn in range(5):
+        columns = dict(profile.columns)
+        for key in chance.sample([key for key in columns if columns[key].sample_values], 6):
+            values = tuple(chance.sample(WORDS, chance.randrange(4)))
+            columns[key] = columns[key].model_copy(
+                update={"sample_values": values, "top_values": (), "distinct_count": len(values)}
+            )
+        profile = profile.model_copy(update={"columns": columns})
+        joins = tuple(chance.sample(joins, len(joins) - 1))
+        relationships = found.relationships.model_copy(update={"joins": joins})
+        write_scan(project, project.connection(), tables, Enrichment(profile, relationships))
+        rebuilt.clear()
+        updated = contents(open_catalog(project))
+        assert bool(rebuilt) == (turn == 0)
+        assert updated == contents(from_nothing(project))
 
 
 def forked(work, *given):

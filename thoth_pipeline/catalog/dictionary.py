@@ -40,6 +40,21 @@ def add(db: sqlite3.Connection, holders: Mapping[str, list[int]]) -> None:
     postings.add(db, "value", kept)
 
 
+def replace(
+    db: sqlite3.Connection, old: Mapping[str, list[int]], new: Mapping[str, list[int]]
+) -> None:
+    """Some columns held the `old` values, whose words are gone already, and hold the `new` ones."""
+    for value in (each for each in {**old, **new} if len(each) <= MAX_VALUE_LENGTH):
+        row = value_key(value), value
+        gone = db.execute(
+            "DELETE FROM dictionary WHERE (key, value) = (?, ?) RETURNING columns", row
+        )
+        others = {n for (packed,) in gone for n in unpack(packed)}.difference(old.get(value, ()))
+        if numbers := sorted(others.union(new.get(value, ()))):
+            db.execute("INSERT INTO dictionary VALUES (?, ?, ?)", (*row, pack(numbers)))
+    postings.add(db, "value", {v: n for v, n in new.items() if len(v) <= MAX_VALUE_LENGTH})
+
+
 def holders(index: Index, value: str) -> list[tuple[int, str]]:
     """Each column's number with its spelling, the spelling that was asked for first."""
     rows = index.rows(

@@ -27,7 +27,7 @@ from thoth_pipeline.scan_store.store import (
     store_lock,
 )
 
-FORMAT = 15
+FORMAT = 16
 """An index in any other format is rebuilt. Raise it when the tables or the privacy rules change."""
 
 Part = Literal["scanned", "lineage", "descriptions", "joins"]

@@ -41,11 +41,13 @@ def write_joins(
     for verdict in load_verdicts(inputs.project, inputs.connection.name):
         child, parent = split_name(verdict.from_table)[-1], split_name(verdict.to_table)[-1]
         stated[name_key(child)].append((parent, verdict))
-    edits = Edits(stated, scanned.index.metadata["structure"], inputs.measured)
+    edits = Edits(stated, scanned.index.metadata["structure"])
     if (changed := edits.resume(earlier, db)) is None:
         db.executescript(SCHEMA + table_facts.SCHEMA)
-        changed, measured = scanned.keys(), _store_measured(inputs, scanned.numbers, db)
+        changed, (_, measured) = scanned.keys(), _store_measured(inputs, scanned.numbers, db)
     else:
+        if earlier and earlier.metadata["measured"] != inputs.measured:
+            changed |= _store_measured(inputs, scanned.numbers, db)[0]
         changed |= _children(scanned, changed, db)  # a new key changes the joins that lead to it
         measured = _stored_measured(changed, db)
     parents = {parent for key in changed for parent, _ in stated.get(key, ())}
@@ -55,7 +57,8 @@ def write_joins(
     table_facts.remove(db, "popularity")
     table_facts.write(db, "popularity", queried)
     _write_habit_verdicts(inputs, scanned, db)
-    return edits.metadata(db, "table_facts", "joins ORDER BY child, rowid")
+    contents = edits.metadata(db, "table_facts", "joins ORDER BY child, rowid")
+    return contents | {"measured": inputs.measured}
 
 
 def _write_habit_verdicts(inputs: Inputs, scanned: IndexedTables, db: sqlite3.Connection) -> None:
@@ -110,8 +113,11 @@ def _children(scanned: IndexedTables, names: set[str], db: sqlite3.Connection) -
 
 def _store_measured(
     inputs: Inputs, tables: Container[TableRef], db: sqlite3.Connection
-) -> Relationships:
-    """What the scan found, by table name, so that an edit need not read all of it."""
+) -> tuple[set[str], Relationships]:
+    """What the scan found, by table name, so that an edit need not read all of it.
+
+    Returns the names of which it found something else than before, and all that it found.
+    """
     scan = inputs.profiled
     found = (scan and (scan.relationships or ktx_relationships(scan))) or Relationships()
     named: dict[str, tuple[list[Key], list[Join]]] = defaultdict(lambda: ([], []))
@@ -121,11 +127,13 @@ def _store_measured(
     for join in found.joins:
         if join.child in tables and join.parent in tables:
             named[name_key(join.child.name)][1].append(join)
-    rows = (
-        (name, to_json({"keys": keys, "joins": joins})) for name, (keys, joins) in named.items()
-    )
+    old = dict(db.execute("SELECT key, relationships FROM measured"))
+    new = {name: to_json({"keys": keys, "joins": joins}) for name, (keys, joins) in named.items()}
+    changed = {name for name in old | new if old.get(name) != new.get(name)}
+    db.execute(f"DELETE FROM measured WHERE key {AMONG}", [among(changed)])
+    rows = ((name, content) for name, content in new.items() if name in changed)
     db.executemany("INSERT INTO measured VALUES (?, ?)", rows)
-    return found
+    return changed, found
 
 
 def _stored_measured(names: set[str], db: sqlite3.Connection) -> Relationships:

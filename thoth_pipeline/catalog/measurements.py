@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
 
 from thoth_pipeline.catalog import dictionary
 from thoth_pipeline.model.display_names import TableRef, split_name
@@ -37,7 +38,7 @@ class Measurements:
         self.field_names: dict[str, list[int]] = defaultdict(list)
         self.field_values: dict[str, list[int]] = defaultdict(list)
         """The same for JSON's keys, and for the values of fields. They lead to their column."""
-        self._numbered, self._overrides = numbered, overrides
+        self.numbered, self._overrides = numbered, overrides
         self._tables = Tables(numbered.values())
         self._places: dict[_Name, tuple[int, dict[str, int]]] = {
             (t.catalog, t.db, t.name): (number, {c.name: at for at, c in enumerate(t.columns)})
@@ -47,13 +48,19 @@ class Measurements:
         self._statistics: dict[int, bytes] = {}
 
     def read(self, scan: Scan) -> None:
-        if profile := vars(scan).get("profile"):  # the scan that this process has just made
-            for each in profile.columns.values():
-                table = each.table.catalog, each.table.db, each.table.name
-                self._take(table, each.column, each.native_type, each)
-        else:
-            with scan.reading():
-                profile = self._stream(scan.profile_path)
+        profile = vars(scan).get("profile")  # of the scan that this process has just made
+        with scan.reading():
+            self.take(profile or self._stream(scan.profile_path))
+
+    def take_stored(self, number: int, statistics: bytes) -> None:
+        """What `pop_columns` once gave for that table, for the values that it lists."""
+        for position, found in enumerate(from_json(statistics)):
+            self._screened(number, position, _STATISTICS.validate_python(found))
+
+    def take(self, profile: Profile) -> None:
+        for each in profile.columns.values():
+            table = each.table.catalog, each.table.db, each.table.name
+            self._take(table, each.column, each.native_type, each)
         self._counts = {each.table: each for each in profile.tables}
         if profile.privacy_rules < RULES:
             self._judge_tables()
@@ -61,7 +68,7 @@ class Measurements:
     def _judge_tables(self) -> None:
         """For a profile from another tool, or from before whole tables were judged."""
         hidden = set()
-        for first, table in self._numbered.items():
+        for first, table in self.numbered.items():
             numbers = {column.name: first + 1 + at for at, column in enumerate(table.columns)}
             texts = ((name, self._statistics.get(number)) for name, number in numbers.items())
             found = {name: _STATISTICS.validate_json(text) for name, text in texts if text}
@@ -90,7 +97,7 @@ class Measurements:
         """The statistics of that table's columns, as a JSON array."""
         texts = (
             self._statistics.pop(number + 1 + at, b"") or self._screened(number, at, NOT_MEASURED)
-            for at in range(len(self._numbered[number].columns))
+            for at in range(len(self.numbered[number].columns))
         )
         return b"[%b]" % b",".join(texts)
 
@@ -121,13 +128,13 @@ class Measurements:
         first, positions = self._places.get(table, (0, {}))
         if name in positions and first + 1 + positions[name] not in self._statistics:
             position = positions[name]
-            measured = self._numbered[first].columns[position].native_type
+            measured = self.numbered[first].columns[position].native_type
             if native_type != measured and native_type.casefold() != measured.casefold():
                 found = ColumnStatistics(personal=found.personal)  # a new type is no less personal
             self._statistics[first + 1 + position] = self._screened(first, position, found)
 
     def _screened(self, first: int, position: int, found: ColumnStatistics) -> bytes:
-        table = self._numbered[first]
+        table = self.numbered[first]
         column = table.columns[position]
         shown = apply_privacy(table, column, found, self._overrides)
         if dictionary.is_listed(column, shown):

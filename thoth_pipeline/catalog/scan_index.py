@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import accumulate
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
-from thoth_pipeline.catalog import dictionary, postings, table_facts
+from thoth_pipeline.catalog import dictionary, postings, scan_update, table_facts
 from thoth_pipeline.catalog.families import Members
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import FORMAT, Inputs
@@ -17,6 +17,7 @@ from thoth_pipeline.model.families import find_families
 from thoth_pipeline.model.name_resolution import name_key
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.privacy.marks import load_overrides
+from thoth_pipeline.privacy.verdicts import Overrides
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.versions import content_version
 
@@ -68,27 +69,61 @@ def write_scanned(
         for number, table in tables.items()
     }
     structure = content_version([FORMAT, scan.dialect.name, *structures.values()])
-    basis = {"structure": structure, "measured": inputs.measured}
-    # After a scan of structure alone that found no change.
-    if earlier and basis.items() <= earlier.metadata.items():
-        earlier.copy_to(db)
-        estimates = ((table.estimated_rows, number) for number, table in tables.items())
-        db.executemany("UPDATE tables SET estimated_rows = ? WHERE number = ?", estimates)
-    else:
-        _write_tables(inputs, tables, structures, Measurements(tables, overrides), db)
     marks = [(t.catalog, t.db, t.name, column, mark) for (t, column), mark in overrides.items()]
+    basis = {"structure": structure, "overrides": to_json(marks).decode()}
+    if earlier and not basis.items() <= earlier.metadata.items():
+        earlier = None
+    if earlier and earlier.metadata["measured"] == inputs.measured:  # a scan of structure alone
+        earlier.copy_to(db)
+        lines = earlier.metadata["lines"]
+    else:
+        lines = _write_figures(inputs, tables, structures, overrides, earlier, db)
+    estimates = ((table.estimated_rows, number) for number, table in tables.items())
+    db.executemany("UPDATE tables SET estimated_rows = ? WHERE number = ?", estimates)
+    [(oldest,)] = db.execute("SELECT min(value) FROM table_facts WHERE field = 'read_at'")
     digests = db.execute("SELECT measured_digest FROM tables ORDER BY number").fetchall()
     return {
         **basis,
+        "measured": inputs.measured,
+        "lines": lines,
+        "oldest_read_at": from_json(oldest) if oldest else "",
         "driver": scan.dialect.name,
         "sync_id": scan.sync_id,
         "scanned_at": scan.header.extracted_at.isoformat(),
         "profiled_at": profiled.header.extracted_at.isoformat() if profiled else "",
         "table_count": str(len(tables)),
         "column_count": str(sum(len(table.columns) for table in tables.values())),
-        "overrides": to_json(marks).decode(),
         "version": content_version([structure, digests]),
     }
+
+
+def _write_figures(
+    inputs: Inputs,
+    tables: Mapping[int, Table],
+    structures: Mapping[int, str],
+    overrides: Overrides,
+    earlier: Index | None,
+    db: sqlite3.Connection,
+) -> str:
+    """`earlier` has the same structure and marks. Returns what tells the next build's changes."""
+    figures = scan_update.stored_figures(inputs.profiled)
+    digests = scan_update.line_digests(figures, tables) if figures else []
+    changed = None
+    if earlier and figures and from_json(earlier.metadata["lines"]):
+        changed = scan_update.measure_changed(earlier, tables, digests, figures, overrides)
+    if earlier and changed:
+        earlier.copy_to(db)
+        db.execute("PRAGMA secure_delete = ON")  # a value that goes may have become personal
+        scan_update.replace_values(*changed, db)
+        for number in (new := changed[1]).numbered:
+            db.execute("DELETE FROM table_facts WHERE number = ?", [number])
+            _write_table(inputs, number, structures[number], new, new.pop_columns(number), db)
+    else:
+        _write_tables(inputs, tables, structures, Measurements(tables, overrides), db)
+    dates = {each.table: each.read_at for each in figures.head.tables} if figures else {}
+    table_facts.remove(db, "read_at")
+    table_facts.write(db, "read_at", {n: at for n, t in tables.items() if (at := dates.get(t.ref))})
+    return to_json(digests).decode()
 
 
 def _write_tables(
@@ -100,34 +135,38 @@ def _write_tables(
 ) -> None:
     if inputs.profiled:
         measurements.read(inputs.profiled)
-    dialect = inputs.scan.dialect
     db.executescript(SCHEMA + postings.SCHEMA + dictionary.SCHEMA + table_facts.SCHEMA)
     members = Members(tables, find_families(tables.values()))
     of_members = members.with_findings(measurements.pop_columns)
     table_facts.write(db, "family", members.families)
     table_facts.write(db, "head", members.heads)
-    for number, table in tables.items():
-        counted = measurements.of_table(table)
+    for number in tables:
         measured = of_members.pop(number, b"") or measurements.pop_columns(number)
-        names = (
-            name_key(table.name),
-            table.catalog,
-            table.db,
-            table.name,
-            table.ref.display(dialect),
-        )
-        digest = f"{counted.row_count} {hashlib.sha256(measured).hexdigest()[:16]}"
-        row = number, *names, table.estimated_rows, digest
-        db.execute("INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
-        texts = to_json([column.name for column in table.columns]), structures[number], measured
-        counts = counted.row_count, counted.exactness
-        db.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)", (number, *counts, *texts))
-        if counted.hides_rows:
-            table_facts.write(db, "hides_rows", {number: True})
+        _write_table(inputs, number, structures[number], measurements, measured, db)
     listed = {n: table for n, table in tables.items() if members.is_listed(n)}
     _add_words(db, listed, members.at_heads(measurements.field_names))
     dictionary.add(db, members.at_heads(measurements.holders))
     postings.add(db, "value", members.at_heads(measurements.field_values))
+
+
+def _write_table(
+    inputs: Inputs,
+    number: int,
+    structure: str,
+    measurements: Measurements,
+    statistics: bytes,
+    db: sqlite3.Connection,
+) -> None:
+    table = measurements.numbered[number]
+    counted, display = measurements.of_table(table), table.ref.display(inputs.scan.dialect)
+    digest = f"{counted.row_count} {hashlib.sha256(statistics).hexdigest()[:16]}"
+    names = name_key(table.name), table.catalog, table.db, table.name, display
+    db.execute("REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, NULL, ?)", (number, *names, digest))
+    texts = to_json([column.name for column in table.columns]), structure, statistics
+    counts = counted.row_count, counted.exactness
+    db.execute("REPLACE INTO contents VALUES (?, ?, ?, ?, ?, ?)", (number, *counts, *texts))
+    if counted.hides_rows:
+        table_facts.write(db, "hides_rows", {number: True})
 
 
 def _add_words(

@@ -39,8 +39,18 @@ def freshness(catalog: Catalog) -> str:
     if catalog.profiled_at is None:
         return f"{scanned} Structure only: `tht scan` adds statistics and joins."
     if catalog.profiled_at != catalog.scanned_at:
-        return f"{scanned} Statistics are from an earlier scan, {age(catalog.profiled_at)}."
+        scanned += f" Statistics are from an earlier scan, {age(catalog.profiled_at)}."
+    if oldest := catalog.indexes["scanned"].metadata["oldest_read_at"]:
+        earliest = age(datetime.fromisoformat(oldest))
+        scanned += f" Unchanged tables kept their figures; the oldest were read {earliest}."
     return scanned
+
+
+def age_of_figures(table: TableDetails) -> str:
+    """Empty if the last scan read the table."""
+    if not table.read_at:
+        return ""
+    return f"Its rows were read {age(table.read_at)}, and the last scan found them unchanged."
 
 
 def size(table: TableDetails, column_count: int | None = None) -> str:

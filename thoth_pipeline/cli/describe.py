@@ -31,7 +31,8 @@ def command(
         print_json(table.model_copy(update={"columns": columns, "joins": tuple(joins)}))
         return
     say(f"{table.display}: {sentences.size(table)}")
-    say("\n".join([*sentences.table_facts(table), sentences.freshness(catalog), ""]))
+    ages = filter(None, [sentences.freshness(catalog), sentences.age_of_figures(table)])
+    say("\n".join([*sentences.table_facts(table), *ages, ""]))
     shown = sys.maxsize if column else VALUES_SHOWN
     rows = (
         sentences.column_cells(each, catalog.dialect, shown)

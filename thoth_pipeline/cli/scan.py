@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.catalog.sentences import age
 from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
 from thoth_pipeline.cli.output import note, print_json, print_table, say, warn
 from thoth_pipeline.project.folder import Project
@@ -29,6 +30,9 @@ def command(
     exact: Annotated[
         bool, typer.Option("--exact", help="Count every row, instead of sampling large tables.")
     ] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="Also read the tables that have not changed.")
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the plan and its estimate. Reads no row.")
     ] = False,
@@ -38,7 +42,8 @@ def command(
 ) -> None:
     """Scan a warehouse: structure, profile, joins and catalog.
 
-    What cannot be read is a warning, and the rest of the scan stands. An interrupted scan resumes.
+    Tables that have not changed keep their figures. What cannot be read is a warning, and the rest
+    of the scan stands. An interrupted scan resumes.
     """
     project = Project.load(config)
     scanned = project.connection(name or connection)
@@ -48,13 +53,14 @@ def command(
         (print_json if as_json else _show_plan)(plan)
         return
     with _progress_bar() as progress:
-        stored = scan_connection(project, scanned, exact=exact, progress=progress)
+        stored = scan_connection(project, scanned, exact=exact, full=full, progress=progress)
     summary, alerts = summarize(stored), data_alerts(project, scanned, stored)
     joins = open_catalog(project, scanned.name).count_joins()
     warn(summary.warnings)
     if as_json:
         print_json(
-            summary.model_dump() | {"joins": joins["accepted"], "joinsToReview": joins["review"]}
+            summary.model_dump(mode="json")
+            | {"joins": joins["accepted"], "joinsToReview": joins["review"]}
         )
         return
     say(f"Scanned {summary.connection} as {summary.sync_id}.")
@@ -62,6 +68,9 @@ def command(
     if unread := summary.tables - summary.exact_tables - summary.sampled_tables:
         counted += f", {unread:,} not read"
     say(f"Tables:  {summary.tables:,} ({counted})")
+    if summary.unchanged_tables:
+        oldest = age(summary.oldest_figures_at)
+        say(f"Kept:    {summary.unchanged_tables:,} unchanged, the oldest read {oldest}")
     say(f"Columns: {summary.columns:,} ({summary.personal_columns:,} personal)")
     say(f"Joins:   {joins['accepted']:,} accepted, {joins['review']:,} to review")
     if alerts:

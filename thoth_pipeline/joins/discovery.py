@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from thoth_pipeline.joins.features.values import value_features
 from thoth_pipeline.joins.graph import decided_joins, declared_joins, join_order, known_keys
 from thoth_pipeline.joins.inference import report
 from thoth_pipeline.joins.inference.choice import choose
@@ -114,7 +115,7 @@ class Discovery:
             for each in propose(sketches, dict(self._uses()), stated_sides)
             if may_join(each.child.table.ref, (each.parent.table.ref, each.key.names))
         ]
-        unread = worth_reading(candidates, sketches)
+        unread = worth_reading(candidates, sketches, value_features)
         self.settled &= measure(self._warehouse, [*unread, *declared.values(), *accepted.values()])
         candidates = [each for each in candidates if each.is_possible]
         known = list(declared.values())

@@ -1,6 +1,7 @@
 """All that is known about a table, in one place: structure, profile, joins and people's words."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Protocol
 
 from pydantic import Field
@@ -39,6 +40,8 @@ class TableDetails(Table):
     descriptions: dict[str, str] = Field(default_factory=dict)
     row_count: int | None = None
     row_count_exactness: Exactness | None = None
+    read_at: datetime | None = Field(None, exclude_if=lambda moment: moment is None)
+    """When its rows were read, if the last scan found them unchanged and kept their figures."""
     hides_rows: bool = False
     """Row-level security applies to the connection's role."""
     columns: tuple[ColumnDetails, ...] = ()

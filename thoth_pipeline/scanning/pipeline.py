@@ -33,7 +33,7 @@ from thoth_pipeline.scanning.journal import Journal
 from thoth_pipeline.scanning.skipped import Figures
 from thoth_pipeline.scanning.summary import summarize
 from thoth_pipeline.scanning.tracing import Tracing
-from thoth_pipeline.scanning.unchanged import Proofs
+from thoth_pipeline.scanning.unchanged import Proofs, Skipped
 from thoth_pipeline.warehouse.base import Warehouse
 from thoth_pipeline.warehouse.registry import open_warehouse
 
@@ -59,16 +59,20 @@ def scan_connection(
     connection: Connection,
     *,
     exact: bool = False,
+    full: bool = False,
     progress: Progress | None = None,
 ) -> Scan:
-    """Structure, profile and joins, stored as one scan; then the catalog."""
+    """Structure, profile and joins, stored as one scan; then the catalog.
+
+    With `full`, the tables that have not changed are read too.
+    """
     report = progress or _ignore
     with scan_lock(project, connection):
         report("Structure", 0, 1)
         with open_warehouse(connection) as warehouse:
             tables = read_structure(project, warehouse)
             warehouse.begin_scan()
-            measured = _measure(project, warehouse, tables, exact, report)
+            measured = _measure(project, warehouse, tables, report, exact=exact, full=full)
         report("Catalog", 0, 1)
         write = partial(
             write_scan, project, connection, tables, unlisted=unlisted_schemas(warehouse)
@@ -91,7 +95,7 @@ def enrich_latest(
         scan = latest_scan(project, connection.name)
         with open_warehouse(connection) as warehouse:
             warehouse.begin_scan()
-            measured = _measure(project, warehouse, scan.tables, exact, progress or _ignore)
+            measured = _measure(project, warehouse, scan.tables, progress or _ignore, exact=exact)
         write = partial(enrich_scan, project, connection, scan)
         with privacy_lock(project, connection.name):
             return _store(project, connection, scan.tables, measured, write)
@@ -127,12 +131,18 @@ def _store(
 
 
 def _measure(
-    project: Project, warehouse: Warehouse, tables: Sequence[Table], exact: bool, report: Progress
+    project: Project,
+    warehouse: Warehouse,
+    tables: Sequence[Table],
+    report: Progress,
+    *,
+    exact: bool,
+    full: bool = False,
 ) -> _Measured:
     connection = warehouse.connection
     wanted = [t for batch in plan_batches(connection, tables, 1, exact=exact) for t in batch]
     proofs = Proofs(project, warehouse, wanted, exact=exact)
-    figures = Figures(proofs.unchanged())
+    figures = Figures(Skipped() if full else proofs.unchanged())
     listed = one_of_each(tables)
     discovery, heads = Discovery(project, warehouse, listed), {table.ref for table in listed}
 

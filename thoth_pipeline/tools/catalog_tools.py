@@ -107,6 +107,7 @@ def entity_details(context: Context, arguments: EntityDetailsArguments) -> ToolR
         "scanAvailable": True,
         "syncId": catalog.sync_id,
         "scannedAt": catalog.scanned_at,
+        "profiledAt": catalog.profiled_at,
     }
     return with_unreadable(ToolResult(markdown, structured), catalog.unreadable)
 

@@ -67,7 +67,7 @@ def _section(entity: Resolved, dialect: Dialect, room: int) -> str:
     name = details.ref.display(dialect, column.name if column else None)
     size = sentences.size(details)
     heading = f"## {code(name)}\n{f'One column of this {size}' if column else size.capitalize()}."
-    facts = list(sentences.table_facts(details))
+    facts = list(filter(None, [*sentences.table_facts(details), sentences.age_of_figures(details)]))
     limit = room // 4 // max(len(facts), 1)
     parts = [heading, bullets(escape(fact, max(limit, 40)) for fact in facts)]
     parts.append(_joins(entity, dialect, room // 4))

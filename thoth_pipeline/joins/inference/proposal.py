@@ -31,23 +31,24 @@ def propose(
     tables: Sequence[TableSketch], uses: Uses, declared: Iterable[tuple[TableRef, Sequence[str]]]
 ) -> list[Candidate]:
     """For all columns but those of the `declared` joins."""
-    search = _Search(tables, uses)
-    taken = {(ref, name) for ref, names in declared for name in names}
-    candidates: list[Candidate] = []
-    for table in tables:
-        ref = table.table.ref
-        free = [column for column in table.all_columns if (ref, column.name) not in taken]
-        for column in free:
-            candidates += search.singles(table, column)
-        candidates += (c for c in search.combinations(table) if not set(c.columns).isdisjoint(free))
-    return candidates
+    search = Search(tables, uses, declared)
+    return [candidate for table in tables for candidate in search.of_table(table)]
 
 
-class _Search:
-    def __init__(self, tables: Sequence[TableSketch], uses: Uses) -> None:
+class Search:
+    def __init__(
+        self,
+        tables: Sequence[TableSketch],
+        uses: Uses,
+        declared: Iterable[tuple[TableRef, Sequence[str]]],
+        unseen: Container[ColumnSketch] = (),
+    ) -> None:
+        """The values of the `unseen` columns are not at hand, so only names lead to them."""
         self._names = NameIndex(tables)
-        columns = [column for table in tables for column in table.columns.values()]
-        self._holders = ValueIndex(key for table in tables for key in table.keys).holders(columns)
+        self._taken = {(ref, name) for ref, names in declared for name in names}
+        columns = [c for table in tables for c in table.columns.values() if c not in unseen]
+        keys = (key for table in tables for key in table.keys if key.columns[0] not in unseen)
+        self._holders = ValueIndex(keys).holders(columns)
         self._uses = uses
         self._composites = any(len(key.columns) > 1 for table in tables for key in table.keys)
         owners = {c: table for table in tables for key in table.keys for c in key.columns}
@@ -66,11 +67,31 @@ class _Search:
         self._hubs = [table for table, _ in mentions.most_common(HUBS)]
         self._users = sorted(filter(holds_users, tables), key=lambda t: -holds_users(t))[:HUBS]
 
+    def of_table(self, table: TableSketch) -> list[Candidate]:
+        singles = (each for column in self.free(table) for each in self.singles(table, column))
+        return [*singles, *self.combinations(table)]
+
+    def free(self, table: TableSketch) -> list[ColumnSketch]:
+        ref = table.table.ref
+        return [column for column in table.all_columns if (ref, column.name) not in self._taken]
+
+    def reach(self, table: TableSketch, column: ColumnSketch) -> list[TableSketch]:
+        """The other tables that `singles` may try."""
+        if not self._may_refer(column, exact := self._exact(table, column)):
+            return []
+        holders = (key.table for key in self._holders.get(column, ()))
+        users = self._users if column.words.role else ()
+        return [*exact, *self._names.near(table, column), *self._hubs, *users, *holders]
+
+    def _may_refer(self, column: ColumnSketch, exact: Sequence[TableSketch]) -> bool:
+        name = column.words
+        if name.counts and column not in self._used:  # such as `num_orders`
+            return False
+        return bool(exact or name.mark or name.role or name.hierarchy or column in self._holders)
+
     def singles(self, table: TableSketch, column: ColumnSketch) -> list[Candidate]:
         name, exact = column.words, self._exact(table, column)
-        if name.counts and column not in self._used:  # such as `num_orders`
-            return []
-        if not (exact or name.mark or name.role or name.hierarchy or column in self._holders):
+        if not self._may_refer(column, exact):
             return []
         tried = dict.fromkeys(key for other in exact for key in other.keys)
         found = list(self._among(table, column, tried))
@@ -96,16 +117,24 @@ class _Search:
         named = [each for each in found if each.naming >= NAMED] if len(found) > 1 else []
         return [each for each in found if not any(pruning.is_nearer_copy(n, each) for n in named)]
 
-    def combinations(self, table: TableSketch) -> Iterator[Candidate]:
-        """With the composite keys of the tables that its columns' names bring up most."""
+    def combinations(
+        self, table: TableSketch, keys: Iterable[KeySketch] | None = None
+    ) -> Iterator[Candidate]:
+        """With these composite keys, or else with all its `composite_keys`."""
+        for key in self.composite_keys(table) if keys is None else keys:
+            free = set(self.free(table))
+            held = filter(self._holds, composites(table, key))
+            yield from (each for each in held if not free.isdisjoint(each.columns))
+
+    def composite_keys(self, table: TableSketch) -> list[KeySketch]:
+        """Of the tables that its columns' names bring up most."""
         mentions: Counter[TableSketch] = Counter()
         for column in table.columns.values() if self._composites else ():
             mentions.update(self._exact(table, column))
             if column.words.mark or column.is_period or column in self._holders:
                 mentions.update(self._names.near(table, column))
         keys = (key for parent, _ in mentions.most_common() for key in parent.keys if key.size)
-        for key in islice((key for key in keys if len(key.columns) > 1), MAX_COMPOSITE_KEYS):
-            yield from filter(self._holds, composites(table, key))
+        return list(islice((key for key in keys if len(key.columns) > 1), MAX_COMPOSITE_KEYS))
 
     def _exact(self, table: TableSketch, column: ColumnSketch) -> list[TableSketch]:
         return self._names.exact(table, column) + self._used.get(column, [])

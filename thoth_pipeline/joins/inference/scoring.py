@@ -1,6 +1,6 @@
 """From candidates to the probability of each, in the model's two rounds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
 from typing import NamedTuple
 
@@ -27,6 +27,9 @@ OF_COMBINATIONS = (
     "key_refers_on", "parent_only_links", "same_grain",
     "key_has_period", "part_leads_elsewhere", "key_references", "joined_by_primary",
 )  # fmt: skip
+
+Values = Callable[[Sequence[Candidate]], Features]
+"""`value_features`, or a rescan's stand-in that remembers them."""
 
 
 class Round(NamedTuple):
@@ -61,8 +64,10 @@ class Round(NamedTuple):
         return {name: numbers.item(at) for name, numbers in self.features.items()}
 
 
-def first_round(candidates: Sequence[Candidate], tables: Sequence[TableSketch]) -> Round:
-    return Round(candidates, name_features(candidates, tables) | value_features(candidates))
+def first_round(
+    candidates: Sequence[Candidate], tables: Sequence[TableSketch], values: Values = value_features
+) -> Round:
+    return Round(candidates, name_features(candidates, tables) | values(candidates))
 
 
 def second_round(first: Round, chances: Numbers, declared: Sequence[Candidate]) -> Round:
@@ -75,14 +80,14 @@ def second_round(first: Round, chances: Numbers, declared: Sequence[Candidate]) 
 
 
 def worth_reading(
-    candidates: Sequence[Candidate], tables: Sequence[TableSketch]
+    candidates: Sequence[Candidate], tables: Sequence[TableSketch], values: Values
 ) -> list[Candidate]:
     """Of those whose parent was only sampled, the ones with a chance if it holds their values."""
     untested = {each for each in candidates if each.has_values and not each.overlap}
     sides = {each.columns for each in untested}
     if not (rivals := [each for each in candidates if each.columns in sides]):
         return []
-    hoped = first_round(rivals, tables)
+    hoped = first_round(rivals, tables, values)
     odds, groups = np.exp(hoped.log_odds(fitted_model().first)), hoped.groups
     # A rival that is untested too may come to nothing, so only the tested ones count against it.
     tested = np.bincount(groups, odds * [each not in untested for each in rivals])
