@@ -11,7 +11,9 @@ import duckdb
 import sqlglot
 from sqlglot import exp
 
+from thoth_pipeline.project.derived import Cache
 from thoth_pipeline.sql.dialects.duckdb import DIALECT
+from thoth_pipeline.warehouse.embedded import change_token
 from thoth_pipeline.warehouse.files.queries import literal
 
 SETTINGS = {
@@ -30,6 +32,7 @@ SET allowed_configs = ['memory_limit', 'Calendar', 'TimeZone'];
 SET lock_configuration = true
 """
 _opening = Lock()
+_view_files = Cache[set[str]]()
 
 
 def connect(
@@ -40,7 +43,7 @@ def connect(
         db = duckdb.connect(database, read_only=True, config={**SETTINGS})
         try:
             if db.execute("SELECT current_setting('lock_configuration')").fetchone() != (True,):
-                _lock(db, folders, files)
+                _lock(db, database, folders, files)
         except BaseException:
             db.close()
             raise
@@ -48,15 +51,28 @@ def connect(
 
 
 def _lock(
-    db: duckdb.DuckDBPyConnection, folders: Sequence[Path], files: Sequence[Path] | None
+    db: duckdb.DuckDBPyConnection,
+    database: Path,
+    folders: Sequence[Path],
+    files: Sequence[Path] | None,
 ) -> None:
     if files is None:
-        views = db.execute(VIEWS_OF_FILES).fetchall()
-        allowed = {p for (sql,) in views for name in _named(sql) for p in _paths(name, folders)}
+        allowed = {path for name in _named_by_views(db, database) for path in _paths(name, folders)}
     else:
         allowed = {spelling for file in map(str, files) for spelling in (file, glob.escape(file))}
     db.execute(f"SET GLOBAL file_search_path = {literal(','.join(map(str, folders)))}")
     db.execute(f"SET allowed_paths = [{', '.join(map(literal, sorted(allowed)))}]; {LOCK}")
+
+
+def _named_by_views(db: duckdb.DuckDBPyConnection, database: Path) -> set[str]:
+    """Kept until the file changes: listing views takes DuckDB longer than a small query does."""
+
+    def read(_: object) -> set[str]:
+        return {name for (sql,) in db.execute(VIEWS_OF_FILES).fetchall() for name in _named(sql)}
+
+    database = database.resolve()
+    token = change_token([database, Path(f"{database}.wal")])
+    return _view_files.get(database, token, read, usable=lambda _: token is not None)
 
 
 def _paths(name: str, folders: Sequence[Path]) -> Iterator[str]:
