@@ -5,9 +5,12 @@ import json
 import pytest
 
 from tests.support.projects import SHOP, alter, tht
-from tests.support.sessions import rescan, shop_session
+from tests.support.sessions import drive, rescan, shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.lineage.standing import record_standing, standing_path
+from thoth_pipeline.project.derived import Derived
+from thoth_pipeline.review.answers.dependents import signed_answers
+from thoth_pipeline.review.deciding.decisions import go_back
 from thoth_pipeline.sql.check import check_sql
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.registry import call_tool
@@ -43,6 +46,20 @@ def test_a_signed_answer_depends_on_what_feeds_its_view(project):
     assert signed.id in orders["signedAnswers"][0]
     assert amount["columnSources"] == ["orders.total"]
     assert f"({signed.id}, signed by ada)" in tht(project, "lineage", "orders").stdout
+
+
+def test_the_kept_answers_follow_the_ledgers(project):
+    first, second = shop_session(project), shop_session(project, "F8")
+
+    def signed():
+        return [each.session for each in signed_answers(project, "db")]
+
+    assert signed() == [first.id]
+    drive(second, "done")
+    go_back(first, "F7", "ada", "Wrong year.")
+    assert signed() == [second.id]
+    Derived.SIGNED_ANSWERS.path(project).write_text("{")
+    assert second.id in tht(project, "lineage", "orders").stdout
 
 
 def test_drift_names_the_answers_that_it_reaches(project):

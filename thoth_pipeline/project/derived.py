@@ -39,6 +39,7 @@ class Derived(Enum):
     TEXT_VECTORS = "linking/texts.npz", NO_VALUES
     FAILED_DOWNLOAD = "linking/failed-download.txt", NO_VALUES
     SESSION_OVERVIEWS = "overviews.json", NO_VALUES
+    SIGNED_ANSWERS = "signed.json", NO_VALUES
     ADDRESSES = "addresses.json", NO_VALUES
     DAGSTER_HOME = "dagster", NO_VALUES
     DAGSTER_LOG = "dagster.log", NO_VALUES

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import partial
+from functools import lru_cache
+
+from pydantic import Field
 
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
 from thoth_pipeline.knowledge_store.hints import load_hints
@@ -11,10 +13,13 @@ from thoth_pipeline.lineage.graph import Graph
 from thoth_pipeline.model.display_names import TableRef, split_name
 from thoth_pipeline.model.lineage import Derivation
 from thoth_pipeline.model.record import Record
-from thoth_pipeline.project.derived import Cache
+from thoth_pipeline.project.derived import Cache, Derived
 from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.sessions.session import Session, fingerprints
+from thoth_pipeline.review.sessions.kinds import SqlApproved
+from thoth_pipeline.review.sessions.ledger import Stored, read_rebuildable
+from thoth_pipeline.review.sessions.session import Session, ledger_stamps
 from thoth_pipeline.scan_store.drift import Change
 from thoth_pipeline.scan_store.store import DamagedScan, Scan, list_scans
 
@@ -35,34 +40,55 @@ class SignedAnswer(Record):
         return f"{self.question} ({self.session}, signed by {self.signed_by})"
 
 
-_signed = Cache[list[SignedAnswer]](size=None)
+class _Index(Stored):
+    stamps: dict[str, tuple[int, ...]] = Field(default_factory=dict)
+    """By session, the state of its ledger when it was read."""
+    answers: dict[str, SignedAnswer] = Field(default_factory=dict)
+
+
+_indexes = Cache[_Index]()
 
 
 def signed_answers(project: Project, connection: str) -> list[SignedAnswer]:
-    """The connection's signed answers. They are read from ledgers, since a clone has no rows."""
-    found = (
-        _signed.get((project.root, name), stamp, partial(_answer, Session(project, name)))
-        for name, stamp in sorted(fingerprints(project).items())
-    )
-    return [each for listed in found for each in listed if each.connection == connection]
+    """The connection's signed answers, as the ledgers have them, since a clone has no rows.
+
+    They are kept on disk, because reading a thousand ledgers takes a command over a second.
+    """
+    path, stamps = Derived.SIGNED_ANSWERS.path(project), ledger_stamps(project)
+
+    def caught_up(last: _Index | None) -> _Index:
+        last = last or read_rebuildable(path, _Index) or _Index()
+        if last.stamps == stamps:
+            return last
+        found = (
+            last.answers.get(name) if last.stamps.get(name) == stamp else _answer(project, name)
+            for name, stamp in stamps.items()
+        )
+        index = _Index(stamps=stamps, answers={each.session: each for each in found if each})
+        with suppress(OSError):  # a project that cannot be written can still be read
+            write_atomically(path, index.model_dump_json())
+        return index
+
+    answers = _indexes.get(path, stamps, caught_up).answers.values()
+    return [each for each in answers if each.connection == connection]
 
 
-def _answer(session: Session, _: object) -> list[SignedAnswer]:
-    """A list of the session's signed answer, which is empty if there is none."""
+def _answer(project: Project, session_id: str) -> SignedAnswer | None:
+    session = Session(project, session_id)
     with suppress(ThothError):  # the list of sessions reports one that cannot be read
-        state = session.state()
-        approval, signature = state.sql_approval, state.signature
-        if approval and approval.relies_on and signature:
-            answer = SignedAnswer(
+        history = session.state().history
+        signature = history.closing("F8")
+        approvals = [each for each in history.in_effect() if each.type == SqlApproved.type]
+        if signature and approvals and (relied := approvals[-1].relies_on):
+            return SignedAnswer(
                 session=session.id,
                 connection=session.connection,
                 question=session.manifest.question,
                 signed_by=signature.who,
                 signed_at=signature.at,
-                reads={t: tuple(names) for t, names in approval.relies_on.columns.items()},
+                reads={table: tuple(names) for table, names in relied.columns.items()},
             )
-            return [answer]
-    return []
+    return None
 
 
 def answers_on(
@@ -111,9 +137,12 @@ def _reached(graph: Graph, table: TableRef, column: str | None) -> list[Thing]:
     return reached + [(each, None) for each in tables]
 
 
+_split = lru_cache(1 << 14)(split_name)  # most answers read the same few tables
+
+
 def reads_any(answer: SignedAnswer, catalog: Catalog, things: Sequence[Thing]) -> bool:
     for name, columns in answer.reads.items():
-        *place, own = split_name(name)
+        *place, own = _split(name)
         for table, column in things:
             *schema, stored = table.parts(catalog.dialect)
             is_read = stored == own or (own.endswith("*") and stored.startswith(own[:-1]))

@@ -150,6 +150,13 @@ def fingerprints(project: Project) -> dict[str, str]:
     return found
 
 
+def ledger_stamps(project: Project) -> dict[str, tuple[int, ...]]:
+    """By session id, what changes with its ledger alone. A tenth of the work of `fingerprints`."""
+    home = str(project.sessions_dir)
+    names = filter(SAFE_NAME.fullmatch, _names_in(home))
+    return {name: stamp for name in names if (stamp := _stamp(f"{home}/{name}/{LEDGER}"))}
+
+
 def _names_in(folder: str) -> list[str]:
     try:
         return sorted(os.listdir(folder))  # noqa: PTH208
