@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 
@@ -19,6 +20,17 @@ def test_every_name_loads_without_dagster_and_only_when_asked_for():
     assert "pydantic" not in imported_by("import thoth_pipeline")
     with pytest.raises(AttributeError, match="no attribute 'scna'"):
         _ = thoth.scna
+
+
+def test_a_verb_leaves_the_callers_garbage_collection_as_it_was(tmp_path):
+    before = gc.get_threshold()
+    gc.set_threshold(800, 9, 8)
+    try:
+        with pytest.raises(thoth.ThothError):
+            thoth.link(write_project(tmp_path, {}), "How many orders?")
+        assert gc.get_threshold() == (800, 9, 8)
+    finally:
+        gc.set_threshold(*before)
 
 
 def test_each_verb_takes_the_connection_that_it_is_given(make_database, tmp_path):

@@ -17,6 +17,7 @@ from thoth_pipeline.measures.run import Answer, run_query
 from thoth_pipeline.probe.run import ProbeResult, run_probe
 from thoth_pipeline.project.errors import ThothError as ThothError
 from thoth_pipeline.project.folder import Project as Project
+from thoth_pipeline.project.garbage_collection import collecting_rarely
 from thoth_pipeline.review.answers.datamart import require_datamart
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.session import list_sessions as list_sessions
@@ -25,16 +26,19 @@ from thoth_pipeline.scanning.pipeline import scan_connection
 from thoth_pipeline.scanning.summary import Summary, summarize
 
 
+@collecting_rarely()
 def scan(project: Project, connection: str | None = None, *, exact: bool = False) -> Summary:
     """Read a warehouse's structure, profile it, find its joins and build its catalog."""
     return summarize(scan_connection(project, project.connection(connection), exact=exact))
 
 
+@collecting_rarely()
 def link(project: Project, question: str, *, connection: str | None = None) -> Linking:
     """Rank tables and columns for a question, and propose the few that it needs."""
     return linking.link(project, connection, question)
 
 
+@collecting_rarely()
 def check_sql(
     project: Project,
     sql: str,
@@ -47,6 +51,7 @@ def check_sql(
     return check_query(project, connection, sql, question, run=run)
 
 
+@collecting_rarely()
 def query(
     project: Project, sql: str, *, connection: str | None = None, limit: int = 1000
 ) -> ProbeResult:
@@ -54,11 +59,13 @@ def query(
     return run_probe(project, connection, sql, row_limit=limit)
 
 
+@collecting_rarely()
 def measure(project: Project, query: Query, *, connection: str | None = None) -> Answer:
     """The numbers that a query of measures and dimensions asks for, masked and audited."""
     return run_query(project, connection, query)
 
 
+@collecting_rarely()
 def compile_query(project: Project, query: Query, *, connection: str | None = None) -> Compiled:
     """Its SQL, what that reads, and a sentence that says what it computes. It is not run."""
     return compiler.compile_query(project, connection, query)

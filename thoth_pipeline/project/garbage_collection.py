@@ -13,6 +13,19 @@ def collect_rarely() -> None:
 
 
 @contextmanager
+def collecting_rarely() -> Iterator[None]:
+    """For a call from somebody else's program, which keeps its own setting between calls."""
+    before = gc.get_threshold()
+    if is_first := 0 < before[0] < YOUNG_OBJECTS:
+        collect_rarely()
+    try:
+        yield
+    finally:
+        if is_first:
+            gc.set_threshold(*before)
+
+
+@contextmanager
 def without_collecting() -> Iterator[None]:
     """For work that makes no cycles, such as reading a ledger or building an index."""
     collecting = gc.isenabled()
