@@ -127,6 +127,18 @@ def test_a_view_reads_its_files_and_no_other(tmp_path, monkeypatch):
             warehouse.rows(f"FROM '{tmp_path}/b.parquet'")
 
 
+def test_the_files_that_may_be_read_follow_a_changed_view(tmp_path, monkeypatch):
+    monkeypatch.setattr("thoth_pipeline.warehouse.embedded.CLOCK_TICK", 0)  # so that they are kept
+    warehouse = open_warehouse(write_project(tmp_path, {"db": "duckdb:///p.duckdb"}).connection())
+    for n in (1, 2):
+        with duckdb.connect(tmp_path / "p.duckdb") as db:
+            file = f"'{tmp_path}/{n}.csv'"
+            db.execute(f"COPY (SELECT {n} n) TO {file}; CREATE OR REPLACE VIEW t AS FROM {file}")
+        assert rows_of(warehouse) == rows_of(warehouse) == [(n,)]
+    with pytest.raises(WarehouseError, match="Permission"):
+        warehouse.rows(f"FROM '{tmp_path}/1.csv'")
+
+
 @pytest.mark.parametrize("folder", ["my data", "."])
 def test_a_folder_is_scanned_and_stays_out_of_git(tmp_path, folder):
     (tmp_path / folder).mkdir(exist_ok=True)

@@ -45,7 +45,8 @@ from thoth_pipeline.text.spelling import closest
 if TYPE_CHECKING:
     from thoth_pipeline.catalog.ranking import Ranker
 
-TABLES_KEPT_IN_MEMORY = 256
+TABLES_KEPT_IN_MEMORY = 2_000
+"""Enough for a query over five years of daily tables, which each check goes through again."""
 
 
 class Catalog:
@@ -243,8 +244,12 @@ class Catalog:
     def guarded_tables(self) -> Iterator[TableDetails]:
         """Those with a column that is personal, free text or marked. Far quicker than `tables`."""
         marked = (self._number_of(ref) for ref, _ in self.overrides)
-        numbers = {*withholding_numbers(self._scanned), *marked}
+        numbers = {*self._withholding, *marked}
         return (read_details(self.indexes, number) for number in sorted(numbers))
+
+    @cached_property
+    def _withholding(self) -> list[int]:
+        return withholding_numbers(self._scanned)
 
     def names(self) -> Iterator[tuple[TableRef, list[str]]]:
         """Each table with the names of its columns, far quicker than `tables`."""

@@ -59,10 +59,13 @@ def examine(
     caller: str,
     is_step: bool = False,
     more: Checks | None = None,
+    is_filled: bool = False,
 ) -> Report:
     """The same, for a caller that has made the first checks and has `more`, as a session has.
 
     A step, such as a CTE, is not held to the question, which only says what may be meant.
+    With `is_filled`, the caller has run it and seen a figure in every column, so it runs again only
+    to measure a suspicion.
     """
     report = Report(**vars(check), checked=("names",))
     is_broken = any(f.severity == "error" and f.code in _UNREADABLE for f in check.findings)
@@ -85,8 +88,9 @@ def examine(
     unchecked += [*([] if asked else ["the question: none was given"]), *_unprofiled(query)]
     timeout, measurer = connection.settings.probe.timeout, None
     runner = partial(run_outcome, project, connection, caller=caller, timeout=timeout)
+    is_settled = is_filled and not any(each.is_measurable for each in suspicions)
     try:
-        measurer = Measurer(check.sql, query, runner) if run else None
+        measurer = Measurer(check.sql, query, runner) if run and not is_settled else None
     except TooCostly as error:
         unchecked.append(f"anything that takes running it: {error}")
     except ThothError as error:
@@ -97,6 +101,9 @@ def examine(
         findings += empty_results(measurer, is_explained=is_explained)
         checked.append("the result")
         unchecked += measurer.unchecked
+    elif is_settled:
+        findings += filter(None, map(unmeasured, suspicions))
+        checked.append("the result")
     else:
         findings += filter(None, map(unmeasured, suspicions))
         unchecked.append("the result: nothing was measured")

@@ -50,6 +50,16 @@ def signed_rows(session):
     return [(name, float(total)) for name, total in first_rows(datamart, 100)]
 
 
+def test_a_draft_runs_once_unless_its_rows_or_its_sql_are_in_doubt(shop):
+    def runs(sql):
+        session, gate = propose(shop, sql=sql)
+        (log,) = (shop.root / "audit" / session.connection).glob("*.jsonl")
+        return log.read_text().count(session.id), [each.code for each in gate.request.findings]
+
+    assert runs("SELECT status, SUM(total) AS total FROM orders GROUP BY status") == (1, [])
+    assert runs("SELECT SUM(total - total) AS total FROM orders") == (2, ["empty_result"])
+
+
 def test_signing_records_every_phase_for_the_rows_that_were_shown(any_shop):
     session, gate = propose(any_shop)
     assert session.ledger().decisions == []

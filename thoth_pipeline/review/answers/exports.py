@@ -1,5 +1,6 @@
 """A datamart for other tools: its first rows, and files that say what their reader should know."""
 
+import re
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -25,6 +26,7 @@ from thoth_pipeline.review.sessions.drafts import one_line
 from thoth_pipeline.warehouse.arrow_text import as_text
 
 NOT_TEXT = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
+NOTHING = re.compile(r"None|False|-?0*\.?0*(E[-+]\d+)?")
 ABOUT_KEY = b"thoth.about"
 
 
@@ -37,6 +39,13 @@ def first_rows(datamart: Datamart, limit: int) -> list[list[Cell]]:
             if len(rows) >= limit:
                 break
     return rows[:limit]
+
+
+def is_filled(datamart: Datamart) -> bool:
+    """Whether its first rows show, in every column, more than nulls, zeros and empty texts."""
+    columns = list(zip(*first_rows(datamart, 100), strict=True))
+    filled = (any(not NOTHING.fullmatch(str(cell)) for cell in cells) for cells in columns)
+    return bool(columns) and all(filled)
 
 
 def export_csv(datamart: Datamart, target: Path) -> None:

@@ -10,7 +10,7 @@ from contextlib import closing
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.display_names import TableRef
-from thoth_pipeline.model.structure import Table
+from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.queries.final_sql import CheckedSql
 from thoth_pipeline.review.sessions.ledger import Reliance
@@ -40,6 +40,10 @@ class _SchemaNow:
         self.tables = tables
         self._catalog = catalog
 
+    def is_as_scanned(self, ref: TableRef) -> bool:
+        now = self.tables[ref].columns if ref in self.tables else ()
+        return _layout(now) == _layout(self._catalog.details(ref).columns)
+
     def find_table(self, parts: Sequence[str]) -> TableDetails | None:
         scanned = self._catalog.find_table(parts)
         if scanned is None or scanned.ref not in self.tables:
@@ -48,9 +52,14 @@ class _SchemaNow:
         return scanned.model_copy(update={"columns": tuple(columns)})
 
 
+def _layout(columns: Sequence[Column]) -> list[tuple[str, str]]:
+    return [(column.name, column.native_type) for column in columns]
+
+
 def _changes(approved: CheckedSql, now: _SchemaNow) -> list[str]:
     relied, dialect = approved.relies_on, now.dialect
-    lineage = trace(approved.tree, now)
+    is_as_scanned = all(map(now.is_as_scanned, approved.lineage.tables))
+    lineage = approved.lineage if is_as_scanned else trace(approved.tree, now)
     changes = [c for ref in approved.lineage.tables for c in _table_changes(ref, relied, now)]
     changes += sorted(
         f"It now also reads {ref.display(dialect, column)}."

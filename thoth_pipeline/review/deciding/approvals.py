@@ -190,6 +190,7 @@ def _approve_cte(at: Deciding, choice: Choice) -> Fields:
 
 def final_sql_findings(session: Session, state: State) -> "Measured":
     """All that the gate of F7 shows, and that approving must overrule. Measured once it has run."""
+    from thoth_pipeline.review.answers.exports import is_filled
     from thoth_pipeline.review.deciding.starter import unedited
     from thoth_pipeline.review.queries.findings import check_final_sql
     from thoth_pipeline.review.queries.measured import Measured, measured_final_sql
@@ -197,7 +198,7 @@ def final_sql_findings(session: Session, state: State) -> "Measured":
     found = Measured(findings=check_final_sql(session, state).findings)
     broken_keys = []
     if not has_errors(found.findings) and (run := latest_run(session, state)):
-        found = measured_final_sql(session, state, run.provenance.rows)
+        found = measured_final_sql(session, state, run.provenance.rows, lambda: is_filled(run))
         advice = "The join may count rows twice. Mend the data, or scan again."
         broken_keys = [
             Finding("key_repeats", "warning", f"{why} {advice}") for why in run.provenance.failures

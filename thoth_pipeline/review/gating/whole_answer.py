@@ -18,6 +18,7 @@ from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.review.gating.widgets import Proposed, Section
 from thoth_pipeline.review.phases import PHASES
 from thoth_pipeline.review.queries.catalog_dependencies import reliance_of
+from thoth_pipeline.review.queries.findings import check_statement
 from thoth_pipeline.review.queries.statements import Composer, bare_names
 from thoth_pipeline.review.sessions import kinds
 from thoth_pipeline.review.sessions.decision_names import resolve
@@ -26,7 +27,7 @@ from thoth_pipeline.review.sessions.drafts import FINAL_SQL, PLAN, QUESTION, Que
 from thoth_pipeline.review.sessions.ledger import Choice
 from thoth_pipeline.review.sessions.session import Session
 from thoth_pipeline.review.sessions.state import State
-from thoth_pipeline.sql.check import SqlCheck, check_sql
+from thoth_pipeline.sql.check import SqlCheck
 from thoth_pipeline.sql.tracing.relations import Slot
 
 
@@ -126,7 +127,7 @@ class WholeAnswer:
     @cached_property
     def _check(self) -> SqlCheck:
         statement = self._composer.statement(self.sql) if self._keeps_plan else self.sql
-        return check_sql(statement, self._catalog, self._composer.allowed_functions)
+        return check_statement(self._composer, self.state, statement)
 
     @cached_property
     def _wholes(self) -> dict[TableRef, TableRef]:

@@ -12,6 +12,7 @@ from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.privacy.masking.rules import VIEWS
 from thoth_pipeline.probe.views import view_query
+from thoth_pipeline.project.derived import Cache
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.queries.grounded import unused_values
 from thoth_pipeline.review.queries.statements import Composer, Cte, outer_ctes
@@ -77,7 +78,7 @@ class _SessionSchema:
         self.dialect = catalog.dialect
         self.closest_tables = catalog.closest_tables
         self._catalog = catalog
-        self._joins = [
+        self.joins = [
             Join(
                 child=child.table.ref,
                 child_columns=tuple(a.column.name for a, _ in pairs if a.column),
@@ -93,13 +94,22 @@ class _SessionSchema:
 
     def find_table(self, parts: Sequence[str]) -> TableDetails | None:
         table = self._catalog.find_table(parts)
-        added = tuple(j for j in self._joins if table and table.ref in (j.child, j.parent))
+        added = tuple(j for j in self.joins if table and table.ref in (j.child, j.parent))
         return table.model_copy(update={"joins": table.joins + added}) if table and added else table
 
 
+_checks = Cache[SqlCheck](size=4, holds_values=True)
+
+
+def check_statement(composer: Composer, state: State, statement: str) -> SqlCheck:
+    """Without the curation. It is kept, because each step towards a signature asks for it again."""
+    schema, allowed = _SessionSchema(composer.catalog, state), composer.allowed_functions
+    inputs = composer.catalog, schema.joins, allowed
+    return _checks.get(statement, inputs, lambda _: check_sql(statement, schema, allowed))
+
+
 def _check(composer: Composer, state: State, statement: str) -> SqlCheck:
-    schema = _SessionSchema(composer.catalog, state)
-    check = check_sql(statement, schema, composer.allowed_functions)
+    check = check_statement(composer, state, statement)
     excluded = state.curation.excluded_tables
     found = list(_reads_of(excluded, check.lineage.tables, composer)) if excluded else []
     for name in (ref.display(composer.dialect) for ref in check.lineage.tables):

@@ -47,6 +47,7 @@ def examine_in_session(
     run: bool,
     caller: str,
     is_step: bool = False,
+    is_filled: bool = False,
 ) -> Report:
     """`check_query` for a query that the session's own checks have seen."""
     project = always_masked(session.project)  # the figures are kept on disk, and reach models
@@ -58,6 +59,7 @@ def examine_in_session(
         run=run,
         caller=caller,
         is_step=is_step,
+        is_filled=is_filled,
         more={"the session's decisions": (partial(other_formula, state),)},
     )
 
@@ -82,12 +84,15 @@ def findings_of_test(session: Session, result: CteResult) -> tuple[Finding, ...]
     return measured_cte(session, state, result.name, result.tested_at).findings
 
 
-def measured_final_sql(session: Session, state: State, rows: object) -> Measured:
+def measured_final_sql(
+    session: Session, state: State, rows: object, is_filled: Callable[[], bool]
+) -> Measured:
     """The final SQL is measured again only when it gives other `rows`."""
 
     def measure() -> Report:
         check, caller = check_final_sql(session, state), f"final sql {session.id}"
-        return examine_in_session(session, state, check, run=True, caller=caller)
+        filled = is_filled()
+        return examine_in_session(session, state, check, run=True, caller=caller, is_filled=filled)
 
     return _kept(session, "final", f"{state.hash_of('F7')} {rows}", measure)
 

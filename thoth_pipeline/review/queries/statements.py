@@ -4,7 +4,7 @@ is what the reviewer read."""
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import sqlglot
 from sqlglot import TokenType, exp
@@ -17,6 +17,8 @@ from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.sql.guard import NotReadOnly, ReadOnlyQuery, check_read_only
 
 GRAIN = re.compile(r"^[ \t]*--[ \t]*grain[ \t]*:(.*)\n?", re.IGNORECASE | re.MULTILINE)
+
+_parse = lru_cache(4)(check_read_only)  # one gate reads the same SQL a dozen times
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ class Composer:
         self._parsed: dict[str, Cte] = {}
 
     def parse(self, sql: str) -> ReadOnlyQuery:
-        query = check_read_only(sql, self.dialect, self.allowed_functions)
+        """Callers share the tree, so copy it before changing it."""
+        query = _parse(sql, self.dialect, self.allowed_functions)
         if isinstance(query.tree, exp.Describe | exp.Show):  # which a probe may be
             raise NotReadOnly("A CTE or an answer must be a query.")
         return query

@@ -1,5 +1,6 @@
 """PostgreSQL's structure, from pg_catalog, which any role can read."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import psycopg
@@ -22,6 +23,7 @@ LEFT JOIN pg_description d
        ON (d.objoid, d.classoid, d.objsubid) = (c.oid, 'pg_class'::regclass, 0)
 WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f')
   AND n.nspname <> 'information_schema' AND n.nspname !~ '^pg_'
+  AND (%(names)s::name[] IS NULL OR c.relname = ANY(%(names)s::name[]) OR c.relkind IN ('v', 'm'))
 """
 COLUMNS = """
 SELECT a.attrelid, a.attnum, a.attname, format_type(a.atttypid, a.atttypmod), NOT a.attnotnull,
@@ -68,8 +70,13 @@ VIEWS_AT_ONCE = 200
 """The server has room for only some thousands of locks."""
 
 
-def list_objects(db: psycopg.Connection[Any]) -> tuple[Listing, dict[int, TableRef]]:
-    """As of one moment, with the views by their oids. `db` has just begun a transaction."""
+def list_objects(
+    db: psycopg.Connection[Any], only: Sequence[str] | None = None
+) -> tuple[Listing, dict[int, TableRef]]:
+    """As of one moment, with the views by their oids. `db` has just begun a transaction.
+
+    `only` limits the tables to those names. All views stay, since a view's digest takes in others.
+    """
     listing = Listing()
     tables: dict[int, TableRef] = {}
     names: dict[tuple[int, int], str] = {}
@@ -78,7 +85,8 @@ def list_objects(db: psycopg.Connection[Any]) -> tuple[Listing, dict[int, TableR
         return [names[oid, number] for number in numbers]
 
     db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-    for oid, schema, name, kind, comment, rows, is_partition in db.execute(TABLES):
+    listed = db.execute(TABLES, {"names": only})
+    for oid, schema, name, kind, comment, rows, is_partition in listed:
         if not is_partition:
             tables[oid] = TableRef(None, schema, name)
             listing.tables[tables[oid]] = TableRow(KINDS[kind], comment, rows)
