@@ -49,6 +49,18 @@ def test_a_stream_counts_as_the_whole_column_does(monkeypatch, kind, memory, mer
     assert tally == tally_counted(*whole, tally.rows, tally.nulls, tally.distinct)
 
 
+@pytest.mark.parametrize("kind", [kind for kind in COLUMNS if kind != pa.binary()], ids=str)
+@settings(max_examples=20)
+@given(data=st.data(), rows=st.integers(0, 45))
+def test_columns_count_together_as_each_does_alone(kind, data, rows):
+    cells = st.lists(st.none() | COLUMNS[kind], min_size=rows, max_size=rows)
+    columns = [[*data.draw(cells), data.draw(COLUMNS[kind])] for _ in range(3)]
+    arrays = [comparable(pa.array(column, kind)) for column in columns]
+    for array, tally in zip(arrays, tallying.tally_together(arrays), strict=True):
+        values, counts = count_values(array)
+        assert tally == tally_counted(values, counts, len(array), array.null_count, len(values))
+
+
 def test_a_number_column_may_widen():
     batches = [[pa.array([None])], [pa.array([1, 2])], [pa.array([2.0, 2.5])]]
     (tally,) = streaming.count_stream(batches, 1)

@@ -20,10 +20,10 @@ UNCHANGED = (INTEGER, pa.date32(), pa.bool_(), pa.null())
 def comparable(array: pa.Array) -> pa.Array:
     """As int64, double, decimal, a date or time, boolean, text or bytes."""
     kind = array.type
-    if kind in UNCHANGED or pa.types.is_decimal(kind):
-        return array
     if kind in (TEXT, BINARY):
         return _digest_long(array)
+    if kind in UNCHANGED or pa.types.is_decimal(kind):
+        return array
     if pa.types.is_floating(kind):
         floats = pc.add(arrow_text.widened(array).cast(pa.float64()), 0.0)  # -0.0 becomes 0.0
         nans = pc.is_nan(floats)  # which differ in their bits, and are one value to every engine
@@ -36,11 +36,16 @@ def comparable(array: pa.Array) -> pa.Array:
     return comparable(arrow_text.as_text(array))
 
 
+def byte_offsets(texts: pa.Array) -> np.ndarray:
+    """Where each text starts among the array's bytes, and then where the last one ends."""
+    if not len(texts):
+        return np.zeros(1, np.int32)
+    return np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, texts.offset * 4)
+
+
 def _digest_long(array: pa.Array) -> pa.Array:
-    if (
-        array.get_total_buffer_size() <= LONG
-        or (pc.max(pc.binary_length(array)).as_py() or 0) <= LONG
-    ):
+    edges = byte_offsets(array)
+    if (edges[1:] - edges[:-1]).max(initial=0) <= LONG:
         return array
     cells = [_digest(cell) if cell and len(cell) > LONG else cell for cell in array.to_pylist()]
     return pa.array(cells, array.type)

@@ -42,7 +42,7 @@ def with_fields(
 ) -> ColumnProfile:
     """`profile` has been screened, so it says whether the column holds documents."""
     is_cleared = override_of(table, column, overrides) is False
-    texts = sample.rows[column.name].chunk(0)
+    texts = sample.arrays[column.name]
     if profile.personal or texts.type != TEXT or not (is_cleared or profile.free_text):
         return profile
     cells, is_whole = _cells(texts, sample.whole_cells.get(column.name, []))
@@ -73,7 +73,7 @@ def with_fields(
 def _cells(texts: pa.Array, whole: list[Any]) -> tuple[list[Any], bool]:
     """With as many nulls as is their share, and whether these are all of the sample."""
     if text_lengths(texts.drop_null()).max(initial=0) <= LONG:
-        return spread(texts, DOCUMENTS).to_pylist(), len(texts) < DOCUMENTS
+        return spread(texts, DOCUMENTS), len(texts) < DOCUMENTS
     filled = len(texts) - texts.null_count
     return whole + [None] * (len(whole) * texts.null_count // filled), len(whole) == filled
 

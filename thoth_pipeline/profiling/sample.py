@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ WHOLE_CELLS = 200
 @dataclass(frozen=True)
 class Sample:
     rows: pa.Table
-    """Columns are named as in the table, and typed as `values.comparable` leaves them."""
+    """Columns are named as in the table, and typed as `comparable` leaves them."""
     complete: bool
     """Every row of the table is here."""
     row_count: int
@@ -34,6 +35,12 @@ class Sample:
     whole_cells: Mapping[str, list[Any]] = field(default_factory=dict)
     """The first few of each column that `rows` holds only in part or as text, such as a struct."""
     evenly_spaced: bool = False
+
+    @cached_property
+    def arrays(self) -> dict[str, pa.Array]:
+        """`rows` by column name. Arrow's own lookup is slow enough to matter on small tables."""
+        chunks = (column.chunk(0) for column in self.rows.columns)
+        return dict(zip(self.rows.column_names, chunks, strict=True))
 
 
 NOTHING = Sample(pa.table({}), complete=True, row_count=0)
@@ -60,7 +67,7 @@ def read_sample(warehouse: Warehouse, table: Table, columns: Sequence[str] | Non
         if wanted[at].dimension_type == "string":
             kept = cells.setdefault(wanted[at].name, [])
             if len(kept) < WHOLE_CELLS:
-                kept += spread(array.drop_null(), WHOLE_CELLS).to_pylist(maps_as_pydicts="lossy")
+                kept += spread(array.drop_null(), WHOLE_CELLS)
 
     def draw(source: str, keep: int, limit: int | None = None) -> tuple[pa.Table, int]:
         expressions = map(warehouse.column_sql, wanted)
@@ -115,7 +122,7 @@ def read_batches(
         for batch in batches:
             originals = batch.columns
             arrays = list(map(comparable, originals))
-            for at, original in enumerate(originals) if on_changed else ():
+            for at, original in enumerate(originals):
                 if on_changed and arrays[at] is not original:
                     on_changed(at, original)
             yield arrays
@@ -123,11 +130,12 @@ def read_batches(
         raise WarehouseError(f"A value could not be converted ({type(error).__name__}).") from None
 
 
-def spread(values: pa.Array, count: int) -> pa.Array:
+def spread(values: pa.Array, count: int) -> list[Any]:
     """About so many, from all over."""
-    if len(values) < count:
-        return values
-    return values.take(np.arange(0, len(values), len(values) // count + 1))
+    if len(values) >= count:
+        values = values.take(np.arange(0, len(values), len(values) // count + 1))
+    cells: list[Any] = values.to_pylist(maps_as_pydicts="lossy" if values.type.num_fields else None)
+    return cells
 
 
 def concatenate(batches: Iterable[list[pa.Array]]) -> list[pa.Array]:

@@ -14,7 +14,12 @@ from thoth_pipeline.model.profile import ColumnProfile, Exactness, TableProfile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Column, ScanWarning, Table
 from thoth_pipeline.privacy.verdicts import Overrides
-from thoth_pipeline.profiling.column import profile_column, screen_contents, tally_sample, withholds
+from thoth_pipeline.profiling.column import (
+    profile_column,
+    screen_contents,
+    tally_samples,
+    withholds,
+)
 from thoth_pipeline.profiling.countable_types import BINARY, LONG, TEXT
 from thoth_pipeline.profiling.failures import Attempts
 from thoth_pipeline.profiling.fields import with_fields
@@ -22,6 +27,7 @@ from thoth_pipeline.profiling.pushdown import count_remotely
 from thoth_pipeline.profiling.sample import Sample, read_batches, read_sample
 from thoth_pipeline.profiling.streaming import count_stream
 from thoth_pipeline.profiling.tally import Tally, count_values
+from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.warehouse.base import Warehouse
 
 SMALL_ROWS = 5_000
@@ -86,28 +92,13 @@ def _count(
     attempts: Attempts,
     exact: bool,
 ) -> TableResult:
-    named = dict(zip(sample.rows.column_names, sample.rows.columns, strict=True))
-    arrays = {c: named[c.name].chunk(0) for c in table.columns if c.name in named}
     tallies: dict[str, Tally] = {}
     if exact or sample.complete:
-        tallies = _count_exactly(warehouse, table, sample, arrays, overrides, attempts)
+        tallies = _count_exactly(warehouse, table, sample, overrides, attempts)
     if tallies and not sample.complete:
         sample = replace(sample, row_count=next(iter(tallies.values())).rows)
     with taking_turns(sample):
-        # All the counting and then all the judging, which suits the processor's caches.
-        counted = {
-            c: (tallies[c.name], array) if c.name in tallies else tally_sample(c, array, sample)
-            for c, array in arrays.items()
-        }
-        columns = tuple(
-            profile_column(table, c, *each, overrides, exact=sample.complete or c.name in tallies)
-            for c, each in counted.items()
-        )
-        pairs = zip(counted, columns, strict=True)
-        screened = ((c, screen_contents(table, c, found, sample, overrides)) for c, found in pairs)
-        columns = tuple(
-            with_fields(table, *pair, sample, overrides, warehouse.dialect) for pair in screened
-        )
+        columns = profile_columns(table, sample, tallies, overrides, warehouse.dialect)
     hides_rows = attempts.note_hidden_rows()
     seen_all: Exactness = "sampled" if hides_rows else "exact"
     profile = TableProfile(
@@ -119,15 +110,28 @@ def _count(
     return TableResult(profile=profile, columns=columns, warnings=tuple(attempts.warnings))
 
 
+def profile_columns(
+    table: Table, sample: Sample, exact: dict[str, Tally], overrides: Overrides, dialect: Dialect
+) -> tuple[ColumnProfile, ...]:
+    """From the sample, except for the columns that have an `exact` tally."""
+    columns = [column for column in table.columns if column.name in sample.arrays]
+    counted = {name: (tally, sample.arrays[name]) for name, tally in exact.items()}
+    counted.update(tally_samples([c for c in columns if c.name not in exact], sample))
+
+    def profile(column: Column) -> ColumnProfile:
+        is_exact = sample.complete or column.name in exact
+        found = profile_column(table, column, *counted[column.name], overrides, exact=is_exact)
+        found = screen_contents(table, column, found, sample, overrides)
+        return with_fields(table, column, found, sample, overrides, dialect)
+
+    return tuple(map(profile, columns))
+
+
 def _count_exactly(
-    warehouse: Warehouse,
-    table: Table,
-    sample: Sample,
-    arrays: dict[Column, pa.Array],
-    overrides: Overrides,
-    attempts: Attempts,
+    warehouse: Warehouse, table: Table, sample: Sample, overrides: Overrides, attempts: Attempts
 ) -> dict[str, Tally]:
     """The columns that the sample does not count exactly: here, or else by the warehouse."""
+    arrays = {c: sample.arrays[c.name] for c in table.columns if c.name in sample.arrays}
 
     def stream(columns: Sequence[Column]) -> dict[Column, Tally | None]:
         source = warehouse.source(table)

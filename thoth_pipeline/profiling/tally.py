@@ -1,6 +1,8 @@
 """What counting a column gives, wherever it was counted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -85,3 +87,37 @@ def tally_counted(
         lengths = text_lengths(values)
         tally.shortest, tally.longest = int(lengths.min()), int(lengths.max())
     return tally
+
+
+def tally_together(arrays: Sequence[pa.Array]) -> list[Tally]:
+    """Short columns of one type and length, in as many Arrow calls as one of them would take.
+
+    Each holds at least one value, and none holds bytes.
+    """
+    kind, rows = arrays[0].type, len(arrays[0])
+    encoded = pa.concat_arrays(arrays).drop_null().dictionary_encode()
+    order = pc.array_sort_indices(encoded.dictionary)
+    values = encoded.dictionary.take(order)
+    # One number for each pair of a column and a value, which sorts by column and then by value.
+    filled = [rows - array.null_count for array in arrays]
+    firsts = np.arange(len(arrays) + 1) * len(values)
+    cells = firsts[:-1].repeat(filled) + order.to_numpy().argsort()[encoded.indices.to_numpy()]
+    pairs, counts = np.unique(cells, return_counts=True)
+    owners, places = np.divmod(pairs, len(values))
+    edges = pairs.searchsorted(firsts)
+    starts, ends, ranked = edges[:-1], edges[1:], np.lexsort((-counts, owners))
+    tallies: list[Tally] = []
+    shown: list[np.ndarray] = []
+    for count, start, end in zip(filled, starts.tolist(), ends.tolist(), strict=True):
+        top = ranked[start : start + values_to_list(kind, count, end - start)]
+        tallies.append(Tally(rows, rows - count, end - start, counts=counts[top].tolist()))
+        shown += [np.array([start, end - 1]), top]
+    texts = iter(as_text(values.take(places[np.concatenate(shown)])))
+    for tally in tallies:
+        tally.minimum, tally.maximum, *tally.values = islice(texts, 2 + len(tally.counts))
+    if kind == TEXT:
+        lengths = text_lengths(values)[places]
+        extremes = (each.reduceat(lengths, starts).tolist() for each in (np.minimum, np.maximum))
+        for tally, shortest, longest in zip(tallies, *extremes, strict=True):
+            tally.shortest, tally.longest = shortest, longest
+    return tallies

@@ -1,5 +1,6 @@
 """Arrow's values in the spelling of `value_text`, a column at a time where Arrow can."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice, pairwise
@@ -17,6 +18,8 @@ TIME_REWRITES = (
     (IDLE_ZEROS, r"\1\2\3"),
     (IDLE_MINUTES, r"\1"),
 )
+FEW_TIMES = 40
+"""Python rewrites so many before Arrow has compiled the patterns, as it does at every call."""
 SPELLED_OTHERWISE = r"[a-zA-Z]|^-?0\.0000"
 """Arrow writes 1e+11, 0E-9 and inf, and takes to an exponent later for small numbers."""
 
@@ -77,8 +80,12 @@ def _times(column: pa.Array) -> pa.Array:
             plain = _times(column.view(pa.timestamp(column.type.unit)))
             return pc.if_else(infinite, plain, _times(pc.if_else(infinite, None, column)))
     text = column.cast(pa.string())
-    for pattern, replacement in (
-        TIME_REWRITES[:1] if pa.types.is_date(column.type) else TIME_REWRITES
-    ):
-        text = pc.replace_substring_regex(text, pattern, replacement)
-    return text
+    rewrites = TIME_REWRITES[:1] if pa.types.is_date(column.type) else TIME_REWRITES
+    if len(text) > FEW_TIMES or text.null_count:
+        for pattern, replacement in rewrites:
+            text = pc.replace_substring_regex(text, pattern, replacement)
+        return text
+    lines = "\n".join(text.to_pylist())
+    for pattern, replacement in rewrites:
+        lines = re.sub(pattern, replacement, lines, flags=re.MULTILINE)
+    return pa.array(lines.splitlines(), pa.string())

@@ -14,11 +14,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from thoth_pipeline.profiling.countable_types import byte_offsets
+
 Codes = NDArray[np.int64]
 
 NULL = -(1 << 63)
 OPAQUE = 1 << 62
 INTEGER = r"^-?[0-9]{1,18}$"
+LONGEST_INTEGER = 19
 TEXT_TYPES = pa.string(), pa.binary()
 HASHED_BYTES = 160
 FIRST_ROWS = 16
@@ -79,13 +82,14 @@ def _evenly(length: int, count: int) -> Codes:
 
 def _numbers(column: pa.Array) -> Codes | None:
     kind = column.type
+    if pa.types.is_int64(kind):
+        codes: Codes = (column.fill_null(NULL) if column.null_count else column).to_numpy()
+        return codes
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         # "Not a time" has the bits of NULL.
         return np.asarray(column).astype("M8[us]").view(np.int64)
     if pa.types.is_boolean(kind):
         return None
-    if pa.types.is_int64(kind):
-        return np.asarray(column.fill_null(NULL) if column.null_count else column)
     for whole in (pa.int64(), pa.uint64()):  # a 64-bit hash may lie above 2^63, and keeps its bits
         with suppress(pa.ArrowException):
             column[:FIRST_ROWS].cast(whole)  # Arrow goes on to the end after a fraction
@@ -95,15 +99,15 @@ def _numbers(column: pa.Array) -> Codes | None:
 
 def _texts(array: pa.StringArray) -> Codes:
     array = pc.ascii_rtrim(array.fill_null("") if array.null_count else array, " ")  # CHAR(n) pads
-    _, offsets, data = array.buffers()
-    edges = np.frombuffer(offsets, np.int32, len(array) + 1, array.offset * 4).astype(np.int64)
+    edges = byte_offsets(array).astype(np.int64)
     starts, lengths = edges[:-1], edges[1:] - edges[:-1]
-    content = b"".join([data or b"", bytes(8)])
+    content = b"".join([array.buffers()[2] or b"", bytes(8)])
     codes = _opaque(_hashes(content, starts, lengths))
     firsts = np.frombuffer(content, np.uint8)[starts]
-    if ((firsts >= ord("-")) & (firsts <= ord("9"))).any():
+    if ((firsts >= ord("-")) & (firsts <= ord("9")) & (lengths <= LONGEST_INTEGER)).any():
         whole = pc.match_substring_regex(array.view(pa.binary()), INTEGER)
-        codes[whole.to_numpy(zero_copy_only=False)] = array.filter(whole).cast(pa.int64())
+        if whole.true_count:
+            codes[whole.to_numpy(zero_copy_only=False)] = array.filter(whole).cast(pa.int64())
     codes[lengths == 0] = NULL  # what a CSV load leaves for a missing reference
     return codes
 
@@ -112,11 +116,9 @@ def _hashes(padded: bytes, starts: Codes, lengths: Codes) -> NDArray[np.uint64]:
     """Eight bytes of every text at a time."""
     eights = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)
     hashes = lengths.astype(np.uint64)
-    longer = np.arange(len(starts))
-    for done in range(0, HASHED_BYTES, 8):
-        longer = longer[lengths[longer] > done]
-        if not len(longer):
-            break
+    shortest, longest = lengths.min(initial=HASHED_BYTES), lengths.max(initial=0)
+    for done in range(0, min(longest, HASHED_BYTES), 8):
+        longer = slice(None) if shortest > done else np.flatnonzero(lengths > done)
         piece = eights[starts[longer] + done] & _FIRST_BYTES[np.minimum(lengths[longer] - done, 8)]
         hashes[longer] = _scrambled(hashes[longer] * _MIX ^ piece)
     return hashes

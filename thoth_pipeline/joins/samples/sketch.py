@@ -158,8 +158,7 @@ def sketch_table(
 ) -> TableSketch:
     """With every sampled row, for finding keys. `trim` then brings it within the budget."""
     count = sample.rows.num_rows
-    batches = sample.rows.combine_chunks().to_batches() if count else []
-    arrays = {name: batch[name] for batch in batches for name in batch.column_names}
+    arrays = sample.arrays if count else {}
     widths = {name: _width(array) for name, array in arrays.items()}
     wanted = [name for name in arrays if widths[name] <= MAX_KEY_WIDTH]
     encoded = dict(zip(wanted, encode([arrays[name] for name in wanted]), strict=True))
