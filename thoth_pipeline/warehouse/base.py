@@ -129,6 +129,10 @@ class Warehouse(ABC):
     def _list_objects(self) -> Listing:
         """Every table, column and key that is not the engine's own, in a few bulk queries."""
 
+    def _list_some(self, tables: Collection[TableRef]) -> Listing:
+        """At least those tables, their namesakes and every view. Foreign keys may be missing."""
+        return self._list_objects()
+
     @contextmanager
     def _query(self, sql: str, timeout: float) -> Iterator[Rows]:
         """Run one statement under the engine's own read-only protection and timeout."""
@@ -264,7 +268,7 @@ class Warehouse(ABC):
     def introspect(self, only: Collection[TableRef] | None = None) -> list[Table]:
         """The tables that the connection's settings select, or some of those, sorted by name."""
         with self.translating_errors():
-            listing = self._list_objects()
+            listing = self._list_objects() if only is None else self._list_some(only)
             if listing.unread and not listing.tables:
                 raise WarehouseError(next(iter(listing.unread.values())))
             self.listed, self.unread = list(listing.tables), listing.unread

@@ -1,6 +1,6 @@
 """PostgreSQL 12 or later."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property, partial
 from typing import Any, cast
@@ -245,10 +245,13 @@ class Engine(PooledWarehouse):
         with self._transaction(timeout) as db:
             yield from copy_batches(db, sql)
 
-    def _list_objects(self) -> Listing:
+    def _list_some(self, tables: Collection[TableRef]) -> Listing:
+        return self._list_objects([table.name for table in tables])
+
+    def _list_objects(self, names: list[str] | None = None) -> Listing:
         timeout = self.connection.settings.profile.statement_timeout
         with self._transaction(timeout) as db:
-            listing, views = list_objects(db)
+            listing, views = list_objects(db, names)
         oids = list(views)
         for start in range(0, len(oids), VIEWS_AT_ONCE):
             try:
