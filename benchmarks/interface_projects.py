@@ -75,11 +75,14 @@ def build_project(folder, url, size):
     days = (date(2024, 1, 1) + timedelta(n) for n in range(size.family))
     run_script(url, SHOP + MORE_TABLES.format(visits=size.visits) + RETURNS)
     run_script(url, "".join(ONE_DAY.format(day=day) for day in days) + "ANALYZE;")
-    project = write_project(folder, {CONNECTION: url}, linking={"model": "none"})
+    settings = {"url": url, "keep_scans": 2}
+    project = write_project(folder, {CONNECTION: settings}, linking={"model": "none"})
     shop = scan_connection(project, project.connection())
     invented, measured = invent_scan(size.tables)
     create_empty(url, invented)
-    write_scan(project, project.connection(), [*shop.tables, *invented], _both(shop, measured))
+    commented = [each.model_copy(update={"comment": "To do."}) for each in invented[:100]]
+    for tables in ([*commented, *invented[100:]], invented):
+        write_scan(project, project.connection(), [*shop.tables, *tables], _both(shop, measured))
     write_source(project, CONNECTION, SOURCE)
     project.wiki_dir.mkdir(parents=True)
     for n in range(size.wiki_pages):

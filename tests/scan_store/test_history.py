@@ -11,6 +11,7 @@ from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.profile import TableProfile
 from thoth_pipeline.scan_store.data_changes import follow
 from thoth_pipeline.scan_store.history import data_alerts, events
+from thoth_pipeline.scan_store.store import store_lock
 from thoth_pipeline.scanning.pipeline import scan_connection
 
 MONDAY = datetime(2025, 1, 6, tzinfo=UTC)
@@ -153,7 +154,13 @@ def test_a_damaged_history_starts_again_from_the_scans(make_project):
     whole = events(project, project.connection())
     assert [change.kind for change in whole[0].changes] == ["column_dropped", "table_emptied"]
     (project.scans_dir("db") / "history.json").write_text("{")
+    with store_lock(project, "db"):  # a reader does not wait for a scan
+        assert events(project, project.connection()) == whole
+    (project.scans_dir("db") / "history.json").unlink()
+    (project.root / ".gitignore").unlink()
     assert events(project, project.connection()) == whole
+    assert "table_emptied" in (project.scans_dir("db") / "history.json").read_text()
+    assert "history.json" in (project.root / ".gitignore").read_text()
 
 
 def test_numbers_and_dates_stored_as_text_are_flagged(make_project):

@@ -6,7 +6,7 @@ that is marked personal loses them.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from thoth_pipeline.project.documents import NewerFormat, Version1, read_json
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import file_state, write_atomically
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.project.git import keep_out_of_git
 from thoth_pipeline.scan_store.data_changes import (
     TablePast,
     follow,
@@ -29,7 +30,7 @@ from thoth_pipeline.scan_store.data_changes import (
     staleness,
 )
 from thoth_pipeline.scan_store.drift import Change, compare, unlike_tables
-from thoth_pipeline.scan_store.store import DamagedScan, Scan, list_scans
+from thoth_pipeline.scan_store.store import DamagedScan, Scan, list_scans, store_lock
 
 HISTORY = "history.json"
 EVENTS, CHANGES = 30, 2_000
@@ -53,12 +54,17 @@ class Event(Record):
     left_out: int = 0
 
 
-class History(Record):
+class _Log(Record):
+    """The part that readers want, a thousandth of the file."""
+
     format_version: Version1
     compared: str = ""
     measured: str = ""
     """The last scan whose structure it has taken in, and the last whose profile."""
     events: tuple[Event, ...] = ()
+
+
+class History(_Log):
     tables: tuple[TablePast, ...] = ()
     orphan_rates: dict[str, float] = {}  # noqa: RUF012 (pydantic copies it)
 
@@ -76,11 +82,33 @@ _events = Cache[tuple[Event, ...]](holds_values=True)
 
 
 def _all_events(project: Project, connection: str) -> tuple[Event, ...]:
-    """Kept in memory: reading the history of 10,000 tables takes seconds, and a page asks often."""
     files = _path(project, connection), *(s.profile_path for s in list_scans(project, connection))
     inputs = {path: file_state(path) for path in files}
     key = project.root, connection
-    return _events.get(key, inputs, lambda _: _caught_up(project, connection).events)
+    return _events.get(key, inputs, lambda _: _read_events(project, connection))
+
+
+def _read_events(project: Project, connection: str) -> tuple[Event, ...]:
+    """Catching up reads every scan whole, so its result is stored, unless a writer is at work."""
+    scans = list_scans(project, connection)
+    with suppress(Refused, FileNotFoundError):
+        log = read_json(_path(project, connection), _Log)
+        measured = (scan for scan in scans if scan.profile_path.exists())
+        if all(s.sync_id <= log.compared for s in scans) and all(
+            s.sync_id <= log.measured for s in measured
+        ):
+            return log.events
+    with ExitStack() as held:
+        try:
+            held.enter_context(store_lock(project, connection, timeout=0))
+        except (Refused, OSError):
+            return _caught_up(project, connection).events
+        history = _caught_up(project, connection)
+        with suppress(OSError):  # a project that cannot be written can still be read
+            if scans:
+                keep_out_of_git(project.root)
+                _write(project, connection, history)
+        return history.events
 
 
 def data_changes(

@@ -203,6 +203,8 @@ def profile_version(scan: Scan) -> str:
     return content_version([head, *figures.lines.values(), scan.relationships])
 
 
-def store_lock(project: Project, connection: str) -> AbstractContextManager[None]:
+def store_lock(
+    project: Project, connection: str, *, timeout: float = -1
+) -> AbstractContextManager[None]:
     """Held to add, change or prune a connection's scans, and to keep that from happening."""
-    return locked(project.lock_path(f"store-{connection}"))
+    return locked(project.lock_path(f"store-{connection}"), timeout=timeout)
