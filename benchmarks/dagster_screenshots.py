@@ -18,7 +18,7 @@ BUSY = "{ runsOrError(filter: {statuses: [QUEUED, STARTING, STARTED]}) { ... on 
 
 def group_picture(tab, group):
     tab.goto(f"{GROUPS}/{group}/lineage")
-    tab.get_by_text("100% filled").nth(ASSETS_IN_A_GROUP - 1).wait_for()
+    tab.get_by_text("% filled").nth(ASSETS_IN_A_GROUP - 1).wait_for()
     tab.wait_for_timeout(3000)  # the graph zooms to fit
     boxes = [node.bounding_box() for node in tab.locator("foreignObject").all()]
     left, top = (min(box[axis] for box in boxes) - MARGIN for axis in "xy")

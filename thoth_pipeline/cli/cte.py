@@ -13,7 +13,7 @@ from thoth_pipeline.cli.options import (
     read_input,
 )
 from thoth_pipeline.cli.output import print_json, print_table, say
-from thoth_pipeline.cli.reviewer import session_at
+from thoth_pipeline.cli.sessions import session_at
 from thoth_pipeline.review.deciding import edits
 from thoth_pipeline.review.queries.cte_results import cte_statuses
 from thoth_pipeline.review.sessions.drafts import PLAN, cte_file

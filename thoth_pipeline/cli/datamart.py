@@ -6,15 +6,16 @@ from typing import Annotated
 import typer
 
 from thoth_pipeline.cli.gate_views import show_answer
-from thoth_pipeline.cli.options import ConfigOption, JsonOption, SessionOption
-from thoth_pipeline.cli.output import note, print_json, print_table, say
-from thoth_pipeline.cli.reviewer import (
+from thoth_pipeline.cli.options import (
+    ConfigOption,
+    JsonOption,
     RationaleOption,
+    SessionOption,
     WhoOption,
     reviewer,
-    session_at,
-    warn_of_changes,
 )
+from thoth_pipeline.cli.output import note, print_json, print_table, say
+from thoth_pipeline.cli.sessions import session_at, warn_of_changes
 from thoth_pipeline.project.errors import Refused, UsageError
 from thoth_pipeline.project.exported import record_export
 from thoth_pipeline.project.files import write_atomically
@@ -24,11 +25,11 @@ from thoth_pipeline.review.answers import publishing
 from thoth_pipeline.review.answers.datamart import held_refresh, require_datamart, write_datamart
 from thoth_pipeline.review.answers.destinations.base import require_unscanned
 from thoth_pipeline.review.answers.exports import export_csv, export_remarks
-from thoth_pipeline.review.answers.named import name_answer, name_of
+from thoth_pipeline.review.answers.named import name_answer, name_of, session_named
 from thoth_pipeline.review.answers.versions import Datamart, list_versions
 from thoth_pipeline.review.deciding.decisions import accept_refresh
 from thoth_pipeline.review.deciding.releasing import release_columns
-from thoth_pipeline.review.sessions.session import open_session
+from thoth_pipeline.review.sessions.session import Session, open_session
 
 command = typer.Typer()
 
@@ -69,7 +70,7 @@ def show(
     config: ConfigOption = None,
 ) -> None:
     """Show the answer's first rows and its files; with `--json`, its state and provenance."""
-    datamart = _datamart(config, session, version)
+    datamart = _datamart(session_at(config, session), version)
     if as_json:
         print_json(datamart)
     else:
@@ -118,7 +119,8 @@ def export(
     """Export the answer as CSV or as one HTML page, or its SQL as a dbt model."""
     if not (csv or html or dbt):
         raise UsageError("Give --csv FILE, --html FILE or --dbt FOLDER.")
-    opened, datamart = session_at(config, session), _datamart(config, session, version)
+    opened = session_at(config, session)
+    datamart = _datamart(opened, version)
     for target in filter(None, [csv, html]):
         if target.exists():
             require_unscanned(opened.project, target)
@@ -177,7 +179,7 @@ def publish(
     if not (name := name or name_of(project, open_session(project, session or "").id)):
         raise Refused(f"Name the answer first: `tht datamart name NAME --session {session}`.")
     published = publishing.publish(project, name, to or ())
-    provenance = _datamart(config, project.config.answers[name].session, None).provenance
+    provenance = _datamart(session_named(project, name)).provenance
     if as_json:
         print_json(published)
     else:
@@ -201,8 +203,7 @@ def release(
     say(f"{'Withheld' if withhold else 'Released'}: {', '.join(columns)}.")
 
 
-def _datamart(config: Path | None, session_id: str, version: str | None) -> Datamart:
-    session = session_at(config, session_id)
+def _datamart(session: Session, version: str | None = None) -> Datamart:
     state = session.state()
     warn_of_changes(session, state)
     if (held := held_refresh(state)) and not version:

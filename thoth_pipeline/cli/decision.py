@@ -4,15 +4,16 @@ from typing import Annotated
 
 import typer
 
-from thoth_pipeline.cli.options import ConfigOption, JsonOption, SessionOption
-from thoth_pipeline.cli.output import note, print_json, print_table, say
-from thoth_pipeline.cli.reviewer import (
+from thoth_pipeline.cli.options import (
+    ConfigOption,
+    JsonOption,
     RationaleOption,
+    SessionOption,
     WhoOption,
     reviewer,
-    session_at,
-    warn_of_changes,
 )
+from thoth_pipeline.cli.output import note, print_json, print_table, say
+from thoth_pipeline.cli.sessions import session_at, warn_of_changes
 from thoth_pipeline.review.deciding.decisions import add_decision
 from thoth_pipeline.review.sessions.ledger import Choice
 

@@ -5,9 +5,14 @@ from typing import Annotated, Literal
 import typer
 
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
+from thoth_pipeline.cli.options import (
+    ConfigOption,
+    ConnectionOption,
+    JsonOption,
+    WhoOption,
+    reviewer,
+)
 from thoth_pipeline.cli.output import print_json, print_table, say, warn
-from thoth_pipeline.cli.reviewer import WhoOption, reviewer
 from thoth_pipeline.knowledge_store.habit_verdicts import load_entries, settle_habit
 from thoth_pipeline.model.display_names import split_name
 from thoth_pipeline.model.habits import habits_of
@@ -29,7 +34,7 @@ def list_habits(
     named = dict.fromkeys(each.table for each in load_entries(project, catalog.connection))
     unknown = (name for name in named if not catalog.find_table(split_name(name)))
     warn([f"habits.yaml names {name!r}, which is not in the scan." for name in unknown])
-    tables = [catalog.table(table)] if table else (catalog.details(r) for r, _ in catalog.names())
+    tables = [catalog.table(table)] if table else catalog.tables()
     found = [(each.display, habit) for each in tables for habit in habits_of(each)]
     if as_json:
         print_json([{"table": name, **habit.as_json()} for name, habit in found])

@@ -6,9 +6,14 @@ from typing import Annotated, Any, get_args
 import typer
 
 from thoth_pipeline.catalog.catalog import Catalog, open_catalog
-from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
+from thoth_pipeline.cli.options import (
+    ConfigOption,
+    ConnectionOption,
+    JsonOption,
+    WhoOption,
+    reviewer,
+)
 from thoth_pipeline.cli.output import note, print_json, print_table, say
-from thoth_pipeline.cli.reviewer import WhoOption, reviewer
 from thoth_pipeline.joins.verdicts import load_verdicts, record_verdict, verdicts_path
 from thoth_pipeline.model.display_names import TableRef, display_part, split_name
 from thoth_pipeline.model.joins import Join, Origin, Status

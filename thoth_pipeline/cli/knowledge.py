@@ -6,9 +6,14 @@ from typing import Annotated
 
 import typer
 
-from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
+from thoth_pipeline.cli.options import (
+    ConfigOption,
+    ConnectionOption,
+    JsonOption,
+    WhoOption,
+    reviewer,
+)
 from thoth_pipeline.cli.output import note, print_json, print_table, say, warn
-from thoth_pipeline.cli.reviewer import WhoOption, reviewer
 from thoth_pipeline.importers.collector import Report
 from thoth_pipeline.knowledge_writing.unmapped import list_unmapped
 from thoth_pipeline.project.errors import Refused

@@ -4,9 +4,15 @@ from typing import Annotated
 
 import typer
 
-from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
+from thoth_pipeline.cli.options import (
+    ConfigOption,
+    ConnectionOption,
+    JsonOption,
+    RationaleOption,
+    WhoOption,
+    reviewer,
+)
 from thoth_pipeline.cli.output import print_json, print_table, say
-from thoth_pipeline.cli.reviewer import RationaleOption, WhoOption, reviewer
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.deciding.decisions import retire_memory
 from thoth_pipeline.review.deciding.memory import list_memories, recall

@@ -1,5 +1,7 @@
 """Options that many commands share."""
 
+import getpass
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -25,6 +27,19 @@ ExploreOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 FileOption = Annotated[Path, typer.Option("--file", "-f", help="A file, or - for standard input.")]
 SessionOption = Annotated[str, typer.Option("--session", help="The session's id.")]
+SessionArgument = Annotated[str, typer.Argument(metavar="ID", help="The session's id.")]
+RationaleOption = Annotated[str, typer.Option("--rationale", help="Why. The ledger keeps it.")]
+WhoOption = Annotated[
+    str | None,
+    typer.Option("--who", envvar="THOTH_REVIEWER", help="Your name. Default: your login name."),
+]
+
+
+def reviewer(who: str | None) -> str:
+    try:
+        return who or getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return f"uid {os.getuid()}"
 
 
 def read_input(file: Path) -> str:

@@ -5,9 +5,14 @@ from typing import Annotated, Literal
 import typer
 
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
+from thoth_pipeline.cli.options import (
+    ConfigOption,
+    ConnectionOption,
+    JsonOption,
+    WhoOption,
+    reviewer,
+)
 from thoth_pipeline.cli.output import print_json, print_table, say, warn
-from thoth_pipeline.cli.reviewer import WhoOption, reviewer
 from thoth_pipeline.privacy import listing
 from thoth_pipeline.project.folder import Project
 

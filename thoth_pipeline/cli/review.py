@@ -15,9 +15,8 @@ import typer
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.cli.gate_prompts import POLL_SECONDS, ask, ask_decide, ask_select, ask_tables
 from thoth_pipeline.cli.gate_views import show_answer, show_confirmation, show_sections
-from thoth_pipeline.cli.options import ConfigOption, ConnectionOption
+from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, WhoOption, reviewer
 from thoth_pipeline.cli.output import printable, say
-from thoth_pipeline.cli.reviewer import WhoOption, reviewer
 from thoth_pipeline.cli.short_review import ask_answer
 from thoth_pipeline.project.errors import NotFound, Refused, ThothError
 from thoth_pipeline.project.files import SAFE_NAME, read_text

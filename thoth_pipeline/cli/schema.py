@@ -6,7 +6,13 @@ from typing import Annotated, Literal
 import typer
 
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.cli.options import ConfigOption, ConnectionOption, JsonOption
+from thoth_pipeline.cli.options import (
+    ConfigOption,
+    ConnectionOption,
+    JsonOption,
+    WhoOption,
+    reviewer,
+)
 from thoth_pipeline.cli.output import print_json, say, warn
 from thoth_pipeline.knowledge_store.files import left_out
 from thoth_pipeline.project.errors import UnknownName
@@ -142,15 +148,11 @@ def mark(
     table: Annotated[str, typer.Argument(help="A table. A family's member marks the family.")],
     status: Annotated[Mark, typer.Argument(help="`none` takes a mark back.")],
     note: Annotated[str, typer.Option(help="Why, or what to use instead.")] = "",
-    who: Annotated[
-        str | None,
-        typer.Option("--who", envvar="THOTH_REVIEWER", help="Your name. Default: your login name."),
-    ] = None,
+    who: WhoOption = None,
     connection: ConnectionOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Mark a table certified or deprecated. Search and linking then rank it up or down."""
-    from thoth_pipeline.cli.reviewer import reviewer
     from thoth_pipeline.lineage.standing import record_standing
 
     project = Project.load(config)

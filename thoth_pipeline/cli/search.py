@@ -1,4 +1,4 @@
-"""`tht search`"""
+"""`tht search`."""
 
 from typing import Annotated
 
@@ -11,6 +11,7 @@ from thoth_pipeline.project.errors import NotFound, Refused
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan_store.store import NoScan, list_scans
 from thoth_pipeline.tools.context import Context
+from thoth_pipeline.tools.discovery_tools import discover_data
 from thoth_pipeline.tools.registry import call_tool
 
 # For each part of discover_data's result: its list, and the header of each key shown.
@@ -35,7 +36,7 @@ def command(
     project, query = Project.load(config), " ".join(words)
     names = [project.connection(connection).name] if connection else list(project.connections)
     arguments = {"query": query, "connectionName": connection, "limit": limit}
-    result = call_tool("discover_data", arguments, Context(project, caller="cli"))
+    result = call_tool(discover_data.name, arguments, Context(project, caller="cli"))
     if result.exit_code:
         raise (Refused if result.exit_code == Refused.exit_code else NotFound)(
             result.structured["error"]

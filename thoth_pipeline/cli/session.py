@@ -11,16 +11,14 @@ from thoth_pipeline.cli.options import (
     ConnectionOption,
     FileOption,
     JsonOption,
-    read_input,
-)
-from thoth_pipeline.cli.output import print_json, print_table, say
-from thoth_pipeline.cli.reviewer import (
     RationaleOption,
     SessionArgument,
     WhoOption,
+    read_input,
     reviewer,
-    session_at,
 )
+from thoth_pipeline.cli.output import print_json, print_table, say
+from thoth_pipeline.cli.sessions import session_at
 from thoth_pipeline.project.documents import parse_json
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project

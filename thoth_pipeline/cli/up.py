@@ -23,9 +23,8 @@ from thoth_pipeline.assets.instance import (
 from thoth_pipeline.assets.lost_runs import restart_lost_runs
 from thoth_pipeline.assets.scan_runs import ScanRuns
 from thoth_pipeline.assets.switches import SwitchWatcher
-from thoth_pipeline.cli.options import ConfigOption
+from thoth_pipeline.cli.options import ConfigOption, WhoOption, reviewer
 from thoth_pipeline.cli.output import note
-from thoth_pipeline.cli.reviewer import WhoOption, reviewer
 from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.project.serving import (

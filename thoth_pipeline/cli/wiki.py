@@ -1,4 +1,4 @@
-"""tht wiki"""
+"""`tht wiki`."""
 
 from contextlib import suppress
 from typing import Annotated

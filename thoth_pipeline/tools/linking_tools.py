@@ -2,7 +2,7 @@
 
 from thoth_pipeline.linking.result import Draft, Linking, ProposedTable
 from thoth_pipeline.tools.context import Context
-from thoth_pipeline.tools.markdown import bullets, code, code_block, escape, paragraphs, table
+from thoth_pipeline.tools.markdown import code, code_block, escape, paragraphs, section, table
 from thoth_pipeline.tools.registry import ConnectionArguments, ToolResult, tool
 
 
@@ -43,7 +43,7 @@ def _markdown(linking: Linking) -> str:
     }
     return paragraphs(
         *(_table(each) for each in proposal.details if each.likely),
-        *(f"## {title}\n\n{bullets(lines)}" for title, lines in sections.items() if lines),
+        *(section(title, lines) for title, lines in sections.items()),
         _draft(linking.draft) if linking.draft else None,
         None if proposal.tables else "Try `discover_data` with other words.",
     )

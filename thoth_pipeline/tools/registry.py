@@ -145,6 +145,10 @@ class Tool:
         return not (self.writes or issubclass(self.arguments, SessionArguments))
 
 
+_imported: dict[str, Tool] = {}
+"""So that `tht search` can call its one tool without importing all the others."""
+
+
 def tool(*, writes: bool = False, empty: EmptyResult = lambda _: {}) -> Callable[[Handler], Tool]:
     """Declare a tool, named and described by its function.
 
@@ -156,7 +160,9 @@ def tool(*, writes: bool = False, empty: EmptyResult = lambda _: {}) -> Callable
         _, parameter = inspect.signature(handler).parameters
         arguments = get_type_hints(handler)[parameter]
         description = inspect.getdoc(handler) or ""
-        return Tool(handler.__name__, description, arguments, writes, empty, handler)
+        declared = Tool(handler.__name__, description, arguments, writes, empty, handler)
+        _imported[declared.name] = declared
+        return declared
 
     return declare
 
@@ -179,7 +185,7 @@ def tools_for(context: Context) -> dict[str, Tool]:
 
 def call_tool(name: str, arguments: Any, context: Context) -> ToolResult:
     """Validate, check scope and run. Only an unknown tool raises; other failures are results."""
-    tools = tools_for(context)
+    tools = _imported if name in _imported and not context.only_explores else tools_for(context)
     if name not in tools:
         raise UnknownName("tool", name, closest(name, tools))
     called, given = tools[name], None

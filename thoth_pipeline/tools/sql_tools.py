@@ -13,6 +13,7 @@ from thoth_pipeline.probe.run import ProbeFailed, ProbeResult, run_probe
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.scan_store.store import NoScan
 from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.text.counting import counted
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.markdown import bullets, code_block, escape, paragraphs, section, table
 from thoth_pipeline.tools.registry import Arguments, ConnectionArguments, ToolResult, tool
@@ -109,7 +110,7 @@ def rows_table(headers: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:
 
 
 def _result_markdown(result: ProbeResult) -> str:
-    count = f"{result.row_count:,} {'row' if result.row_count == 1 else 'rows'}"
+    count = counted(result.row_count, "row")
     notes = [f"The first {count}; the query has more." if result.truncated else f"{count}."]
     if result.row_count > ROWS_SHOWN:
         notes.append(f"{result.row_count - ROWS_SHOWN:,} more rows are not shown here.")
