@@ -44,14 +44,33 @@ def random_tables(random, prefix):
             nulled = {name: None if random.random() < 0.12 else v for name, v in row.items()}
             table.rows.append({"id": key * 7 + 100 * number, **nulled})
         tables[table.name] = table
+    if random.random() < 0.5:
+        add_labels(random, tables, prefix)
     return tables
+
+
+def add_labels(random, tables, prefix):
+    """A table that only a linking table leads to. A pair may be there twice."""
+    owner = random.choice(list(tables.values()))
+    labels = Table(f"{prefix}labels")
+    labels.rows = [
+        {"id": 900 + n, "kind": k, "amount": n, "at": None} for n, k in enumerate("aabc")
+    ]
+    links = Table(f"{prefix}links", {"owner": owner.name, "label": labels.name}, is_linking=True)
+    for key in range(2 * len(owner.rows)):
+        ends = {"owner": random.choice(owner.rows)["id"], "label": random.choice(labels.rows)["id"]}
+        links.rows.append({"id": 2000 + key, **ends})
+    earlier = dict(tables)
+    tables.clear()
+    tables |= {labels.name: labels, **earlier, links.name: links}
 
 
 def script(tables):
     lines = []
     for table in tables.values():
         keys = "".join(f", {c} INTEGER REFERENCES {p} (id)" for c, p in table.parents.items())
-        columns = f'id INTEGER PRIMARY KEY, kind VARCHAR(5), amount INTEGER, "at" TIMESTAMP{keys}'
+        own = "" if table.is_linking else ', kind VARCHAR(5), amount INTEGER, "at" TIMESTAMP'
+        columns = f"id INTEGER PRIMARY KEY{own}{keys}"
         lines.append(f"CREATE TABLE {table.name} ({columns});")
         if rows := ", ".join(f"({', '.join(map(literal, row.values()))})" for row in table.rows):
             lines.append(f"INSERT INTO {table.name} VALUES {rows};")
@@ -90,7 +109,7 @@ def routes(tables, start, goal):
 
 def random_query(random, tables):
     """A query, and its rows by key. In their place, the names of the refusals that are right."""
-    names, refusals = list(tables), set()
+    names, refusals = [name for name in tables if not tables[name].is_linking], set()
     grain = random.choice([None, None, *GRAINS])
     period = tuple(sorted(some_day(random) for _ in "ab")) if random.random() < 0.6 else None
     fill = bool(grain and period) and random.random() < 0.3
@@ -99,7 +118,7 @@ def random_query(random, tables):
         found = routes(tables, root, table)
         if len(found) != 1:
             refusals.add("CompetingPaths" if found else "NoPath")
-        elif to_one and not all(up for _, _, up in found[0]):
+        elif to_one and not all(up or tables[to].is_linking for _, to, up in found[0]):
             refusals.add("WouldRepeat")
         return Column(table, name, found[0] if found else ())
 
@@ -146,7 +165,10 @@ def random_query(random, tables):
         period=period and {"start": period[0], "end": period[1]},
         fill=fill,
     )
-    if "WouldRepeat" in refusals and any(m.function in ("distinct", "max") for m in measures):
+    is_linked = any(not up for each in dimensions.values() for c in each for _, _, up in c.route)
+    if ("WouldRepeat" in refusals and any(m.function in ("distinct", "max") for m in measures)) or (
+        is_linked and any(m.test for m in measures)  # a FILTER beyond the link is refused
+    ):
         return random_query(random, tables)
     if refusals:
         return query, refusals

@@ -17,6 +17,8 @@ class Table:
     parents: dict = field(default_factory=dict)
     """By the column that holds the parent's id."""
     rows: list = field(default_factory=list)
+    is_linking: bool = False
+    """It holds nothing but keys."""
 
 
 @dataclass(frozen=True)
@@ -76,26 +78,27 @@ def follow(tables, row, step):
     return [each for each in tables[table].rows if each[column] == row["id"]]
 
 
-def value_of(tables, row, column):
-    for step in column.route:
-        row = next(iter(follow(tables, row, step)), None)
-    return row and row[column.name]
-
-
-def passes(tables, row, tests):
-    """Whether some choice of one row along each route, or of none where there is none, does."""
+def keys_of(tables, row, tests, dimensions=()):
+    """The dimensions' values for each choice that passes: of one row along each route, or of none
+    where there is none."""
     choices = [{(): row}]
-    routes = {t.column.route[:n] for t in tests for n in range(1, len(t.column.route) + 1)}
+    columns = [*dimensions, *(each.column for each in tests)]
+    routes = {each.route[:n] for each in columns for n in range(1, len(each.route) + 1)}
     for route in sorted(routes, key=len):
         choices = [
             chosen | {route: found}
             for chosen in choices
             for found in follow(tables, chosen[route[:-1]], route[-1]) or [None]
         ]
-    return any(
-        all(t.holds((chosen[t.column.route] or {}).get(t.column.name)) for t in tests)
+
+    def value(chosen, column):
+        return (chosen[column.route] or {}).get(column.name)
+
+    return {
+        tuple(value(chosen, each) for each in dimensions)
         for chosen in choices
-    )
+        if all(each.holds(value(chosen, each.column)) for each in tests)
+    }
 
 
 def aggregate(function, rows):
@@ -128,19 +131,20 @@ def days_read(over_time, days, grain):
 
 def groups_of(tables, measure, dimensions, tests, grain, period):
     """The rows of each group. The time, if there is a grain, is the last part of its key."""
-    rows = [row for row in tables[measure.table].rows if passes(tables, row, tests)]
+    rows = [row for row in tables[measure.table].rows if keys_of(tables, row, tests)]
     groups, kind = defaultdict(list), measure.over_time[:1]
 
-    def key(row, day):
+    def add(row, day):
         time = [day and start_of(day, grain)] if grain else []
-        return *(value_of(tables, row, each) for each in dimensions), *time
+        for key in keys_of(tables, row, tests, dimensions):
+            groups[*key, *time].append(row)
 
     if kind in (("running",), ("previous",)):
         for start, days in periods(period, grain).items():
             first, last = days_read(measure.over_time, days, grain)
             for row in rows:
                 if row["at"] and first <= row["at"].date() <= last:
-                    groups[key(row, start)].append(row)
+                    add(row, start)
         return groups
     if period:
         rows = [row for row in rows if row["at"] and period[0] <= row["at"].date() <= period[1]]
@@ -154,7 +158,7 @@ def groups_of(tables, measure, dimensions, tests, grain, period):
             r for r in rows if r["at"] == max(o["at"] for o in rows if account(o) == account(r))
         ]
     for row in rows:
-        groups[key(row, row["at"] and row["at"].date())].append(row)
+        add(row, row["at"] and row["at"].date())
     return groups
 
 
@@ -177,7 +181,7 @@ def answer(tables, measures, dimensions, tests, grain, period, fill):
         keys |= {(*other, start) for other, start in product(others, periods(period, grain))}
 
     def value(measure, rows):
-        rows = [row for row in rows if not measure.test or passes(tables, row, [measure.test])]
+        rows = [row for row in rows if not measure.test or keys_of(tables, row, [measure.test])]
         found = aggregate(measure.function, rows)
         is_zero = fill and measure.function == "sum" and measure.over_time[:1] != ("closing",)
         return 0 if found is None and is_zero else found

@@ -105,7 +105,7 @@ def test_the_sentence_spells_names_out_and_names_a_table_once(project):
     parts = picking(project, parts, "dimensions", "teams")
     parts = picking(project, parts, "filters", "kind", how="contains", value="50%")
     assert compile_query(project, "db", parts).sentence == (
-        "The highest unit price of order lines, for each team name and team id of teams, "
+        "The highest unit price of order lines, for each team, "
         "where kind of order lines contains 50%."
     )
 

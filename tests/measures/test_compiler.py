@@ -109,13 +109,17 @@ ANSWERS = {
     ),
     "written measures, across sources": (query("revenue; sales.per_unit"), [[3.5, 3.5 / 9]]),
     "a parent's column is summed at its own grain": (query("sales.sellers"), [[3]]),
+    "a sum of no rows takes nothing away": (
+        query(f'{CENTS} - sum("Sale Lines".units)', ["state"]),
+        [["paid", 341], ["void", 75]],
+    ),
     "a segment": (query(CENTS, segments=["large"]), [[250]]),
     "a query as a source, with a written join": (
         query("paid.takings", ["staff.team"]),
         [["east", 100], [None, 250]],
     ),
     "a filter on a measure, and the top one": (
-        query(CENTS, ["state"], [f"{CENTS} < 999"], order_by=["sum_cents desc"], limit=1),
+        query(CENTS, ["state"], [f"{CENTS} < 999"], order_by=["total_cents desc"], limit=1),
         [["paid", 350]],
     ),
     "a typed day is the whole day": (
@@ -237,6 +241,16 @@ def test_a_value_that_no_row_has_is_pointed_out(depot):
     assert "'paid'" in answer.notes[0]
 
 
+def test_a_value_that_is_spelled_in_several_ways_is_pointed_out(make_project):
+    project = make_project("""
+        CREATE TABLE plans (state TEXT);
+        INSERT INTO plans VALUES ('active'), ('active'), ('Active'), ('paused');
+    """)
+    thoth.scan(project)
+    answer = thoth.measure(project, query("count(plans.*)", where=["state = 'active'"]))
+    assert [each.code for each in answer.findings] == ["spellings"]
+
+
 def test_a_compiled_query_says_what_it_reads(depot):
     compiled = thoth.compile_query(depot, query("revenue", [MONTH], ["staff.team IN ('east')"]))
     assert [(o.name, o.kind, o.columns, o.grain) for o in compiled.outputs] == [
@@ -253,6 +267,26 @@ def test_a_compiled_query_says_what_it_reads(depot):
         compiled.sentence
         == "Revenue, for each month of sold at of sales, where team of staff is east."
     )
+
+
+def test_a_name_with_its_id_is_worded_as_the_thing(make_project):
+    project = make_project("CREATE TABLE categories (category_id INT, name TEXT, fee INT)")
+    thoth.scan(project)
+    asked = query("sum(categories.fee)", ["categories.name", "categories.category_id"])
+    compiled = thoth.compile_query(project, asked)
+    assert compiled.sentence == "The total fee of categories, for each category."
+    assert compiled.outputs[0].name == "categories_name"
+
+
+def test_headers_need_no_sql_to_read(depot):
+    measures = f'{CENTS}; count(sales.*); avg(stock.units); avg("Sale Lines".units)'
+    compiled = thoth.compile_query(depot, query(measures))
+    assert [each.name for each in compiled.outputs] == [
+        "total_cents",
+        "number_of_sales",
+        "average_units",
+        "average_units_of_sale_lines",
+    ]
 
 
 def test_the_tool_masks_and_audits(depot):

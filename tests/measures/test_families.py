@@ -48,9 +48,11 @@ def minutes(project, table="visits_*", **more):
 
 def test_a_family_is_its_members_and_no_other_table(project):
     answer = minutes(project, dimensions=["shops.city"])
-    assert answer.rows == [["Pisa", 1000]]
+    assert answer.rows == [["Pisa", 2 * 200 + 3 * 180]]
     assert "visits_* is the 5 tables that the last scan found." in answer.notes[-1]
-    assert run_query(project, "db", Query(measures=['count("visits_*".*)'])).rows == [[500]]
+    assert run_query(
+        project, "db", Query(measures=['count("visits_*".*)'], all_rows=True)
+    ).rows == [[500]]
 
 
 def test_a_confirmed_habit_holds_for_every_member_and_for_tomorrows(project):

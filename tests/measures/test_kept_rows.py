@@ -1,10 +1,12 @@
-"""What a query reads without being told: confirmed habits, and the joins of a family."""
+"""What a query reads without being told: habits, and the joins of a family."""
 
 import pytest
 
 import thoth_pipeline as thoth
 from tests.measures.test_compiler import query
-from tests.support.projects import tht
+from tests.support.projects import alter, tht
+from thoth_pipeline.linking.link import link
+from thoth_pipeline.project.errors import Refused
 
 YEARS = "".join(
     f"""CREATE TABLE calls_{year} (client_id INT REFERENCES clients (id), minutes INT);
@@ -65,3 +67,117 @@ def test_every_member_of_a_family_has_its_joins(office):
     assert thoth.measure(office, by_sector).rows == [["food", 2022], ["toys", 1]]
     callers = query(CLIENTS, ["sector"], ["calls_2022.minutes = 1"])
     assert thoth.measure(office, callers).rows == [["toys", 1]]
+
+
+SHOP = """
+CREATE TABLE customers (customer_id INT, city TEXT, is_test INT, deleted_at DATE);
+CREATE TABLE orders (
+    order_id INTEGER PRIMARY KEY, customer_id INT REFERENCES customers (customer_id), fee INT,
+    deleted_at DATE
+);
+CREATE TABLE order_lines (order_id INT REFERENCES orders (order_id), quantity INT);
+CREATE TABLE tier_history (
+    customer_id INT REFERENCES customers (customer_id), tier TEXT, valid_from DATE, is_current INT
+);
+CREATE TABLE visits (id INTEGER PRIMARY KEY, version INT REFERENCES site_history (version));
+CREATE TABLE site_history (version INTEGER PRIMARY KEY, site_id INT, town TEXT, is_current INT);
+CREATE TABLE payments (amount INT, currency TEXT, paid_on DATE);
+CREATE TABLE stock_snapshots (snapshot_date DATE, bin TEXT, stock INT);
+INSERT INTO customers VALUES
+    (1, 'Bari', 0, NULL), (2, 'Como', 0, '2024-01-05'), (3, 'Pisa', 1, NULL);
+INSERT INTO orders VALUES
+    (1, 1, 1, NULL), (2, 2, 2, NULL), (3, 3, 4, NULL), (4, 1, 8, '2024-02-01'), (5, NULL, 16, NULL);
+INSERT INTO order_lines VALUES (1, 10), (2, 20), (3, 40), (4, 80), (5, 160), (99, 320);
+INSERT INTO tier_history VALUES
+    (1, 'tin', '2023-01-01', 0), (1, 'gold', '2024-01-01', 1), (2, 'tin', '2023-01-01', 1);
+INSERT INTO site_history VALUES (1, 7, 'Bari', 0), (2, 7, 'Como', 1);
+INSERT INTO visits VALUES (1, 1), (2, 2);
+INSERT INTO payments VALUES
+    (5, 'EUR', '2024-01-01'), (900, 'JPY', '2024-02-01'), (7, 'EUR', '2024-01-02');
+INSERT INTO stock_snapshots VALUES
+    ('2024-01-01', 'a', 1), ('2024-01-01', 'b', 2), ('2024-01-02', 'a', 4), ('2024-01-02', 'b', 8);
+"""
+FEES, PAID, STOCK = "sum(orders.fee)", "sum(payments.amount)", "sum(stock_snapshots.stock)"
+
+
+def scanned_shop(make_project):
+    project = make_project(SHOP)
+    thoth.scan(project)
+    return project
+
+
+@pytest.fixture(scope="module")
+def shop(make_project):
+    return scanned_shop(make_project)
+
+
+UNCONFIRMED = {
+    "deleted and test rows": (query("count(customers.*)"), [[1]]),
+    "a deleted customer's orders stay, and a test customer's go": (
+        query(FEES, ["customers.city"]),
+        [["Bari", 1], ["Como", 2], [None, 16]],
+    ),
+    "lines go with their order": (query("sum(order_lines.quantity)"), [[10 + 20 + 160 + 320]]),
+    "also in a filter": (query("count(customers.*)", where=["order_lines.quantity = 80"]), [[0]]),
+    "all rows": (query(FEES, all_rows=True), [[31]]),
+    "a parent's flag can be asked for": (query(FEES, where=["customers.is_test = 1"]), [[4]]),
+    "a period of the flag's own time": (query(FEES, period={"start": "2024-01-01"}), [[8]]),
+    "the current version": (
+        query(FEES, ["tier_history.tier"]),
+        [["gold", 1], ["tin", 2], [None, 16]],
+    ),
+    "the version that a row refers to": (
+        query("count(visits.*)", ["site_history.town"]),
+        [["Bari", 1], ["Como", 1]],
+    ),
+    "every version, by its date": (
+        query("count(tier_history.*)", ["valid_from:year"]),
+        [["2023-01-01", 2], ["2024-01-01", 1]],
+    ),
+    "groups with one currency each": (
+        query(PAID, ["paid_on:month"]),
+        [["2024-01-01", 12], ["2024-02-01", 900]],
+    ),
+    "a balance": (query(f"closing({STOCK})"), [[12]]),
+    "an average day": (query(f"{STOCK} / count(distinct stock_snapshots.snapshot_date)"), [[7.5]]),
+}
+
+
+@pytest.mark.parametrize("name", UNCONFIRMED)
+def test_a_habit_holds_before_anyone_confirms_it(shop, name):
+    asked, rows = UNCONFIRMED[name]
+    assert thoth.measure(shop, asked).rows == rows
+
+
+@pytest.mark.parametrize(
+    ("asked", "says"),
+    [
+        (query(PAID), "2 currencies"),
+        (query(f"running({PAID})", ["paid_on:month"]), "2 currencies"),
+        (query(STOCK, ["snapshot_date:month"]), "closing"),
+    ],
+)
+def test_what_does_not_add_up_is_refused(shop, asked, says):
+    with pytest.raises(Refused, match=says):
+        thoth.measure(shop, asked)
+
+
+def test_a_first_draft_counts_the_same_rows_and_says_so(shop):
+    draft = link(shop, "db", "Total quantity of order lines").draft
+    assert thoth.measure(shop, draft.query).rows == [[510]]
+    assert draft.sentence.endswith("without deleted rows of orders and test rows of customers.")
+
+
+def test_what_changed_since_the_scan_gives_no_wrong_number(make_project):
+    project = scanned_shop(make_project)
+    alter(project, "INSERT INTO customers VALUES (4, 'Asti', NULL, NULL)")
+    assert thoth.measure(project, query("count(customers.*)")).rows == [[2]]
+    alter(project, "INSERT INTO customers VALUES (1, 'Bari', 0, NULL)")
+    with pytest.raises(Refused, match=r"customers\.customer_id has repeated values"):
+        thoth.measure(project, query(FEES, ["customers.city"]))
+
+
+def test_a_dismissed_habit_leaves_nothing_out(make_project):
+    project = scanned_shop(make_project)
+    tht(project, "habits", "settle", "orders", "soft_delete", "dismissed")
+    assert thoth.measure(project, query(FEES)).rows == [[27]]

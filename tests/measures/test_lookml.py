@@ -116,6 +116,10 @@ def test_refinements_apply_as_the_model_includes_them(make_project, tmp_path):
         "explore: orders { sql_always_where: {% condition x %} 1 {% endcondition %} ;; }",
         "explore: a { from: orders  sql_always_where: ${status} = 'paid' ;; }"
         "explore: b { from: orders }",
+        "explore: orders { access_filter: { field: orders.status  user_attribute: team } }",
+        "explore: orders { sql_always_having: ${count} > 2 ;; }",
+        'explore: orders { conditionally_filter: { filters: [status: "paid"] } }',
+        'explore: orders { always_filter: { filters: [orders.count: ">2"] } }',
     ],
 )
 def test_a_measure_is_unmapped_if_its_explores_condition_is_unsure(
@@ -123,3 +127,35 @@ def test_a_measure_is_unmapped_if_its_explores_condition_is_unsure(
 ):
     project, _ = imported(make_project, tmp_path, {"explores.lkml": explores})
     assert "measure orders.count" in {item.name for item in list_unmapped(project, "db")}
+
+
+@pytest.mark.parametrize(
+    "filters",
+    [
+        'filters: [sales.status: "-cancelled", status: ""]',
+        'filters: { field: status value: "-cancelled" }',
+    ],
+)
+def test_an_always_filter_is_applied(make_project, tmp_path, filters):
+    explore = f"""explore: sales {{ from: orders  always_filter: {{ {filters} }}
+        sql_always_where: ${{status}} = 'cancelled' OR ${{status}} <> 'refunded' ;; }}"""
+    project, _ = imported(make_project, tmp_path, {"explores.lkml": explore})
+    plain = "SELECT count(*) FROM orders WHERE status NOT IN ('cancelled', 'refunded')"
+    answer = run_query(project, None, Query(measures=["orders.count"]))
+    assert answer.rows == run_probe(project, None, plain).rows
+
+
+def test_an_imported_measure_follows_a_habit_once_it_is_confirmed(make_project, tmp_path):
+    project = make_project("""
+        CREATE TABLE orders (status TEXT, deleted_at DATE);
+        INSERT INTO orders VALUES ('paid', NULL), ('paid', '2024-01-05');
+    """)
+    scan_connection(project, project.connection())
+    (tmp_path / "orders.view.lkml").write_text(VIEW)
+    import_lookml(project, "db", tmp_path)
+    both = Query(measures=["orders.count", "count(orders.*)"])
+    answer = run_query(project, None, both)
+    assert answer.rows == [[2, 1]]
+    assert any("as its own tool does" in note for note in answer.notes)
+    tht(project, "habits", "settle", "orders", "soft_delete", "confirmed")
+    assert run_query(project, None, both).rows == [[1, 1]]

@@ -8,7 +8,7 @@ import pytest
 from tests.measures.generated import random_query, random_tables, script
 from tests.support.projects import ENGINES
 from thoth_pipeline.measures.result import CompetingPaths, NoPath, WouldRepeat
-from thoth_pipeline.measures.run import run_query
+from thoth_pipeline.measures.run import OF_THE_DATA, run_query
 from thoth_pipeline.scanning.pipeline import scan_connection
 
 SCHEMAS, QUERIES = 8, 30
@@ -41,9 +41,16 @@ def test_random_queries_agree_with_the_reference(make_project, engine):
             for key, row in expected.items()
         }, f"{query}\n{answer.compiled.sql}"
         outcomes["rows"] += bool(got)
+        outcomes["overlapping"] += "overlap" in answer.compiled.sentence
+        codes = {each.code for each in answer.findings}
+        has_figures = any(cell for row in expected.values() for cell in row)
+        dated = [name for name in answer.compiled.columns if name.endswith(".at")]
+        has_days = any(row["at"] for name in dated for row in tables[name.split(".")[-2]].rows)
+        assert ("empty_result" in codes) == (has_days and not has_figures), query
         for finding in answer.findings:
-            if finding.code not in ("unknown_literal", "empty_result"):  # true of a small table
+            # A small table often lacks a kind, and random amounts may look like placeholders.
+            if finding.code not in ("empty_result", "unknown_literal", *OF_THE_DATA):
                 findings.setdefault(finding.code, (finding.message, answer.compiled.sql))
-    assert min(outcomes[each] for each in ("CompetingPaths", "WouldRepeat")) > 5
+    assert min(outcomes[each] for each in ("CompetingPaths", "WouldRepeat", "overlapping")) > 5
     assert outcomes["rows"] > SCHEMAS * QUERIES / 4
     assert findings == {}

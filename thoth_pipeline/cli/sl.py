@@ -41,6 +41,9 @@ def query(
     end: Annotated[str | None, typer.Option("--to", help="The last day, included.")] = None,
     time: Annotated[str | None, typer.Option(help="The field that --from and --to limit.")] = None,
     fill: Annotated[bool, typer.Option("--fill", help="List periods without rows too.")] = False,
+    all_rows: Annotated[
+        bool, typer.Option("--all-rows", help="Also deleted rows, test rows and old versions.")
+    ] = False,
     via: Annotated[Texts, typer.Option(help="The join to take where paths compete.")] = None,
     order: Annotated[Texts, typer.Option(help="An output, or OUTPUT:desc.")] = None,
     limit: Annotated[int | None, typer.Option(help="The most rows.")] = None,
@@ -55,7 +58,8 @@ def query(
 
     period = {"field": time, "start": start, "end": end} if time or start or end else None
     lists = {"dimensions": by, "filters": where, "segments": segment, "via": via, "order_by": order}
-    fields = {"measures": measure, "period": period, "fill": fill, "limit": limit, **lists}
+    fields = {"measures": measure, "period": period, "limit": limit, **lists}
+    fields |= {"fill": fill, "all_rows": all_rows}
     asked = validated(Query, {key: v for key, v in fields.items() if v is not None}, "The query")
     project = Project.load(config)
     if sql:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -28,7 +28,11 @@ ORIGIN = "lookml"
 MAX_DEPTH = 16
 MAX_QUERY = 100_000
 MODEL_SETTINGS = ("week_start_day", "case_sensitive")
-LIMITS_ROWS = ("sql_always_having", "always_filter", "access_filters")
+UNTRANSLATED = {
+    "access_filters": "an access_filter, so each person gets other numbers",
+    "conditionally_filter": "a conditionally_filter, which depends on the query",
+    "sql_always_having": "a sql_always_having, which leaves out whole groups",
+}
 
 
 def import_lookml(project: Project, connection_name: str, folder: Path) -> Report:
@@ -100,9 +104,6 @@ class _Importer:
     def _add_explore(self, name: str, explore: Block) -> None:
         views = _views_of(name, explore)
         base = next(iter(views))
-        for key in LIMITS_ROWS & explore.keys():
-            reason = "A query here does not apply it: add it as a filter."
-            self._found.unmapped(f"{key} of explore {name}", reason, str(explore[key]))
         for join in explore.get("joins", ()):
             with self._or_unmapped(f"join {name}.{join['name']}", join.get("sql_on")):
                 self._add_join(join, base, views)
@@ -151,7 +152,7 @@ class _Importer:
             self._found.joins[sides[child], sides[parent]] = 0
 
     def _find_always(self, view: View) -> str | None:
-        """The `sql_always_where` under which Looker computes a view's measures.
+        """The condition under which Looker computes a view's measures.
 
         The explore that has its name decides, or else those that start from it, or else all that
         join it.
@@ -162,35 +163,49 @@ class _Importer:
             if view.name in views and explore.get("extension") != "required":
                 ranked[(views[0] != view.name) * 2 + (name != view.name)].append(name)
         explores = ranked[min(ranked)] if ranked else []
-        conditions = set(map(self._always_where, explores))
+        conditions = set(map(self._condition, explores))
         if len(conditions) > 1:
-            raise Refused(f"The explores {', '.join(explores)} differ in their sql_always_where.")
+            raise Refused(f"The explores {', '.join(explores)} differ in the rows that they keep.")
         return next(iter(conditions), None)
 
-    def _always_where(self, name: str) -> str | None:
+    def _condition(self, name: str) -> str | None:
+        """An explore's `sql_always_where` and `always_filter`."""
         explore = self._explores[name]
-        if not (sql := explore.get("sql_always_where", "").strip()):
-            return None
         views = _views_of(name, explore)
         base = next(iter(views))
+        if found := [said for key, said in UNTRANSLATED.items() if key in explore]:
+            raise Refused(f"The explore {name} has {found[0]}.")
+        for join in explore.get("joins", ()):
+            drops_rows = join.get("type") == "inner" or "sql_where" in join
+            if drops_rows and join["name"] in explore.get("always_join", ()):
+                raise Refused(f"The explore {name} always joins {join['name']}, which drops rows.")
 
-        def replace(match: re.Match[str]) -> str:
-            alias = match[1] or base
-            view = self._view(views.get(alias, alias))
-            if match[0] == "${TABLE}":
-                return typed_name([view.name], self._dialect)
-            self._fields.sql(view, match[2])
-            return typed_name((view.name if alias == base else alias, match[2]), self._dialect)
+        def holder_of(alias: str) -> tuple[View, str]:
+            view = self._view(views.get(alias or base, alias))
+            return view, view.name if alias in ("", base) else alias
 
         try:
-            if re.search(r"\{[{%]|@\{", sql):
-                raise Refused("It is a template.")
-            sql = REFERENCE.sub(replace, closed(sql))
-            if not all(c.table for c in own_columns(parse_expression(sql, self._dialect))):
-                raise Refused("It names a column without its view.")
+            tests = self._fields.filters(explore.get("always_filter", {}), holder_of)
+            if sql := explore.get("sql_always_where", "").strip():
+                where = self._always_where(sql, holder_of)
+                tests.append(f"({where})" if tests else where)
         except Refused as error:
-            reason = f"The sql_always_where of explore {name} is not translated. {error}"
-            raise Refused(reason) from None
+            raise Refused(f"The filter of explore {name} is not translated. {error}") from None
+        return " AND ".join(tests) or None
+
+    def _always_where(self, sql: str, holder_of: Callable[[str], tuple[View, str]]) -> str:
+        def replace(match: re.Match[str]) -> str:
+            view, qualifier = holder_of(match[1] or "")
+            if match[0] == "${TABLE}":
+                return typed_name([qualifier], self._dialect)
+            self._fields.sql(view, match[2])
+            return typed_name((qualifier, match[2]), self._dialect)
+
+        if re.search(r"\{[{%]|@\{", sql):
+            raise Refused("It is a template.")
+        sql = REFERENCE.sub(replace, closed(sql))
+        if not all(each.table for each in own_columns(parse_expression(sql, self._dialect))):
+            raise Refused("It names a column without its view.")
         return sql
 
     def _view(self, name: str) -> View:

@@ -1,7 +1,7 @@
 """A LookML view's dimensions and measures, as SQL in the names of sources."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -106,7 +106,10 @@ class Fields:
         return str(template or "{}").format(self._expanded(view, block.get("sql", own)))
 
     def _measure(self, view: View, block: Block) -> str:
-        kind, tests = block.get("type", "string"), self._filters(view, block)
+        kind = block.get("type", "string")
+        tests = self.filters(
+            block, lambda prefix: (self._holder(view, prefix), prefix or view.name)
+        )
         value = self._expanded(view, block["sql"]) if "sql" in block else None
         if kind in ("number", "date") and value and not tests:
             return value
@@ -156,8 +159,11 @@ class Fields:
             ):
                 raise Refused(f"{view.table.name} has no column {column.name!r}.")
 
-    def _filters(self, view: View, block: Block) -> list[str]:
-        """Written `filters: [status: "paid"]`, or `filters: { field: status value: "paid" }`."""
+    def filters(self, block: Block, holder_of: Callable[[str], tuple[View, str]]) -> list[str]:
+        """Written `filters: [status: "paid"]`, or `filters: { field: status value: "paid" }`.
+
+        `holder_of` gives the view that a field's prefix means, and the name that it goes by.
+        """
         pairs: list[tuple[str, str]] = []
         for given in (*block.get("filters__all", ()), *block.get("filters", ())):
             if isinstance(given, dict) and "field" in given:
@@ -166,11 +172,16 @@ class Fields:
                 listed = given if isinstance(given, list) else [given]
                 pairs += [pair for each in listed for pair in each.items()]
         tests = []
-        for reference, expression in pairs:
-            other, _, name = reference.rpartition(".")
-            sql = self._name(view, other, name)
-            holder = self._holder(view, other)
-            tested = holder.block | holder.dimensions.get(name, {})
+        for reference, expression in (pair for pair in pairs if pair[1].strip()):  # "" is any value
+            prefix, _, name = reference.rpartition(".")
+            holder, qualifier = holder_of(prefix)
+            if name not in holder.dimensions:
+                raise Refused(f"It filters on {reference}, which is no dimension.")
+            self.sql(holder, name)
+            sql, tested = (
+                typed_name((qualifier, name), self._dialect),
+                holder.block | holder.dimensions[name],
+            )
             kind = tested.get("type", "string")
             if kind == "string" and tested.get("case_sensitive") == "no":
                 sql, expression = f"UPPER({sql})", expression.upper()

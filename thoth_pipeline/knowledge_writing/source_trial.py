@@ -12,11 +12,13 @@ from sqlglot import exp
 from thoth_pipeline.knowledge_store.source import Source, SourceJoin
 from thoth_pipeline.knowledge_writing.outcome import placed
 from thoth_pipeline.knowledge_writing.source_check import NO_ROWS, Definition, SourceChecker
+from thoth_pipeline.measures.assumptions import count_groups
 from thoth_pipeline.measures.fields import Fields, Scope
+from thoth_pipeline.measures.joined import Joined
+from thoth_pipeline.measures.kept_rows import Lifted
 from thoth_pipeline.measures.links import is_target
 from thoth_pipeline.measures.paths import Paths
 from thoth_pipeline.measures.relations import Relation
-from thoth_pipeline.measures.rows import Rows
 from thoth_pipeline.measures.statement import Statement
 from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.project.errors import ThothError, UnknownName
@@ -124,26 +126,30 @@ class Trial:
 
     def _keys(self, statement: Statement, side: _Side) -> str:
         """Adds a CTE of them."""
+        keys, source, where = self._rows(statement, side)
+        named = {f"k{n}": key for n, key in enumerate(keys)}
+        return statement.add("join_keys", statement.select(named, source, where))
+
+    def _rows(self, statement: Statement, side: _Side) -> tuple[list[str], list[str], list[str]]:
+        """The SQL of its keys, of FROM and of WHERE."""
         fields = Fields(Paths(self._links))
-        rows = Rows(statement, fields, side.relation, None)
+        rows = Joined(statement, fields, side.relation, Lifted(every=True))
 
         def sql(tree: exp.Expr) -> str:
             for column in own_columns(bare := exp.paren(tree)):
                 column.set("table", None)
             return rows.sql(fields.value(bare, Scope(roots=(side.relation,))))
 
-        keys = {f"k{n}": sql(key) for n, key in enumerate(side.keys)}
-        where = list(map(sql, side.filters))
-        return statement.add("join_keys", statement.select(keys, rows.source, where))
+        keys, where = list(map(sql, side.keys)), list(map(sql, side.filters))
+        return keys, rows.source, where
 
     def _key_names(self, side: _Side) -> list[str]:
         return [self._checker.catalog.dialect.quote(f"k{n}") for n in range(len(side.keys))]
 
     def _repeated(self, side: _Side) -> int:
-        statement, keys = Statement(self._links.relations), ", ".join(self._key_names(side))
-        rows = self._keys(statement, side)
-        groups = f"SELECT {keys} FROM {rows} GROUP BY {keys} HAVING COUNT(*) > 1"
-        return self._counts(statement, f"SELECT COUNT(*) AS n FROM ({groups}) AS g")[0]
+        statement = Statement(self._links.relations)
+        sql = count_groups(statement, *self._rows(statement, side))
+        return int(str(self._probe(sql).rows[0][0]))
 
     def _counts(self, statement: Statement, query: str) -> list[int]:
         return [int(str(cell)) for cell in self._probe(statement.text(query)).rows[0]]

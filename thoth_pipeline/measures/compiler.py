@@ -1,6 +1,8 @@
 """A query's SQL: each fact table in its own CTE, and those put side by side on the dimensions."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import starmap
 
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.knowledge_store.semantic_layer import read_layer, read_own_sources
@@ -13,7 +15,7 @@ from thoth_pipeline.measures.paths import Paths
 from thoth_pipeline.measures.plan import Plan
 from thoth_pipeline.measures.query import Query
 from thoth_pipeline.measures.relations import Relations
-from thoth_pipeline.measures.result import ComparedValue, Compiled, Output
+from thoth_pipeline.measures.result import Assumption, ComparedValue, Compiled, Output
 from thoth_pipeline.measures.statement import Statement
 from thoth_pipeline.project.derived import Cache
 from thoth_pipeline.project.errors import Refused, UnknownName
@@ -53,7 +55,8 @@ def open_links(project: Project, connection_name: str | None = None) -> Links:
 def compile_with(links: Links, query: Query) -> Compiled:
     fields = Fields(Paths(links, query.via))
     plan, statement = Plan(query, fields), Statement(links.relations)
-    sql = statement.text(_Writer(plan, statement, fields).query())
+    writer = _Writer(plan, statement, fields)
+    sql = statement.text(writer.query())
     dialect = links.relations.dialect
 
     def displayed(read: Iterable[Field]) -> tuple[str, ...]:
@@ -69,7 +72,7 @@ def compile_with(links: Links, query: Query) -> Compiled:
         read = (f for each in total.holes for v in (each.value, each.call) if v for f in v.holes)
         outputs.append(Output(name, "measure", displayed(read)))
     taken = [f"Joined by {fields.paths.describe(path)}." for path in fields.paths.chosen]
-    return Compiled(
+    compiled = Compiled(
         sql=sql,
         outputs=tuple(outputs),
         sources=tuple(statement.sources),
@@ -83,9 +86,11 @@ def compile_with(links: Links, query: Query) -> Compiled:
                 for column in displayed([field])
             )
         ),
-        notes=tuple(dict.fromkeys((*taken, *fields.notes, *statement.notes))),
-        sentence=plan.wording.sentence(query.limit),
+        notes=tuple(dict.fromkeys((*taken, *statement.notes))),
+        sentence=plan.wording.sentence(query.limit, list(statement.left_out), statement.overlaps),
     )
+    writer.add_assumptions()  # last, since they read columns that the query does not
+    return replace(compiled, assumptions=tuple(starmap(Assumption, statement.assumptions.items())))
 
 
 class _Writer:
@@ -113,6 +118,11 @@ class _Writer:
             writer.finish(self._calendar)
         is_combined = len(self._facts) > 1 or plan.fill
         return self._final(self._combine() if is_combined else self._facts[0].cte, is_combined)
+
+    def add_assumptions(self) -> None:
+        counted = {a.value.only_hole for a in self._plan.columns if a.distinct and a.value}
+        for writer in self._facts:
+            writer.assume_unmixed(self._calendar, counted)
 
     def _combine(self) -> str:
         """Stacked and grouped again, not joined: a join would never match two null keys."""

@@ -4,13 +4,16 @@ Most need one SELECT. Otherwise a first CTE picks the rows, and each further nee
 days with periods, keeping a balance's last moment, ranking values for a median.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from thoth_pipeline.measures.aggregates import Aggregate, Balance, Modifiers
+from thoth_pipeline.measures.assumptions import count_groups
 from thoth_pipeline.measures.calendar import Calendar
-from thoth_pipeline.measures.fields import Condition, Fields, Value
+from thoth_pipeline.measures.fields import Condition, Field, Fields, Value
+from thoth_pipeline.measures.formulas import Formula
 from thoth_pipeline.measures.kept_rows import Lifted
+from thoth_pipeline.measures.mixed_rows import mixed_by, refusal
 from thoth_pipeline.measures.relations import Relation
 from thoth_pipeline.measures.rows import Rows
 from thoth_pipeline.measures.statement import Statement
@@ -71,6 +74,9 @@ class FactWriter:
         self._is_staged = bool(fact.day or fact.moment or self._ranked)
         self._keys = list(fact.dimensions)
         self._carried: list[str] = []
+        self._read: tuple[Rows, dict[str, str], list[str]]
+        """The first CTE's rows, with the SQL of its keys and of its filters."""
+        self._has_own_limits = False
         self.cte = ""
 
     def pick_rows(self, others: Sequence["FactWriter"]) -> None:
@@ -78,10 +84,11 @@ class FactWriter:
         fact, writers = self._fact, (self, *others)
         aggregates = {name: a for each in writers for name, a in each._fact.aggregates.items()}
         counted = next((a.label for a in aggregates.values() if not a.ignores_repeats), None)
-        rows = Rows(self._statement, self._fields, fact.root, counted, lifted=fact.lifted)
-        keys = {name: rows.sql(v) for name, v in fact.dimensions.items()}
-        where = [*rows.kept, *rows.conditions(fact.conditions, in_where=True)]
+        rows = Rows(self._statement, self._fields, fact.root, fact.lifted, counted)
         limits = list(dict.fromkeys(each.modifiers.limits for each in aggregates.values()))
+        where = rows.kept()
+        keys = rows.groups(fact.dimensions, [*fact.conditions, *(() if limits[1:] else limits[0])])
+        where += rows.conditions(fact.conditions, in_where=True)
         if len(limits) == 1:
             where += rows.conditions(limits[0], in_where=True)
         elif all(limits):
@@ -113,7 +120,29 @@ class FactWriter:
         suffix = "by_day" if self._by_day else "rows" if self._is_staged else "totals"
         cte = self._statement.add(f"{self._stem}_{suffix}", sql)
         for writer in writers:
+            writer._read, writer._has_own_limits = (rows, keys, where), len(limits) > 1
             writer.cte, writer._carried = cte, [*keys, *writer._fact.aggregates]
+
+    def assume_unmixed(self, calendar: Calendar, counted: Set[Field | None]) -> None:
+        """`counted` are the columns whose distinct values the query counts."""
+        fact, (rows, keys, where) = self._fact, self._read
+        for each in fact.aggregates.values():
+            for place, habit in mixed_by(each, self._fields, fact.lifted):
+                column, groups = Field(place, habit.column.name), [keys[k] for k in fact.dimensions]
+                if habit.kind == "snapshot" and column in counted:
+                    continue  # divided by the number of days, it is an average
+                is_running = any(shift.kind == "running" for shift in each.modifiers.shifts)
+                if fact.day and calendar.finest and not is_running:
+                    groups.append(self._fields.dates.start_of(keys["_day"], calendar.finest))
+                entity = [rows.sql(Formula((Field(place, name),))) for name in habit.entity]
+                tests = [*where, *rows.conditions(each.conditions)]
+                tests += rows.conditions(each.modifiers.limits) if self._has_own_limits else []
+                tests += [f"{key} IS NOT NULL" for key in entity]
+                counts = "*" if entity else f"DISTINCT {rows.sql(Formula((column,)))}"
+                sql = count_groups(
+                    self._statement, groups + entity, rows.source, tests, f"COUNT({counts}) > 1"
+                )
+                self._statement.assumptions[sql] = refusal(each, place, habit)
 
     def finish(self, calendar: Calendar) -> None:
         if not self._is_staged:

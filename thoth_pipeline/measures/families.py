@@ -41,15 +41,17 @@ def stacked(family: TableRef, columns: Sequence[str], catalog: Catalog) -> tuple
         *(f"{name} is null in the {count:,} that lack it." for name, count in lacking.items()),
     ]
     # The fullest come first, since PostgreSQL takes two leading NULLs for text.
-    return _union([sql for _, sql in sorted(branches)]), notes
+    listed = ", ".join(map(dialect.quote, columns)) or "one"
+    return _union([sql for _, sql in sorted(branches)], listed), notes
 
 
-def _union(selects: Sequence[str]) -> str:
+def _union(selects: Sequence[str], columns: str) -> str:
     if len(selects) <= MOST_IN_A_UNION:
         return "\n  UNION ALL\n".join(selects)
     count = -(-len(selects) // MOST_IN_A_UNION)
-    parts = (_union(selects[at::count]) for at in range(count))  # each starts with a full one
-    return _union([f"  SELECT * FROM (\n{part}\n  ) AS part" for part in parts])
+    # Each part starts with a full one.
+    parts = (_union(selects[at::count], columns) for at in range(count))
+    return _union([f"  SELECT {columns} FROM (\n{part}\n  ) AS part" for part in parts], columns)
 
 
 def habits_with_family(table: TableDetails, catalog: Catalog) -> list[Habit]:

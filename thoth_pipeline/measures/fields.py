@@ -82,7 +82,6 @@ class Fields:
         self.dialect = self.relations.dialect
         self.dates = Dates(self.dialect)
         self.compared: dict[tuple[Field, str], None] = {}
-        self.notes: dict[str, None] = {}
         self._written_out = 0
 
     def parse(self, sql: str) -> exp.Expr:
@@ -100,7 +99,7 @@ class Fields:
             if defined := self._definition(term, scope):  # a segment's parts count one by one
                 found += self.conditions(*defined)
                 continue
-            tested = term.this if isinstance(term, _COMPARISONS) else None
+            tested = term.this if isinstance(term, _COMPARISONS) else _tested_as_filled(term)
             strict = bool(tested and name_parts(tested) and not self._definition(tested, scope))
             is_choice = isinstance(term, exp.Connector)
             value = self.value(term, scope)
@@ -293,6 +292,14 @@ class Fields:
 
 _COMPARISONS = exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.In, exp.Like
 _DATE_PARTS = (*GRAINS, "hour", "minute", "second", "dayofweek", "dayofyear", "weekday", "isoweek")
+
+
+def _tested_as_filled(term: exp.Expr) -> exp.Expr | None:
+    """The `x` of `x IS NOT NULL`."""
+    test = term.this if isinstance(term, exp.Not) else term
+    is_negated = isinstance(term, exp.Not) != bool(test.args.get("negate"))
+    is_filled = isinstance(test, exp.Is) and isinstance(test.expression, exp.Null) and is_negated
+    return test.this if is_filled else None
 
 
 def _text(node: exp.Expr) -> str | None:

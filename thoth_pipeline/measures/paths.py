@@ -1,6 +1,5 @@
 """Which chain of joins leads from one source to another. Where two compete, it never guesses."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import count, islice
@@ -8,6 +7,7 @@ from itertools import count, islice
 from thoth_pipeline.measures.links import Link, Links, Path, Step
 from thoth_pipeline.measures.relations import Node, Relation
 from thoth_pipeline.measures.result import CompetingPaths, NoPath, PathChoice
+from thoth_pipeline.measures.table_roles import is_named_after_parent
 from thoth_pipeline.model.display_names import split_name
 from thoth_pipeline.project.errors import UnknownName
 from thoth_pipeline.text.spelling import closest
@@ -215,10 +215,7 @@ def _is_detour(long: Path, short: Path) -> bool:
     if direct.link.alias or not direct.link.pairs or any(s.up != direct.up for s in around):
         return False
     own, last = Step(direct.link, UP), Step(around[-1 if direct.up else 0].link, UP)
-    parent = own.end if isinstance(own.end, str) else own.end.name
-    named = re.sub(r"^id_|_?id$", "", own.near_columns[0].casefold())
-    is_named_after = bool(named) and parent.casefold() in (named, f"{named}s", f"{named}es")
-    return is_named_after or own.near_columns in (last.near_columns, own.far_columns)
+    return is_named_after_parent(direct.link) or own.near_columns == last.near_columns
 
 
 def _meaning(path: Path) -> object:

@@ -1,18 +1,20 @@
 """A query with every name resolved, and its aggregates sorted by the rows that they read."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from thoth_pipeline.measures.aggregates import Aggregate, Aggregates, Modifiers, Shift, Total
+from thoth_pipeline.measures.aggregates import Aggregate, Modifiers, Shift, Total
 from thoth_pipeline.measures.facts import Fact
 from thoth_pipeline.measures.fields import Condition, Fields, Scope, Value
 from thoth_pipeline.measures.formulas import mark, spliced
-from thoth_pipeline.measures.kept_rows import Lifted, lifted_by
+from thoth_pipeline.measures.kept_rows import Lifted, asked_about
 from thoth_pipeline.measures.links import Path
 from thoth_pipeline.measures.query import OWN_TIME, Dimension, Grain, NamedMeasure, Period, Query
 from thoth_pipeline.measures.result import NeedsTime
 from thoth_pipeline.measures.statement import Names, word
+from thoth_pipeline.measures.totals import Totals
 from thoth_pipeline.measures.wording import Wording
 from thoth_pipeline.model.display_names import split_name
 from thoth_pipeline.project.errors import Refused, UnknownName
@@ -32,7 +34,7 @@ class Split:
 
 class Plan:
     def __init__(self, query: Query, fields: Fields) -> None:
-        self.query, self._fields, self._aggregates = query, fields, Aggregates(fields)
+        self.query, self._fields, self._totals = query, fields, Totals(fields)
         self.wording = Wording(fields.dialect)
         self.period = query.period or Period()
         self._names = Names()
@@ -57,7 +59,7 @@ class Plan:
         """The name of each aggregate's column."""
         self._name_aggregates()
         has_time = any(split.grain for split in self.splits.values())
-        self.fill = query.fill or (self._aggregates.lists_every_period and has_time)
+        self.fill = query.fill or (self._totals.lists_every_period and has_time)
         self.grains, self._time = self._time_axis()
         self.listed_period = self.period if self._limited == self._time else Period()
         """A period of another time than the dimensions' is only a filter."""
@@ -74,16 +76,24 @@ class Plan:
 
     def _add_measure(self, measure: NamedMeasure) -> None:
         tree = self._tree(measure.expr)
-        name = self._output(measure.name, tree, measure.expr)
+        wanted = [measure.name] if measure.name else self._headers(tree)
+        if measure.name and measure.name.casefold() in self._typed:
+            raise Refused(f"Two outputs are named {measure.name}.")
+        total = self._totals.total(tree.copy(), measure.expr.strip(), Scope(divides_exactly=True))
+        if not (measure.name or name_parts(tree)):  # a filter on `total_due` must mean the column
+            wanted = [
+                f"{w}_overall" if any(a.root.has(w) for a in total.holes) else w for w in wanted
+            ]
+        name = self._output(wanted, tree, measure.expr)
         self.wording.measure(name, tree, named=bool(measure.name))
-        scope = Scope(divides_exactly=True)
-        self.measures[name] = self._aggregates.total(tree, measure.expr.strip(), scope)
+        self.measures[name] = total
 
     def _add_split(self, dimension: Dimension) -> None:
         tree, grain = self._tree(dimension.field), dimension.granularity
         is_own_time = dimension.field.strip().casefold() == OWN_TIME
         grain = grain or ("day" if is_own_time else None)
-        name = self._output(None, tree, dimension.field, grain)
+        wanted = [f"{each}_{grain}" if grain else each for each in self._headers(tree)]
+        name = self._output(wanted, tree, dimension.field, grain)
         self.wording.dimension(tree, grain)
         is_test = not is_own_time and self._fields.is_test(tree, self._scope)
         value = None if is_own_time else self._fields.value(tree, self._scope)
@@ -94,27 +104,22 @@ class Plan:
         value = value and (self._fields.time(value) if grain else value)
         self.splits[name] = Split(dimension.field, value, grain)
 
+    def _headers(self, tree: exp.Expr) -> list[str]:
+        """The one that reads best, and one that also names the table, for when that is taken."""
+        if parts := name_parts(tree):
+            whole = "_".join(parts[-2:])
+            return [whole] if parts[-1].lower() == "name" else [parts[-1], whole]
+        header = self.wording.header(tree)
+        tables = [parts[-2] for parts in own_names(tree) if parts[1:]]
+        return [word(header), word(" of ".join([header, *tables[:1]]).lower())]
+
     def _output(
-        self, given: str | None, tree: exp.Expr, typed: str, grain: str | None = None
+        self, wanted: list[str], tree: exp.Expr, typed: str, grain: str | None = None
     ) -> str:
-        parts = name_parts(tree)
-        if parts:
-            wanted = [parts[-1], "_".join(parts[-2:])]
-        else:
-            for qualified in (short := tree.copy()).find_all(exp.Column):
-                for key in ("table", "db", "catalog") if not qualified.is_star else ():
-                    qualified.set(key, None)
-            wanted = [
-                word(short.sql(self._fields.dialect.sqlglot_name).lower()),
-                word(typed.lower()),
-            ]
-        if given and given.casefold() in self._typed:
-            raise Refused(f"Two outputs are named {given}.")
-        wanted = [given] if given else [f"{each}_{grain}" if grain else each for each in wanted]
         free = next((each for each in wanted if each.casefold() not in self._typed), wanted[0])
         name = self._names.new(free.lstrip("_") or "value")
         self._typed[name.casefold()] = name
-        for spelling in (typed, f"{typed}:{grain}", *(parts or ())[-1:], free):
+        for spelling in (typed, f"{typed}:{grain}", *(name_parts(tree) or ())[-1:], free):
             self._typed.setdefault(_compact(spelling), name)
         return name
 
@@ -133,7 +138,7 @@ class Plan:
     def _add_filter(self, term: exp.Expr) -> None:
         self.wording.condition(term)
         scope, names = replace(self._scope, divides_exactly=True), own_names(term)
-        if any(self._is_output(parts) for parts in names) or self._aggregates.reads_a_measure(
+        if any(self._is_output(parts) for parts in names) or self._totals.reads_a_measure(
             term, scope
         ):
             self.having.append(self._over_totals(term).bracketed())
@@ -149,15 +154,13 @@ class Plan:
         """An expression of measures, in which the query's own may go by their names."""
         label = tree.sql(self._fields.dialect.sqlglot_name)
         outputs = {name.casefold(): total for name, total in self.measures.items()}
-        return self._aggregates.total(
-            tree, label, replace(self._scope, divides_exactly=True), outputs
-        )
+        return self._totals.total(tree, label, replace(self._scope, divides_exactly=True), outputs)
 
     def _ordered(self, field: str, direction: str) -> tuple[str | Total, str]:
         name = self._typed.get(_compact(field))
         if name is None:
             tree = self._tree(field)
-            if self._aggregates.reads_a_measure(tree, self._scope):
+            if self._totals.reads_a_measure(tree, self._scope):
                 self.wording.order(tree, direction)
                 return self._over_totals(tree), direction
             if len(name_parts(tree) or ()) > 1:
@@ -209,9 +212,6 @@ class Plan:
 
     def _facts(self) -> list[Fact]:
         facts: dict[object, Fact] = {}
-        uses_own_time = bool(self.query.period or self._on_own_time) or any(
-            split.value is None for split in self.splits.values()
-        )
         for each, name in self.columns.items():
             shared = self._effective(each)
             is_apart = (
@@ -222,7 +222,8 @@ class Plan:
             shared = replace(
                 shared,
                 limits=shared.limits if is_apart else (),
-                time=shared.time if uses_own_time or shared.shifts or shared.balance else None,
+                time=shared.time if self._reads_time(shared) else None,
+                is_imported=False,
                 null_without_rows=False,
             )
             key = each.root, shared, each if each.call else None, self._lifted(each)
@@ -232,10 +233,20 @@ class Plan:
         shifted = {fact.daily_rows for fact in facts.values() if fact.day}
         return [self._sharing(fact, shifted) if shifted else fact for fact in facts.values()]
 
+    def _reads_time(self, modifiers: Modifiers) -> bool:
+        asked = self.query.period or self._on_own_time or modifiers.shifts or modifiers.balance
+        return bool(asked) or any(split.value is None for split in self.splits.values())
+
     def _lifted(self, aggregate: Aggregate) -> Lifted:
-        values = *(c.value for c in self._conditions), *(s.value for s in self.splits.values())
-        named = (each for value in values if value for each in value.holes)
-        return lifted_by((*named, *aggregate.named), self._fields)
+        values = [*(c.value for c in self._conditions), *(s.value for s in self.splits.values())]
+        values.append(self._limited)
+        if self._reads_time(aggregate.modifiers) and not self._limited:
+            with suppress(Refused):  # it is raised again where the time is needed
+                values.append(self._totals.own_time(aggregate.root, aggregate.modifiers.time))
+        named = [*(each for value in values if value for each in value.holes), *aggregate.named]
+        return Lifted(
+            asked_about(named, self._fields), aggregate.modifiers.is_imported, self.query.all_rows
+        )
 
     def _sharing(self, fact: Fact, readings: set[object]) -> Fact:
         """Beside `previous(m)`, `m` is added up from the same days, and the table is read once."""
@@ -267,7 +278,7 @@ class Plan:
         stated = modifiers.time or (balance.time if balance else None)
 
         def time_of(value: Value | None) -> Value:
-            return value or self._aggregates.own_time(first.root, stated)
+            return value or self._totals.own_time(first.root, stated)
 
         def start_of(value: Value | None, grain: Grain) -> Value:
             return time_of(value).within(lambda sql: dates.start_of(sql, grain))

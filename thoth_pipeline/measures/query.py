@@ -87,6 +87,8 @@ class Query(_Part):
     period: Period | None = None
     fill: bool = False
     """Also list the periods that have no rows."""
+    all_rows: bool = False
+    """Take every row as it is, whatever the habits of its table."""
     via: tuple[str, ...] = Field((), max_length=MAX_ITEMS)
     """The joins to take where paths compete."""
     order_by: tuple[Order, ...] = Field((), max_length=MAX_ITEMS)

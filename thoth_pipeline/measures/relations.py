@@ -2,22 +2,22 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 
-from thoth_pipeline.catalog import table_facts
 from thoth_pipeline.catalog.catalog import Catalog
-from thoth_pipeline.catalog.details import read_scanned
+from thoth_pipeline.catalog.details import read_names, read_scanned
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.indexed_tables import IndexedTables
 from thoth_pipeline.knowledge_store.source import Measure, Source
 from thoth_pipeline.measures.families import habits_with_family
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.display_names import TableRef, split_name
-from thoth_pipeline.model.habits import Habit
+from thoth_pipeline.model.habits import Habit, name_words
 from thoth_pipeline.model.name_resolution import Resolver, name_key
 from thoth_pipeline.project.errors import UnknownName
 from thoth_pipeline.sql.guard import check_read_only
 from thoth_pipeline.sql.lineage import Lineage, trace
+from thoth_pipeline.text.habit_words import TEST
 from thoth_pipeline.text.spelling import closest
 
 KEPT = 256
@@ -99,7 +99,8 @@ class Relations:
         self._tables = _TableNames(catalog.indexes["scanned"])
         self._written: dict[str, Relation] = {}
         self._ref = lru_cache(KEPT)(self._look_up)
-        self.confirmed_habits = lru_cache(KEPT)(self._confirmed_habits)
+        self.habits = lru_cache(KEPT)(self._habits)
+        self.may_hold_tests = cache(self._may_hold_tests)
         self._of_table = lru_cache(KEPT)(self._table_with_source)
 
     @cached_property
@@ -161,16 +162,18 @@ class Relations:
         name = ref.name if is_enough and "." not in ref.name else display
         return Relation(name, ref, Source(name=name), partial(self._read, ref))
 
-    def _confirmed_habits(self, relation: Relation) -> list[Habit]:
-        """Those that leave rows out. A source's own query says for itself which rows count."""
-        if isinstance(relation.node, str) or not self._has_verdicts:
+    def _habits(self, relation: Relation) -> list[Habit]:
+        """Those that nobody has dismissed. A source's own query says which of its rows count."""
+        if isinstance(relation.node, str):
             return []
         habits = habits_with_family(self.catalog.details(relation.node), self.catalog)
-        return [h for h in habits if h.status == "confirmed" and (h.kept or h.dropped)]
+        return [each for each in habits if each.status != "dismissed"]
 
-    @cached_property
-    def _has_verdicts(self) -> bool:
-        return bool(table_facts.of_all_tables(self.catalog.indexes["joins"], "habit_verdicts"))
+    def _may_hold_tests(self, node: Node) -> bool:
+        """By its columns' names, which are far cheaper to read than its habits."""
+        number = None if isinstance(node, str) else self._tables.indexed.number_of(node)
+        names = [] if number is None else read_names(self._tables.indexed.index, number)[1]
+        return any(not TEST.isdisjoint(name_words(name)) for name in names)
 
     def _look_up(self, parts: tuple[str, ...]) -> TableRef | None:
         if "*" not in parts[-1]:

@@ -34,6 +34,15 @@ class ComparedValue:
 
 
 @dataclass(frozen=True)
+class Assumption:
+    """Something about the data without which the figures are wrong."""
+
+    sql: str
+    """It counts the exceptions."""
+    refusal: str
+
+
+@dataclass(frozen=True)
 class Compiled:
     sql: str
     outputs: tuple[Output, ...]
@@ -48,6 +57,7 @@ class Compiled:
     notes: tuple[str, ...]
     sentence: str
     """What it computes, in words."""
+    assumptions: tuple[Assumption, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,107 +1,99 @@
-"""One table's rows, each once, with what the other tables say about them.
+"""One table's rows, each once, with what their children say about them.
 
-A parent is joined with LEFT JOIN, so a row without one is kept. A condition on the many side is
-tested against a list of keys, so it never repeats a row.
+A condition on the many side is tested against a list of keys, so it never repeats a row. A
+dimension beyond a linking table comes from a list of distinct pairs, so a row is in a group once.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
-from sqlglot import exp
-
-from thoth_pipeline.measures.fields import Condition, Field, Fields, Place, Scope, Value
-from thoth_pipeline.measures.formulas import formula_of
-from thoth_pipeline.measures.kept_rows import Lifted
-from thoth_pipeline.measures.links import Path, Step, is_target, repeats
+from thoth_pipeline.measures.fields import Condition, Field, Value
+from thoth_pipeline.measures.joined import Joined
+from thoth_pipeline.measures.links import Path, repeats
 from thoth_pipeline.measures.relations import Relation, Relations
-from thoth_pipeline.measures.result import UsedJoin, WouldRepeat
-from thoth_pipeline.measures.statement import Names, Statement, word
-from thoth_pipeline.model.display_names import split_name
+from thoth_pipeline.measures.statement import Names
+from thoth_pipeline.measures.table_roles import is_linking
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.sql.checks.habit_filters import kept_rows
 
 
-@dataclass(frozen=True)
-class _Join:
-    table: str
-    on: str
-    alias: str | None = None
-    after: str | None = None
-    """The alias of the table whose keys it equates with its own, if that is all that it does."""
+class Rows(Joined):
+    @cached_property
+    def _matches(self) -> dict[tuple[Condition, ...], str]:
+        return {}
 
+    @cached_property
+    def _linked(self) -> dict[Path, list[Condition]]:
+        """For each way to a linking table that the groups go by, the conditions that it took in."""
+        return {}
 
-class Rows:
-    def __init__(
-        self,
-        statement: Statement,
-        fields: Fields,
-        root: Relation,
-        counted: str | None,
-        start: Path = (),
-        lifted: Lifted = frozenset(),
-    ) -> None:
-        """`counted` names a measure that a repeated row would spoil, if there is one.
+    def groups(
+        self, dimensions: Mapping[str, Value], filters: Sequence[Condition]
+    ) -> dict[str, str]:
+        """The SQL of each dimension. A filter on categories also limits the categories listed."""
+        linked: dict[Path, dict[str, Value]] = defaultdict(dict)
+        for name, value in dimensions.items() if self._counted else ():
+            if branch := self._through_links(value):
+                linked[branch][name] = value
+        paired: dict[str, str] = {}
+        for branch, values in linked.items():
+            own = [c for c in filters if set(map(self._branch, c.value.holes)) == {branch}]
+            paired |= self._pair(branch, values, own)
+        return {name: paired.get(name) or self.sql(value) for name, value in dimensions.items()}
 
-        With `start`, these are the rows at the end of that path from the root.
-        """
-        self._statement, self._fields, self._root = statement, fields, root
-        self._links, self._counted = fields.links, counted
-        self._names = Names()
-        first = self._links.end_of(start[-1]) if start else root
-        self._aliases = {start: self._alias(first.name)}
-        self._first = _aliased(statement.table(first), self._aliases[start])
-        self._joins: list[_Join] = []
-        self._read: dict[str, dict[str, None]] = defaultdict(dict)
-        """By alias, the columns that are used."""
-        self._matches: dict[tuple[Condition, ...], str] = {}
-        self._required: set[str | None] = set()
-        """The aliases of tables without whose row a filter fails. They get a plain JOIN."""
-        self._lifted = lifted
-        self.kept = self._kept(self._aliases[start], first)
-        """The conditions that the first table's confirmed habits set."""
+    def _through_links(self, value: Value) -> Path:
+        """Its branch, if nothing but linking tables gives a row several such values."""
+        branches = set(map(self._branch, value.holes))
+        many = (s for f in value.holes for s in self.path(f) if self._why_many((s,)))
+        is_linked = all(not s.up and s.link.pairs and is_linking(s.end, self._links) for s in many)
+        return branches.pop() if is_linked and len(branches) == 1 else ()
 
-    def _kept(self, alias: str, relation: Relation) -> list[str]:
-        tests = []
-        for habit in self._fields.relations.confirmed_habits(relation):
-            if (relation.node, habit.kind) not in self._lifted:
-                name, dialect = habit.column.name, self._statement.dialect
-                tests.append(kept_rows(habit, self._stored(alias, relation, name), dialect))
-                kept = (
-                    f"Of {relation.name}, only rows where {kept_rows(habit, name, dialect)} count."
-                )
-                self._fields.notes[f"{kept} {habit.in_words()}"] = None
-        return tests
-
-    @property
-    def source(self) -> list[str]:
-        """The lines of FROM, with the joins that all SQL asked for so far needs."""
-        aliases = {join.alias for join in self._joins}
-        is_nested = self._statement.dialect.nests_outer_joins and all(
-            join.after for join in self._joins if join.alias
+    def _pair(
+        self, branch: Path, values: Mapping[str, Value], filters: list[Condition]
+    ) -> dict[str, str]:
+        """Joins a CTE with each film beside each of its categories, and gives its columns."""
+        statement, before, key, names = (
+            self._statement,
+            branch[:-1],
+            branch[-1].near_columns,
+            Names(),
         )
-        outermost = (j for j in self._joins if not (is_nested and j.alias and j.after in aliases))
-        return [self._first, *(self._nested(join, is_nested) for join in outermost)]
+        owner = start = self._links.start_of(branch[-1])
+        if before and filters and not any(each.needs_a_row for each in filters):
+            # `category.id IS NULL` also holds for a payment without a film, so start from payments.
+            before, start, key = (), self._root, self._root_key()
+        inner = self._inner(before)
+        own, theirs = (
+            [rows._stored(rows._joined(before), start, name) for name in key]
+            for rows in (self, inner)
+        )
+        keys = dict(zip(map(names.new, key), theirs, strict=True))
+        headers = {name: names.new(name) for name in values}
+        columns = keys | {headers[name]: inner.sql(value) for name, value in values.items()}
+        where = inner.conditions(filters, in_where=True)
+        where += dict.fromkeys(filter(None, map(inner._row_exists, filters)))
+        nullable = {name: statement.nullable(sql) for name, sql in columns.items()}
+        sql = statement.select(nullable, inner.source, where, start="SELECT DISTINCT")
+        cte = statement.add(f"{owner.name}_groups", sql)
+        listed = [f"{cte}.{statement.quote(name)}" for name in keys]
+        self._join_cte(cte, own, listed)
+        self._linked[branch] = filters
+        self._matches.update({(each,): f"{listed[0]} IS NOT NULL" for each in filters})
+        split_by = next(iter(values.values())).holes[0]
+        statement.overlaps = True
+        statement.notes.append(
+            f"A row of {owner.name} can have several values of {split_by}. It counts once under "
+            "each, so the groups can add up to more than the total."
+        )
+        return {name: f"{cte}.{statement.quote(header)}" for name, header in headers.items()}
 
-    def _nested(self, join: _Join, with_parents: bool) -> str:
-        parents = [j for j in self._joins if with_parents and j.alias and j.after == join.alias]
-        joined = " ".join((self._table(join), *(self._nested(each, True) for each in parents)))
-        kind = "JOIN" if join.alias in self._required else "LEFT JOIN"
-        return f"{kind} {f'({joined})' if parents else joined} ON {join.on}"
+    def _root_key(self) -> tuple[str, ...]:
+        key = _key(self._root, self._fields.relations)
+        self._rely_on_key(self._root, key, self._fields.relations.habits(self._root))
+        return key
 
-    def _table(self, join: _Join) -> str:
-        statement, table = self._statement, join.table
-        if join.alias and statement.dialect.nullable:
-            names = map(statement.quote, self._read[join.alias])
-            columns = ", ".join(f"{statement.nullable(name)} AS {name}" for name in names)
-            table = f"(SELECT {columns} FROM {table})"
-        return _aliased(table, join.alias or table)
-
-    def sql(self, value: Value) -> str:
-        return value.sql(self._column)
-
-    def path(self, field: Field) -> Path:
-        return (*self._fields.paths.between(self._root, field.place.anchor), *field.place.steps)
+    def _inner(self, start: Path) -> "Rows":
+        return Rows(self._statement, self._fields, self._root, self._lifted, start=start)
 
     def conditions(self, conditions: Sequence[Condition], in_where: bool = False) -> list[str]:
         """Those on one child table must hold for the same row of it."""
@@ -111,13 +103,24 @@ class Rows:
             if not branches:
                 plain.append(self._where(condition) if in_where else self.sql(condition.value))
                 continue
+            if paired := branches & self._linked.keys():
+                plain.append(self._paired_test(condition, paired.pop(), in_where))
+                continue
             linked = [group for group in groups if group[0] & branches]
             groups = [group for group in groups if group not in linked]
             branches = branches.union(*(group[0] for group in linked))
             groups.append((branches, [*(c for group in linked for c in group[1]), condition]))
-        return plain + [
+        return list(dict.fromkeys(plain)) + [
             self._has_match(branches, tuple(group), in_where) for branches, group in groups
         ]
+
+    def _paired_test(self, condition: Condition, branch: Path, in_where: bool) -> str:
+        if in_where and condition in self._linked[branch]:
+            return self._matches[condition,]
+        raise Refused(
+            f"{self._counted} is split through {self._links.end_of(branch[-1]).name}, so a "
+            "condition on what lies beyond that table must be a filter of its own."
+        )
 
     def _where(self, condition: Condition) -> str:
         sql = self.sql(condition.value)
@@ -125,86 +128,13 @@ class Rows:
             self._require(self.path(condition.value.holes[0]))
         return sql
 
-    def _require(self, path: Path) -> None:
-        self._required.update(self._aliases.get(path[:at]) for at in range(1, len(path) + 1))
-        self._required.discard(None)
-
     def _branch(self, field: Field) -> Path:
         """Its path as far as the first join that can repeat a row, and is not made already."""
         path = self.path(field)
         for at, step in enumerate(path, 1):
-            if path[:at] not in self._aliases and self._links.why_many(step):
+            if path[:at] not in self._aliases and self._why_many((step,)):
                 return path[:at]
         return ()
-
-    def _column(self, field: Field) -> str:
-        path = self.path(field)
-        if (
-            self._counted
-            and path not in self._aliases
-            and (reason := self._fields.paths.why_many(path))
-        ):
-            raise WouldRepeat(self._counted, str(field), reason)
-        return self._stored(self._joined(path), field.place.relation, field.column)
-
-    def _joined(self, path: Path) -> str:
-        if path not in self._aliases:
-            near, step = self._joined(path[:-1]), path[-1]
-            relation = self._links.end_of(step)
-            far = self._aliases[path] = self._alias(step.link.alias or relation.name)
-            table, on = self._statement.table(relation), self._on(step, near, far)
-            kept = self._kept(far, relation)
-            on = " AND ".join([on if step.link.pairs or not kept else f"({on})", *kept])
-            self._joins.append(_Join(table, on, far, near if step.link.pairs else None))
-        return self._aliases[path]
-
-    def _stored(self, alias: str, relation: Relation, name: str) -> str:
-        self._read[alias][name] = None
-        return self._statement.column(alias, relation, name)
-
-    def _on(self, step: Step, near: str, far: str) -> str:
-        if not step.link.pairs:
-            return self._written_condition(step, near, far)
-        return _equal(*self._keys(step, near, far))
-
-    def _keys(self, step: Step, near: str, far: str) -> tuple[list[str], list[str]]:
-        start, end, column = self._links.start_of(step), self._links.end_of(step), self._stored
-        self._note(step)
-        return (
-            [column(near, start, name) for name in step.near_columns],
-            [column(far, end, name) for name in step.far_columns],
-        )
-
-    def _note(self, step: Step) -> None:
-        upward, dialect = Step(step.link, True), self._statement.dialect
-        ends = []
-        for relation, columns in (
-            (self._links.start_of(upward), upward.near_columns),
-            (self._links.end_of(upward), upward.far_columns),
-        ):
-            origins = [each for name in columns for each in relation.origins(name)]
-            if len(origins) == len(columns) and len({table for table, _ in origins}) == 1:
-                ends.append((origins[0][0].display(dialect), tuple(name for _, name in origins)))
-        if len(ends) == 2:
-            self._statement.joins[UsedJoin(*ends[0], *ends[1])] = None
-
-    def _written_condition(self, step: Step, near: str, far: str) -> str:
-        join = step.link.written
-        assert join, "only a written join lacks pairs of columns"
-        sides = [(self._links.start_of(step), near), (self._links.end_of(step), far)]
-        if step.up == step.link.written_by_parent:
-            sides.reverse()
-
-        def meaning(node: exp.Expr) -> Value | None:
-            if not isinstance(node, exp.Column):
-                return None
-            relation, alias = sides[is_target(node, join, sides[0][0], sides[1][0])]
-            value = self._fields.column([node.name], Scope(roots=(relation,)))
-            if any(each.place != Place.at(relation) for each in value.holes):
-                raise Refused(f"The join on {join.on} reads a third source.")
-            return Value.of(value.sql(lambda f: self._stored(alias, relation, f.column)))
-
-        return formula_of(self._fields.parse(join.on), self._fields.dialect, meaning).sql(str)
 
     def _has_match(
         self, branches: set[Path], conditions: tuple[Condition, ...], in_where: bool
@@ -219,20 +149,17 @@ class Rows:
             and any(each.needs_a_row for each in conditions)
             and all(path[: len(branch)] == branch for path in paths)
         ):
-            inner = Rows(statement, self._fields, root, None, branch, self._lifted)
+            inner = self._inner(branch)
             own, theirs = self._keys(step, self._joined(branch[:-1]), inner._aliases[branch])
             names = step.far_columns
             self._require(branch[:-1] if in_where else ())
         else:  # `orders.id IS NULL` holds for a customer without orders, so start from customers
-            inner, names = (
-                Rows(statement, self._fields, root, None, lifted=self._lifted),
-                _key(root, self._fields.relations),
-            )
+            inner, names = self._inner(()), self._root_key()
             own, theirs = (
                 [statement.column(rows._aliases[()], root, name) for name in names]
                 for rows in (self, inner)
             )
-        where = [*inner.kept, *map(inner._where, conditions)]
+        where = [*inner.kept(), *map(inner._where, conditions)]
         where += dict.fromkeys(filter(None, map(inner._row_exists, conditions)))
         columns = dict(zip(names, map(statement.nullable, theirs), strict=True))
         child = self._links.end_of(step).name
@@ -246,10 +173,10 @@ class Rows:
         parent = self._links.start_of(step).name
         note = f"A row of {parent} counts once if any of its rows of {child} meets the condition."
         if all(self._asks_for_a_row(each) for each in conditions):
-            self._fields.notes[note] = None
+            statement.notes.append(note)
         if is_listed:
             return f"{own[0]} IN (SELECT {keys[0]} FROM {cte})"
-        self._joins.append(_Join(cte, _equal(own, keys)))
+        self._join_cte(cte, own, keys)
         self._matches[conditions] = f"{keys[0]} IS NOT NULL"
         return self._matches[conditions]
 
@@ -279,7 +206,7 @@ class Rows:
         """That the child's row which a condition tests is not the nulls of a LEFT JOIN."""
         children = set[Path]()
         for path in map(self.path, condition.value.holes):
-            many = [at for at, step in enumerate(path, 1) if self._links.why_many(step)]
+            many = [at for at, step in enumerate(path, 1) if self._why_many((step,))]
             children.add(path[: max(many, default=0)])
         child = children.pop()
         if children or not child or condition.needs_a_row or not self._asks_for_a_row(condition):
@@ -290,17 +217,6 @@ class Rows:
             if keys
             else None
         )
-
-    def _alias(self, name: str) -> str:
-        return self._statement.quote(self._names.new(word(split_name(name)[-1])))
-
-
-def _equal(left: Sequence[str], right: Sequence[str]) -> str:
-    return " AND ".join(map(" = ".join, zip(left, right, strict=True)))
-
-
-def _aliased(table: str, alias: str) -> str:
-    return table if table == alias else f"{table} AS {alias}"
 
 
 def _key(relation: Relation, relations: Relations) -> tuple[str, ...]:

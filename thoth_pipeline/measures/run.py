@@ -4,17 +4,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from thoth_pipeline.checking.check import examine
 from thoth_pipeline.measures.compiler import compile_query, open_links
 from thoth_pipeline.measures.query import Query
 from thoth_pipeline.measures.relations import Relations
 from thoth_pipeline.measures.result import Compiled
 from thoth_pipeline.probe.cells import Cell
 from thoth_pipeline.probe.run import ProbeResult, run_probe
+from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.check import check_sql
 from thoth_pipeline.sql.findings import Finding
 
 MAX_ROWS = 100_000
+OF_THE_DATA = (
+    *("spellings", "sentinel", "repeated_name", "inequality_drops_nulls", "deprecated_table"),
+    *("number_as_text", "number_against_text", "day_as_text"),
+)
+"""The checks that find fault with the values. The others are about SQL that a person wrote."""
 
 
 @dataclass(frozen=True)
@@ -64,10 +71,21 @@ def run_query(
     row_limit: int = MAX_ROWS,
 ) -> Answer:
     compiled = compile_query(project, connection_name, query)
-    probe = run_probe(project, connection_name, compiled.sql, row_limit=row_limit, caller=caller)
-    relations = open_links(project, connection_name).relations
+    connection = project.connection(connection_name)
+    probe = run_probe(project, connection.name, compiled.sql, row_limit=row_limit, caller=caller)
+    require_assumptions(project, connection.name, compiled, caller)
+    relations = open_links(project, connection.name).relations
     checked = check_sql(compiled.sql, relations.catalog, relations.allowed_functions)
-    return Answer(compiled, probe, (*checked.findings, *_emptiness(compiled, probe, relations)))
+    suspected = examine(project, connection, checked, None, run=False, caller=caller).findings
+    findings = *checked.findings, *(each for each in suspected if each.code in OF_THE_DATA)
+    return Answer(compiled, probe, (*findings, *_emptiness(compiled, probe, relations)))
+
+
+def require_assumptions(project: Project, connection: str, compiled: Compiled, caller: str) -> None:
+    """The scan may be a day old, or may have read only a sample."""
+    for each in compiled.assumptions:
+        if int(str(run_probe(project, connection, each.sql, caller=caller).rows[0][0])):
+            raise Refused(each.refusal)
 
 
 def _emptiness(compiled: Compiled, probe: ProbeResult, relations: Relations) -> Iterator[Finding]:

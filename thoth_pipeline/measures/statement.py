@@ -17,7 +17,8 @@ class Names:
         self._taken = set(map(str.casefold, taken))
 
     def new(self, wanted: str) -> str:
-        stem = name = wanted.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
+        stem = wanted.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
+        stem = name = stem if stem == wanted else stem.rpartition("_")[0] or stem
         number = 1
         while name.casefold() in self._taken:
             number += 1
@@ -39,6 +40,11 @@ class Statement:
         self.columns: dict[tuple[TableRef, str], None] = {}
         self.joins: dict[UsedJoin, None] = {}
         self.notes: list[str] = []
+        self.left_out: dict[str, None] = {}
+        """Such as `deleted rows of orders`."""
+        self.assumptions: dict[str, str] = {}
+        """Queries that must count 0, each with the refusal for when it does not."""
+        self.overlaps = False
 
     def name(self, wanted: str) -> str:
         """For a CTE, quoted. It hides no table."""
@@ -62,7 +68,10 @@ class Statement:
             if is_stacked(relation.table, self.dialect) and ref not in self._families:
                 # Its text waits until the columns that the query needs are known.
                 self._families[ref] = self.add(f"all_{ref.name}", "")
-            return self._families.get(ref) or ref.sql(self.dialect)
+            if relation.table.needs_final and relation not in self._queries:
+                merged = f"  SELECT * FROM {ref.sql(self.dialect)} FINAL"
+                self._queries[relation] = self.add(f"{ref.name}_merged", merged)
+            return self._families.get(ref) or self._queries.get(relation) or ref.sql(self.dialect)
         if relation not in self._queries:
             self._queries[relation] = self.add(f"{relation.name}_source", f"  {relation.query}")
             self.tables |= dict.fromkeys(relation.lineage.tables if relation.lineage else ())

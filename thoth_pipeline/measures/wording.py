@@ -1,6 +1,7 @@
 """One sentence that says what a query computes, for somebody who reads no SQL."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
 
@@ -55,6 +56,15 @@ class Wording:
         self._measures.append(f"{spaced(name)} ({words})" if named else words)
         self._outputs[name] = spaced(name) if named else words
 
+    def header(self, tree: exp.Expr) -> str:
+        """`sum(order_lines.quantity)` is `total quantity`, which needs no SQL to read."""
+        for column in (short := tree.copy()).find_all(exp.Column):
+            for key in ("table", "db", "catalog") if not column.is_star else ():
+                column.set(key, None)
+        return re.sub(
+            r"\bthe |values of |(?<=with )a | \(all its tables\)", "", self._words(short).lower()
+        )
+
     def dimension(self, tree: exp.Expr, grain: str | None) -> None:
         words, parts = self._words(tree), name_parts(tree) or []
         if parts == [OWN_TIME]:
@@ -81,10 +91,12 @@ class Wording:
         end = "highest" if direction == "desc" else "lowest"
         self._order.append(f"{end} {words.removeprefix('the ')}")
 
-    def sentence(self, limit: int | None) -> str:
+    def sentence(
+        self, limit: int | None, left_out: Sequence[str] = (), overlaps: bool = False
+    ) -> str:
         text = _listed(self._measures)
-        groups = [  # a table is named once: "first name and last name of staff"
-            _listed([words for words, _ in own]) + of_table
+        groups = [
+            _group([words for words, _ in own], of_table)
             for of_table, own in groupby(self._dimensions, key=lambda each: each[1])
         ]
         text += f", for each {_listed(groups)}" if groups else ""
@@ -92,6 +104,8 @@ class Wording:
         if limit and self._dimensions:
             kept = f"{limit:,} with the {self._order[0]}" if self._order else f"first {limit:,}"
             text += f", keeping the {kept}"
+        text += f", without {_listed(left_out)}" if left_out else ""
+        text += ". The groups overlap" if overlaps else ""
         return f"{text[0].upper()}{text[1:]}."
 
     def _words(self, node: exp.Expr) -> str:
@@ -166,6 +180,16 @@ class Wording:
         return _CALLS[name].format(first) if name in _CALLS else others.get(name)
 
 
+def _group(columns: list[str], of_table: str) -> str:
+    """A table is named once: "first name and last name of staff". With its id, that is "staff"."""
+    *names, key = columns
+    thing = key.removesuffix(" id")
+    is_named = names and all(each.endswith(("name", "title")) for each in names)
+    if is_named and thing != key and of_table.startswith(f" of {thing[:-1]}"):
+        return thing
+    return _listed(columns) + of_table
+
+
 def _contained(like: exp.Like) -> tuple[exp.Expr, str] | None:
     """The column and the text of `lower(name) LIKE '%rock%'`, as the builder writes it."""
     text = re.fullmatch(r"%((?:![!%_\[]|[^%_])+)%", like.expression.name)
@@ -187,7 +211,7 @@ def spaced(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", name).strip().lower()
 
 
-def _listed(items: list[str], last: str = "and") -> str:
+def _listed(items: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, (", ".join(items[:-1]), items[-1])))
 
 

@@ -48,6 +48,18 @@ SNAPSHOT = word_set("""
 """)
 PERIODS = word_set("month week day period mese giorno periodo monat mois mes")
 LAYERS = word_set("raw stg staging src log logs landing import feed fact fct dim tbl v")
+LINES = word_set("""
+    line lines lineitem lineitems item items detail details position positions riga righe dettaglio
+    dettagli positionen posten ligne lignes linea lineas detalle detalles itens regel regels
+""")
+DOCUMENTS = word_set("""
+    order orders invoice invoices bill bills receipt receipts sale sales purchase purchases cart
+    carts quote quotes ordine ordini fattura fatture vendite auftrag auftrage bestellung
+    bestellungen rechnung rechnungen commande commandes facture factures pedido pedidos factura
+    facturas
+""")
+"""Those that have `LINES`."""
+HEADERS = word_set("header headers head master testata testate kopf entete cabecera")
 LEVELS = word_set("""
     balance balances stock inventory hand onhand headcount level outstanding mrr arr backlog holding
     holdings position available occupancy subscribers followers fte closing ending open active

@@ -32,6 +32,8 @@ class MeasureArguments(ConnectionArguments):
     """`{start, end, field?}`. Both days are included."""
     fill: bool = False
     """Also list the periods that have no rows."""
+    all_rows: bool = Field(False, alias="all_rows")
+    """Also count deleted rows, test rows and old versions."""
     via: list[str] = Field(default_factory=list)
     """Where join paths compete, the choice that the error offers."""
     order_by: list[Order] = Field(default_factory=list, alias="order_by")

@@ -285,7 +285,7 @@ def test_a_filter_of_the_builder_is_not_offered_for_repair(shop):
 
 
 def test_a_repair_is_taken_said_in_the_sentence_and_undone(shop):
-    session, gate = propose(shop, parts=Parts(measures=["count(customers.*)"]))
+    session, gate = propose(shop, parts=Parts(measures=["count(customers.*)"], all_rows=True))
     repair_shown(session, gate.request, gate.request.repairable[0])
     repaired = next_gate(session)
     assert "Then repaired" in repaired.request.sentence

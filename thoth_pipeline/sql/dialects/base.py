@@ -127,6 +127,8 @@ class Dialect:
     schema_of_table: str | None = None
     """Where the engine searches several schemas, the one in which it finds the name `{quoted}`."""
     current_catalog: str = "current_database()"
+    enforces_keys: bool = False
+    """A declared primary or unique key cannot repeat."""
 
     # Words that look like columns
     own_names: tuple[str, ...] = ()

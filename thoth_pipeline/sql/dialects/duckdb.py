@@ -43,6 +43,7 @@ _TIME = TimeSql(
 DIALECT = Dialect(
     name="duckdb",
     sqlglot_name="duckdb",
+    enforces_keys=True,
     reads_folders=True,
     json_text="json_extract_string({column}, {path})",
     json_items="unnest(json_extract_string({column}, {path}))",

@@ -54,6 +54,7 @@ DIALECT = Dialect(
     name="mysql",
     aliases=("mariadb",),
     sqlglot_name="mysql",
+    enforces_keys=True,
     respellings=_RESPELLINGS,
     plain_words=NEWER_KEYWORDS,
     comment_openers=("/*",),  # 1--1 is 2

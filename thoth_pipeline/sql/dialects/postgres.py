@@ -74,6 +74,7 @@ DIALECT = Dialect(
     name="postgres",
     aliases=("postgresql",),
     sqlglot_name="postgres",
+    enforces_keys=True,
     json_text="jsonb_extract_path_text({column}::jsonb, {keys})",
     json_items="jsonb_path_query({column}::jsonb, {path}) #>> '{{}}'",
     respellings=_RESPELLINGS,

@@ -47,6 +47,7 @@ DIALECT = Dialect(
     name="sqlite",
     aliases=("sqlite3",),
     sqlglot_name="sqlite",
+    enforces_keys=True,
     json_text="json_extract({column}, {path})",
     respellings=_RESPELLINGS,
     plain_words=NEWER_KEYWORDS,

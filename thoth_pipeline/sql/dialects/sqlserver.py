@@ -63,6 +63,7 @@ DIALECT = Dialect(
     name="sqlserver",
     aliases=("mssql",),
     sqlglot_name="tsql",
+    enforces_keys=True,
     respellings=_RESPELLINGS,
     more_comparisons="![<>]",
     has_explain=False,

@@ -21,8 +21,6 @@ THROUGH_A_CHILD = 0.74
 class Measure:
     sql: str
     name: str | None = None
-    ignores_repeats: bool = False
-    """It can be split by something of which a row has several."""
     is_plain: bool = True
     """One aggregate, which can take a FILTER."""
 
@@ -132,7 +130,7 @@ def _is_money(table: Table, figure: Figure) -> bool:
 
 def _count_rows(reading: Reading, table: Table, repeats: bool) -> Measure:
     if repeats and len(table.key) == 1:
-        return Measure(f"count(distinct {table.key[0].sql})", ignores_repeats=True)
+        return Measure(f"count(distinct {table.key[0].sql})")
     return Measure(f"count({table.sql}.*)")
 
 
@@ -149,7 +147,7 @@ def _count_things(reading: Reading, figure: Figure, choice: Choice, repeats: boo
     key = key_towards(reading, choice) if choice.is_single else None
     # Beside another figure, "orders and revenue", each is taken from its own table.
     if key and (choice.meaning.role or not figure.stands_beside):
-        measure = Measure(f"count(distinct {key.sql})", ignores_repeats=True)
+        measure = Measure(f"count(distinct {key.sql})")
         # Customers are counted in their orders, and an order without lines bought nothing.
         if first := key.table is not reading.root and key_towards(
             reading, replace(choice, path=choice.path[:1])
@@ -183,7 +181,7 @@ def _of_column(
     ):
         if function != "count" and figure.head:
             reading.doubt(figure.head)
-        return Measure(f"count(distinct {sql})", ignores_repeats=True)
+        return Measure(f"count(distinct {sql})")
     if figure.per and not (
         figure.per.names and any(m.table is column.table for m in figure.per.head.meanings)
     ):
@@ -199,9 +197,7 @@ def _of_column(
         function = "avg"
         reading.doubt(figure.head) if figure.head else None
     function = "sum" if function in (None, "count") else function
-    return _closing(
-        Measure(f"{function}({sql})", ignores_repeats=function in ("min", "max")), column
-    )
+    return _closing(Measure(f"{function}({sql})"), column)
 
 
 def _closing(measure: Measure, column: Column) -> Measure:
@@ -211,7 +207,7 @@ def _closing(measure: Measure, column: Column) -> Measure:
         day = column.table.column(habit.column.name)
         if (
             habit.kind == "snapshot"
-            and habit.status != "rejected"
+            and habit.status != "dismissed"
             and column.details.name in habit.related
             and day
             and day.is_date

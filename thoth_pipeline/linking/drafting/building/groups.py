@@ -7,6 +7,7 @@ from thoth_pipeline.linking.drafting.building.reading import Choice, Reading
 from thoth_pipeline.linking.drafting.parsing.phrases import Phrase
 from thoth_pipeline.linking.drafting.tables import Column, Table
 from thoth_pipeline.linking.drafting.wording import WORDS
+from thoth_pipeline.measures.table_roles import is_linking
 
 AMOUNT, CONSTANT = 0.85, 0.8
 
@@ -27,7 +28,9 @@ def write_group(
     if head.text in WORDS["kinds"] and phrase.context and not (choices and choices[0].owner):
         head = phrase.context[0]  # "by type of plan", where plans have no type
         choices = reading.choices(head.meaning("table", "column"))
-    choices = [_as_group(reading, each) for each in choices if each.is_single or may_repeat]
+    choices = [
+        _as_group(reading, each) for each in choices if may_repeat or _splits_a_sum(reading, each)
+    ]
     choices.sort(key=lambda each: -each.weight)
     # Nobody asks for the orders of each order.
     choices = [each for each in choices if each.path or each.meaning.column or is_asked] or choices
@@ -55,6 +58,13 @@ def write_group(
         is_thing and not choice.path,
         tuple(f"{each} IS NOT NULL" for each in needed),
     )
+
+
+def _splits_a_sum(reading: Reading, choice: Choice) -> bool:
+    """A film's revenue goes to each of its categories, but an order's not to each product."""
+    links = reading.tables.links
+    many = (step for step in choice.path if links.why_many(step))
+    return choice.is_single or all(not step.up and is_linking(step.end, links) for step in many)
 
 
 def _naming(table: Table) -> list[Column]:

@@ -10,7 +10,6 @@ from thoth_pipeline.linking.drafting.building.filters import (
     write_tests,
 )
 from thoth_pipeline.linking.drafting.building.groups import write_group
-from thoth_pipeline.linking.drafting.building.habits import habit_filters
 from thoth_pipeline.linking.drafting.building.money import amount_of
 from thoth_pipeline.linking.drafting.building.reading import Reading
 from thoth_pipeline.linking.drafting.parsing.phrases import Test
@@ -79,7 +78,7 @@ class QueryWriter:
                 for m in distinct
             ),
             dimensions=tuple(dict.fromkeys(self._dimensions)),
-            filters=tuple(dict.fromkeys([*self._filters, *habit_filters(reading)])),
+            filters=tuple(dict.fromkeys(self._filters)),
             period=self._period,
             order_by=(Order(field=ranked.sql, direction=direction),) if direction else (),
             limit=request.limit if direction else None,
