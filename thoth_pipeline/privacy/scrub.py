@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Container, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pydantic import ConfigDict, Field
+from pydantic_core import to_json
 
 from thoth_pipeline.model.display_names import TableRef, split_name
 from thoth_pipeline.model.profile import MARKED, NO_VALUES, ColumnStatistics
@@ -17,10 +18,11 @@ from thoth_pipeline.privacy.verdicts import names_by_table, without_namesakes
 from thoth_pipeline.project.derived import Derived, forget_values
 from thoth_pipeline.project.documents import NewerFormat, Version1, parse_json, validate
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.project.files import file_state, read_text, write_atomically
+from thoth_pipeline.project.files import decode, file_state, write_atomically
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.project.versions import content_version
 from thoth_pipeline.scan_store import history
+from thoth_pipeline.scan_store.profile_file import ProfileFile
 from thoth_pipeline.scan_store.store import (
     PROFILE,
     DamagedScan,
@@ -97,7 +99,7 @@ def scrub(project: Project, connection: str, kinds: Kinds, clean: Scan | None = 
         with suppress(DamagedScan):
             _ = scan.header  # refuses a newer format, which must not pass for damage
         try:
-            profile = validate(_AnyProfile, parse_json(read_text(path), str(path)), str(path))
+            content = _scrubbed_file(path, kinds, lasting)
         except NewerFormat:
             raise
         except Refused:
@@ -106,9 +108,9 @@ def scrub(project: Project, connection: str, kinds: Kinds, clean: Scan | None = 
                 path.unlink()
                 deleted.append(path)
             continue
-        if (scrubbed := _scrubbed(profile, kinds, lasting)).columns != profile.columns:
+        if content:
             forget_values(project, connection)  # first, or after a kill nothing would call for it
-            write_atomically(path, scrubbed.model_dump_json(exclude_unset=True))
+            write_atomically(path, content)
             changed = True
     states = set(map(_state, paths))
     kept = {line for line in done if line.partition(" ")[0] in states}
@@ -119,6 +121,28 @@ def scrub(project: Project, connection: str, kinds: Kinds, clean: Scan | None = 
 
 def _state(path: Path) -> str:
     return content_version([ascii((path.parts[-3:], file_state(path)))])
+
+
+def _scrubbed_file(path: Path, kinds: Kinds, lasting: Container[str]) -> bytes | None:
+    """None if it needs no change. Of Thoth's own layout, only those tables' lines are parsed."""
+    names = {table.name.casefold() for table, _ in kinds}
+    if figures := ProfileFile.read_lines(path):
+        lines = (line for table, line in figures.lines.items() if table.name.casefold() in names)
+        content = b'{"columns":{%b}}' % b",".join(lines)
+    else:
+        content = path.read_bytes()
+    text = decode(content, str(path), limit=len(content))
+    profile = validate(_AnyProfile, parse_json(text, str(path)), str(path))
+    if (scrubbed := _scrubbed(profile, kinds, lasting)).columns == profile.columns:
+        return None
+    if not figures:
+        return scrubbed.model_dump_json(exclude_unset=True).encode()
+    by_table = defaultdict(list)
+    for key, entry in scrubbed.columns.items():
+        member = b"%b:%b" % (to_json(key), entry.model_dump_json(exclude_unset=True).encode())
+        by_table[cast(TableRef, entry.table)].append(member)
+    changed = {table: b",".join(members) for table, members in by_table.items()}
+    return ProfileFile(figures.head, {**figures.lines, **changed}, {}).content()
 
 
 def _scrubbed(profile: _AnyProfile, kinds: Kinds, lasting: Container[str]) -> _AnyProfile:

@@ -60,7 +60,7 @@ class ProfileFile(Mapping[TableRef, Entries]):
 
     @classmethod
     def read_lines(cls, path: Path) -> Self | None:
-        """None for another layout, as of another tool, or after values were taken out."""
+        """None for another layout, such as that of another tool."""
         with path.open("rb", buffering=1 << 20) as file:
             if not (first := file.readline()).endswith(OPENING):
                 return None
