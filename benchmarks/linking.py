@@ -18,7 +18,9 @@ import yaml
 from benchmarks.harness import report
 from benchmarks.linking_data import (
     UNION,
+    application_questions,
     database_names,
+    declared_project,
     family,
     is_held_out,
     plain,
@@ -108,6 +110,15 @@ def score_warehouses(folder, data):
     for question in read_questions(data / "questions.jsonl"):
         name = "BEAVER" if question["db"].startswith("beaver") else "Spider 2.0"
         groups[name if is_held_out(question) else f"{name}, fitted on"].append(question)
+    score_tables(project, groups)
+
+
+def score_applications(folder, data):
+    held_out = list(filter(is_held_out, application_questions()))
+    score_tables(declared_project(folder, data), {"Applications": held_out})
+
+
+def score_tables(project, groups):
     for name in project.connections:
         embed_catalog(project, name)
     rankers = {"linking": lambda *asked: link(*asked).tables, "BM25": text_search}
@@ -149,6 +160,7 @@ def main():
         score_italian(folder / "italian")
         if data := arguments.data:
             score_warehouses(folder / "warehouses", data / "warehouses")
+            score_applications(folder / "applications", data / "applications")
             score_spider(folder / "spider", data / "linking/spider")
             score_bird(folder / "bird", data / "linking/bird")
 

@@ -16,7 +16,10 @@ import re
 import sqlite3
 from contextlib import closing
 from itertools import cycle
+from pathlib import Path
 from zlib import crc32
+
+import yaml
 
 from tests.support.projects import write_project
 from thoth_pipeline.model.structure import Column, ForeignKey, Table
@@ -30,8 +33,9 @@ UNION = "union"
 HELD_OUT = (
     *("noaa", "ghcn", "new_york", "firebase", "bls", "google_dei", "epa_", "amazon", "government"),
     *("financial", "thrombosis"),
+    *("fineract", "ispyb"),
 )
-"""Parts of the names of databases: Spider 2.0's, then BIRD's."""
+"""Parts of the names of databases: Spider 2.0's, BIRD's, and the applications'."""
 NEVER_OPENED = {
     "sqlite": "sqlite:///none.sqlite",
     "mysql": "mysql://none@127.0.0.1/",
@@ -48,6 +52,15 @@ def read_questions(path):
         line | {"text": f"{line['question']} {line.get('evidence', '')}".strip()}
         for line in lines
         if line.get("columns") != []
+    ]
+
+
+def application_questions():
+    written = yaml.safe_load(Path(__file__).with_name("linking_applications.yaml").read_text())
+    return [
+        {"db": name, "text": text, "tables": tables.split()}
+        for name, questions in written.items()
+        for text, tables in questions.items()
     ]
 
 
@@ -131,11 +144,11 @@ def warehouse_project(folder, data):
     return project
 
 
-def declared_project(folder, packed):
-    """A connection for each `<name>.sqlite.xz`, with a scan of only what the database declares."""
+def declared_project(folder, data):
+    """A connection for each application, with a scan of only what its database declares."""
     if (folder / "thoth.yaml").exists():
         return Project.load(folder)
-    paths = {path.name.split(".")[0]: path for path in packed}
+    paths = {path.name.split(".")[0]: path for path in sorted(data.rglob("*.xz"))}
     project = write_project(folder, {name: f"sqlite:///{name}.sqlite" for name in paths})
     for (name, path), archived in zip(paths.items(), cycle((True, False))):
         (folder / "full.db").write_bytes(lzma.decompress(path.read_bytes()))

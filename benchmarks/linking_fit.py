@@ -12,6 +12,7 @@ import re
 import tempfile
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from sqlglot import exp
 
 from benchmarks.linking_data import (
     UNION,
+    application_questions,
     declared_project,
     family,
     is_held_out,
@@ -37,8 +39,10 @@ from thoth_pipeline.linking.reading.embedder import open_embedder
 from thoth_pipeline.linking.reading.question import Question
 from thoth_pipeline.linking.reading.word_nearness import Vocabulary, is_embeddable
 from thoth_pipeline.linking.scoring.columns import column_features
+from thoth_pipeline.linking.scoring.company import Company
 from thoth_pipeline.linking.scoring.matching import Matches
 from thoth_pipeline.linking.scoring.network import WEIGHTS, Features
+from thoth_pipeline.linking.scoring.ranking import LOOKS, first_guess
 from thoth_pipeline.linking.scoring.retrieval import match_values, retrieve
 from thoth_pipeline.linking.scoring.tables import table_features
 from thoth_pipeline.model.details import ColumnDetails
@@ -52,8 +56,11 @@ that ask for "the products" where the original asks for "the names of the produc
 SAYS_NAME = re.compile(
     r"\b(?:the )?(?:(?:first|full)(?: names?)?(?: and last)? )?(?:name|title)s? (?:of|for) ", re.I
 )
-INVENTED_EACH = 150
-WAREHOUSE_WEIGHT = 12
+INVENTED_EACH = 200
+TOGETHER_WEIGHT, APPLICATION_WEIGHT, WAREHOUSE_WEIGHT = 2, 14, 30
+"""Questions about large schemas are few, and matter most. Others have a weight of 1."""
+TABLES = {"hidden": 16, "noise": 0.6, "steps": 4_000}
+COLUMNS = {"hidden": 32, "noise": 0.3, "steps": 12_000}
 EASY, EASY_KEPT = 0.01, 0.05
 """Most columns are in tables that are plainly not needed. A share is kept, weighted to make up."""
 OUTPUTS = ("needed", "shown", "filters")
@@ -61,12 +68,24 @@ OUTPUTS = ("needed", "shown", "filters")
 
 @dataclass
 class Example:
+    db: str
     weight: float
     matches: Matches
     features: Features
+    company: Company
     tables: np.ndarray
     columns: np.ndarray | None
     """A row for each column, an entry for each of OUTPUTS; NaN where it does not apply."""
+
+
+@dataclass
+class Rows:
+    """One question's tables or columns, as a network reads them."""
+
+    db: str
+    features: Features
+    labels: np.ndarray
+    weights: np.ndarray | float
 
 
 @cache
@@ -107,7 +126,10 @@ def example(project, connection, lines, *, handicap=None, weight=1, same=plain):
     roles = {prefix + name: role for line in lines for name, role in column_roles(line)}
     names = (plain(index.column_display(column)) for column in matches.columns)
     columns = np.array([roles.get(n, (0, np.nan, np.nan)) for n in names], "f4") if roles else None
-    return Example(weight, matches, table_features(matches, retrieval), tables, columns)
+    features = table_features(matches, retrieval, vocabulary.meanings(question))
+    company = Company(matches, retrieval.weights)
+    db = lines[0].get("db", connection)
+    return Example(db, weight, matches, features, company, tables, columns)
 
 
 def translated(question, likeness):
@@ -148,8 +170,10 @@ def examples(data, folder):
         if chance.random() < LONG:
             asked += chance.choices([each for each in lines if each["db"] == line["db"]], k=2)
         (handicap,) = chance.choices(list(HANDICAPS), HANDICAPS.values())
-        connection = UNION if chance.random() < TOGETHER else line["db"]
-        yield example(project, connection, asked, handicap=handicap)
+        if chance.random() < TOGETHER:
+            yield example(project, UNION, asked, handicap=handicap, weight=TOGETHER_WEIGHT)
+        else:
+            yield example(project, line["db"], asked, handicap=handicap)
 
     lines = [q for q in read_questions(data / "linking/bird/questions.jsonl") if not is_held_out(q)]
     names = sorted({line["db"] for line in lines})
@@ -161,31 +185,48 @@ def examples(data, folder):
         if not is_held_out(line):
             yield example(project, line["db"], [line], weight=WAREHOUSE_WEIGHT, same=family)
 
-    project = declared_project(folder / "applications", sorted(data.glob("applications/**/*.xz")))
-    for name in project.connections:
+    project = declared_project(folder / "applications", data / "applications")
+    for line, handicap in product(application_questions(), (None, "no joins")):
+        if not is_held_out(line):
+            yield example(project, line["db"], [line], handicap=handicap, weight=APPLICATION_WEIGHT)
+    for name in (name for name in project.connections if not is_held_out({"db": name})):
         for line in invent_questions(open_catalog(project, name), INVENTED_EACH):
             yield example(project, name, [line], handicap="no joins" * (chance.random() < 0.3))
 
 
-def fit_tables(fitted_on):
-    rows = [(e.features, e.tables, np.full(len(e.tables), e.weight)) for e in fitted_on]
-    return train(*stacked(rows), hidden=12, noise=0.8, steps=6_000)
+def fit(fitted_on):
+    """Yields each network with its name and the rows that it was fitted on."""
+    guesses = [first_guess(each.features) for each in fitted_on]
+    for look in LOOKS:
+        pairs = zip(fitted_on, guesses, strict=True)
+        rows = [
+            Rows(e.db, e.features | e.company.features(guess), e.tables, e.weight)
+            for e, guess in pairs
+        ]
+        network = train(*stacked(rows), **TABLES)
+        guesses = [network(each.features)[0] for each in rows]
+        yield look, network, rows
+    rows = list(column_rows(fitted_on, guesses))
+    yield "columns", train(*stacked(rows), **COLUMNS), rows
 
 
-def column_rows(fitted_on, tables):
+def column_rows(fitted_on, guesses):
     chance = np.random.default_rng(0)
-    for each in (e for e in fitted_on if e.columns is not None):
-        features = column_features(each.matches, *tables(each.features))
-        easy = (features["table"] < EASY) & (each.columns[:, 0] == 0)
-        kept = ~easy | (chance.random(len(easy)) < EASY_KEPT)
-        weights = np.where(easy, 1 / EASY_KEPT, 1)
-        yield {name: row[kept] for name, row in features.items()}, each.columns[kept], weights[kept]
+    for each, tables in zip(fitted_on, guesses, strict=True):
+        if each.columns is not None:
+            features = column_features(each.matches, tables)
+            easy = (features["table"] < EASY) & (each.columns[:, 0] == 0)
+            kept = ~easy | (chance.random(len(easy)) < EASY_KEPT)
+            features = {name: row[kept] for name, row in features.items()}
+            yield Rows(
+                each.db, features, each.columns[kept], np.where(easy, 1 / EASY_KEPT, 1)[kept]
+            )
 
 
 def stacked(rows):
-    features, labels, weights = zip(*rows, strict=True)
-    x = np.concatenate([np.array([*each.values()], np.float32).T for each in features])
-    return list(features[0]), x, np.concatenate(labels), np.concatenate(weights).astype(np.float32)
+    x = np.concatenate([np.array([*each.features.values()], np.float32).T for each in rows])
+    weights = np.concatenate([np.ones(len(each.labels)) * each.weights for each in rows])
+    return list(rows[0].features), x, np.concatenate([each.labels for each in rows]), weights
 
 
 def write_weights(networks):
@@ -205,16 +246,18 @@ def write_weights(networks):
     WEIGHTS.write_text("{" + ",\n".join(network(*item) for item in networks.items()) + "}\n")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def read_examples(description):
+    """From the folder that the command line names."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the scans between runs")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        fitted_on = list(examples(arguments.data, (arguments.keep or Path(scratch)).resolve()))
-    tables = fit_tables(fitted_on)
-    columns = train(*stacked(column_rows(fitted_on, tables)), hidden=32, noise=0.3, steps=12_000)
-    write_weights({"tables": tables, "columns": columns})
+        return list(examples(arguments.data, (arguments.keep or Path(scratch)).resolve()))
+
+
+def main():
+    write_weights({name: network for name, network, _ in fit(read_examples(__doc__))})
 
 
 if __name__ == "__main__":

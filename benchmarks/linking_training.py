@@ -12,17 +12,17 @@ def train(inputs, x, y, weights, *, hidden, noise, steps, seed=0):
     chance = np.random.default_rng(seed)
     mean, spread = x.mean(0), np.maximum(x.std(0), 0.15)
     x = np.c_[(x - mean) / spread, np.ones(len(x), np.float32)]
-    weights, y = ~np.isnan(y) * (weights / weights.mean())[:, None], np.nan_to_num(y)
+    batches = chance.choice(len(x), (steps, BATCH), p=weights / weights.sum())
+    known, y = ~np.isnan(y), np.nan_to_num(y)
     shapes = (x.shape[1], hidden), (hidden + 1, y.shape[1])
     layers = [chance.normal(0, shape[0] ** -0.5, shape).astype(np.float32) for shape in shapes]
     noises = noise * chance.standard_normal((16 * BATCH, x.shape[1]), np.float32)
     noises[:, -1] = 0
     moments = [np.zeros((2, *shape), np.float32) for shape in shapes]
-    for step in range(1, steps + 1):
-        rows = chance.integers(len(x), size=BATCH)
+    for step, rows in enumerate(batches, 1):
         rate = RATE * min(step / 100, 1 - step / steps)
         noisy = x[rows] + noises[chance.integers(len(noises), size=BATCH)]
-        slopes = gradients(*layers, noisy, y[rows], weights[rows])
+        slopes = gradients(*layers, noisy, y[rows], known[rows])
         for layer, slope, (first, second) in zip(layers, slopes, moments, strict=True):
             first += 0.1 * (slope - first)
             second += 0.01 * (slope**2 - second)
@@ -34,7 +34,7 @@ def train(inputs, x, y, weights, *, hidden, noise, steps, seed=0):
     return Network(inputs, inner, outputs)
 
 
-def gradients(hidden, outputs, x, y, weights):
+def gradients(hidden, outputs, x, y, known):
     inner = np.c_[np.maximum(x @ hidden, 0), np.ones(len(x), np.float32)]
-    error = (0.5 + 0.5 * np.tanh(inner @ outputs / 2) - y) * weights / len(x)
+    error = (0.5 + 0.5 * np.tanh(inner @ outputs / 2) - y) * known / len(x)
     return x.T @ ((error @ outputs[:-1].T) * (inner[:, :-1] > 0)), inner.T @ error

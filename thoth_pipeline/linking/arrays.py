@@ -60,6 +60,11 @@ class Ragged:
         places = self.places(rows)
         return Ragged(places.bounds, self.items[places.items])
 
+    def first(self, count: int) -> "Ragged":
+        """Each list, cut to that length."""
+        kept = np.arange(len(self.items)) - self.bounds[self.owners] < count
+        return Ragged(np.append(0, np.minimum(self.lengths, count).cumsum()), self.items[kept])
+
     def replacing(self, rows: Ints, lists: "Ragged") -> "Ragged":
         sources = np.arange(len(self.lengths))
         sources[rows] = len(sources) + np.arange(len(rows))

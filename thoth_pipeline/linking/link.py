@@ -63,17 +63,18 @@ def _left_out(project: Project, searchable: Searchable) -> list[str]:
 def _link(project: Project, searchable: Searchable, question: Question) -> Linking:
     catalog, index = searchable.catalog, searchable.index
     likeness = searchable.vocabulary.likeness(question)
+    meanings = searchable.vocabulary.meanings(question)
     evidence = find_evidence(project, searchable, question, _unknown_terms(question, likeness))
 
     pointers = [pointer for _, pointer in evidence]
     values = match_values(index, question)
-    ranking = Ranking(index, question, likeness, values, pointers)
+    ranking = Ranking(index, question, likeness, meanings, values, pointers)
     literals = stray_literals(ranking)
     found = search(project, catalog, ranking, literals)
     implied = sales(ranking, {term for each in pointers if each.columns for term in each.terms})
     if found.held or implied:
         values = found.added_to(values, question)
-        ranking = Ranking(index, question, likeness, values, pointers + implied)
+        ranking = Ranking(index, question, likeness, meanings, values, pointers + implied)
     name_rows(ranking)
     cover_terms(ranking)
     guess_figures(ranking)
@@ -117,7 +118,7 @@ def _fits(ranking: Ranking, implied: list[Pointer]) -> bool:
 def _ranked(index: Index, ranking: Ranking) -> tuple[tuple[str, ...], tuple[str, ...]]:
     matches = ranking.matches
     # After `survey_v3`, the list has more use for another table than for an unlikely `survey_v2`.
-    chances, seen = ranking.tables.copy(), set()
+    chances, seen = ranking.table_ranks.copy(), set()
     for at in np.argsort(-chances, kind="stable"):
         name = _DIGITS.sub("", index.tables[matches.tables[at]])
         chances[at] *= REPEATED if name in seen else 1
@@ -126,7 +127,8 @@ def _ranked(index: Index, ranking: Ranking) -> tuple[tuple[str, ...], tuple[str,
     tables = [*dict.fromkeys(tables + ranking.retrieval.order[:RANKED_TABLES].tolist())][
         :RANKED_TABLES
     ]
-    columns = matches.columns[np.argsort(-ranking.columns, kind="stable")[:RANKED_COLUMNS]].tolist()
+    best = np.argsort(-ranking.column_ranks, kind="stable")[:RANKED_COLUMNS]
+    columns = matches.columns[best].tolist()
     if len(columns) < RANKED_COLUMNS:
         more = index.table_columns.take(ranking.retrieval.order[: 10 * RANKED_COLUMNS]).items
         columns = list(islice(dict.fromkeys(columns + more.tolist()), RANKED_COLUMNS))

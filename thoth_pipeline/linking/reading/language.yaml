@@ -83,6 +83,9 @@ bookkeeping: modified update updated edited changed load loaded synced etl delet
 # Nor is one with these the date of the event itself.
 other_dates: birth due required ship shipped delivery return end expiry commit receipt
 
+# A table with one of these, and with another's columns, keeps that one's past.
+archives: old bak backup bkp copy tmp temp hist history archive archived shadow snapshot audit storico
+
 # Words of a column that names its row.
 labels: >
   name names title label description desc descr fname lname firstname lastname surname forename company

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import process
@@ -22,6 +23,15 @@ REMEMBERED_TERMS = 2_000
 Sparse = tuple[Ints, Floats]
 
 
+class Meanings(NamedTuple):
+    """Vectors. One is all zeros if its word was not embedded, and empty if there is no model."""
+
+    terms: Floats
+    """For each term of a question."""
+    words: Floats
+    """For each word of a catalog."""
+
+
 class Vocabulary:
     def __init__(
         self, words: Sequence[str], embedder: Embedder | None, vectors: Mapping[str, Floats]
@@ -30,8 +40,9 @@ class Vocabulary:
         self.words = words
         self._embedder = embedder if vectors else None
         self._stored = vectors
-        self._embedded = np.array([i for i, word in enumerate(words) if word in vectors], np.intp)
-        self._vectors = np.array([vectors[words[i]] for i in self._embedded])
+        self._nothing = np.zeros(len(next(iter(vectors.values()), ())), np.float32)
+        rows = [vectors.get(word, self._nothing) for word in words]
+        self._vectors = np.array(rows, np.float32).reshape(len(words), len(self._nothing))
         self._lengths = np.array([len(word) for word in words])
         self._long_words = [(i, word) for i, word in enumerate(words) if len(word) > 4]
         self._by_stem: dict[Stem, list[int]] = defaultdict(list)
@@ -50,17 +61,24 @@ class Vocabulary:
             likeness[at, word] = max(likeness[at, word], strength)
         return likeness
 
+    def meanings(self, question: Question) -> Meanings:
+        terms = zip(question.terms, question.weak, strict=True)
+        vectors = [self._vector(term, question.language, bool(weak)) for term, weak in terms]
+        return Meanings(np.array(vectors), self._vectors)
+
+    def _vector(self, term: str, language: Language, weak: bool) -> Floats:
+        if weak or not (self._embedder and is_embeddable(term)):
+            return self._nothing
+        english = next(iter(language.translations(term)), term)
+        known = self._stored.get(english)
+        return self._embedder.embed([english])[0] if known is None else known
+
     def _find_near(self, term: str, language: Language, weak: bool) -> Sparse:
-        near = np.zeros(len(self.words), np.float32)
-        if self._embedder and is_embeddable(term) and not weak:
-            english = next(iter(language.translations(term)), None) or term
-            known = english in self._stored
-            cosines = self._vectors @ (
-                self._stored[english] if known else self._embedder.embed([english])[0]
-            )
-            # To an English model, all Italian words look somewhat alike.
-            cosines -= FOREIGN * (language is ITALIAN and english == term)
-            near[self._embedded] = BEST_MEANING * np.interp(cosines, (UNRELATED, SYNONYM), (0, 1))
+        cosines = self._vectors @ self._vector(term, language, weak)
+        # To an English model, all Italian words look somewhat alike.
+        is_foreign = language is ITALIAN and language.translations(term)[:1] in ([], [term])
+        scale = np.interp(cosines - FOREIGN * is_foreign, (UNRELATED, SYNONYM), (0, BEST_MEANING))
+        near = scale.astype(np.float32)
         found = list(self._shortened(term)) if is_embeddable(term) else []
         for stem, strength in language.related(term).items():
             found += [(i, strength) for i in self._by_stem.get(stem, ())]

@@ -1,12 +1,17 @@
 """What a manager leaves unsaid: "revenue in June" names no table, no amount and no date."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from thoth_pipeline.linking.reading.language import is_listed
-from thoth_pipeline.linking.scoring.ranking import LIKELY_COLUMN, LIKELY_TABLE, Pointer, Ranking
+from thoth_pipeline.linking.scoring.ranking import (
+    LIKELY_COLUMN,
+    LIKELY_TABLE,
+    POSSIBLE,
+    Pointer,
+    Ranking,
+)
 
-MEANT, POSSIBLE = 0.8, 0.06
+MEANT = 0.8
 SALE_TABLES = 3
 NAMED = 0.7
 UNKNOWN_SHARE, GUESSES = 0.33, 8
@@ -75,8 +80,8 @@ def choose_date(ranking: Ranking) -> list[int]:
     best = int(scores.argmax())
     rivals = (is_date > 0) & ~named
     ranking.columns[rivals] = np.minimum(ranking.columns[rivals], POSSIBLE)
-    _suggest(ranking, scores >= 0.3 * scores[best])
-    _suggest(ranking, np.arange(len(columns)) == best, MEANT)
+    ranking.suggest(scores >= 0.3 * scores[best])
+    ranking.suggest(np.arange(len(columns)) == best, MEANT)
     return [int(columns[best])]
 
 
@@ -91,7 +96,7 @@ def name_rows(ranking: Ranking) -> None:
     named = matches.table_names.strength * question.importance[:, None]
     named *= likely | (named >= named.max(1, keepdims=True))
     label = first_label | (label & (index.has_word("name_parts")[columns] > 0))
-    _suggest(ranking, (named.max(0) >= 0.4)[matches.owners] & (key | label))
+    ranking.suggest((named.max(0) >= 0.4)[matches.owners] & (key | label))
 
     grouped = np.maximum(question.marks["grouped"], question.marks["ranked"])[:, None]
     best = named >= named.max(1, keepdims=True)
@@ -102,7 +107,7 @@ def name_rows(ranking: Ranking) -> None:
         & (matches.members.max(shown.astype(np.float32)) == 0)
     )
     chosen = bare[matches.owners] & label
-    _suggest(ranking, chosen, MEANT)
+    ranking.suggest(chosen, MEANT)
     ranking.shown[chosen] = MEANT
 
 
@@ -118,7 +123,7 @@ def cover_terms(ranking: Ranking) -> None:
         (matches.table_names.strength * (ranking.tables >= LIKELY_TABLE)).max(1),
     )
     for row in strength[strength.max(1, initial=0) >= np.maximum(covered + 0.2, 0.45)]:
-        _suggest(ranking, np.arange(len(row)) == (row**8 * ranking.columns**0.25).argmax())
+        ranking.suggest(np.arange(len(row)) == (row**8 * ranking.columns**0.25).argmax())
 
 
 def guess_figures(ranking: Ranking) -> None:
@@ -133,10 +138,6 @@ def guess_figures(ranking: Ranking) -> None:
     np.maximum.at(near, matches.join_ends[:, 0], 0.5 * ranking.tables[matches.join_ends[:, 1]])
     countable = np.maximum(index.is_figure[columns], 0.9 * index.trait("key", columns))
     chances = near[matches.owners] * countable * (1 + ranking.columns**0.25)
-    _suggest(
-        ranking, np.isin(np.arange(len(columns)), np.argsort(-chances)[:GUESSES]) & (chances > 0.1)
+    ranking.suggest(
+        np.isin(np.arange(len(columns)), np.argsort(-chances)[:GUESSES]) & (chances > 0.1)
     )
-
-
-def _suggest(ranking: Ranking, columns: NDArray[np.bool_], chance: float = POSSIBLE) -> None:
-    ranking.columns[columns] = np.maximum(ranking.columns[columns], chance)

@@ -47,3 +47,7 @@ def squash(count: ArrayLike, half: float) -> Floats:
     """From 0 towards 1, and 0.5 at `half`."""
     counts = np.asarray(count, np.float32)
     return counts / (counts + half)
+
+
+def against_best(scores: Floats) -> Floats:
+    return np.asarray(scores / max(scores.max(), 1e-6))

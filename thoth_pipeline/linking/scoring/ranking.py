@@ -4,18 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from thoth_pipeline.linking.arrays import Floats, Ints
 from thoth_pipeline.linking.indexes.index import Index
 from thoth_pipeline.linking.reading.question import Question
+from thoth_pipeline.linking.reading.word_nearness import Meanings
 from thoth_pipeline.linking.scoring.columns import column_features
+from thoth_pipeline.linking.scoring.company import Company
 from thoth_pipeline.linking.scoring.matching import Matches
-from thoth_pipeline.linking.scoring.network import fitted
+from thoth_pipeline.linking.scoring.network import Features, fitted
 from thoth_pipeline.linking.scoring.retrieval import SHORTLIST, ValueMatches, retrieve
 from thoth_pipeline.linking.scoring.tables import table_features
 
 LIKELY_TABLE, LIKELY_COLUMN = 0.35, 0.25
+POSSIBLE = 0.06
+"""The chance of what a convention proposes only in case."""
 AVOIDED = 0.005
+LOOKS = ("tables_first", "tables_second")
+"""A table's chance depends on the others', so a second network starts from what the first found."""
 
 
 @dataclass(frozen=True)
@@ -34,11 +41,18 @@ class Pointer:
 
 
 class Ranking:
+    """`tables` and `columns` are the chances of those in `matches`.
+
+    `table_ranks` and `column_ranks` are the same without what is proposed only in case, which
+    would otherwise push likelier ones down a list.
+    """
+
     def __init__(
         self,
         index: Index,
         question: Question,
         likeness: Floats,
+        meanings: Meanings,
         values: ValueMatches,
         pointers: Sequence[Pointer] = (),
     ) -> None:
@@ -50,26 +64,44 @@ class Ranking:
             matches.name_columns(pointer.columns, pointer.terms, pointer.strength)
 
         floor = _floor(matches.tables, [(each.tables, each.strength) for each in pointers])
-        (needed,) = fitted()["tables"](table_features(matches, self.retrieval, floor))
-        odds = index.preference[matches.tables]
-        self.tables = _either(needed * odds / (1 + needed * (odds - 1)), floor)
+        own = table_features(matches, self.retrieval, meanings)
+        company, odds = Company(matches, self.retrieval.weights), index.preference[matches.tables]
+        self.tables = np.maximum(first_guess(own) * (1 - floor.max() / 2), floor)
+        for look in LOOKS:
+            (needed,) = fitted()[look](own | company.features(self.tables))
+            needed = needed * odds / (1 + needed * (odds - 1))
+            self.tables = _either(needed, floor)
+        self.table_ranks = _either(needed, floor * (floor > POSSIBLE))
 
         floor = _floor(matches.columns, [(each.columns, each.strength) for each in pointers])
         needed, self.shown, self.filters = fitted()["columns"](
             column_features(matches, self.tables)
         )
         self.columns = _either(needed, floor)
+        self.column_ranks = _either(needed, floor * (floor > POSSIBLE))
         spelled_out = matches.column_names.whole.max(0) > 0
         for pointer in pointers:
-            self.columns[np.isin(matches.columns, pointer.avoided) & ~spelled_out] *= AVOIDED
+            avoided = np.isin(matches.columns, pointer.avoided) & ~spelled_out
+            self.columns[avoided] *= AVOIDED
+            self.column_ranks[avoided] *= AVOIDED
             if pointer.shown is not None:
                 known = pointer.strength * np.isin(matches.columns, pointer.columns)
                 self.shown += known * (np.isin(matches.columns, pointer.shown) - self.shown)
+
+    def suggest(self, columns: NDArray[np.bool_], chance: float = POSSIBLE) -> None:
+        """Give the columns at least that chance."""
+        self.columns[columns] = np.maximum(self.columns[columns], chance)
+        if chance > POSSIBLE:
+            self.column_ranks[columns] = self.columns[columns]
 
     @property
     def explained(self) -> Floats:
         """For each term, how well anything in the shortlist accounts for it."""
         return np.asarray(self.matches.table_strength.max(1))
+
+
+def first_guess(own: Features) -> Floats:
+    return own["retrieved"] ** 2
 
 
 def _floor(members: Ints, pointed: list[tuple[tuple[int, ...], float]]) -> Floats:
