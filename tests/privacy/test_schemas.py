@@ -3,14 +3,23 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.scanning.pipeline import scan_connection
 
 NUMBER = re.compile(r"-?(0|[1-9]\d{0,11})(\.\d+)?")
 
 
-def labelled_tables():
-    for line in Path(__file__).with_name("schemas.txt").read_text().splitlines():
+def databases():
+    yield pytest.param(Path(__file__).with_name("schemas.txt").read_text(), id="unlinked")
+    linked = Path(__file__).with_name("linked_schemas.txt").read_text()
+    for name, text in re.findall(r"(?ms)^\[(\w+)]$(.*?)(?=^\[|\Z)", linked):
+        yield pytest.param(text, id=name)
+
+
+def labelled_tables(text):
+    for line in text.splitlines():
         if line and not line.startswith("#"):
             table, _, columns = line.partition(": ")
             parts = (each.partition("=") for each in columns.split("; "))
@@ -32,8 +41,9 @@ def create(table, columns):
     )
 
 
-def test_personal_columns_are_withheld_and_the_others_shown(make_project):
-    tables = dict(labelled_tables())
+@pytest.mark.parametrize("text", databases())
+def test_personal_columns_are_withheld_and_the_others_shown(make_project, text):
+    tables = dict(labelled_tables(text))
     project = make_project("".join(create(*each) for each in tables.items()))
     scan_connection(project, project.connection())
     wrong = [

@@ -8,6 +8,7 @@ from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.profile import MARKED, NO_VALUES, ColumnProfile, Profile
 from thoth_pipeline.model.structure import ScanWarning, Table
+from thoth_pipeline.privacy.detection.roster import Roster
 from thoth_pipeline.privacy.detection.tables import judge_tables
 from thoth_pipeline.privacy.inheritance import inherited
 from thoth_pipeline.privacy.marks import privacy_path, read_privacy_file
@@ -29,6 +30,7 @@ def screen_profile(
     profile: Profile,
     joins: Sequence[Join],
     lineage: Sequence[Copy],
+    roster: Roster,
 ) -> Screened:
     """Without the values that a column's table, a mark, the last scan or a join shows personal."""
     listed = read_privacy_file(project, profile.connection_id)
@@ -41,7 +43,7 @@ def screen_profile(
     settled = {copy for (ref, _), copy in lineage if copy[0] in views and ref in entries}
     findings = {
         column: found
-        for column, found in judge_tables(tables, entries, joins).items()
+        for column, found in judge_tables(tables, entries, joins, roster).items()
         if column not in overrides and not (found.doubtful and column in settled)
     }
     earlier = inherited(project, profile.connection_id, listed, tables, entries, joins, lineage)

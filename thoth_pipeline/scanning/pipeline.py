@@ -13,6 +13,7 @@ from thoth_pipeline.model.families import one_of_each
 from thoth_pipeline.model.joins import Relationships
 from thoth_pipeline.model.profile import ColumnProfile, Profile
 from thoth_pipeline.model.structure import ScanWarning, Table
+from thoth_pipeline.privacy.detection.roster import Roster
 from thoth_pipeline.privacy.marks import privacy_lock
 from thoth_pipeline.privacy.references import Copy
 from thoth_pipeline.privacy.scrub import scrub
@@ -30,6 +31,7 @@ from thoth_pipeline.scan_store.structure import (
 from thoth_pipeline.scan_store.writing import Enrichment, enrich_scan, write_scan
 from thoth_pipeline.scanning.batches import Listener, Progress, plan_batches, run_batch
 from thoth_pipeline.scanning.journal import Journal
+from thoth_pipeline.scanning.roster import RosterReader
 from thoth_pipeline.scanning.skipped import Figures
 from thoth_pipeline.scanning.summary import summarize
 from thoth_pipeline.scanning.tracing import Tracing
@@ -49,6 +51,7 @@ class _Measured(NamedTuple):
     figures: Figures
     relationships: Relationships
     copied: Sequence[Copy]
+    roster: Roster
     proofs: Proofs
     dated: Mapping[TableRef, datetime]
     """When the counts were made that were resumed, and may be out of date."""
@@ -118,7 +121,9 @@ def _store(
     """
     figures, relationships = measured.figures, measured.relationships
     joins = effective_joins(project, connection.name, tables, relationships)
-    screened = figures.screen(project, tables, measured.head, joins, measured.copied)
+    screened = figures.screen(
+        project, tables, measured.head, joins, measured.copied, measured.roster
+    )
     since = min([measured.proofs.taken_at, *measured.dated.values()])
     scan = write(Enrichment(screened.profile, relationships, since, *figures.kept_lines()))
     with store_lock(project, connection.name):
@@ -145,8 +150,10 @@ def _measure(
     figures = Figures(Skipped() if full else proofs.unchanged())
     listed = one_of_each(tables)
     discovery, heads = Discovery(project, warehouse, listed), {table.ref for table in listed}
+    people = RosterReader(warehouse)
 
     def add(table: Table, sample: Sample | None, columns: Sequence[ColumnProfile]) -> None:
+        people.add(table, sample, columns)
         if table.ref in heads:
             discovery.add(table, sample, columns)
 
@@ -167,6 +174,7 @@ def _measure(
         if figures.any_screened:
             joins = effective_joins(project, connection.name, tables, relationships)
             read(figures.screened_by_other_joins(joins), None)
+    roster = people.finish(figures.counted.values())
     counted = (figures.counted[t.ref] for t in tables if t.ref in figures.counted)
     warnings = [warning for result in counted for warning in result.warnings]
     if not discovery.settled:
@@ -181,4 +189,4 @@ def _measure(
         warnings=tuple(warnings),
     )
     copied = tracing.copied_columns(relationships)
-    return _Measured(head, figures, relationships, copied, proofs, journal.dated)
+    return _Measured(head, figures, relationships, copied, roster, proofs, journal.dated)

@@ -14,6 +14,7 @@ from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.lineage import Derivation
 from thoth_pipeline.model.profile import ColumnProfile, Profile, TableProfile
 from thoth_pipeline.model.structure import Table
+from thoth_pipeline.privacy.detection.roster import Roster
 from thoth_pipeline.privacy.references import REFERENCE, Copy
 from thoth_pipeline.privacy.storing import Screened, screen_profile
 from thoth_pipeline.profiling.table import TableResult
@@ -76,6 +77,7 @@ class Figures(Mapping[TableRef, Sequence[ColumnProfile]]):
         head: Profile,
         joins: Sequence[Join],
         lineage: Sequence[Copy],
+        roster: Roster,
     ) -> Screened:
         """Its profile has the columns of those tables only that had to be judged."""
         dialect = dialect_named(head.driver)
@@ -89,7 +91,7 @@ class Figures(Mapping[TableRef, Sequence[ColumnProfile]]):
             profile = head.model_copy(
                 update={"columns": {c.table.display(dialect, c.column): c for c in listed}}
             )
-            screened = screen_profile(project, tables, profile, joins, lineage)
+            screened = screen_profile(project, tables, profile, joins, lineage, roster)
             reached = {table for table, _ in screened.personal}
             reached |= {c for source, c in links if source in reached and source in self.counted}
             if reached & self.skipped.keys() <= judged:

@@ -7,21 +7,26 @@ from typing import NamedTuple
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.privacy.detection import value_shapes
 from thoth_pipeline.privacy.detection.identifying import (
+    by_phrase,
     holds_notes,
+    holds_parties,
     holds_people,
     holds_things,
+    is_qualified,
     names_an_actor,
+    names_people,
     personal_by_name,
 )
 from thoth_pipeline.privacy.detection.sensitive import sensitive_by_name, sensitive_by_value
-from thoth_pipeline.privacy.detection.vocabulary import name_words
-from thoth_pipeline.text.word_lists import NUMBERS
+from thoth_pipeline.privacy.detection.vocabulary import WORDS, mentions, name_words
+from thoth_pipeline.text.word_lists import IDENTIFIERS, NUMBERS
 
 DOCUMENT_TYPES = {
     *("json", "jsonb", "xml", "hstore", "variant", "super", "object"),
     *("struct", "map", "nested", "array", "list", "union"),
 }
 _LONG_NUMBER = re.compile(r"[A-Z-]{0,5}\d{8,}")
+_SIGN = re.compile(r"[@\d]")
 NOT_NUMBERS = ("name", "email", "address")
 
 
@@ -80,6 +85,10 @@ def _is_account_number(column: Column, values: Sequence[str]) -> bool:
 def _fits(kind: str, column: Column, textual: bool, values: Sequence[str]) -> bool:
     if column.dimension_type == "boolean" or value_shapes.are_flags(values):
         return False
+    if values and kind != "secret" and all(map(_names_a_field, values)):
+        return False
+    if values and is_qualified(column.name) and _lack_the_sign(kind, values):
+        return False
     if kind in NOT_NUMBERS:
         return textual
     # `failed_passwords` counts, but a card's security code has three digits too.
@@ -88,15 +97,41 @@ def _fits(kind: str, column: Column, textual: bool, values: Sequence[str]) -> bo
     return not is_count or is_code or kind == "birth_date"
 
 
+def _lack_the_sign(kind: str, values: Sequence[str]) -> bool:
+    """`email_digest_rhythm` holds words. An address that was encrypted or hashed holds digits."""
+    if kind not in ("email", "phone"):
+        return False
+    is_prose = len(" ".join(values).split()) >= value_shapes.PROSE_WORDS * len(values)
+    return is_prose or not _SIGN.search("".join(values))
+
+
+def _names_a_field(value: str) -> bool:
+    """`attr_firstname` holds `givenName`, which only says where names are found."""
+    return value.isidentifier() and value[0].islower() and by_phrase(value) in NOT_NUMBERS
+
+
 def _by_value(table: Table, column: Column, values: Sequence[str]) -> str | None:
     if kind := value_shapes.personal_by_value(values):
         return kind
-    if holds_things(table.name, column.name):
+    if holds_parties(table.name, column.name) and value_shapes.include_people(values):
+        return "name"
+    if holds_things(table.name, column.name) or value_shapes.are_ids(values):
         return None
-    if kind := sensitive_by_value(table, values):
+    if not _labels_a_list(table, column) and (kind := sensitive_by_value(table, values)):
         return kind
     expected = holds_people(table.name, column.name)
-    return "name" if value_shapes.are_names(values, expected=expected) else None
+    if name_words(column.name) in (("fullname",), ("full", "name")):
+        expected = expected or not value_shapes.are_firms(values)
+    are_names = value_shapes.are_names(values, expected=expected)
+    return "name" if are_names or value_shapes.include_people(values) else None
+
+
+def _labels_a_list(table: Table, column: Column) -> bool:
+    """`conditions.name` lists diseases, and is nobody's unless a row leads to somebody."""
+    if not mentions(column.name, WORDS["titles"]) or table.foreign_keys:
+        return False
+    others = (each.name for each in table.columns if not each.primary_key)
+    return not any(names_people(n) or mentions(n, IDENTIFIERS) for n in (table.name, *others))
 
 
 def _is_free_text(column: Column, values: Sequence[str]) -> bool:

@@ -28,6 +28,7 @@ def _with_abbreviations(phrases: Iterable[str]) -> set[str]:
 
 
 _LAST_DIGITS = re.compile("(?i)last[ _]?(4|four)(?![a-z0-9]|_(day|week|month))")
+_ADDRESS_LINE = re.compile(r"(?i)addr?_?[1-6]$")
 _LISTED = by_kind("identifying")
 _KINDS = {s: kind for phrase, kind in _LISTED.items() for s in _with_abbreviations([phrase])}
 _PHRASES = Phrases(_KINDS | _LISTED | {"eml": "email", "phn": "phone"})
@@ -57,6 +58,11 @@ def holds_people(table_name: str, column_name: str) -> bool:
     if not subject or holds_things(table_name, column_name):
         return False
     return among(subject[-1], _PEOPLE) and WORDS["lists"].isdisjoint(subject)
+
+
+def holds_parties(table_name: str, column_name: str) -> bool:
+    """`vendors.name` or `bills.supplier_name`, where a firm and a person may stand side by side."""
+    return among("".join(_subject(table_name, column_name)[-1:]), WORDS["parties"])
 
 
 def holds_things(table_name: str, column_name: str) -> bool:
@@ -104,6 +110,8 @@ def by_phrase(column_name: str) -> str | None:
     kinds, before, after = _PHRASES.find(column_name)
     if not kinds and _LAST_DIGITS.search(column_name):
         return "card"
+    if not kinds and _ADDRESS_LINE.search(column_name):
+        return "address"
     if not kinds:
         *owner, last = before or [""]
         is_theirs = all(among(word, _PEOPLE) for word in owner)  # as `user_pass`
@@ -113,6 +121,17 @@ def by_phrase(column_name: str) -> str | None:
     itself = {"secret": {"id", "key"}, "national_id": {"id", "key"}, "address": {"name"}}
     about = _ABOUT.intersection(after) | WORDS["before identifying"].intersection(before)
     return None if about - itself.get(kind, {"name"} if kind == "name" else set()) else kind
+
+
+@lru_cache(NAMES_KEPT)
+def is_login(column_name: str) -> bool:
+    """`login`, `user_name` or `creator_username`."""
+    return "".join(name_words(column_name)).endswith(tuple(WORDS["logins"]))
+
+
+def is_qualified(column_name: str) -> bool:
+    """Whether a word follows its phrase, as in `email_content`."""
+    return bool(_PHRASES.find(column_name)[2])
 
 
 def qualifiers(column_name: str) -> tuple[str, ...]:

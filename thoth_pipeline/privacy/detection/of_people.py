@@ -11,8 +11,8 @@ from thoth_pipeline.privacy.detection import value_shapes
 from thoth_pipeline.privacy.detection.candidate import ENOUGH_ROWS, NUMBER, Candidate, Finding
 from thoth_pipeline.privacy.detection.identifying import is_name, telling_words
 from thoth_pipeline.privacy.detection.sensitive import sensitive_of_people
-from thoth_pipeline.privacy.detection.subjects import KEY_WORDS, spans_lifetimes
-from thoth_pipeline.privacy.detection.vocabulary import WORDS
+from thoth_pipeline.privacy.detection.subjects import KEY_WORDS, Subject, spans_lifetimes
+from thoth_pipeline.privacy.detection.vocabulary import WORDS, mentions, name_words
 from thoth_pipeline.text.word_lists import CODES, IDENTIFIERS, NUMBERS
 from thoth_pipeline.text.words import words
 
@@ -33,6 +33,8 @@ _DEGREES = re.compile(r"-?1?\d?\d\.\d{4,}")
 _UNIX_TIME = re.compile(r"0|1\d{9}(?:\d{3})?")
 _TIME_OF_DAY = re.compile(r".*[ T](?!\d\d:00:00)\d\d:\d\d:\d\d.*")
 _DURATION = re.compile(r"0|\d{1,3}[smhdw]")
+_OPAQUE = re.compile(r"(?=(?:.*\d){5})\S{7,}|(?=.*\d)\S{16,}|[\d ()+.-]{8,}")
+_OF_ROWS = WORDS["by"] | WORDS["moments"] | WORDS["lists"] | {"parent", "object", "tenant"}
 _LOGIN = re.compile(r"[a-z][a-z._-]+\d{0,2}")
 
 
@@ -42,9 +44,36 @@ def judge_of_people(each: Candidate) -> Finding:
         return Finding(kind)
     if each.is_time:
         return _date(each)
+    if is_outside_id(each):
+        return Finding("identifier", doubtful=True)
     if _is_row_id(each):
         return SHOWN
     return _text(each) if each.is_text else _number(each)
+
+
+def judge_details(each: Candidate) -> Finding:
+    """As in a table about people, but a title and a date are the row's own."""
+    if each.is_time or each.is_key or (not each.is_text and each.says(IDENTIFIERS)):
+        return SHOWN
+    if not each.is_text:
+        return judge_of_people(each)
+    if each.words == name_words(each.subject.table.name):  # as `wikiname.wikiname`
+        return Finding("unique_text", doubtful=True)
+    is_pointer = each.words[-1:] == ("id",) and not is_outside_id(each)
+    is_title = each.says(WORDS["titles"] | CODES | NUMBERS | {"ref", "reference"})
+    return SHOWN if is_pointer or is_title else judge_of_people(each)
+
+
+def is_outside_id(each: Candidate) -> bool:
+    """`device_id` or `stripe_customer_id`: an opaque id of something that has no table here."""
+    if not (each.subject.table_words and each.is_text and each.words[-1:] == ("id",)):
+        return False
+    named = [word.removesuffix("s") for word in each.words[:-1]]
+    if each.is_key or not named or each.column.name in each.subject.owners:
+        return False
+    is_known = each.subject.table_words.issuperset(named)
+    is_of_hardware = each.says(WORDS["carried"])
+    return (is_of_hardware or not is_known) and each.has_shape(_OPAQUE) and not each.says(_OF_ROWS)
 
 
 def _text(each: Candidate) -> Finding:
@@ -52,14 +81,19 @@ def _text(each: Candidate) -> Finding:
     is_name_part = is_name(each.column.name) or _NAME_PARTS.issuperset(each.words)
     if each.is_harmless or is_key_of_value or (_are_states(each) and not is_name_part):
         return SHOWN
+    if each.says(WORDS["moments"]) and each.has_shape(NUMBER) and not each.says(KEY_WORDS):
+        return SHOWN
     if each.statistics.free_text:
         return Finding("notes")
     if each.says(WORDS["postal codes"]):
         return Finding(None if each.repeats else "address")
+    if not each.subject.is_surely_people and value_shapes.are_firms(each.values):
+        return Finding(doubtful=True)
     if is_name_part and each.looks_like_names:
         return Finding("name")
     is_few = (each.statistics.distinct_count or 0) <= MOST_CATEGORIES
-    if each.repeats and (is_few or not each.looks_like_names):
+    # Test accounts share one password or phone number, and no category looks like either.
+    if each.repeats and (is_few or not each.looks_like_names) and not each.has_shape(_OPAQUE):
         return Finding(doubtful=True)
     return Finding("unique_text", doubtful=True)
 
@@ -85,11 +119,14 @@ def _date(each: Candidate) -> Finding:
 
 
 def _number(each: Candidate) -> Finding:
-    if each.is_harmless or each.says(WORDS["moments"]) or each.says(WORDS["postal codes"]):
+    is_moment = each.says(WORDS["moments"]) and each.words[-1] not in KEY_WORDS
+    if each.is_harmless or is_moment or each.says(WORDS["postal codes"]):
         return SHOWN
-    may_be_pay = each.subject.is_named(WORDS["staff"]) and each.is_measured
-    counts = WORDS["quantities"] - WORDS["money"]
-    if may_be_pay and each.says(WORDS["money"]) and not each.says(counts):
+    if each.is_measured and _measures_the_body(each):
+        return Finding("health", doubtful=True)
+    may_be_pay = each.is_measured and _is_of_staff(each.subject)
+    counts = WORDS["quantities"] - WORDS["money"] - {"value"}
+    if may_be_pay and each.says(WORDS["money"] | {"value"}) and not each.says(counts):
         return Finding("salary")
     if each.says(WORDS["quantities"]) or (each.has_shape(_UNIX_TIME) and not each.says(KEY_WORDS)):
         return SHOWN
@@ -106,6 +143,17 @@ def _number(each: Candidate) -> Finding:
     return SHOWN
 
 
+def _measures_the_body(each: Candidate) -> bool:
+    """A `height` beside a `width` is a picture's."""
+    has_width = any(mentions(column.name, {"width"}) for column in each.subject.table.columns)
+    return each.says(WORDS["body"]) and len(each.words) <= 2 and not has_width
+
+
+def _is_of_staff(subject: Subject) -> bool:
+    roles = set(subject.owners.values()) - {"user"}
+    return subject.is_named(WORDS["staff"]) or (roles == {"employee"} and not subject.is_people)
+
+
 def _has_other_degrees(each: Candidate) -> bool:
     others = (each.subject.values(c) for c in each.subject.table.columns if c is not each.column)
     return any(values and all(map(_DEGREES.fullmatch, values)) for values in others)
@@ -114,6 +162,8 @@ def _has_other_degrees(each: Candidate) -> bool:
 def _is_row_id(each: Candidate) -> bool:
     """The id by which this database knows a row. Outside it, that says nothing."""
     subject = each.subject
+    if each.says(WORDS["credentials"] - {"key"}) and not each.says({"id"}):  # as `login_key`
+        return False
     if each.has_shape(value_shapes.UUID) or each.says({"uuid", "guid", "rowguid"}):
         return True
     is_key = each.is_key or (each.column.name in subject.referenced and not each.is_long_number)

@@ -20,6 +20,7 @@ from thoth_pipeline.privacy.detection.identifying import (
 from thoth_pipeline.privacy.detection.sensitive import sensitive_of_people
 from thoth_pipeline.privacy.detection.subjects import KEY_WORDS, Subject
 from thoth_pipeline.privacy.detection.vocabulary import PEOPLE, WORDS
+from thoth_pipeline.text.stemming import among
 from thoth_pipeline.text.word_lists import NUMBERS
 
 _NOT_STAFF = PEOPLE - WORDS["staff"] - {"user"}
@@ -29,6 +30,7 @@ _NOT_PEOPLE = WORDS["events"] | WORDS["things"]
 _LOGINS = {"account", "account name", "ident", "identifier", "identity", "principal"}
 _POINT = re.compile(r"(?:SRID=\d+;)?(?:POINT ?)?\(?-?\d+\.\d{3,}[, ]+-?\d+\.\d{3,}\)?")
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d+/=$-]{20,}")
+_KEPT_SECRETS = {"key", "value", "code", "hash", "data", "text"}
 _HASH = re.compile(r"[\da-fA-F]{32,}")
 
 
@@ -44,8 +46,6 @@ def kind_in_records(each: Candidate) -> str | None:
         return "notes"
     if _is_outside_id(each):
         return "identifier"
-    if _is_clinical(each):
-        return "health"
     if sensitive_of_people(each.column.name) == "salary" and _is_of_staff(each.subject):
         return "salary"
     return "test_result" if _is_mark(each) else None
@@ -54,6 +54,8 @@ def kind_in_records(each: Candidate) -> str | None:
 def judge_names(each: Candidate) -> Finding:
     """Names in a table that already holds somebody's name, e-mail address or phone number."""
     if not each.is_text or each.is_harmless:
+        return Finding()
+    if value_shapes.are_firms(each.values):
         return Finding()
     if is_name(each.column.name) and _is_beside_contact(each):
         return Finding("name", doubtful=True)
@@ -65,6 +67,8 @@ def judge_names(each: Candidate) -> Finding:
 
 
 def is_token(each: Candidate) -> bool:
+    if each.is_text and _is_what_its_table_keeps(each):
+        return True
     if not each.has_shape(_TOKEN) or each.has_shape(value_shapes.UUID):
         return False
     if each.subject.is_named(WORDS["credentials"]) or each.says({"session", "sid"}):
@@ -72,7 +76,20 @@ def is_token(each: Candidate) -> bool:
     return each.says({"hash", "key", "code"}) and not each.is_key and each.has_shape(_HASH)
 
 
-def is_login(each: Candidate) -> bool:
+def _is_what_its_table_keeps(each: Candidate) -> bool:
+    """`api_tokens.key` or `sessions.data`, whatever the values look like."""
+    subject = each.subject
+    if subject.is_list or not subject.is_headed_by(WORDS["secrets"]):
+        return False
+    own = {word for word in each.words if not among(word, {"session", *WORDS["secrets"]} - {"key"})}
+    if subject.is_headed_by({"session"}):  # a course has sessions too
+        return each.statistics.free_text and bool(own) and own <= {"data", "payload", "value"}
+    return (
+        bool(own) and own <= {"key", "value", "code", "hash", "data", "text"} and not each.repeats
+    )
+
+
+def is_account_name(each: Candidate) -> bool:
     """`identifier` beside a password, or `identity` in `login_attempts`."""
     if each.column.dimension_type != "string" or value_shapes.are_ids(each.values):
         return False
@@ -134,24 +151,14 @@ def _is_beside_contact(each: Candidate) -> bool:
     return any(by_phrase(name) and qualifiers(name) == whose for name in contacts)
 
 
-def _is_clinical(each: Candidate) -> bool:
-    subject = each.subject
-    if not subject.is_clinical or each.is_key:
-        return False
-    if each.says(WORDS["body"]) and not each.is_harmless:
-        return True
-    if each.says({"reason"}) and subject.is_named({"encounter"}):
-        return True
-    if not subject.is_named(WORDS["clinical"]) or each.says(WORDS["not results"]):
-        return False
-    if each.says(WORDS["results"]):
-        return not each.is_harmless or each.words[-1] in WORDS["results"]
-    # `conditions.code` is the finding. Beside a `value`, it only says what was measured.
-    is_finding = WORDS["descriptions"].issuperset(each.words) and not each.is_beside_a_value
-    return is_finding or each.is_measured or each.statistics.free_text
-
-
 def _is_mark(each: Candidate) -> bool:
     subject = each.subject
     is_exam = subject.is_named(WORDS["exams"]) or subject.belongs_to(WORDS["learners"])
-    return is_exam and each.says(WORDS["marks"]) and each.is_measured and subject.belongs_to(PEOPLE)
+    if not (each.words and subject.belongs_to(PEOPLE)):
+        return False
+    if not each.is_measured:  # `B` or `Pass`. In a table of pupils, a grade is their year.
+        is_of_learner = subject.belongs_to(WORDS["learners"]) and not subject.is_people
+        return is_of_learner and each.is_text and each.words[-1] in WORDS["marks"]
+    if subject.is_named(WORDS["exams"]) and each.words[-1:] == ("value",):
+        return subject.belongs_to(WORDS["learners"])
+    return each.says(WORDS["marks"]) and (is_exam or (subject.is_details and _is_of_staff(subject)))

@@ -1,7 +1,7 @@
 """What a table is about, by its name, by the personal columns that it holds, and by its keys."""
 
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from thoth_pipeline.model.profile import ColumnStatistics
@@ -9,6 +9,8 @@ from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.privacy.detection import value_shapes
 from thoth_pipeline.privacy.detection.identifying import (
     by_phrase,
+    is_login,
+    names_an_actor,
     names_people,
     qualifiers,
     telling_words,
@@ -30,6 +32,9 @@ OF_A_PERSON = {"name", "birth_date", "national_id", "email", "phone"}
 _PATIENTS = WORDS["patients"] | {"encounter"}
 _SUBJECTS = PEOPLE | {"subject", "pid", "visit"}
 _NOT_PEOPLE = WORDS["things"] | WORDS["events"]
+_HAPPENINGS = WORDS["events"] | WORDS["settings"]
+_LOGS = {"log", "audit", "history", "change"}
+_NOBODYS = WORDS["things"] - WORDS["somebody's things"]
 GENERATION = 25
 """Years. Birth dates spread over more, and the dates of a company's records seldom do."""
 
@@ -42,6 +47,10 @@ class Subject:
     """For each column that a join leads from, the name of the table that it leads to."""
     referenced: Set[str] = frozenset()
     """The columns that joins lead to."""
+    owners: Mapping[str, str] = field(default_factory=dict)
+    """For each column that leads to people, a word for them: `patient`, `employee` or `user`."""
+    table_words: Set[str] = frozenset()
+    """Of the names of all tables, without a final s. Empty where the others are not known."""
 
     def values(self, column: Column) -> list[str]:
         found = self.statistics.get(column.name)
@@ -50,8 +59,12 @@ class Subject:
 
     @cached_property
     def personal(self) -> dict[str, str]:
-        """The kinds of the columns that surely are."""
-        return {n: s.personal for n, s in self.statistics.items() if s.personal and not s.doubtful}
+        """The kinds of the columns that surely are, without those that nobody has filled in."""
+        return {
+            name: each.personal
+            for name, each in self.statistics.items()
+            if each.personal and not each.doubtful and not _is_blank(each)
+        }
 
     @cached_property
     def is_people(self) -> bool:
@@ -61,6 +74,38 @@ class Subject:
         if any(self._is_own(name, kind) for name, kind in self.personal.items()):
             return True
         return any(map(self._shows_gender, self.table.columns)) or self._has_names_and_births()
+
+    @cached_property
+    def is_surely_people(self) -> bool:
+        """By more than an e-mail address or a phone number, which a shop or a club has too."""
+        if not self.is_people:
+            return False
+        kinds = {kind for name, kind in self.personal.items() if self._is_own(name, kind)}
+        only_contacts = kinds and kinds <= {"email", "phone", "national_id"}
+        return bool(_named_for_people(self.table.name)) or not only_contacts
+
+    @cached_property
+    def is_details(self) -> bool:
+        """Its rows say more about a person, as those of `user_devices` or `sshkey` do.
+
+        It points at a person, and either it is named for them, or it points at nothing else and
+        nothing points at it. A project also has an owner, but other tables point at it.
+        """
+        if self.is_list or self.is_headed_by(_HAPPENINGS) or self.is_named(_LOGS):
+            return False
+        own_key = self.table.primary_key if len(self.table.primary_key) == 1 else ()
+        names = (
+            c.name for c in self.table.columns if c.name not in own_key or c.name in self.owners
+        )
+        pointers = [n for n in names if n in self.parents or n in self.owners or _is_pointer(n)]
+        people = [n for n in pointers if n in self.owners or names_people(n)]
+        if all(map(_says_who_did_it, people)):
+            return False
+        if self.is_headed_by(_NOBODYS):
+            return False
+        others = (n for n in pointers if n not in people and n in self.parents)
+        is_leaf = not self.referenced and all(_is_list(self.parents[name]) for name in others)
+        return is_leaf or names_people(self.table.name)
 
     @cached_property
     def is_records(self) -> bool:
@@ -78,25 +123,35 @@ class Subject:
 
     @cached_property
     def names_someone(self) -> bool:
-        is_thing = among("".join(telling_words(self.table.name)[-1:]), WORDS["things"])
-        return not (is_thing or OF_A_PERSON.isdisjoint(self.personal.values()))
+        kinds = (kind for name, kind in self.personal.items() if not is_login(name))
+        return not (self.is_headed_by(WORDS["things"]) or OF_A_PERSON.isdisjoint(kinds))
 
     @cached_property
     def has_credentials(self) -> bool:
         return self.is_named(WORDS["credentials"]) or "secret" in self.personal.values()
 
+    @property
+    def is_list(self) -> bool:
+        """Of kinds or codes, as `customer_types` is."""
+        return _is_list(self.table.name)
+
     def is_named(self, listed: Set[str]) -> bool:
-        return mentions(self.table.name, listed) and not _is_list(self.table.name)
+        return mentions(self.table.name, listed) and not self.is_list
+
+    def is_headed_by(self, listed: Set[str]) -> bool:
+        """By the last word of its name that says anything: `orders` in `customer_orders_v2`."""
+        return among("".join(telling_words(self.table.name)[-1:]), listed)
 
     def belongs_to(self, people: Set[str]) -> bool:
-        return any(among(word, people) for word in self._owners)
+        return any(among(word, people) for word in self._owner_words)
 
     @cached_property
-    def _owners(self) -> set[str]:
+    def _owner_words(self) -> set[str]:
         """The last words of what it is named for and of what it points at: `patient`, `visit`."""
         keys = (c.name for c in self.table.columns if _is_pointer(c.name))
         names = (*keys, *self.parents.values())
         owners = {word for name in names for word in _subject_words(name)[-1:]}
+        owners.update(self.owners.values())
         own = name_words(self.table.name)
         is_thing = _is_list(self.table.name) or among("".join(own[-1:]), WORDS["things"])
         return owners if is_thing else owners.union(own)
@@ -107,10 +162,12 @@ class Subject:
             kind == "name" and not by_phrase(name) and names_people(name)
         ):
             return False
+        if not by_phrase(name) and (names_an_actor(name) or mentions(name, WORDS["held"])):
+            return False
         if kind == "name" and not by_phrase(name):
             return not WORDS["name"].isdisjoint(name_words(name)) or len(self.personal) > 1
-        if mentions("".join(name_words(name)), WORDS["logins"]):
-            return "secret" in self.personal.values()
+        if is_login(name):
+            return not qualifiers(name) and "secret" in self.personal.values()
         if kind in ("email", "phone") and self.is_named({"account"}):  # as often a company
             return False
         own = name_words(self.table.name)
@@ -139,6 +196,19 @@ class Subject:
 
 
 _OWN = {"home", "work", "mobile", "primary", "private", "personal", "numero", "numer", "indirizzo"}
+
+
+def _is_blank(statistics: ColumnStatistics) -> bool:
+    return bool(statistics.row_count) and 0 in (
+        statistics.distinct_count,
+        statistics.max_text_length,
+    )
+
+
+@lru_cache(NAMES_KEPT)
+def _says_who_did_it(column_name: str) -> bool:
+    """`created_by`, `create_uid` or `author_id`, unlike `user_id`."""
+    return mentions(column_name, WORDS["by"] | WORDS["moments"] | WORDS["doers"])
 
 
 def spans_lifetimes(name: str, values: Sequence[str]) -> bool:

@@ -9,16 +9,22 @@ from thoth_pipeline.model.profile import ColumnStatistics
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.privacy.detection import of_records, value_shapes
 from thoth_pipeline.privacy.detection.candidate import Candidate, Finding
-from thoth_pipeline.privacy.detection.of_people import judge_of_people
+from thoth_pipeline.privacy.detection.clinical import judge_clinical
+from thoth_pipeline.privacy.detection.identifying import holds_things
+from thoth_pipeline.privacy.detection.of_people import is_outside_id, judge_details, judge_of_people
+from thoth_pipeline.privacy.detection.owners import with_owners
+from thoth_pipeline.privacy.detection.roster import Roster
 from thoth_pipeline.privacy.detection.subjects import Subject
-from thoth_pipeline.privacy.detection.vocabulary import mentions, name_words
+from thoth_pipeline.privacy.detection.vocabulary import WORDS, mentions, name_words
 from thoth_pipeline.privacy.references import ColumnRef
 
 Statistics = Mapping[TableRef, Mapping[str, ColumnStatistics]]
+NAMESAKE = "known_name"
+"""The kind of a column that holds names or logins which another one lists."""
 
 
 def judge_tables(
-    tables: Iterable[Table], statistics: Statistics, joins: Iterable[Join]
+    tables: Iterable[Table], statistics: Statistics, joins: Iterable[Join], roster: Roster
 ) -> dict[ColumnRef, Finding]:
     parents: dict[TableRef, dict[str, str]] = defaultdict(dict)
     referenced: dict[TableRef, set[str]] = defaultdict(set)
@@ -32,12 +38,14 @@ def judge_tables(
         for t in tables
         if t.ref in statistics
     }
+    subjects = with_owners(subjects)
     pay = {ref.name for ref, subject in subjects.items() if of_records.holds_pay(subject)}
     for ref, subject in subjects.items():
         found = judge_table(subject)
         if ref.name in pay or (pay and _itemizes(subject, pay)):
             amounts = (each.column.name for each in _candidates(subject) if each.is_measured)
             found |= dict.fromkeys(amounts, Finding("salary"))
+        found |= dict.fromkeys(_holding_names(subject, roster) if roster else (), Finding(NAMESAKE))
         findings |= {(ref, name): finding for name, finding in found.items()}
     return findings
 
@@ -64,11 +72,29 @@ def _judge(each: Candidate) -> Finding:
         return Finding()
     if of_records.is_token(each):
         return Finding("secret")
-    if of_records.is_login(each):
+    if of_records.is_account_name(each):
         return Finding("login")
     if each.subject.is_records and (kind := of_records.kind_in_records(each)):
         return Finding(kind)
-    return judge_of_people(each) if each.subject.is_people else of_records.judge_names(each)
+    if each.subject.is_clinical and (found := judge_clinical(each)).personal:
+        return found
+    if each.subject.is_people:
+        return judge_of_people(each)
+    if each.subject.is_details and (found := judge_details(each)).personal:
+        return found
+    if each.subject.is_records and each.says(WORDS["carried"]) and is_outside_id(each):
+        return Finding("identifier", doubtful=True)
+    return of_records.judge_names(each)
+
+
+def _holding_names(subject: Subject, roster: Roster) -> Iterator[str]:
+    for column in subject.table.columns:
+        found = subject.statistics.get(column.name)
+        if not found or found.personal or column.dimension_type != "string":
+            continue
+        is_of_things = holds_things(subject.table.name, column.name)
+        if not is_of_things and roster.fills(found.sample_values):
+            yield column.name
 
 
 def _itemizes(subject: Subject, parents: set[str]) -> bool:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from thoth_pipeline.privacy.detection.vocabulary import WORDS
-from thoth_pipeline.text.words import fold
+from thoth_pipeline.text.words import fold, words
 
 TELLING_SHARE = 0.2
 """Of a column's values. Below it, the few that match are left out and the others stay."""
 NAME_SHARE = 0.3
+MIXED_SHARE = 0.1
 NEARLY_ALL = 0.8
 PROSE_WORDS = 8
 PROSE_LENGTH = 100
@@ -31,7 +32,7 @@ _IBAN_COUNTRIES = (
 SHAPES = {
     "email": r"[\w.%+'-]{1,64}@[\w-]+(?:\.[\w-]+)+",
     "secret": (
-        r"\$(?:2[abxy]|argon2i?d?|[156y])\$\S{16,}|pbkdf2[_:]\S{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"
+        r"\$(?:2[abxy]|[156yPHS]|apr1|scrypt)\$\S{16,}|\$argon2\S{16,}|pbkdf2[_:]\S{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"
         r"|(?:sk|rk|gh[pousr]|xox[abp]|glpat)[-_][\w-]{16,}|AKIA[0-9A-Z]{16}"
         r"|BEGIN [A-Z ]*PRIVATE KEY|[a-z+]{2,20}://[^\s:/]+:[^\s@/]+@\w+"
     ),
@@ -69,11 +70,15 @@ SIGNS = {"email": "@", "address": " 市区區町", "phone": "+( ./-", "ip_addres
 NUMBERED = ("bank_account", "card", "phone", "address")
 """And these only on one that holds a digit."""
 _DIGIT = re.compile(r"\d")
-# Most columns hold amounts or dates, which no shape fits.
-_PLAIN = re.compile(r"(?:(?:\d{4}-\d\d-\d\d(?: \d\d:[\d:.+]+)?|-?\d{1,13}(?:\.\d+)?)(?:\n|$))*+")
+_DIGEST = r"[0-9a-f]{32,}+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+# Most columns hold amounts, dates or digests, which no shape fits.
+_PLAIN = re.compile(
+    rf"(?:(?:\d{{4}}-\d\d-\d\d(?: \d\d:[\d:.+]+)?|-?\d{{1,13}}(?:\.\d+)?|{_DIGEST})(?:\n|$))*+"
+)
 NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|[.,] ?)[^\W\d_]+){0,4}\.?")
 _FULL_NAME = re.compile(r"[A-ZÀ-Þ][\w'’.-]*,?(?: (?:[a-z]{2,3} )?[A-ZÀ-Þ][\w'’.-]*){1,3}")
 _PEOPLE = WORDS["name values"]
+_OF_FIRMS = WORDS["firm values"] | WORDS["things"] | WORDS["events"]
 _UNSPACED_NAME = re.compile(rf"(?:{'|'.join(WORDS['surname values'])})[^\W\d_]{{1,6}}")
 _PLACES = ("san", "santa", "santo", "saint", "st", "sao", "fort", "port", "lake", "monte")
 UUID = re.compile(r"(?i)\{?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}}?")
@@ -131,6 +136,8 @@ def strays(values: Sequence[str]) -> set[str]:
 def _shaped(values: Sequence[str]) -> list[tuple[str, str | None]]:
     """The values that hold a shape, each with its kind. One search clears most columns."""
     text = "\n".join(["", *values])
+    if _PLAIN.fullmatch(text, 1):
+        return []
     absent = tuple(kind for kind, signs in SIGNS.items() if not any(map(text.__contains__, signs)))
     search = _shapes_without(absent + (() if _DIGIT.search(text) else NUMBERED)).search
     matches = ((value, search(f"\n{value}")) for value in values) if search(text) else ()
@@ -141,7 +148,7 @@ def _shaped(values: Sequence[str]) -> list[tuple[str, str | None]]:
 def _shapes_without(kinds: tuple[str, ...]) -> re.Pattern[str]:
     """It starts with the character before the shape, which `re` finds faster than a lookbehind."""
     shapes = "|".join(f"(?P<{kind}>{shape})" for kind, shape in SHAPES.items() if kind not in kinds)
-    return re.compile(rf"[^\w.-](?:{shapes})(?!\w|[.-]\d)", re.MULTILINE)
+    return re.compile(rf"[^0-9A-Za-z_.-](?<!\w)(?:{shapes})(?!\w|[.-]\d)", re.MULTILINE)
 
 
 def are_names(values: Sequence[str], *, expected: bool) -> bool:
@@ -154,6 +161,18 @@ def are_names(values: Sequence[str], *, expected: bool) -> bool:
     split = (fold(name).replace(",", " ").replace(".", " ").split() for name in shaped)
     known = sum(map(_is_known_name, split))
     return known >= max(NAME_SHARE * len(values), min(2, len(values)))
+
+
+def include_people(values: Sequence[str]) -> bool:
+    """Whether some are plainly people's full names, though the others may be firms'."""
+    full = (fold(v).split() for v in values if _FULL_NAME.fullmatch(v) and v.istitle())
+    count = sum(parts[0] in _PEOPLE and _OF_FIRMS.isdisjoint(parts) for parts in full)
+    return count >= max(MIXED_SHARE * len(values), 1 if len(values) <= 4 else 2)
+
+
+def are_firms(values: Sequence[str]) -> bool:
+    """Whether most hold a word such as `GmbH`, `Club` or `Office`, which no person's name does."""
+    return 2 * sum(not _OF_FIRMS.isdisjoint(words(value)) for value in values) > len(values)
 
 
 def _is_known_name(parts: Sequence[str]) -> bool:

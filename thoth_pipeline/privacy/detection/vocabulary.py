@@ -48,8 +48,12 @@ def by_kind(group: str) -> dict[str, str]:
     return {word: title.partition(": ")[2] for title in titles for word in WORDS[title]}
 
 
+def is_known_word(word: str) -> bool:
+    return among(word, _KNOWN)
+
+
 def is_listed(name: str) -> bool:
-    return all(among(word, _KNOWN) for word in name_words(name) or [""])
+    return all(map(is_known_word, name_words(name) or [""]))
 
 
 def mentions(name: str, listed: Set[str]) -> bool:
