@@ -121,7 +121,9 @@ def _by_value(table: Table, column: Column, values: Sequence[str]) -> str | None
         return kind
     expected = holds_people(table.name, column.name)
     if name_words(column.name) in (("fullname",), ("full", "name")):
-        expected = expected or not value_shapes.are_firms(values)
+        expected = expected or (
+            all(map(str.istitle, values)) and not value_shapes.are_firms(values)
+        )
     are_names = value_shapes.are_names(values, expected=expected)
     return "name" if are_names or value_shapes.include_people(values) else None
 
