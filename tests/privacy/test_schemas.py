@@ -41,7 +41,7 @@ def create(table, columns):
     )
 
 
-@pytest.mark.parametrize("text", databases())
+@pytest.mark.parametrize("text", list(databases()))
 def test_personal_columns_are_withheld_and_the_others_shown(make_project, text):
     tables = dict(labelled_tables(text))
     project = make_project("".join(create(*each) for each in tables.items()))

@@ -71,7 +71,7 @@ def is_outside_id(each: Candidate) -> bool:
     named = [word.removesuffix("s") for word in each.words[:-1]]
     if each.is_key or not named or each.column.name in each.subject.owners:
         return False
-    is_known = each.subject.table_words.issuperset(named)
+    is_known = set(named) <= each.subject.table_words
     is_of_hardware = each.says(WORDS["carried"])
     return (is_of_hardware or not is_known) and each.has_shape(_OPAQUE) and not each.says(_OF_ROWS)
 

@@ -19,7 +19,7 @@ from thoth_pipeline.privacy.detection.vocabulary import WORDS, mentions, name_wo
 from thoth_pipeline.privacy.references import ColumnRef
 
 Statistics = Mapping[TableRef, Mapping[str, ColumnStatistics]]
-NAMESAKE = "known_name"
+KNOWN_NAME = "known_name"
 """The kind of a column that holds names or logins which another one lists."""
 
 
@@ -28,7 +28,9 @@ def judge_tables(
 ) -> dict[ColumnRef, Finding]:
     parents: dict[TableRef, dict[str, str]] = defaultdict(dict)
     referenced: dict[TableRef, set[str]] = defaultdict(set)
+    pointing: set[ColumnRef] = set()
     for join in joins:
+        pointing.update((join.child, name) for name in join.child_columns)
         if join.status == "accepted":
             parents[join.child] |= dict.fromkeys(join.child_columns, join.parent.name)
             referenced[join.parent].update(join.parent_columns)
@@ -45,7 +47,9 @@ def judge_tables(
         if ref.name in pay or (pay and _itemizes(subject, pay)):
             amounts = (each.column.name for each in _candidates(subject) if each.is_measured)
             found |= dict.fromkeys(amounts, Finding("salary"))
-        found |= dict.fromkeys(_holding_names(subject, roster) if roster else (), Finding(NAMESAKE))
+        # What a join leads from is as personal as its parent, and no more.
+        listed = (n for n in _holding_names(subject, roster) if (ref, n) not in pointing)
+        found |= dict.fromkeys(listed if roster else (), Finding(KNOWN_NAME))
         findings |= {(ref, name): finding for name, finding in found.items()}
     return findings
 
