@@ -4,9 +4,9 @@ import pyarrow as pa
 import pytest
 from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
+from tests.support.profiles import profile_table
 from thoth_pipeline.checking.check import check_query
 from thoth_pipeline.profiling.sample import read_sample
-from thoth_pipeline.profiling.table import profile_table
 from thoth_pipeline.scanning.pipeline import scan_connection
 from thoth_pipeline.warehouse.base import OverLimit, WarehouseError
 from thoth_pipeline.warehouse.engines.clickhouse_stream import read_stream

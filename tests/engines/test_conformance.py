@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.measures.forms import EVERY_FORM, as_numbers
+from tests.support.profiles import profile_table
 from tests.support.sessions import ANSWER, CTES, TABLES, shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.linking.proposing.lookup import look_up
@@ -17,7 +18,6 @@ from thoth_pipeline.measures.run import run_query
 from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.profiling.sample import read_sample
-from thoth_pipeline.profiling.table import profile_table
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.answers.datamart import current_datamart
 from thoth_pipeline.review.queries.cte_results import current_results

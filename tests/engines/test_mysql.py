@@ -6,10 +6,10 @@ from decimal import Decimal
 
 import pytest
 
+from tests.support.profiles import profile_table
 from tests.support.projects import tht, write_project
 from tests.support.scratch import Scratch
 from thoth_pipeline.profiling.sample import read_sample
-from thoth_pipeline.profiling.table import profile_table
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.scanning.checkup import check_connection
 from thoth_pipeline.warehouse.base import Disconnected, WarehouseError

@@ -1,6 +1,6 @@
 import pytest
 
-from thoth_pipeline.profiling.table import profile_table
+from tests.support.profiles import profile_table
 from thoth_pipeline.warehouse.registry import open_warehouse
 
 ORDERED = """CREATE TABLE t AS SELECT n, DATE '2023-01-01' + floor(n * 730.0 / 260000)::INT AS day,

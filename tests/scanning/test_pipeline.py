@@ -50,18 +50,19 @@ def reads(monkeypatch):
         def __init__(self):
             self.before = {}
 
-    seen, read_sample, count = Reads(), profiling.read_sample, profiling._count
+    seen, read_sample, count = Reads(), profiling.read_sample, profiling.TableReader.finish
 
     def reading(warehouse, table, *arguments):
         seen.before.pop(table.name, int)()
         return read_sample(warehouse, table, *arguments)
 
-    def counting(warehouse, table, *arguments):
-        seen.append(table.name)
-        return count(warehouse, table, *arguments)
+    def counting(reader, *arguments, **options):
+        if reader.sample:
+            seen.append(reader._table.name)
+        return count(reader, *arguments, **options)
 
     monkeypatch.setattr(profiling, "read_sample", reading)
-    monkeypatch.setattr(profiling, "_count", counting)
+    monkeypatch.setattr(profiling.TableReader, "finish", counting)
     return seen
 
 

@@ -1,8 +1,8 @@
 import pytest
 
+from tests.support.profiles import profile_table
 from tests.support.projects import write_project
 from thoth_pipeline.profiling.sample import read_sample
-from thoth_pipeline.profiling.table import profile_table
 from thoth_pipeline.project.errors import NotFound
 from thoth_pipeline.warehouse.base import WarehouseError
 from thoth_pipeline.warehouse.registry import open_warehouse

@@ -3,9 +3,9 @@ import struct
 import psycopg
 import pytest
 
+from tests.support.profiles import profile_table
 from tests.support.projects import run_script
 from thoth_pipeline.profiling.sample import read_sample
-from thoth_pipeline.profiling.table import profile_table
 from thoth_pipeline.warehouse.arrow import to_batches
 from thoth_pipeline.warehouse.base import Disconnected, WarehouseError
 from thoth_pipeline.warehouse.registry import open_warehouse

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
@@ -41,6 +41,17 @@ class Sample:
         """`rows` by column name. Arrow's own lookup is slow enough to matter on small tables."""
         chunks = (column.chunk(0) for column in self.rows.columns)
         return dict(zip(self.rows.column_names, chunks, strict=True))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """With its rows in one piece, where Arrow would pickle each buffer of each column."""
+        content = pa.record_batch(self.arrays).serialize()
+        rest = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
+        return _unpickled, (self.rows.schema.serialize(), content, rest)
+
+
+def _unpickled(schema: pa.Buffer, content: pa.Buffer, rest: dict[str, Any]) -> Sample:
+    batch = pa.ipc.read_record_batch(content, pa.ipc.read_schema(schema))
+    return Sample(pa.Table.from_batches([batch]), **rest)
 
 
 NOTHING = Sample(pa.table({}), complete=True, row_count=0)

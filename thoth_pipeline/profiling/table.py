@@ -1,15 +1,12 @@
 """The profile of one table: read a sample, count exactly where asked, and keep what may be kept."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from threading import Lock
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.profile import ColumnProfile, Exactness, TableProfile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Column, ScanWarning, Table
@@ -24,17 +21,15 @@ from thoth_pipeline.profiling.countable_types import BINARY, LONG, TEXT
 from thoth_pipeline.profiling.failures import Attempts
 from thoth_pipeline.profiling.fields import with_fields
 from thoth_pipeline.profiling.pushdown import count_remotely
-from thoth_pipeline.profiling.sample import Sample, read_batches, read_sample
+from thoth_pipeline.profiling.sample import NOTHING, Sample, read_batches, read_sample
 from thoth_pipeline.profiling.streaming import count_stream
 from thoth_pipeline.profiling.tally import Tally, count_values
 from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.warehouse.base import Warehouse
 
-SMALL_ROWS = 5_000
 REPEATS = 10
 """A column has few values if its sample holds each this often, on average."""
 NO_ROWS = pa.nulls(0)
-_TURN = Lock()
 
 
 class TableResult(Record):
@@ -45,34 +40,66 @@ class TableResult(Record):
     warnings: tuple[ScanWarning, ...] = ()
 
 
-Once = Callable[[TableRef, Sample, Callable[[], TableResult]], TableResult]
-"""Gives a result that it remembers for that sample, or else calls for the counting."""
+class Reading(NamedTuple):
+    """All that a profile needs from the warehouse. The rest can be done in another process."""
+
+    table: Table
+    sample: Sample
+    exact: dict[str, Tally]
+    """Of the columns that were counted apart from the sample."""
+    overrides: Overrides
+    dialect: Dialect
+    profile: TableProfile
+    warnings: tuple[ScanWarning, ...]
+
+    def result(self) -> TableResult:
+        table, sample, overrides = self.table, self.sample, self.overrides
+        columns = [column for column in table.columns if column.name in sample.arrays]
+        counted = {name: (tally, sample.arrays[name]) for name, tally in self.exact.items()}
+        counted.update(tally_samples([c for c in columns if c.name not in counted], sample))
+
+        def profile(column: Column) -> ColumnProfile:
+            exact = sample.complete or column.name in self.exact
+            found = profile_column(table, column, *counted[column.name], overrides, exact=exact)
+            found = screen_contents(table, column, found, sample, overrides)
+            return with_fields(table, column, found, sample, overrides, self.dialect)
+
+        profiles = tuple(map(profile, columns))
+        return TableResult(profile=self.profile, columns=profiles, warnings=self.warnings)
 
 
-def taking_turns(sample: Sample | None) -> AbstractContextManager[object]:
-    """Small columns take many tiny Arrow calls, and threads would fight over the GIL after each."""
-    return _TURN if sample and sample.rows.num_rows < SMALL_ROWS else nullcontext()
+class TableReader:
+    """Reads a table's sample at once, and the rest when asked. Only a lost connection raises."""
 
+    def __init__(self, warehouse: Warehouse, table: Table) -> None:
+        self._warehouse, self._table = warehouse, table
+        self._attempts = Attempts(warehouse, table)
+        self.sample = self._attempts.read(
+            table.columns, lambda columns: read_sample(warehouse, table, [c.name for c in columns])
+        )
+        """None if no row could be read."""
 
-def profile_table(
-    warehouse: Warehouse,
-    table: Table,
-    overrides: Overrides,
-    *,
-    exact: bool,
-    once: Once | None = None,
-) -> tuple[TableResult, Sample | None]:
-    """The sample is None if no row could be read. Only a lost connection raises."""
-    attempts = Attempts(warehouse, table)
-    sample = attempts.read(
-        table.columns, lambda columns: read_sample(warehouse, table, [c.name for c in columns])
-    )
-    if sample is None:
-        unknown = TableProfile(table=table.ref)
-        return TableResult(profile=unknown, warnings=tuple(attempts.warnings)), None
-    count = partial(_count, warehouse, table, sample, overrides, attempts, exact)
-    result = once(table.ref, sample, count) if once else count()
-    return result, replace(sample, row_count=result.profile.row_count or 0)
+    def finish(self, overrides: Overrides, *, exact: bool) -> Reading:
+        warehouse, table, attempts = self._warehouse, self._table, self._attempts
+        sample, profile = self.sample, TableProfile(table=table.ref)
+        tallies: dict[str, Tally] = {}
+        if sample:
+            if exact or sample.complete:
+                tallies = _count_exactly(warehouse, table, sample, overrides, attempts)
+            if tallies and not sample.complete:
+                sample = replace(sample, row_count=next(iter(tallies.values())).rows)
+            hides_rows = attempts.note_hidden_rows()
+            seen_all: Exactness = "sampled" if hides_rows else "exact"
+            profile = TableProfile(
+                table=table.ref,
+                row_count=sample.row_count,
+                exactness=seen_all if sample.complete or tallies else "estimated",
+                hides_rows=hides_rows,
+            )
+        columns = ((profile.table, column.name) for column in table.columns)
+        own = {column: overrides[column] for column in columns if column in overrides}
+        warnings = tuple(attempts.warnings)
+        return Reading(table, sample or NOTHING, tallies, own, warehouse.dialect, profile, warnings)
 
 
 def profile_empty(table: Table, overrides: Overrides) -> TableResult:
@@ -82,49 +109,6 @@ def profile_empty(table: Table, overrides: Overrides) -> TableResult:
     )
     profile = TableProfile(table=table.ref, row_count=0, exactness="exact")
     return TableResult(profile=profile, columns=tuple(columns))
-
-
-def _count(
-    warehouse: Warehouse,
-    table: Table,
-    sample: Sample,
-    overrides: Overrides,
-    attempts: Attempts,
-    exact: bool,
-) -> TableResult:
-    tallies: dict[str, Tally] = {}
-    if exact or sample.complete:
-        tallies = _count_exactly(warehouse, table, sample, overrides, attempts)
-    if tallies and not sample.complete:
-        sample = replace(sample, row_count=next(iter(tallies.values())).rows)
-    with taking_turns(sample):
-        columns = profile_columns(table, sample, tallies, overrides, warehouse.dialect)
-    hides_rows = attempts.note_hidden_rows()
-    seen_all: Exactness = "sampled" if hides_rows else "exact"
-    profile = TableProfile(
-        table=table.ref,
-        row_count=sample.row_count,
-        exactness=seen_all if sample.complete or tallies else "estimated",
-        hides_rows=hides_rows,
-    )
-    return TableResult(profile=profile, columns=columns, warnings=tuple(attempts.warnings))
-
-
-def profile_columns(
-    table: Table, sample: Sample, exact: dict[str, Tally], overrides: Overrides, dialect: Dialect
-) -> tuple[ColumnProfile, ...]:
-    """From the sample, except for the columns that have an `exact` tally."""
-    columns = [column for column in table.columns if column.name in sample.arrays]
-    counted = {name: (tally, sample.arrays[name]) for name, tally in exact.items()}
-    counted.update(tally_samples([c for c in columns if c.name not in exact], sample))
-
-    def profile(column: Column) -> ColumnProfile:
-        is_exact = sample.complete or column.name in exact
-        found = profile_column(table, column, *counted[column.name], overrides, exact=is_exact)
-        found = screen_contents(table, column, found, sample, overrides)
-        return with_fields(table, column, found, sample, overrides, dialect)
-
-    return tuple(map(profile, columns))
 
 
 def _count_exactly(

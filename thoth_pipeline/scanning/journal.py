@@ -9,7 +9,6 @@ import base64
 import hashlib
 import secrets
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Self
@@ -39,9 +38,10 @@ class Journal:
 
     def __init__(self, proofs: Proofs, *, for_another_step: bool = False) -> None:
         self.proofs = proofs
-        self._for_another_step = for_another_step
+        self.for_another_step = for_another_step
         self.dated: dict[TableRef, datetime] = {}
         """The tables whose resumed counts may be out of date, and when each was read."""
+        self._asked_at: dict[TableRef, datetime] = {}
         self._earlier: dict[bytes, bytes] = {}
         wanted = {basis.encode() for basis in proofs.bases.values()}
         for path in sorted(proofs.folder.glob("*.journal")):
@@ -58,29 +58,30 @@ class Journal:
     def __exit__(self, *_: object) -> None:
         self._file.close()
 
-    def once(
-        self, table: TableRef, sample: Sample, count: Callable[[], TableResult]
-    ) -> TableResult:
-        """What an earlier run counted from the same sample, or else what `count` gives now."""
-        basis = self.proofs.bases[table].encode()
-        small = sample.complete and sample.rows.num_rows < WORTH_RESUMING
-        wanted = self._for_another_step or not small or basis in self._earlier
-        if not (sample.rows.num_rows and wanted):
-            return count()
-        cipher = _cipher(sample)
-        proof, now = self.proofs.current.get(table), datetime.now(UTC)
+    def recall(self, table: TableRef, sample: Sample) -> TableResult | None:
+        """What an earlier run counted from the same sample. Ask before counting."""
+        now = self._asked_at[table] = datetime.now(UTC)
+        if not (token := self._earlier.pop(self.proofs.bases[table].encode(), None)):
+            return None
         with suppress(InvalidToken):
-            entry = _Entry.model_validate_json(cipher.decrypt(self._earlier.pop(basis, b"")))
+            entry = _Entry.model_validate_json(_cipher(sample).decrypt(token))
             if timedelta(0) <= now - entry.read_at < RESUME_WINDOW:
+                proof = self.proofs.current.get(table)
                 unchanged = proof is not None and proof == entry.proof
                 if self.proofs.exact and not sample.complete and not unchanged:
                     self.dated[table] = entry.read_at
                 return entry.result
-        entry = _Entry(result=count(), read_at=now, proof=proof)
-        if self._for_another_step or not entry.result.warnings:  # a new run tries again
-            token = cipher.encrypt(entry.model_dump_json(exclude_defaults=True).encode())
-            self._file.write(b"%s %s\n" % (basis, token))
-        return entry.result
+        return None
+
+    def keep(self, sample: Sample, result: TableResult) -> None:
+        table, rows = result.profile.table, sample.rows.num_rows
+        is_small = sample.complete and rows < WORTH_RESUMING
+        # After a warning, a new run tries again.
+        if rows and (self.for_another_step or not (is_small or result.warnings)):
+            proof = self.proofs.current.get(table)
+            entry = _Entry(result=result, read_at=self._asked_at[table], proof=proof)
+            token = _cipher(sample).encrypt(entry.model_dump_json(exclude_defaults=True).encode())
+            self._file.write(b"%s %s\n" % (self.proofs.bases[table].encode(), token))
 
 
 def _cipher(sample: Sample) -> Fernet:
