@@ -1,6 +1,6 @@
 """All of `tht scan` beside the cost of only reading the same database.
 
-    python -m benchmarks.scan [--scale 1] [--tables 2000] [tpch] [many] [shared] [files]
+    python -m benchmarks.scan [--scale 1] [--tables 2000] [tpch] [many] [shared] [rescan] [files]
 
 `tpch`, `many` and `shared` each also run a smaller size, to show how time grows.
 """
@@ -10,6 +10,7 @@ import json
 import random
 import shutil
 import sqlite3
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -161,6 +162,29 @@ def time_many(server, count, create, kind):
     _report_growth(found, scan(small), "a fifth of the tables", 5)
 
 
+def time_rescan(server, count):
+    """After one insert, with the writer gone and with its session still open."""
+    create_shared(url := create_database(server), count)
+    with tempfile.TemporaryDirectory() as folder:
+        write_project(Path(folder), {"db": url})
+
+        def rescan(table, *, stays):
+            with psycopg.connect(url, autocommit=True) as db:
+                db.execute(f"CREATE TEMP TABLE one AS TABLE t{table} LIMIT 1")
+                db.execute(f"UPDATE one SET id = 201; INSERT INTO t{table} TABLE one")
+                if not stays:
+                    db.close()
+                return measured(THT, "scan", cwd=folder)[0]
+
+        first, _ = measured(THT, "scan", cwd=folder)
+        report(f"{count:,} tables that share values: the first scan", first, "s")
+        tables = iter(random.Random(0).sample(range(count), 6))
+        for stays, when in ((False, "after one insert"), (True, "whose session is still open")):
+            again = statistics.median(rescan(next(tables), stays=stays) for _ in range(3))
+            report(f"  a rescan {when}", again, "s")
+            report("    to the first scan", again / first, "x", at_most=0.25)
+
+
 def _report_growth(large, small, smaller, factor):
     report(f"    to the same on {smaller}", large.seconds / small.seconds, "x", at_most=factor)
     report("    peak memory", large.gigabytes, "GB", at_most=2)
@@ -199,7 +223,7 @@ def time_files(scale):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["tpch", "many", "shared", "files"])
+    parser.add_argument("parts", nargs="*", default=["tpch", "many", "shared", "rescan", "files"])
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--tables", type=int, default=2000)
     given = parser.parse_args()
@@ -210,6 +234,8 @@ def main():
             time_many(server, given.tables, create_many, "of 20 columns and 200 rows")
         if "shared" in given.parts:
             time_many(server, given.tables, create_shared, "that share values")
+        if "rescan" in given.parts:
+            time_rescan(server, given.tables)
     if "files" in given.parts:
         time_files(given.scale)
 

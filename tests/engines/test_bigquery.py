@@ -103,6 +103,9 @@ def test_a_rescan_reads_no_unchanged_table(server, project_with):
     for _ in range(2):
         scan_connection(project, project.connection())
     assert len(reading(server, "hits")) == 1
+    server.streaming.add("hits")
+    scan_connection(project, project.connection())
+    assert len(reading(server, "hits")) == 2
 
 
 def test_a_dry_run_shows_the_estimate_and_reads_no_table(server, project_with):

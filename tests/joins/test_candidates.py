@@ -11,8 +11,10 @@ FROM rows;
 
 
 def test_values_that_every_table_shares_make_no_candidates(make_project, scanned, monkeypatch):
-    weighed, score = [], discovery.score
-    monkeypatch.setattr(discovery, "score", lambda *a, **k: weighed.extend(a[0]) or score(*a, **k))
+    weighed, score = [], discovery.first_round
+    monkeypatch.setattr(
+        discovery, "first_round", lambda *a, **k: weighed.extend(a[0]) or score(*a, **k)
+    )
     monkeypatch.setattr(search, "MAX_HOLDERS", 5)
     monkeypatch.setattr(search, "MAX_NAMESAKES", 5)
     script = "".join(TABLE.format(own=at, parent=(at + 1) % 12) for at in range(12))

@@ -225,7 +225,7 @@ def test_a_rescan_reads_rows_only_after_a_change(make_project, scanned, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(discovery, "read_sample", None)
         assert scanned(project) == first
-    (project.derived_dir / "joins" / "db" / "last.json").write_text("{")
+    (project.derived_dir / "joins" / "db" / "memory.bin").write_text("{")
     assert scanned(project) == first
     alter(project, "DELETE FROM customers WHERE customer_id % 20 = 0")
     assert scanned(project)[ORDERS_TO_CUSTOMERS].orphan_rate > 0

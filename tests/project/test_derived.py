@@ -58,8 +58,8 @@ def test_values_are_forgotten_in_memory_even_while_they_are_being_made(empty):
 
 
 def test_values_are_forgotten_by_a_process_that_imported_none_of_their_writers(empty):
-    folders = "catalog", "linking", "previews", "profile"  # as every release has named them
-    kept = {"joins/db/last.json", "linking/texts.npz", *(f"{each}/other/file" for each in folders)}
+    folders = "catalog", "joins", "linking", "previews", "profile"  # as releases have named them
+    kept = {"undo/db/file", "linking/texts.npz", *(f"{each}/other/file" for each in folders)}
     for name in (*kept, *(f"{each}/db/file" for each in folders)):
         write_atomically(empty.derived_dir / name, "content")
     program = "from thoth_pipeline.project.derived import *; forget_values(Project.load(), 'db')"

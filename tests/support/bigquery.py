@@ -79,7 +79,7 @@ class FakeBigQuery(ThreadingHTTPServer):
         """Answers to the next jobs that are not dry runs."""
         self.stalled = False
         self.permissions = []
-        self.refused_datasets, self.under_row_policy = set(), set()
+        self.refused_datasets, self.under_row_policy, self.streaming = set(), set(), set()
 
     def claim(self, table, rows=None, size=None, filtered_by=None):
         """Have a table seem that large, or require a filter on that column."""
@@ -99,7 +99,11 @@ class FakeBigQuery(ThreadingHTTPServer):
                     return {"permissions": self.permissions} if self.permissions else {}
                 case ["datasets", dataset, "tables", table]:
                     named = {"projectId": PROJECT, "datasetId": dataset, "tableId": table}
-                    return {"tableReference": named, "numBytes": str(self.claimed(db, table)[0])}
+                    found = {"tableReference": named, "numBytes": str(self.claimed(db, table)[0])}
+                    is_streaming = table in self.streaming
+                    return found | (
+                        {"streamingBuffer": {"estimatedRows": "1"}} if is_streaming else {}
+                    )
                 case ["jobs"]:
                     return self.insert(db, body)
                 case ["jobs", job]:

@@ -25,8 +25,11 @@ def postgres_programs():
 
 
 @contextmanager
-def postgres_server(tls=None):
-    """The URL of a new server's superuser, without a database. With `tls`, it takes only that."""
+def postgres_server(tls=None, *, copy_of=None):
+    """The URL of a new server's superuser, without a database. With `tls`, it takes only that.
+
+    With `copy_of`, the URL of another, it is that one's replica.
+    """
     programs, port = postgres_programs(), free_port()
     user = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
     with tempfile.TemporaryDirectory(prefix="thoth-postgres-") as folder:
@@ -37,7 +40,10 @@ def postgres_server(tls=None):
 
         if user:
             shutil.chown(folder, user)
-        run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+        if copy_of:
+            run("pg_basebackup", "-d", copy_of, "--write-recovery-conf", "-c", "fast", "--no-sync")
+        else:
+            run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
         options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
         if tls:
             options += " -c ssl=on"

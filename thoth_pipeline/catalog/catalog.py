@@ -380,8 +380,11 @@ def open_catalog(
             from thoth_pipeline.privacy.marking import enforce_marks
 
             with Inputs.held(project, connection, stored) as held:
+                current = {part for part in indexes if held.stamps[part] == inputs.stamps[part]}
                 indexes = build_indexes(held)
-                if not stored and enforce_marks(project, Catalog(connection.name, indexes)):
+                # A description makes nothing personal, and a scan has just enforced the marks.
+                is_enforced = stored or indexes.keys() - current <= {"descriptions"}
+                if not is_enforced and enforce_marks(project, Catalog(connection.name, indexes)):
                     indexes = build_indexes(Inputs.look(project, connection))
         return Catalog(connection.name, indexes)
 

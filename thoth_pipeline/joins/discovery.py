@@ -2,22 +2,27 @@
 
 Each sample is boiled down to a sketch with its keys (samples/). Indexes of names and values propose
 candidates, the warehouse settles what samples cannot, and a fitted model (inference/) turns each
-candidate's features (features/) into its probability.
+candidate's features (features/) into its probability. A rescan starts from what the last scan
+remembered (rescan/), and searches again only where a changed table is within reach.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, TypeVar
 
-from thoth_pipeline.joins.features.values import value_features
 from thoth_pipeline.joins.graph import decided_joins, declared_joins, join_order, known_keys
 from thoth_pipeline.joins.inference import report
-from thoth_pipeline.joins.inference.choice import choose
+from thoth_pipeline.joins.inference.choice import Choice, choose
 from thoth_pipeline.joins.inference.measure import measure, read_each
-from thoth_pipeline.joins.inference.proposal import propose
-from thoth_pipeline.joins.inference.scoring import score, worth_reading
-from thoth_pipeline.joins.last_result import Memo
+from thoth_pipeline.joins.inference.model import fitted_model
+from thoth_pipeline.joins.inference.scoring import first_round, second_round, worth_reading
 from thoth_pipeline.joins.names.naming import table_readings
+from thoth_pipeline.joins.rescan.changes import Changes
+from thoth_pipeline.joins.rescan.memory import Memory
+from thoth_pipeline.joins.rescan.outlines import Outline, looks_of, unpack, withhold
+from thoth_pipeline.joins.rescan.weighings import Weighings
 from thoth_pipeline.joins.samples.candidate import Candidate
 from thoth_pipeline.joins.samples.keys import find_keys, key_sketch, recognize_habitual_ids
 from thoth_pipeline.joins.samples.sketch import (
@@ -35,18 +40,38 @@ from thoth_pipeline.model.name_resolution import Tables
 from thoth_pipeline.model.profile import ColumnProfile
 from thoth_pipeline.model.structure import COMPUTED_KINDS, Table
 from thoth_pipeline.profiling.sample import NOTHING, Sample, read_sample
+from thoth_pipeline.project.derived import Derived
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.project.versions import content_version
 from thoth_pipeline.scan_store.store import DamagedScan, latest_profiled_scan
-from thoth_pipeline.warehouse.base import Warehouse
+from thoth_pipeline.warehouse.base import Disconnected, Warehouse, WarehouseError
 
 UNREAD = replace(NOTHING, complete=False)
 MayJoin = Callable[[TableRef, tuple[TableRef, tuple[str, ...]]], bool]
 """Whether a table may refer to a key at all. Copies of one parent would share its probability."""
+Figures = Mapping[TableRef, Sequence[ColumnProfile]]
+T = TypeVar("T")
+
+
+class SkippedTables(NamedTuple):
+    """The tables that the profiler did not read, because they have not changed."""
+
+    stamps: Mapping[TableRef, str]
+    """Each names the reading that the table's figures come from."""
+    figures: Figures
 
 
 class Discovery:
-    def __init__(self, project: Project, warehouse: Warehouse, tables: Sequence[Table]) -> None:
-        self._warehouse = warehouse
+    def __init__(
+        self,
+        project: Project,
+        warehouse: Warehouse,
+        tables: Sequence[Table],
+        *,
+        remembers: bool = False,
+    ) -> None:
+        """It `remembers` where the engine can tell the next scan that a table has not changed."""
+        self._warehouse, self._remembers = warehouse, remembers
         self._tables = tables
         name, known = warehouse.connection.name, Tables(tables)
         self._hints = load_hints(project, name)
@@ -61,17 +86,14 @@ class Discovery:
         readings = table_readings([table.name for table in tables], columns)
         self._readings = dict(zip(known.by_ref, readings, strict=True))
         self._sketches: dict[TableRef, TableSketch] = {}
-        self._skipped: list[tuple[Table, Sequence[ColumnProfile]]] = []
+        self._looks: dict[TableRef, Sequence[ColumnProfile]] = {}
+        self._path = Derived.JOIN_MEMORY.path(project, name) / "memory.bin"
+        self._memory = Memory()
         self.settled = True
         """False once the warehouse has failed to answer a query."""
-        statements = self._hints.keys, self._hints.joins, self._hints.used_joins, self._accepted
-        self._memo = Memo(project, warehouse, tables, statements)
 
-    def add(self, table: Table, sample: Sample | None, profiles: Sequence[ColumnProfile]) -> None:
-        """Once for each readable table, from any thread. The sample is not kept."""
-        if sample is None:
-            self._skipped.append((table, profiles))
-            return
+    def add(self, table: Table, sample: Sample, profiles: Sequence[ColumnProfile]) -> None:
+        """Once for each table that was read, from any thread. The sample is not kept."""
         sketch = sketch_table(table, self._readings[table.ref], sample, self._budget)
         sketch.keys = find_keys(sketch, self._keys[table.ref], profiles)
         if (key := self._watched.get(table.ref)) and sketch.columns.keys() >= set(key.columns):
@@ -79,22 +101,42 @@ class Discovery:
             if key_sketch(sketch, columns).unique is False:
                 self._broken.append(key)
         trim(sketch, self._budget)
-        self._sketches[table.ref] = sketch
+        self._sketches[table.ref], self._looks[table.ref] = sketch, profiles
 
-    def finish(self, may_join: MayJoin = lambda *_: True) -> Relationships:
-        skipped = {table.ref for table, _ in self._skipped}
-        if not self._sketches and (unchanged := self._memo.recall(skipped)):
-            return unchanged
-        self._read_skipped()
-        read = set(self._sketches)
-        relationships = self._discover(may_join)
-        if self.settled:
-            self._memo.keep(read, relationships)
+    def finish(self, may_join: MayJoin, lineage: object, skipped: SkippedTables) -> Relationships:
+        """`lineage` is all that `may_join` depends on."""
+        hints = self._hints
+        said = content_version([hints.joins, hints.used_joins, self._accepted, lineage])
+        try:
+            found = self._recall(
+                may_join, said, skipped, Memory.read(self._path) if skipped.stamps else Memory()
+            )
+        except Disconnected:
+            raise
+        except WarehouseError:  # an outline could not be filled in
+            self._sketches = {r: s for r, s in self._sketches.items() if not isinstance(s, Outline)}
+            found = self._recall(may_join, said, skipped, Memory())
         while self._sketches:  # a key refers back to its table, which would keep both in memory
             self._sketches.popitem()[1].keys.clear()
-        return relationships.model_copy(
-            update={"broken_keys": tuple(sorted(self._broken, key=str))}
-        )
+        return found.model_copy(update={"broken_keys": tuple(sorted(self._broken, key=str))})
+
+    def remember(self, stamps: Mapping[TableRef, str], screened: Figures) -> None:
+        """For the next scan, without the values of any column that is withheld.
+
+        `screened` has the tables that privacy has just judged; `stamps`, those that may be skipped.
+        """
+        if not (stamps and self.settled):
+            self._path.unlink(missing_ok=True)
+            return
+        tables, judged = dict(self._memory.tables), {**self._looks, **screened}
+        for ref, each in tables.items():
+            packed = each.outline, each.codes
+            outline, codes = withhold(packed, looks_of(judged[ref])) if ref in judged else packed
+            tables[ref] = each._replace(
+                stamp=self._stamp(ref, stamps), outline=outline, codes=codes
+            )
+        if tables:
+            replace(self._memory, tables=tables).write(self._path)
 
     def sketches(self) -> list[TableSketch]:
         """A table that was not read is there too, with its names alone."""
@@ -105,43 +147,102 @@ class Discovery:
         recognize_habitual_ids(sketches)
         return sketches
 
-    def _discover(self, may_join: MayJoin) -> Relationships:
-        sketches = self.sketches()
-        declared = self._as_candidates(self._declared)
-        accepted = self._as_candidates(self._accepted)
-        stated_sides = [(join.child, join.child_columns) for join in self._declared]
-        candidates = [
-            each
-            for each in propose(sketches, dict(self._uses()), stated_sides)
-            if may_join(each.child.table.ref, (each.parent.table.ref, each.key.names))
+    def _stamp(self, table: TableRef, stamps: Mapping[TableRef, str]) -> str:
+        return content_version([stamps[table], self._keys[table]]) if table in stamps else ""
+
+    def _recall(
+        self, may_join: MayJoin, said: str, skipped: SkippedTables, memory: Memory
+    ) -> Relationships:
+        """A skipped table has its outline in `memory`, or else its sample is read now."""
+        unread = [
+            t for t in self._tables if t.ref in skipped.stamps and t.ref not in self._sketches
         ]
-        unread = worth_reading(candidates, sketches, value_features)
-        self.settled &= measure(self._warehouse, [*unread, *declared.values(), *accepted.values()])
-        candidates = [each for each in candidates if each.is_possible]
-        known = list(declared.values())
-        choices = choose(*score(candidates, known, sketches), known) if candidates else []
-        chosen = [choice.candidate for choice in choices if choice.candidate.overlap]
-        self.settled &= measure(self._warehouse, chosen, filter(None, map(report.own_key, chosen)))
+        stamps = {ref: each.stamp for ref, each in memory.tables.items()}
+        kept = {t.ref: t for t in unread if stamps.get(t.ref) == self._stamp(t.ref, skipped.stamps)}
+        searched = {
+            t.ref for t in self._tables if t.kind not in COMPUTED_KINDS
+        } | self._sketches.keys()
+        if kept and kept.keys() == searched == stamps.keys() and said == memory.statements:
+            self._memory = memory
+            return Relationships.model_validate_json(memory.relationships)
+
+        def read(table: Table) -> None:
+            profiles = skipped.figures[table.ref]
+            columns = [profile.column for profile in profiles if profile.distinct_count]
+            self.add(table, read_sample(self._warehouse, table, columns), profiles)
+
+        self._read_each(read, [table for table in unread if table.ref not in kept])
+        reader = partial(read_sample, self._warehouse)
+        for ref, table in kept.items():
+            packed = memory.tables[ref].outline, memory.tables[ref].codes
+            self._sketches[ref] = unpack(table, self._readings[ref], packed, reader, self._budget)
+        return self._discover(may_join, said, memory)
+
+    def _discover(self, may_join: MayJoin, said: str, memory: Memory) -> Relationships:
+        sketches, weighings = self.sketches(), Weighings(memory)
+        changes = Changes(sketches, memory, weighings)
+        reshaped = said != memory.statements or changes.is_reshaped()
+        self._read_each(Outline.fill, changes.worth_reading(self._looks))
+        declared, accepted = map(self._as_candidates, (self._declared, self._accepted))
         stated = accepted | declared
+        changes.recall_stated(stated.values())
+        self._measure(stated.values())
+        known = list(declared.values())
+        proposed = changes.touched(dict(self._uses()), self._declared, reshaped=reshaped)
+
+        def weigh(tables: Iterable[TableSketch], *, as_before: bool) -> list[Choice] | None:
+            candidates = [
+                each
+                for table in tables
+                for each in proposed[table]
+                if may_join(table.table.ref, (each.parent.table.ref, each.key.names))
+                if each.is_possible or not each.overlap
+            ]
+            self._measure(worth_reading(candidates, sketches, weighings.value_features))
+            if not (candidates := [each for each in candidates if each.is_possible]):
+                return []
+            first = first_round(candidates, sketches, weighings.value_features)
+            chances = first.chances(fitted_model().first)
+            if not as_before:
+                second = second_round(first, chances, known)
+                weighings.note(first, chances, second)
+            elif not (recalled := weighings.second_round_as_before(tables, first, chances)):
+                return None
+            elif not (second := recalled).candidates:
+                return []
+            choices = choose(second, second.chances(fitted_model().second), known)
+            chosen = [choice.candidate for choice in choices if choice.candidate.overlap]
+            self._measure(chosen, filter(None, map(report.own_key, chosen)))
+            return choices
+
+        found = None
+        if not reshaped and len(proposed) < len(sketches):
+            touched = [each for each in sketches if each in proposed]
+            if (choices := weigh(touched, as_before=True)) is not None:
+                found = changes.amended(touched, choices)
+        if not found:
+            proposed |= {each: changes.untouched(each) for each in sketches if each not in proposed}
+            choices = weigh(sketches, as_before=False) or []
+            found = tuple(report.keys(sketches, choices)), list(map(report.inferred, choices))
         joins = {join.link: report.measured(join, each) for join, each in stated.items()}
         joins |= {
             j.link: report.without_parents(j) for j in self._declared if self._lacks_parents(j)
         }
-        joins |= {join.link: join for join in map(report.inferred, choices)}
-        return Relationships(
-            keys=tuple(report.keys(sketches, choices)),
-            joins=tuple(sorted(joins.values(), key=join_order)),
-        )
+        joins |= {join.link: join for join in found[1]}
+        ordered = tuple(sorted(joins.values(), key=join_order))
+        relationships = Relationships(keys=found[0], joins=ordered)
+        if self._remembers:
+            self._memory = changes.remembered(proposed, stated.values(), said, relationships)
+        return relationships
 
-    def _read_skipped(self) -> None:
-        """Nothing of a table's values is stored, so one that the profiler skipped is read now."""
+    def _measure(self, candidates: Iterable[Candidate], keys: Iterable[KeySketch] = ()) -> None:
+        unmeasured = [each for each in candidates if each.has_values and not each.orphans]
+        children = {each.child: None for each in unmeasured if isinstance(each.child, Outline)}
+        self._read_each(Outline.fill, children)  # side by side, before each is asked for
+        self.settled &= measure(self._warehouse, unmeasured, keys)
 
-        def read(skipped: tuple[Table, Sequence[ColumnProfile]]) -> None:
-            table, profiles = skipped
-            columns = [profile.column for profile in profiles if profile.distinct_count]
-            self.add(table, read_sample(self._warehouse, table, columns), profiles)
-
-        self.settled &= read_each(self._warehouse, read, self._skipped, self._warehouse.concurrency)
+    def _read_each(self, read: Callable[[T], None], things: Iterable[T]) -> None:
+        self.settled &= read_each(self._warehouse, read, things, self._warehouse.concurrency)
 
     def _lacks_parents(self, join: Join) -> bool:
         parent = self._sketches.get(join.parent)
@@ -180,8 +281,8 @@ class Discovery:
 def _composite_keys(project: Project, connection: str) -> dict[TableRef, Key]:
     """Those of the last scan. A profile counts single columns, so it cannot show one break."""
     with suppress(DamagedScan, FileNotFoundError):
-        if (scan := latest_profiled_scan(project, connection)) and scan.relationships:
-            return {k.table: k for k in scan.relationships.keys if k.primary and len(k.columns) > 1}
+        if scan := latest_profiled_scan(project, connection):
+            return {k.table: k for k in scan.found_keys() if k.primary and len(k.columns) > 1}
     return {}
 
 

@@ -115,6 +115,8 @@ class LayeredJoins:
     def _best_parent(self, child: Side, parent: Side) -> Side:
         """Of the tables that have the parent's key, the one nearest to the child's layer."""
         own, root = child[0], self._graph.root(parent)
+        if (holders := self._holders.get(frozenset(root), [parent])) == [parent]:
+            return parent
 
         def distance(side: Side) -> tuple[object, ...]:
             table = side[0]
@@ -127,7 +129,7 @@ class LayeredJoins:
             )
 
         candidates = [parent]
-        for table, key in self._holders.get(frozenset(root), ()):
+        for table, key in holders:
             names = dict(zip(self._graph.root((table, key)), key, strict=True))
             side = table, tuple(names[each] for each in root)
             # A join to `vip_customers` would silently lose the other customers' orders.

@@ -142,7 +142,7 @@ def _scrubbed_file(path: Path, kinds: Kinds, lasting: Container[str]) -> bytes |
         member = b"%b:%b" % (to_json(key), entry.model_dump_json(exclude_unset=True).encode())
         by_table[cast(TableRef, entry.table)].append(member)
     changed = {table: b",".join(members) for table, members in by_table.items()}
-    return ProfileFile(figures.head, {**figures.lines, **changed}, {}).content()
+    return b"".join(ProfileFile(figures.head, {**figures.lines, **changed}, {}).content())
 
 
 def _scrubbed(profile: _AnyProfile, kinds: Kinds, lasting: Container[str]) -> _AnyProfile:

@@ -33,7 +33,7 @@ class Derived(Enum):
     SCAN_PROGRESS = "profile/{connection}", VALUES
     SCAN_OUTCOME = "outcomes/{connection}", VALUES  # a warehouse's error may quote one
     FILE_VIEWS = "files/{connection}", NO_VALUES
-    LAST_JOINS = "joins/{connection}/last.json", NO_VALUES
+    JOIN_MEMORY = "joins/{connection}", VALUES
     SCRUBBED = "scrubbed/{connection}", NO_VALUES
     SOURCE_UNDO = "undo/{connection}", NO_VALUES
     TEXT_VECTORS = "linking/texts.npz", NO_VALUES

@@ -64,19 +64,21 @@ class ProfileFile(Mapping[TableRef, Entries]):
         with path.open("rb", buffering=1 << 20) as file:
             if not (first := file.readline()).endswith(OPENING):
                 return None
-            texts = file.readlines()
+            texts = [text.rstrip(BETWEEN) for text in file]
         if not texts or texts.pop() != CLOSING[1:]:
             return None
         try:
             head = Profile.model_validate_json(first.removesuffix(OPENING) + b"}")
-            lines = {_table_of(text): text.rstrip(BETWEEN) for text in texts}
+            lines = {_table_of(text): text for text in texts}
         except (ValueError, TypeError):
             return None
         return cls(head, lines, {}, str(path)) if len(lines) == len(texts) else None
 
-    def content(self) -> bytes:
+    def content(self) -> list[bytes]:
+        """In parts, since joining them would copy it all."""
         head = self.head.model_dump_json(exclude={"columns"}).encode()
-        return b"".join([head[:-1], OPENING, BETWEEN.join(self.lines.values()), CLOSING])
+        parted = [part for line in self.lines.values() for part in (BETWEEN, line)]
+        return [head[:-1], OPENING, *parted[1:], CLOSING]
 
     def with_personal_columns(self) -> list[TableRef]:
         return [ref for ref, line in self.lines.items() if PERSONAL in line]

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from thoth_pipeline.model.joins import Relationships
+from thoth_pipeline.model.joins import Key, Relationships
 from thoth_pipeline.model.profile import Profile
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.model.structure import Column, ScanWarning, Table
@@ -53,6 +53,10 @@ class Header(Record):
     """How many Thoth wrote, so that a lost file is not taken for a dropped table."""
     unlisted: tuple[str, ...] = ()
     """A warning for each schema that the engine would not list."""
+
+
+class _Keys(Record):
+    keys: tuple[Key, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -149,6 +153,11 @@ class Scan:
         written = self.header.table_files and path.parent.exists()
         with self.reading():
             return read_json(path, Relationships) if written or path.exists() else None
+
+    def found_keys(self) -> tuple[Key, ...]:
+        """Those of `relationships`, without the time that its joins take to parse."""
+        with self.reading():
+            return read_json(self.folder / ENRICHMENT / RELATIONSHIPS, _Keys).keys
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -39,6 +39,9 @@ SYNCS_AT_ONCE = 8
 SYNC_TIME = "%Y-%m-%d-%H%M%S-%f"
 DATED = re.compile(r"\d{4}-\d\d-\d\d-\d{6}")
 
+Files = Mapping[str, Sequence[bytes]]
+"""By name, each in parts."""
+
 
 @dataclass(frozen=True)
 class Enrichment:
@@ -77,12 +80,12 @@ def write_scan(
             unlisted=tuple(unlisted),
         )
         with staged(folder) as draft:
-            files = {_file_name(table): to_json(table, indent=2) for table in tables}
+            files = {_file_name(table): [to_json(table, indent=2)] for table in tables}
             last = list_scans(project, connection.name)[-1:]
             _write_folder(draft / "tables", files, *(scan.folder / "tables" for scan in last))
             if enrichment:
                 _write_folder(draft / ENRICHMENT, _enrichment_files(enrichment))
-            _write_folder(draft, {HEADER: to_json(header, indent=2)})
+            _write_folder(draft, {HEADER: [to_json(header, indent=2)]})
         stored = _just_written(folder, tables, enrichment)
         history.record(project, stored)
         _prune(project, connection)
@@ -117,31 +120,32 @@ def _just_written(folder: Path, tables: Sequence[Table], enrichment: Enrichment 
     return scan
 
 
-def _enrichment_files(enrichment: Enrichment) -> dict[str, bytes]:
+def _enrichment_files(enrichment: Enrichment) -> Files:
     counts = ProfileFile.of(enrichment.profile, enrichment.kept_counts, values=False)
     return {
         PROFILE: enrichment.figures.content(),
         COUNTS: counts.content(),
-        RELATIONSHIPS: to_json(enrichment.relationships, indent=2),
+        RELATIONSHIPS: [to_json(enrichment.relationships, indent=2)],
     }
 
 
-def _write_folder(folder: Path, files: Mapping[str, bytes], earlier: Path | None = None) -> None:
+def _write_folder(folder: Path, files: Files, earlier: Path | None = None) -> None:
     from concurrent.futures import ThreadPoolExecutor  # readers never pay for it
 
     folder.mkdir(parents=True, exist_ok=True)
     written = [n for n in files if not (earlier and _link(earlier / n, folder / n, files[n]))]
     for name in written:
-        (folder / name).write_bytes(files[name])
+        with (folder / name).open("wb") as file:
+            file.writelines(files[name])
     # After all the writes, so that the file system can commit them together.
     with ThreadPoolExecutor(SYNCS_AT_ONCE) as pool:
         list(pool.map(sync_to_disk, (folder / name for name in (*written, os.curdir))))
 
 
-def _link(earlier: Path, path: Path, content: bytes) -> bool:
+def _link(earlier: Path, path: Path, content: Sequence[bytes]) -> bool:
     """Content that is on the disk already only needs a second name."""
     with suppress(OSError):
-        if earlier.read_bytes() == content:
+        if earlier.read_bytes() == b"".join(content):
             path.hardlink_to(earlier)
             return True
     return False

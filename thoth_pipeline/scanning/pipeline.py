@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.joins.discovery import Discovery
+from thoth_pipeline.joins.discovery import Discovery, SkippedTables
 from thoth_pipeline.joins.graph import effective_joins
 from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.families import one_of_each
@@ -32,7 +32,7 @@ from thoth_pipeline.scan_store.writing import Enrichment, enrich_scan, write_sca
 from thoth_pipeline.scanning.batches import Listener, Progress, plan_batches, run_batch
 from thoth_pipeline.scanning.journal import Journal
 from thoth_pipeline.scanning.roster import RosterReader
-from thoth_pipeline.scanning.skipped import Figures
+from thoth_pipeline.scanning.skipped import Figures, by_table
 from thoth_pipeline.scanning.summary import summarize
 from thoth_pipeline.scanning.tracing import Tracing
 from thoth_pipeline.scanning.unchanged import Proofs, Skipped
@@ -53,6 +53,7 @@ class _Measured(NamedTuple):
     copied: Sequence[Copy]
     roster: Roster
     proofs: Proofs
+    discovery: Discovery
     dated: Mapping[TableRef, datetime]
     """When the counts were made that were resumed, and may be out of date."""
 
@@ -129,8 +130,11 @@ def _store(
     with store_lock(project, connection.name):
         scrubbed = scrub(project, connection.name, screened.personal, clean=scan)
     scrubbed.report(project)
-    proofs = figures.proofs(measured.proofs, screened, joins)
-    measured.proofs.keep(scan, {ref: proof for ref, proof in proofs if ref not in measured.dated})
+    judged = by_table(screened.profile)
+    earned = figures.proofs(measured.proofs, screened, judged, joins)
+    proofs = {ref: proof for ref, proof in earned if ref not in measured.dated}
+    measured.proofs.keep(scan, proofs)
+    measured.discovery.remember(measured.proofs.stamps(proofs), judged)
     note_success(project, connection.name, summarize(scan).warnings)
     return scan
 
@@ -149,12 +153,12 @@ def _measure(
     proofs = Proofs(project, warehouse, wanted, exact=exact)
     figures = Figures(Skipped() if full else proofs.unchanged())
     listed = one_of_each(tables)
-    discovery, heads = Discovery(project, warehouse, listed), {table.ref for table in listed}
-    people = RosterReader(warehouse)
+    discovery = Discovery(project, warehouse, listed, remembers=bool(proofs.current))
+    heads, people = {table.ref for table in listed}, RosterReader(warehouse)
 
     def add(table: Table, sample: Sample | None, columns: Sequence[ColumnProfile]) -> None:
         people.add(table, sample, columns)
-        if table.ref in heads:
+        if sample and table.ref in heads:
             discovery.add(table, sample, columns)
 
     with Journal(proofs) as journal:
@@ -165,15 +169,17 @@ def _measure(
 
         read(proofs.bases.keys() - figures.skipped.keys(), add)
         read(figures.screened_lookalikes(), add)
-        for table in wanted:
-            if table.ref in figures.skipped and figures[table.ref]:
-                add(table, None, figures[table.ref])
         report("Joins", 0, 1)
         tracing = Tracing(project, warehouse, tables, figures)
-        relationships = tracing.with_lineage(discovery.finish(tracing.may_join))
+        skipped = SkippedTables(proofs.stamps(figures.skipped), figures)
+        found = discovery.finish(tracing.may_join, tracing.known_lineage, skipped)
+        relationships = tracing.with_lineage(found)
         if figures.any_screened:
             joins = effective_joins(project, connection.name, tables, relationships)
             read(figures.screened_by_other_joins(joins), None)
+    withholding = figures.skipped_with_personal_columns()
+    for table in (each for each in wanted if each.ref in withholding):
+        people.add(table, None, figures[table.ref])
     roster = people.finish(figures.counted.values())
     counted = (figures.counted[t.ref] for t in tables if t.ref in figures.counted)
     warnings = [warning for result in counted for warning in result.warnings]
@@ -189,4 +195,4 @@ def _measure(
         warnings=tuple(warnings),
     )
     copied = tracing.copied_columns(relationships)
-    return _Measured(head, figures, relationships, copied, roster, proofs, journal.dated)
+    return _Measured(head, figures, relationships, copied, roster, proofs, discovery, journal.dated)

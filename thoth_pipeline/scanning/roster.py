@@ -17,6 +17,11 @@ MOST_ROWS = 10_000
 """Of a table that lists people. Staff and users are that few, and their names recur the most."""
 
 
+def lists_people(column: ColumnProfile) -> bool:
+    is_short = bool(column.distinct_count) and (column.row_count or 0) <= MOST_ROWS
+    return is_short and column.personal in KINDS and not column.doubtful
+
+
 class RosterReader:
     def __init__(self, warehouse: Warehouse) -> None:
         self._warehouse = warehouse
@@ -25,8 +30,7 @@ class RosterReader:
 
     def add(self, table: Table, sample: Sample | None, profiles: Sequence[ColumnProfile]) -> None:
         """From any thread. A table that a rescan skipped has no sample."""
-        listing = (p for p in profiles if p.personal in KINDS and not p.doubtful)
-        names = [p.column for p in listing if p.distinct_count and (p.row_count or 0) <= MOST_ROWS]
+        names = [each.column for each in profiles if lists_people(each)]
         if sample:
             self._keep(sample, names)
         elif names:

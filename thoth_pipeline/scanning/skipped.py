@@ -21,6 +21,7 @@ from thoth_pipeline.profiling.table import TableResult
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.project.versions import content_version
 from thoth_pipeline.scan_store.profile_file import Lines
+from thoth_pipeline.scanning.roster import lists_people
 from thoth_pipeline.scanning.unchanged import Proof, Proofs, Skipped
 from thoth_pipeline.sql.dialects import dialect_named
 
@@ -44,6 +45,9 @@ class Figures(Mapping[TableRef, Sequence[ColumnProfile]]):
         return (
             self.counted[table].profile if table in self.counted else self._last.profiles.get(table)
         )
+
+    def skipped_with_personal_columns(self) -> set[TableRef]:
+        return self.skipped.keys() & self._last.figures.with_personal_columns()
 
     def screened_lookalikes(self) -> set[TableRef]:
         """To be read again: without the values that they lost, they would not look like copies."""
@@ -83,7 +87,9 @@ class Figures(Mapping[TableRef, Sequence[ColumnProfile]]):
         dialect = dialect_named(head.driver)
         links = {(join.parent, join.child) for join in joins} if self.skipped else set()
         links |= {(source[0], copy[0]) for source, copy in lineage}
-        judged = {*self.counted, *self._last.figures.with_personal_columns()}
+        judged = {*self.counted, *self.skipped_with_personal_columns()}
+        if any(lists_people(c) for each in self.counted.values() for c in each.columns):
+            judged |= self.skipped.keys()  # any of them may hold a name that is new on the roster
         judged |= self._rejoined(_joined(joins))
         judged |= {source for source, copy in links if copy not in self.skipped}
         while True:
@@ -107,15 +113,17 @@ class Figures(Mapping[TableRef, Sequence[ColumnProfile]]):
         return with_values, counts
 
     def proofs(
-        self, taken: Proofs, screened: Screened, joins: Sequence[Join]
+        self,
+        taken: Proofs,
+        screened: Screened,
+        judged: Mapping[TableRef, list[ColumnProfile]],
+        joins: Sequence[Join],
     ) -> Iterator[tuple[TableRef, Proof]]:
         """For the next scan. A column that points at a personal one is always read again, since
         its values come back once that one, however far away, is no longer personal."""
         pointing = {table for (table, _), kind in screened.personal.items() if kind == REFERENCE}
         warned = {warning.table for warning in screened.profile.warnings}
-        joined, judged = _joined(joins), defaultdict(list)
-        for column in screened.profile.columns.values():
-            judged[column.table].append(column)
+        joined = _joined(joins)
         for ref in taken.current.keys() - pointing - warned:
             was_screened = ref in judged and judged[ref] != list(self.get(ref, ()))
             earlier, now = self.skipped.get(ref), joined.get(ref, "")
@@ -158,6 +166,13 @@ class Figures(Mapping[TableRef, Sequence[ColumnProfile]]):
 
     def __len__(self) -> int:
         return len(self._shapes)
+
+
+def by_table(profile: Profile) -> dict[TableRef, list[ColumnProfile]]:
+    columns = defaultdict(list)
+    for column in profile.columns.values():
+        columns[column.table].append(column)
+    return dict(columns)
 
 
 def _shape(columns: Sequence[ColumnProfile]) -> str:

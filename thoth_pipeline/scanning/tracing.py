@@ -40,7 +40,8 @@ class Tracing:
         imported = self._hints.derivations
         present = self._known.by_ref
         self._imported = [each.among(present) for each in imported if each.table in present]
-        self._graph = Graph([*self._imported, *self._copies])
+        self.known_lineage = [*self._imported, *self._copies]
+        self._graph = Graph(self.known_lineage)
         self._spines = {table.ref for table in tables if is_date_spine(table)}
         self._copies_of: dict[Side, list[TableRef]] = {}
 

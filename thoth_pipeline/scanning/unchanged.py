@@ -83,10 +83,7 @@ class Proofs:
         }
         """A hash of all that a table's profile depends on, other than its rows."""
         self.taken_at = datetime.now(UTC)
-        tokens = warehouse.change_tokens(tables)
-        # What a row policy shows may change while the table does not.
-        shown = (t.ref for t in tables if t.ref in tokens and not warehouse.hides_rows(t))
-        self.current = {ref: tokens[ref] for ref in shown}
+        self.current = warehouse.change_tokens(tables)
         """The engine's change token, where it gives one."""
 
     def unchanged(self) -> Skipped:
@@ -113,6 +110,12 @@ class Proofs:
         kept = _Proofs(stored=files, by_basis=by_basis, copies=copies)
         write_atomically(self.folder / PROOFS, kept.model_dump_json())
 
+    def stamps(self, proofs: Mapping[TableRef, Proof]) -> dict[TableRef, str]:
+        """Each names one reading of a table."""
+        return {
+            ref: f"{self.bases[ref]} {each.read_at.timestamp()}" for ref, each in proofs.items()
+        }
+
     def _young(self, kept: _Proofs) -> dict[TableRef, Proof]:
         days = self._warehouse.connection.settings.profile.max_age_days
         found = ((ref, kept.by_basis.get(self.bases[ref])) for ref in self.current)
@@ -133,7 +136,7 @@ class Proofs:
             return Reading(table, proofs[table.ref].token, found.row_count or 0, whole, size)
 
         earlier = [reading(table) for table in self._tables if table.ref in proofs]
+        same = self._warehouse.unchanged(earlier, self.current)
         return {
-            ref: counted[ref].model_copy(update={"read_at": proofs[ref].read_at})
-            for ref in self._warehouse.unchanged(earlier, self.current)
+            ref: counted[ref].model_copy(update={"read_at": proofs[ref].read_at}) for ref in same
         }

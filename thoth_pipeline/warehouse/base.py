@@ -242,7 +242,14 @@ class Warehouse(ABC):
         self, earlier: Sequence[Reading], tokens: Mapping[TableRef, str]
     ) -> set[TableRef]:
         """Those that still hold the same rows. `tokens` are what `change_tokens` has just given."""
-        return {each.table.ref for each in earlier if each.token == tokens[each.table.ref]}
+        same = [each.table for each in earlier if each.token == tokens[each.table.ref]]
+        with ThreadPoolExecutor(self.concurrency) as pool:  # each may take a request
+            unseen = pool.map(self._changes_unseen, same)
+            return {table.ref for table, doubt in zip(same, unseen, strict=True) if not doubt}
+
+    def _changes_unseen(self, table: Table) -> bool:
+        """Whether a query may get other rows of it while its token stays the same."""
+        return self.hides_rows(table)
 
     def column_sql(self, column: Column) -> str:
         """The column as a scan reads and groups it, such as cast to text if it has no equality."""

@@ -10,7 +10,7 @@ from thoth_pipeline.joins.names.fit import table_fit
 from thoth_pipeline.joins.names.matching import Words, match
 from thoth_pipeline.joins.names.naming import Mark
 from thoth_pipeline.joins.samples.candidate import Candidate, overlap
-from thoth_pipeline.joins.samples.codes import distinct
+from thoth_pipeline.joins.samples.codes import Codes, distinct
 from thoth_pipeline.joins.samples.keys import MANY_ROWS, MAX_KEY_COLUMNS, key_sketch
 from thoth_pipeline.joins.samples.related_names import same_name
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch, tuples
@@ -98,7 +98,7 @@ def widened(candidate: Candidate, referring: set[ColumnSketch]) -> Candidate:
 
 def _partners(child: TableSketch, target: ColumnSketch, parent: TableSketch) -> list[Partner]:
     """Best first."""
-    held = distinct(target.rows) if parent.whole else None
+    held = _all_values(target, parent) if parent.whole else None
     weighed = []
     for column in child.columns.values():
         if (column.kind == "time") != (target.kind == "time"):
@@ -113,6 +113,14 @@ def _partners(child: TableSketch, target: ColumnSketch, parent: TableSketch) -> 
         if fits:
             weighed.append(Partner(fit or BY_VALUES_ALONE, column, _role(column, target)))
     return sorted(weighed, key=lambda partner: -partner.fit)
+
+
+def _all_values(column: ColumnSketch, table: TableSketch) -> Codes:
+    """Without its rows where they are not needed, since a rescan would have to read them."""
+    if len(column.probes) == column.distinct:
+        return column.probes
+    keys = (key.values for key in table.keys if key.whole and key.columns == (column,))
+    return distinct(column.rows) if (values := next(keys, None)) is None else values
 
 
 def _role(column: ColumnSketch, target: ColumnSketch) -> Words:

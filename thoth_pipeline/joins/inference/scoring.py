@@ -93,11 +93,3 @@ def worth_reading(
     tested = np.bincount(groups, odds * [each not in untested for each in rivals])
     hopeful = odds / (1 + odds + tested[groups]) >= WORTH_READING
     return [each for each in compress(rivals, hopeful) if each in untested]
-
-
-def score(
-    candidates: Sequence[Candidate], declared: Sequence[Candidate], tables: Sequence[TableSketch]
-) -> tuple[Round, Numbers]:
-    model, first = fitted_model(), first_round(candidates, tables)
-    second = second_round(first, first.chances(model.first), declared)
-    return second, second.chances(model.second)

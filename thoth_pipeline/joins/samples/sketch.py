@@ -77,6 +77,11 @@ class ColumnSketch:
         return self.distinct == self.filled
 
     @property
+    def share_of_lowest(self) -> float:
+        """Of its rows, those that hold its least value."""
+        return float(np.mean(self.rows == self.low))
+
+    @property
     def stored_as_text(self) -> bool:
         declared = self.declared
         return declared.dimension_type == "string" and declared.normalized_type != "unknown"

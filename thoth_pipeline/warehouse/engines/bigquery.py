@@ -127,6 +127,14 @@ class Engine(HttpWarehouse[bigquery.Client]):
         tokens = {table.ref: self._storage(table).version for table in stored}
         return {ref: token for ref, token in tokens.items() if token}
 
+    def _changes_unseen(self, table: Table) -> bool:
+        """Streamed rows are in every query at once, and in the table's size only much later."""
+        try:
+            found = self._client.get_table(".".join(table.ref.parts(self.dialect)), **REQUEST)
+        except self.driver_errors:
+            return True
+        return found.streaming_buffer is not None or self.hides_rows(table)
+
     def compares_differently(self, table: Table, column: Column) -> bool:
         return column.name in self._storage(table).collated
 

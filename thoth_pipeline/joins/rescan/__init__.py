@@ -1,0 +1,1 @@
+"""What discovery remembers, so that a rescan samples only the tables that changed."""
