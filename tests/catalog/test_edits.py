@@ -14,7 +14,7 @@ import pytest
 from benchmarks.large import CONNECTION, invent_scan
 from tests.dependability.kills import die_at
 from tests.support.marks import set_override
-from tests.support.projects import write_project
+from tests.support.projects import stored_bytes, write_project
 from thoth_pipeline.catalog import scan_index
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.catalog.measurements import Measurements
@@ -57,10 +57,6 @@ def from_nothing(project):
     shutil.rmtree(copy, ignore_errors=True)
     shutil.copytree(project.root, copy, ignore=shutil.ignore_patterns(".thoth"))
     return open_catalog(new_project(copy))
-
-
-def stored_bytes(project):
-    return b"".join(p.read_bytes() for p in project.derived_dir.rglob("*") if p.is_file())
 
 
 def forbid_reading_the_scan(monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.catalog.scans import SHOP, UNREACHABLE, add_scan, column, scanned_project, table, write
 from tests.support.marks import set_override
-from tests.support.projects import write_project
+from tests.support.projects import stored_bytes, write_project
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins.verdicts import record_verdict
 from thoth_pipeline.project.errors import Refused, ThothError, UnknownName
@@ -21,10 +21,6 @@ def project(tmp_path):
 
 def index_file(project, part="scanned"):
     return project.derived_dir / "catalog" / "db" / f"{part}.sqlite"
-
-
-def stored_bytes(project):
-    return b"".join(p.read_bytes() for p in project.derived_dir.rglob("*") if p.is_file())
 
 
 def test_no_scan(tmp_path):

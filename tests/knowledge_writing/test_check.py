@@ -96,3 +96,20 @@ def test_a_malformed_file_is_reported_and_the_catalog_stays_up(project, put, nam
     (problem,) = check_knowledge(project, "shop")
     assert (problem.file, problem.severity) == (name, "error")
     assert says in problem.message
+
+
+def test_a_verdict_with_a_mistyped_name_is_listed(project, put):
+    put(
+        "annotations/shop/habits.yaml",
+        "habits: [{table: order, habit: history, status: dismissed}]",
+    )
+    put(
+        "annotations/shop/joins.yaml",
+        """joins:
+        - {from_table: orders, from_columns: custmer_id, to_table: customers,
+           to_columns: customer_id, status: rejected}""",
+    )
+    habit, join = check_knowledge(project, "shop")
+    assert "Did you mean orders" in habit.message
+    assert "no effect" in join.message
+    assert "custmer_id" in join.message

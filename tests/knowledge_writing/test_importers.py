@@ -15,7 +15,7 @@ from thoth_pipeline.importers.history import import_history
 from thoth_pipeline.importers.markdown import import_markdown
 from thoth_pipeline.knowledge_store.files import imports_dir
 from thoth_pipeline.knowledge_store.hints import load_hints
-from thoth_pipeline.knowledge_store.wiki import list_pages, read_page
+from thoth_pipeline.knowledge_store.wiki import list_pages, read_page, read_wiki
 from thoth_pipeline.knowledge_writing.check import check_knowledge
 from thoth_pipeline.knowledge_writing.unmapped import list_unmapped
 from thoth_pipeline.model.display_names import TableRef
@@ -211,3 +211,9 @@ def test_a_join_that_people_use_is_evidence_at_the_next_scan(make_project):
     (join,) = open_catalog(project, "db").joins()
     assert (join.child.name, join.parent.name) == ("vans", "depots")
     assert "quer" in " ".join(join.evidence)
+
+
+def test_an_imported_page_stays_with_the_connections_that_it_lists(project, put):
+    put("export/pay.md", "---\nconnections: [hr]\n---\nBands are secret.")
+    import_markdown(project, "shop", project.root / "export")
+    assert read_wiki(project).items["pay.md"].connections == ("shop", "hr")

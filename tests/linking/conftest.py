@@ -31,13 +31,3 @@ def demo(tmp_path_factory):
 @pytest.fixture
 def own_demo(demo, tmp_path):
     return Project.load(shutil.copytree(demo.root, tmp_path / "project"))
-
-
-@pytest.fixture(scope="session")
-def scanned(make_project):
-    def make(*arguments, **settings):
-        project = make_project(*arguments, **settings)
-        scan_connection(project, project.connection())
-        return project
-
-    return make

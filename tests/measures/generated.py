@@ -44,14 +44,12 @@ def random_tables(random, prefix):
             nulled = {name: None if random.random() < 0.12 else v for name, v in row.items()}
             table.rows.append({"id": key * 7 + 100 * number, **nulled})
         tables[table.name] = table
-    if random.random() < 0.5:
-        add_labels(random, tables, prefix)
     return tables
 
 
-def add_labels(random, tables, prefix):
-    """A table that only a linking table leads to. A pair may be there twice."""
-    owner = random.choice(list(tables.values()))
+def with_labels(random, tables, prefix):
+    """And a table that only a linking table leads to. A pair may be there twice."""
+    owner = next(iter(tables.values()))
     labels = Table(f"{prefix}labels")
     labels.rows = [
         {"id": 900 + n, "kind": k, "amount": n, "at": None} for n, k in enumerate("aabc")
@@ -60,9 +58,7 @@ def add_labels(random, tables, prefix):
     for key in range(2 * len(owner.rows)):
         ends = {"owner": random.choice(owner.rows)["id"], "label": random.choice(labels.rows)["id"]}
         links.rows.append({"id": 2000 + key, **ends})
-    earlier = dict(tables)
-    tables.clear()
-    tables |= {labels.name: labels, **earlier, links.name: links}
+    return {labels.name: labels, **tables, links.name: links}
 
 
 def script(tables):

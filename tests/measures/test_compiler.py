@@ -37,7 +37,7 @@ INSERT INTO stock VALUES (1, '2024-01-10', 5), (1, '2024-01-31', 7), (2, '2024-0
 """
 SOURCES = {
     "sales": """
-columns: [{name: sold_at, role: time}, {name: euros, expr: cents / 100.0}]
+columns: [{name: sold_at, role: Time}, {name: euros, expr: cents / 100.0}]
 segments: [{name: large, expr: euros > 2}]
 measures:
   - {name: revenue, expr: sum(euros), filter: state = 'paid'}
@@ -317,3 +317,21 @@ def test_a_source_whose_file_is_broken_gives_no_number(make_project, measure):
     with pytest.raises(Refused, match=r"stock\.yaml"):
         thoth.measure(project, query(measure))
     assert thoth.measure(project, query(CENTS)).rows == [[425]]
+
+
+@pytest.mark.parametrize(
+    ("file", "more", "says"),
+    [
+        ("stock.yaml", "filter: units > 5", "under a measure"),
+        ("stock.yaml", "  where: units > 5", "Write `filter`"),
+        ("stock (copy).yaml", "", "Keep one"),
+    ],
+)
+def test_a_definition_that_may_not_be_the_one_meant_gives_no_number(scanned, file, more, says):
+    project, text = scanned(DEPOT), "name: stock\nmeasures:\n- name: held\n  expr: sum(units)\n"
+    project.semantic_layer_dir("db").mkdir(parents=True)
+    (project.semantic_layer_dir("db") / "stock.yaml").write_text(text)
+    assert thoth.measure(project, query("stock.held")).rows == [[15]]
+    (project.semantic_layer_dir("db") / file).write_text(text + more)
+    with pytest.raises(Refused, match=says):
+        thoth.measure(project, query("stock.held"))

@@ -100,15 +100,9 @@ INSERT INTO stock_snapshots VALUES
 FEES, PAID, STOCK = "sum(orders.fee)", "sum(payments.amount)", "sum(stock_snapshots.stock)"
 
 
-def scanned_shop(make_project):
-    project = make_project(SHOP)
-    thoth.scan(project)
-    return project
-
-
 @pytest.fixture(scope="module")
-def shop(make_project):
-    return scanned_shop(make_project)
+def shop(scanned):
+    return scanned(SHOP)
 
 
 UNCONFIRMED = {
@@ -168,8 +162,8 @@ def test_a_first_draft_counts_the_same_rows_and_says_so(shop):
     assert draft.sentence.endswith("without deleted rows of orders and test rows of customers.")
 
 
-def test_what_changed_since_the_scan_gives_no_wrong_number(make_project):
-    project = scanned_shop(make_project)
+def test_what_changed_since_the_scan_gives_no_wrong_number(scanned):
+    project = scanned(SHOP)
     alter(project, "INSERT INTO customers VALUES (4, 'Asti', NULL, NULL)")
     assert thoth.measure(project, query("count(customers.*)")).rows == [[2]]
     alter(project, "INSERT INTO customers VALUES (1, 'Bari', 0, NULL)")
@@ -177,7 +171,7 @@ def test_what_changed_since_the_scan_gives_no_wrong_number(make_project):
         thoth.measure(project, query(FEES, ["customers.city"]))
 
 
-def test_a_dismissed_habit_leaves_nothing_out(make_project):
-    project = scanned_shop(make_project)
+def test_a_dismissed_habit_leaves_nothing_out(scanned):
+    project = scanned(SHOP)
     tht(project, "habits", "settle", "orders", "soft_delete", "dismissed")
     assert thoth.measure(project, query(FEES)).rows == [[27]]

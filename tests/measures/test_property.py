@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.measures.generated import random_query, random_tables, script
+from tests.measures.generated import random_query, random_tables, script, with_labels
 from tests.support.projects import ENGINES
 from thoth_pipeline.measures.result import CompetingPaths, NoPath, WouldRepeat
 from thoth_pipeline.measures.run import OF_THE_DATA, run_query
@@ -18,6 +18,7 @@ SCHEMAS, QUERIES = 8, 30
 def test_random_queries_agree_with_the_reference(make_project, engine):
     random = Random(engine)
     schemas = [random_tables(random, f"s{number}") for number in range(SCHEMAS)]
+    schemas[::2] = [with_labels(random, each, f"l{n}") for n, each in enumerate(schemas[::2])]
     project = make_project("\n".join(map(script, schemas)), engine)
     scan_connection(project, project.connection())
     outcomes, findings = Counter(), {}

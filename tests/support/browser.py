@@ -94,3 +94,11 @@ def signed_in(browser, server, name=None, credential=None, **options):
         tab.wait_for_load_state()
         yield tab
         assert problems == []
+
+
+def press(tab, *names):
+    """Each on its own gate."""
+    for name in names:
+        gate = tab.locator(f"#gate:has(button:text-is('{name}'))").get_attribute("data-gate")
+        button(tab, name).click()
+        expect(tab.locator("#gate")).not_to_have_attribute("data-gate", gate)

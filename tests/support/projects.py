@@ -67,3 +67,7 @@ def tht(project, *arguments, stdin="", code=0):
     )
     assert done.returncode == code, done.stdout + done.stderr
     return done
+
+
+def stored_bytes(project):
+    return b"".join(p.read_bytes() for p in project.derived_dir.rglob("*") if p.is_file())

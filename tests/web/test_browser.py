@@ -9,7 +9,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 
-from tests.support.browser import button, served, signed_in
+from tests.support.browser import button, press, served, signed_in
 from tests.support.projects import THT, write_project
 from tests.support.scripted_model import call, scripted_model
 from tests.support.serving import tht_up, wait_for
@@ -51,14 +51,6 @@ CURATED = [
     ("column_promoted", "customers.country"),
     ("column_excluded", "customers.name"),
 ]
-
-
-def press(tab, *names):
-    """Each on its own gate."""
-    for name in names:
-        gate = tab.locator(f"#gate:has(button:text-is('{name}'))").get_attribute("data-gate")
-        button(tab, name).click()
-        expect(tab.locator("#gate")).not_to_have_attribute("data-gate", gate)
 
 
 def reconfigured(project, **sections):

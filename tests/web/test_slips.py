@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import button, served, signed_in
+from tests.support.browser import button, press, served, signed_in
 from tests.support.projects import alter
 from tests.support.sessions import FINAL_SQL, QUESTION, shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
@@ -24,12 +24,6 @@ def tab(shop, browser):
 def look_at(tab, session):
     next_gate(session)
     tab.goto(f"/sessions/{session.id}")
-
-
-def press(tab, name):
-    gate = tab.locator(f"#gate:has(button:text-is('{name}'))").get_attribute("data-gate")
-    button(tab, name).click()
-    expect(tab.locator("#gate")).not_to_have_attribute("data-gate", gate)
 
 
 def say(tab, text):

@@ -122,11 +122,12 @@ class _Import:
         if earlier:  # keys that a person added to the header stay
             draft, given = Draft(split_page(read_text(path), source)[0]), draft
             draft.fields.update(given.fields)
+        owners = earlier.connections if earlier else [self._connection]
         header = {
             "summary": original.summary or file.stem,
             "refs": list(dict.fromkeys(filter(None, (*original.refs, *refs)))),
             "tables": [t if self._is_table(t) else f"{t} {mark}" for t in original.tables],
-            "connections": list(earlier.connections) if earlier else [self._connection],
+            "connections": list(dict.fromkeys((*owners, *original.connections))),
             "imported_from": source,
         }
         update(draft.fields, Header, {key: value for key, value in header.items() if value})

@@ -1,11 +1,10 @@
 """What people decided about joins: annotations/<connection>/joins.yaml. No rescan changes it."""
 
-from collections.abc import MutableMapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from thoth_pipeline.model.display_names import split_name
 from thoth_pipeline.model.joins import Join, Status
@@ -19,16 +18,11 @@ from thoth_pipeline.project.documents import (
     validate,
 )
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.project.files import locked, read_text, write_atomically
+from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.dialects import STANDARD_SQL
 
-
-def _as_text(given: Any) -> Any:
-    return str(given) if type(given) is int else given
-
-
-Columns = Annotated[Names, BeforeValidator(_as_text), Field(min_length=1)]
+Columns = Annotated[Names, Field(min_length=1)]
 
 
 class Verdict(Document):
@@ -111,10 +105,7 @@ def record_verdict(
     The status `review` only takes the earlier verdict back. `seen` is what a page showed of that
     one: `accepted by ada`, or `undecided`.
     """
-    from thoth_pipeline.knowledge_store.rewriting import (  # only writers pay for ruamel
-        Draft,
-        quoted,
-    )
+    from thoth_pipeline.knowledge_store.rewriting import editing, quoted  # loads ruamel
 
     given = {
         "from_table": join.child.display(STANDARD_SQL),
@@ -129,28 +120,21 @@ def record_verdict(
     verdict, path = validate(Verdict, given, "The verdict"), verdicts_path(project, connection_name)
     with locked(project.lock_path(f"verdicts-{connection_name}")):
         earlier = load_verdicts(project, connection_name)
-        draft = Draft(read_text(path) if path.exists() else "version: 1")  # keeps people's comments
-        same = [at for at, each in enumerate(earlier) if each.subject == verdict.subject]
-        _require_seen([earlier[at] for at in same], seen)
-        entries = _listed(draft.fields, "joins")
-        for at in reversed(same):
-            del entries[at]
-            trace = Replaced(**dict(earlier[at]), replaced_by=who, replaced_at=verdict.at)
-            _listed(draft.fields, "replaced").append(
-                quoted(trace.model_dump(mode="json", exclude_none=True))
-            )
-        if status != "review":
-            entries.append(quoted(verdict.model_dump(mode="json", exclude_none=True)))
-        write_atomically(path, draft.text())
+        with editing(path) as draft:
+            same = [at for at, each in enumerate(earlier) if each.subject == verdict.subject]
+            _require_seen([earlier[at] for at in same], seen)
+            entries = draft.entries("joins")
+            for at in reversed(same):
+                del entries[at]
+                trace = Replaced(**dict(earlier[at]), replaced_by=who, replaced_at=verdict.at)
+                draft.entries("replaced").append(
+                    quoted(trace.model_dump(mode="json", exclude_none=True))
+                )
+            if status != "review":
+                entries.append(quoted(verdict.model_dump(mode="json", exclude_none=True)))
 
 
 def _require_seen(verdicts: list[Verdict], seen: str) -> None:
     now = f"{verdicts[-1].status} by {verdicts[-1].by or 'a person'}" if verdicts else "undecided"
     if seen not in ("", now):
         raise Refused(f"Nothing was changed: this join is now {now}. Reload the page to see it.")
-
-
-def _listed(fields: MutableMapping[Any, Any], name: str) -> list[Any]:
-    key = next((key for key in fields if key.strip().casefold() == name), name)
-    entries = fields[key] = fields.get(key) or []
-    return entries

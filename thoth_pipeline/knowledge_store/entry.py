@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
@@ -49,19 +49,8 @@ def _by_origin(given: Any) -> Any:
     return {USER: given}
 
 
-def _names(given: Any) -> Any:
-    items = given if isinstance(given, list | tuple) else str(given).split(",")
-    return [
-        item if isinstance(item, dict | list) else str(item).strip()
-        for item in items
-        if item not in (None, "")
-    ]
-
-
 Descriptions = Annotated[dict[str, str], BeforeValidator(_by_origin)]
 """Origin to text. A bare text is a person's."""
-Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
-"""A list, or names separated by commas."""
 
 
 class Entry(BaseModel):
@@ -71,6 +60,9 @@ class Entry(BaseModel):
         frozen=True, defer_build=True, use_attribute_docstrings=True, coerce_numbers_to_str=True
     )
 
+    mistaken: ClassVar[Mapping[str, str]] = {}
+    """Keys that would change a figure if they worked, each with what to write instead."""
+
     @model_validator(mode="before")
     @classmethod
     def _match_keys(cls, given: Any) -> Any:
@@ -79,7 +71,9 @@ class Entry(BaseModel):
         known = _spellings(cls)
         matched: dict[str, Any] = {}
         for key, value in given.items():
-            name = known.get(str(key).strip().casefold())
+            name = known.get(typed := str(key).strip().casefold())
+            if typed in cls.mistaken:
+                raise ValueError(f"the key {key!r} has no effect here. {cls.mistaken[typed]}")
             if name in matched:
                 raise ValueError(f"the key {name!r} is given twice")
             if name and value is not None:

@@ -15,7 +15,7 @@ from thoth_pipeline.model.habits import habits_of
 from thoth_pipeline.model.name_resolution import Tables
 from thoth_pipeline.project.documents import ANY_CASE, Document, Version1, read_yaml, validate
 from thoth_pipeline.project.errors import NotFound
-from thoth_pipeline.project.files import locked, read_text, write_atomically
+from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.dialects import STANDARD_SQL
 
@@ -78,7 +78,7 @@ def settle_habit(
     note: str = "",
 ) -> None:
     """The file only grows, so that it says who changed a verdict as well as who gave it."""
-    from thoth_pipeline.knowledge_store.rewriting import Draft, quoted  # only writers need ruamel
+    from thoth_pipeline.knowledge_store.rewriting import editing, quoted  # loads ruamel
 
     kinds = [each.kind for each in habits_of(table)]
     if habit not in kinds:
@@ -90,8 +90,7 @@ def settle_habit(
     path = habits_path(project, connection_name)
     with locked(project.lock_path(f"habits-{connection_name}")):
         load_entries(project, connection_name)  # a broken file is refused, not added to
-        draft = Draft(read_text(path) if path.exists() else "version: 1")  # keeps people's comments
-        key = next((key for key in draft.fields if key.strip().casefold() == "habits"), "habits")
-        entries = draft.fields[key] = draft.fields.get(key) or []
-        entries.append(quoted({name: value for name, value in entry.items() if value != ""}))
-        write_atomically(path, draft.text())
+        with editing(path) as draft:
+            draft.entries("habits").append(
+                quoted({name: value for name, value in entry.items() if value != ""})
+            )

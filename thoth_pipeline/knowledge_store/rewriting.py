@@ -1,7 +1,9 @@
 """Changing some keys of a YAML file and nothing else: comments, order and unknown keys stay."""
 
 import io
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -11,6 +13,7 @@ from ruamel.yaml.error import YAMLError
 from thoth_pipeline.knowledge_store.entry import Entry, fingerprint, key_for
 from thoth_pipeline.project.documents import dump_yaml
 from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.files import read_text, write_atomically
 from thoth_pipeline.text.words import words
 
 Fields = MutableMapping[Any, Any]
@@ -27,10 +30,24 @@ class Draft:
         self.fields: Fields = CommentedMap() if loaded is None else loaded
         self._only_comments = text if loaded is None else ""
 
+    def entries(self, name: str) -> list[Any]:
+        """The list under a key, however the file spells that. It is added if it is missing."""
+        key = next((key for key in self.fields if key.strip().casefold() == name), name)
+        entries = self.fields[key] = self.fields.get(key) or []
+        return entries
+
     def text(self) -> str:
         written = io.StringIO()
         _yaml().dump(self.fields, written)
         return self._only_comments + written.getvalue()
+
+
+@contextmanager
+def editing(path: Path) -> Iterator[Draft]:
+    """A file of people's verdicts, which is written back unless the block fails."""
+    draft = Draft(read_text(path) if path.exists() else "version: 1")
+    yield draft
+    write_atomically(path, draft.text())
 
 
 def typed_key(fields: Mapping[Any, Any], model: type[Entry], key: str) -> Any:

@@ -1,5 +1,6 @@
 """A connection's sources: its own files, over what ktx's scan and the imports brought."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -108,6 +109,24 @@ def own_source(project: Project, connection_name: str, name: str) -> Source | No
     """What its own file says, without what was imported under its name."""
     sources = reversed(read_own_sources(project, connection_name).items.values())
     return next((source for source in sources if source.name.casefold() == name.casefold()), None)
+
+
+def require_certain(project: Project, connection_name: str, names: Collection[str]) -> None:
+    """Before giving a number. With a source's file unreadable, an imported measure would count
+    unchanged, and with two files, such as a conflicted copy, nobody knows which is meant."""
+    own = read_own_sources(project, connection_name)
+    for name in names:
+        own.require_readable(name)
+        if len(files := _files_by_name(own).get(name.casefold(), [])) > 1:
+            raise Refused(f"Both {files[0]} and {files[1]} define the source {name!r}. Keep one.")
+
+
+@lru_cache(maxsize=16)
+def _files_by_name(own: Contents[Source]) -> dict[str, list[str]]:
+    files: dict[str, list[str]] = {}
+    for file, source in own.items.items():
+        files.setdefault(source.name.casefold(), []).append(file)
+    return files
 
 
 def source_revision(project: Project, connection_name: str, name: str) -> str:

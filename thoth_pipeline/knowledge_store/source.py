@@ -11,10 +11,9 @@ from thoth_pipeline.knowledge_store.entry import (
     Description,
     Descriptions,
     Entry,
-    Names,
     best_description,
 )
-from thoth_pipeline.project.documents import Version1
+from thoth_pipeline.project.documents import ANY_CASE, Names, Version1
 
 Relationship = Annotated[
     Literal["many_to_one", "one_to_one", "one_to_many", "many_to_many"],
@@ -32,8 +31,8 @@ class Authored(Entry):
 
 class SourceColumn(Authored):
     name: str
-    type: str | None = None
-    role: str | None = None
+    type: Annotated[str | None, ANY_CASE] = None
+    role: Annotated[str | None, ANY_CASE] = None
     """`time` marks the column that `metric_time` means for the source's measures."""
     expr: str | None = None
     """SQL over the source's other columns, for a column that is computed."""
@@ -55,6 +54,8 @@ class SourceJoin(Authored):
 
 
 class Measure(Authored):
+    mistaken = dict.fromkeys(("where", "condition", "segment"), "Write `filter`.")
+
     name: str
     expr: str
     filter: str | None = None
@@ -74,6 +75,8 @@ class Segment(Authored):
 
 
 class Source(Authored):
+    mistaken = dict.fromkeys(("filter", "where"), "Put `filter` under a measure, or use `sql`.")
+
     format_version: Version1 = 1
     name: str
     table: str | None = None

@@ -9,10 +9,10 @@ from pathlib import Path
 from pydantic import Field
 
 from thoth_pipeline.knowledge_store.audience import Audience, limited_audience
-from thoth_pipeline.knowledge_store.entry import USER, Entry, Names, fingerprint
+from thoth_pipeline.knowledge_store.entry import USER, Entry, fingerprint
 from thoth_pipeline.knowledge_store.files import MARKDOWN, Contents, read_folder
 from thoth_pipeline.knowledge_store.mentions import possible_names, unmarked
-from thoth_pipeline.project.documents import Version1, parse_yaml, validate
+from thoth_pipeline.project.documents import Names, Version1, parse_yaml, validate
 from thoth_pipeline.project.errors import Refused, UnknownName
 from thoth_pipeline.project.files import read_text
 from thoth_pipeline.project.folder import Project

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.joins.verdicts import load_verdicts, verdicts_path
 from thoth_pipeline.knowledge_store.descriptions import read_notes
 from thoth_pipeline.knowledge_store.files import descriptions_dir, imports_dir, ktx_schema_dir
+from thoth_pipeline.knowledge_store.habit_verdicts import habits_path, load_entries
 from thoth_pipeline.knowledge_store.imports import read_imports
 from thoth_pipeline.knowledge_store.semantic_layer import (
     read_ktx_schemas,
@@ -53,7 +55,7 @@ def check_knowledge(project: Project, connection_name: str) -> list[Problem]:
             finding.message.removeprefix(str(path)).lstrip(":, "),
             finding.code,
         )
-        for check in (_unreadable, _pages, _sources, _descriptions)
+        for check in (_unreadable, _pages, _sources, _descriptions, _verdicts)
         for path, findings in check(project, connection_name)
         for finding in findings
     }
@@ -139,6 +141,25 @@ def _descriptions(project: Project, name: str) -> Located:
         for entry in imported.tables:
             display = entry.table.display(catalog.dialect)
             yield imports_dir(project, name) / file, stale(unknown(display, entry.columns, ()))
+
+
+def _verdicts(project: Project, name: str) -> Located:
+    """With a name mistyped, a join that somebody rejected is still used."""
+    catalog = open_catalog(project, name)
+
+    def unknown(table: str, columns: Iterable[str] = ()) -> Iterator[Finding]:
+        try:
+            catalog.table(table)
+            for column in columns:
+                catalog.column(f"{table}.{catalog.dialect.quote(column)}")
+        except UnknownName as error:
+            yield _warning(f"This verdict has no effect. {error}")
+
+    for join in load_verdicts(project, name):
+        yield verdicts_path(project, name), unknown(join.from_table, join.from_columns)
+        yield verdicts_path(project, name), unknown(join.to_table, join.to_columns)
+    for habit in load_entries(project, name):
+        yield habits_path(project, name), unknown(habit.table)
 
 
 def _error(message: object) -> Finding:

@@ -11,7 +11,7 @@ from thoth_pipeline.model.display_names import split_name
 from thoth_pipeline.model.lineage import Status
 from thoth_pipeline.model.name_resolution import Tables
 from thoth_pipeline.project.documents import ANY_CASE, Document, Version1, read_yaml, validate
-from thoth_pipeline.project.files import locked, read_text, write_atomically
+from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.dialects import STANDARD_SQL
 
@@ -53,25 +53,20 @@ def record_standing(
 
     A family is marked as a whole, so that tomorrow's member has the mark too.
     """
-    from thoth_pipeline.knowledge_store.rewriting import (  # only writers pay for ruamel
-        Draft,
-        quoted,
-    )
+    from thoth_pipeline.knowledge_store.rewriting import editing, quoted  # loads ruamel
 
     path = standing_path(project, connection_name)
     ref = table.family.ref if table.family else table.ref
     marked = Tables([table, table.model_copy(update={"name": ref.name})])
     with locked(project.lock_path(f"standing-{connection_name}")):
         earlier = load_marks(project, connection_name)
-        draft = Draft(read_text(path) if path.exists() else "version: 1")  # keeps people's comments
-        key = next((key for key in draft.fields if key.strip().casefold() == "tables"), "tables")
-        entries = draft.fields[key] = draft.fields.get(key) or []
-        for at, each in reversed(list(enumerate(earlier))):
-            if marked.fitting(split_name(each.table)):
-                del entries[at]
-        if status:
-            now = datetime.now(UTC).replace(microsecond=0)
-            given = {"table": ref.display(STANDARD_SQL), "status": status, "by": who, "at": now}
-            mark = validate(Mark, given | {"note": note or None}, "The mark")
-            entries.append(quoted(mark.model_dump(mode="json", exclude_none=True)))
-        write_atomically(path, draft.text())
+        with editing(path) as draft:
+            entries = draft.entries("tables")
+            for at, each in reversed(list(enumerate(earlier))):
+                if marked.fitting(split_name(each.table)):
+                    del entries[at]
+            if status:
+                now = datetime.now(UTC).replace(microsecond=0)
+                given = {"table": ref.display(STANDARD_SQL), "status": status, "by": who, "at": now}
+                mark = validate(Mark, given | {"note": note or None}, "The mark")
+                entries.append(quoted(mark.model_dump(mode="json", exclude_none=True)))

@@ -5,7 +5,11 @@ from dataclasses import replace
 from itertools import starmap
 
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.knowledge_store.semantic_layer import read_layer, read_own_sources
+from thoth_pipeline.knowledge_store.semantic_layer import (
+    read_layer,
+    require_certain,
+    unreadable_sources,
+)
 from thoth_pipeline.measures.aggregates import Aggregate
 from thoth_pipeline.measures.calendar import Calendar
 from thoth_pipeline.measures.facts import FactWriter
@@ -27,15 +31,14 @@ _links = Cache[Links](holds_values=True)
 
 def compile_query(project: Project, connection_name: str | None, query: Query) -> Compiled:
     """Nothing here reaches the warehouse."""
-    files = read_own_sources(project, project.connection(connection_name).name)
+    connection = project.connection(connection_name).name
     try:
-        compiled = compile_with(open_links(project, connection_name), query)
+        compiled = compile_with(open_links(project, connection), query)
     except UnknownName as error:
-        if not files.errors:
-            raise
-        raise Refused(" ".join((str(error), *files.errors.values()))) from None
-    for name in compiled.sources:  # without its file, an imported measure would count unchanged
-        files.require_readable(name)
+        if unreadable := unreadable_sources(project, connection):
+            raise Refused(" ".join((str(error), *unreadable))) from None
+        raise
+    require_certain(project, connection, compiled.sources)
     return compiled
 
 

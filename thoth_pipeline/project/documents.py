@@ -45,7 +45,12 @@ def _at_most_1(version: int) -> int:
 
 
 def _as_list(given: Any) -> Any:
-    return list(filter(None, map(str.strip, given.split(",")))) if isinstance(given, str) else given
+    """YAML reads a name such as 2024 as a number."""
+    if not isinstance(given, str | int | float | list | tuple):
+        return given
+    items = given if isinstance(given, list | tuple) else str(given).split(",")
+    names = (str(each).strip() if isinstance(each, str | int | float) else each for each in items)
+    return [each for each in names if each not in (None, "")]
 
 
 Version1 = Annotated[int, AfterValidator(_at_most_1)]
@@ -137,7 +142,11 @@ def parse_yaml(text: str, origin: str) -> Any:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         unseen = UNSEEN_SPACE.search(text)
         hint = " Write spaces in place of tabs and no-break spaces." if unseen else ""
+        hint = " Delete the lines with ```." if text.lstrip().startswith("```") else hint
         raise Refused(f"{origin}{line}: invalid YAML: {error.problem}.{hint}") from None
+    except yaml.reader.ReaderError as error:
+        line_number = text.encode().count(b"\n", 0, error.position) + 1
+        raise Refused(f"{origin}, line {line_number}: invalid YAML: {error.reason}.") from None
     except (yaml.YAMLError, ValueError) as error:
         raise Refused(f"{origin}: invalid YAML: {error}.") from None
 
