@@ -24,8 +24,11 @@ def count_groups(
     keys: Sequence[str],
     source: Sequence[str],
     where: Sequence[str],
-    having: str = "COUNT(*) > 1",
+    counted: str = "*",
 ) -> str:
-    """A whole query. By default it counts the values of `keys` that more than one row has."""
-    groups = statement.select({"n": "COUNT(*)"}, source, where, keys)
-    return statement.text(f"SELECT COUNT(*) AS n FROM (\n{groups}\n  HAVING {having}\n) AS found")
+    """A whole query for the number of values of `keys` that have more than one of `counted`."""
+    groups = statement.select({"n": f"COUNT({counted})"}, source, where, keys)
+    several = f"found.{statement.quote('n')} > 1"
+    return statement.text(
+        f"SELECT COUNT(*) AS groups_found FROM (\n{groups}\n) AS found WHERE {several}"
+    )

@@ -139,9 +139,7 @@ class FactWriter:
                 tests += rows.conditions(each.modifiers.limits) if self._has_own_limits else []
                 tests += [f"{key} IS NOT NULL" for key in entity]
                 counts = "*" if entity else f"DISTINCT {rows.sql(Formula((column,)))}"
-                sql = count_groups(
-                    self._statement, groups + entity, rows.source, tests, f"COUNT({counts}) > 1"
-                )
+                sql = count_groups(self._statement, groups + entity, rows.source, tests, counts)
                 self._statement.assumptions[sql] = refusal(each, place, habit)
 
     def finish(self, calendar: Calendar) -> None:

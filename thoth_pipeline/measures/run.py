@@ -1,5 +1,6 @@
 """A query's rows, through the guard, the masking and the audit of any probe."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -91,7 +92,7 @@ def require_assumptions(project: Project, connection: str, compiled: Compiled, c
 def _emptiness(compiled: Compiled, probe: ProbeResult, relations: Relations) -> Iterator[Finding]:
     """A period that the data does not reach gives a 0 that looks like an answer."""
     figures = [at for at, each in enumerate(compiled.outputs) if each.kind == "measure"]
-    if any(row[at] for row in probe.rows for at in figures):
+    if not all(_is_nothing(row[at]) for row in probe.rows for at in figures):
         return
     columns = {name: relations.catalog.column(name)[1] for name in compiled.columns}
     seen = ", and ".join(
@@ -103,3 +104,8 @@ def _emptiness(compiled: Compiled, probe: ProbeResult, relations: Relations) -> 
         yield Finding(
             "empty_result", "note", f"The result is empty or 0. The last scan saw {seen}."
         )
+
+
+def _is_nothing(cell: Cell) -> bool:
+    """A decimal comes as text, such as `0.00`."""
+    return not cell or bool(re.fullmatch(r"-?0(\.0*)?(E[-+]\d+)?", str(cell)))
