@@ -1,5 +1,6 @@
 """The pictures of Dagster in docs/images/, taken of the demo project under `tht up`."""
 
+import shutil
 import tempfile
 from base64 import b64encode
 from pathlib import Path
@@ -8,6 +9,8 @@ from tests.support.browser import chromium
 from tests.support.projects import tht
 from tests.support.serving import tht_up, wait_for
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.review.phases import DONE
+from thoth_pipeline.review.sessions.session import list_sessions
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 GROUPS = "/locations/thoth_pipeline.assets.definitions/asset-groups"
@@ -18,7 +21,7 @@ BUSY = "{ runsOrError(filter: {statuses: [QUEUED, STARTING, STARTED]}) { ... on 
 
 def group_picture(tab, group):
     tab.goto(f"{GROUPS}/{group}/lineage")
-    tab.get_by_text("% filled").nth(ASSETS_IN_A_GROUP - 1).wait_for()
+    tab.get_by_text("100% filled").nth(ASSETS_IN_A_GROUP - 1).wait_for()
     tab.wait_for_timeout(3000)  # the graph zooms to fit
     boxes = [node.bounding_box() for node in tab.locator("foreignObject").all()]
     left, top = (min(box[axis] for box in boxes) - MARGIN for axis in "xy")
@@ -47,7 +50,11 @@ def take(tab):
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         tht(scratch, "demo")
-        with tht_up(Project.load(Path(scratch) / "demo")) as up, chromium() as browser:
+        project = Project.load(Path(scratch) / "demo")
+        for session in list_sessions(project):
+            if session.state().phase != DONE:  # it would leave three assets half filled
+                shutil.rmtree(session.folder)
+        with tht_up(project) as up, chromium() as browser:
             tab = browser.new_page(base_url=up.dagster)
             tab.set_default_timeout(120_000)
             tab.wait_for_timeout(20_000)  # for the sensors' first ticks, which launch runs

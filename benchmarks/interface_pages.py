@@ -125,8 +125,9 @@ def view(name, project, client):
     def get():
         if name == DOWNLOAD:
             _require(client.get(ticket_for(client, given.session, "csv").json()["download"]))
-        else:
-            _require(client.get(f"{path}?{query.format_map(given)}"))
+            return
+        while "Still comparing" in _require(client.get(f"{path}?{query.format_map(given)}")).text:
+            pass  # Drift answers within two seconds, and this times the whole of its work
 
     return get
 

@@ -1,10 +1,13 @@
 """What the catalog's pages say when the catalog does not know everything."""
 
+from threading import Event
+
 import pytest
 
 from tests.support.projects import CASES, write_project
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.scanning.pipeline import scan_connection
+from thoth_pipeline.web import catalog_pages
 
 PRODUCTS = """
 CREATE TABLE products (id INTEGER PRIMARY KEY, title TEXT, shelf TEXT);
@@ -45,3 +48,15 @@ def test_every_kept_value_shows_and_the_warehouse_has_the_rest(make_project, vis
     missed = client.get("/catalog?q=zither").text
     assert "Look in the warehouse" in missed and "Zither Deluxe" not in missed
     assert "Zither Deluxe" in client.get("/catalog?q=zither&look=1").text
+
+
+def test_drift_says_so_while_it_compares_many_scans(make_project, visit, monkeypatch):
+    project, may_end = make_project(), Event()
+    scan_connection(project, project.connection())
+    monkeypatch.setattr(catalog_pages, "events", lambda *_: [] if may_end.wait(60) else None)
+    client = visit(project)
+    with monkeypatch.context() as hurried:
+        hurried.setattr(catalog_pages, "PATIENCE_SECONDS", 0)
+        assert "Still comparing" in client.get("/drift").text
+    may_end.set()
+    assert "Only one scan" in client.get("/drift").text

@@ -30,6 +30,7 @@ from thoth_pipeline.scan_store.data_changes import (
     staleness,
 )
 from thoth_pipeline.scan_store.drift import Change, compare, unlike_tables
+from thoth_pipeline.scan_store.profile_file import Lines
 from thoth_pipeline.scan_store.store import DamagedScan, Scan, list_scans, store_lock
 
 HISTORY = "history.json"
@@ -192,14 +193,16 @@ def _write(project: Project, connection: str, history: History) -> None:
 def _caught_up(project: Project, connection: str, stored: Scan | None = None) -> History:
     """With any scan that it lacks, such as those of a clone or of another tool."""
     history, before = _read(_path(project, connection)), None
-    for scan in list_scans(project, connection):
-        scan = stored if stored and stored == scan else scan
+    last_lines: Lines = {}
+    for folder in [scan.folder for scan in list_scans(project, connection)]:
+        scan = stored if stored and stored.folder == folder else Scan(folder)  # two are in memory
         with suppress(DamagedScan), scan.reading():
             changes: list[Change] = []
             if before and scan.sync_id > history.compared:
                 changes += compare(*unlike_tables(before, scan), scan.dialect)
             if scan.sync_id > history.measured and scan.figures:
-                history = _measure(history, scan, changes)
+                history = _measure(history, scan, last_lines, changes)
+                last_lines = scan.figures.lines
             if changes:
                 history = _with_event(history, before or scan, scan, changes)
             history = history.model_copy(update={"compared": max(history.compared, scan.sync_id)})
@@ -224,7 +227,7 @@ def _with_event(history: History, before: Scan, scan: Scan, changes: list[Change
     return history.model_copy(update={"events": (*others, event)[-EVENTS:]})
 
 
-def _measure(history: History, scan: Scan, changes: list[Change]) -> History:
+def _measure(history: History, scan: Scan, last_lines: Lines, changes: list[Change]) -> History:
     """Adds to `changes`. A table that could not be read this time keeps its past."""
     assert scan.figures
     at = scan.header.extracted_at
@@ -239,7 +242,8 @@ def _measure(history: History, scan: Scan, changes: list[Change]) -> History:
         # Another tool counts only the rows of its sample.
         if counted.row_count is None or (counted.exactness == "sampled" and not counted.hides_rows):
             continue
-        if past and counted.read_at and past.sizes[-1].rows == counted.row_count:
+        is_unchanged = counted.read_at or last_lines.get(ref) == scan.figures.lines.get(ref, b"")
+        if past and is_unchanged and past.sizes[-1].rows == counted.row_count:
             pasts[ref], found = follow_loads(past, at, is_loaded=False)
         else:
             pasts[ref], found = follow(past, counted, _columns(scan, ref), keys[ref], at)

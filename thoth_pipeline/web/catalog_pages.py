@@ -1,7 +1,11 @@
 """The catalog's pages: search, a table, a column, the joins and drift."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
+from threading import Thread
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -13,7 +17,7 @@ from thoth_pipeline.knowledge_writing.descriptions import author_of
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.habits import habits_of
 from thoth_pipeline.model.joins import Status
-from thoth_pipeline.project.errors import UnknownName
+from thoth_pipeline.project.errors import ThothError, UnknownName
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.answers.dependents import answers_on, answers_reached, signed_answers
 from thoth_pipeline.scan_store.history import events
@@ -26,6 +30,7 @@ from thoth_pipeline.web.value_search import search_warehouse
 
 HITS_SHOWN = 30
 NEIGHBOURS_DRAWN = 10
+PATIENCE_SECONDS = 2
 
 router = APIRouter()
 
@@ -141,10 +146,10 @@ def show_joins(
 def show_drift(view: CurrentView, scan: str = "", page: PageNumber = 1) -> Response:
     catalog = view.catalog
     scans = list_scans(view.project, catalog.connection)
-    found = {
-        each.after: each
-        for each in events(view.project, view.project.connection(catalog.connection))
-    }
+    read = partial(events, view.project, view.project.connection(catalog.connection))
+    if not _ends_soon(read):
+        return view.render("drift.html", is_catching_up=True, event=None)
+    found = {each.after: each for each in read()}
     if scan and scan not in found and all(scan != each.sync_id for each in scans):
         raise UnknownName("scan", scan, list(found))
     event = found.get(scan or max(found, default=""))
@@ -153,6 +158,7 @@ def show_drift(view: CurrentView, scan: str = "", page: PageNumber = 1) -> Respo
     before = Scan(scans[-1].folder.with_name(event.before)) if event else scans[-1]
     return view.render(
         "drift.html",
+        is_catching_up=False,
         events=list(found.values())[::-1],
         event=event,
         scans=scans,
@@ -162,3 +168,16 @@ def show_drift(view: CurrentView, scan: str = "", page: PageNumber = 1) -> Respo
         of_data=sum(change.is_of_data for change in changes),
         paging=paging,
     )
+
+
+def _ends_soon(work: Callable[[], object]) -> bool:
+    """If not, it goes on in the background. Its result is dropped, so it must keep that itself."""
+    worker = Thread(target=_quietly, args=[work], daemon=True)
+    worker.start()
+    worker.join(PATIENCE_SECONDS)
+    return not worker.is_alive()
+
+
+def _quietly(work: Callable[[], object]) -> None:
+    with suppress(ThothError):  # the request that repeats it shows the cause
+        work()
