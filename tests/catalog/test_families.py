@@ -13,6 +13,7 @@ from thoth_pipeline.knowledge_store.entry import USER
 from thoth_pipeline.knowledge_writing.descriptions import describe
 from thoth_pipeline.lineage.standing import record_standing
 from thoth_pipeline.measures.builder.parts import Parts
+from thoth_pipeline.model.details import SEVERAL, TableDetails
 from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.families import a_few_of_each, find_families, one_of_each
 from thoth_pipeline.model.structure import Column, Table
@@ -257,3 +258,9 @@ def test_the_short_review_names_and_promotes_a_family_once(visits):
 def test_a_wildcard_includes_each_table_that_it_matches(visits):
     several = open_catalog(visits).table("visits_*")
     assert [several.includes(name) for name in ("visits_20240103", "shops")] == [True, False]
+
+
+def test_a_star_in_the_middle_of_a_name_includes_its_members():
+    several = TableDetails(name="sales_*_eu", kind=SEVERAL, display="dwh.sales_*_eu")
+    assert several.includes("dwh.Sales_2024_eu")
+    assert not several.includes("dwh.sales_2024_us")

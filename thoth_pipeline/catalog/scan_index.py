@@ -114,10 +114,10 @@ def _write_figures(
     if earlier and changed:
         earlier.copy_to(db)
         db.execute("PRAGMA secure_delete = ON")  # a value that goes may have become personal
-        scan_update.replace_values(*changed, db)
-        for number in (new := changed[1]).numbered:
+        scan_update.replace_values(changed.old, changed.new, db)
+        for number, statistics in changed.statistics.items():
             db.execute("DELETE FROM table_facts WHERE number = ?", [number])
-            _write_table(inputs, number, structures[number], new, new.pop_columns(number), db)
+            _write_table(inputs, number, structures[number], changed.new, statistics, db)
     else:
         _write_tables(inputs, tables, structures, Measurements(tables, overrides), db)
     dates = {each.table: each.read_at for each in figures.head.tables} if figures else {}
@@ -137,11 +137,11 @@ def _write_tables(
         measurements.read(inputs.profiled)
     db.executescript(SCHEMA + postings.SCHEMA + dictionary.SCHEMA + table_facts.SCHEMA)
     members = Members(tables, find_families(tables.values()))
-    of_members = members.with_findings(measurements.pop_columns)
+    of_members = members.with_findings(measurements.measure)
     table_facts.write(db, "family", members.families)
     table_facts.write(db, "head", members.heads)
     for number in tables:
-        measured = of_members.pop(number, b"") or measurements.pop_columns(number)
+        measured = of_members.pop(number, b"") or measurements.measure(number)
         _write_table(inputs, number, structures[number], measurements, measured, db)
     listed = {n: table for n, table in tables.items() if members.is_listed(n)}
     _add_words(db, listed, members.at_heads(measurements.field_names))

@@ -4,6 +4,7 @@ import hashlib
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from pydantic_core import from_json
 
@@ -16,6 +17,12 @@ from thoth_pipeline.scan_store.profile_file import ProfileFile
 from thoth_pipeline.scan_store.store import Scan
 
 Holders = Mapping[str, list[int]]
+
+
+class Changed(NamedTuple):
+    old: Measurements
+    new: Measurements
+    statistics: dict[int, bytes]
 
 
 def stored_figures(scan: Scan | None) -> ProfileFile | None:
@@ -42,7 +49,7 @@ def measure_changed(
     digests: list[str],
     figures: ProfileFile,
     overrides: Overrides,
-) -> tuple[Measurements, Measurements] | None:
+) -> Changed | None:
     """The tables that differ, as `earlier` has them and as they are. None if all must be rebuilt.
 
     So it is where a family's members share their findings, or a document has other keys.
@@ -54,12 +61,13 @@ def measure_changed(
     ):
         return None
     old, new = Measurements(changed, overrides), Measurements(changed, overrides)
-    entries = {k: c for t in changed.values() for k, c in figures.get(t.ref, {}).items()}
-    new.take(figures.head.model_copy(update={"columns": entries}))
+    new.take(figures.head, lambda table: figures.get(table, {}).values())
+    statistics = {number: new.measure(number) for number in changed}
     for number in changed:
         [(stored,)] = earlier.rows("SELECT statistics FROM contents WHERE number = ?", number)
         old.take_stored(number, stored)
-    return (old, new) if _by_column(old.field_names) == _by_column(new.field_names) else None
+    has_same_keys = _by_column(old.field_names) == _by_column(new.field_names)
+    return Changed(old, new, statistics) if has_same_keys else None
 
 
 def replace_values(old: Measurements, new: Measurements, db: sqlite3.Connection) -> None:

@@ -1,7 +1,9 @@
 """All that is known about a table, in one place: structure, profile, joins and people's words."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
+from operator import not_
 from typing import Protocol
 
 from pydantic import Field
@@ -12,6 +14,7 @@ from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.lineage import Standing
 from thoth_pipeline.model.name_resolution import find_column
 from thoth_pipeline.model.profile import ColumnStatistics, Exactness, FieldProfile
+from thoth_pipeline.model.record import is_none
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.sql.dialects import Dialect
 
@@ -22,14 +25,14 @@ SEVERAL = "several_tables"
 class ColumnDetails(FieldProfile, ColumnStatistics):
     """Also of a nested field."""
 
-    fields: tuple["ColumnDetails", ...] = Field((), exclude_if=lambda fields: not fields)
+    fields: tuple["ColumnDetails", ...] = Field((), exclude_if=not_)
     declared_fields: tuple[Column, ...] = Field((), exclude=True)
     description: str | None = None
     description_origin: str | None = None
     """`user`, `ai`, `dbt`, `db`, or the import that it came from."""
     descriptions: dict[str, str] = Field(default_factory=dict)
     """Every origin's text, of which `description` is the most trusted."""
-    examined_in: str | None = Field(None, exclude_if=lambda name: name is None)
+    examined_in: str | None = Field(None, exclude_if=is_none)
     """Of a family's member that was not read: the member whose values were examined instead."""
 
 
@@ -40,7 +43,7 @@ class TableDetails(Table):
     descriptions: dict[str, str] = Field(default_factory=dict)
     row_count: int | None = None
     row_count_exactness: Exactness | None = None
-    read_at: datetime | None = Field(None, exclude_if=lambda moment: moment is None)
+    read_at: datetime | None = Field(None, exclude_if=is_none)
     """When its rows were read, if the last scan found them unchanged and kept their figures."""
     hides_rows: bool = False
     """Row-level security applies to the connection's role."""
@@ -62,7 +65,8 @@ class TableDetails(Table):
     def includes(self, display: str) -> bool:
         """Whether reading this reads that table, as `events_*` does `events_2024`."""
         if self.kind == SEVERAL:
-            return display.casefold().startswith(self.display.removesuffix("*").casefold())
+            pattern = ".*".join(map(re.escape, self.display.casefold().split("*")))
+            return bool(re.fullmatch(pattern, display.casefold()))
         return display == self.display
 
     def find_column(self, name: str) -> ColumnDetails | None:

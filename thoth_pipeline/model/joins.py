@@ -1,5 +1,6 @@
 """Keys and joins, declared or found. The JSON is that of `enrichment/joins.json`."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -51,7 +52,7 @@ class Key(Record):
 class Relationships(Record):
     format_version: Version1 = 1
     keys: tuple[Key, ...] = ()
-    broken_keys: tuple[Key, ...] = Field((), exclude_if=lambda keys: not keys)
+    broken_keys: tuple[Key, ...] = Field((), exclude_if=not_)
     """Of several columns: they identified a row in the scan before, and now repeat."""
     joins: tuple[Join, ...] = ()
     """Before anyone's verdicts, which are applied when the joins are read."""

@@ -5,12 +5,13 @@ What could not be measured is None, never 0.
 
 from dataclasses import dataclass
 from datetime import datetime
+from operator import not_
 from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator
 
 from thoth_pipeline.model.display_names import TableRef
-from thoth_pipeline.model.record import Record
+from thoth_pipeline.model.record import Record, is_none
 from thoth_pipeline.model.structure import Column, ScanWarning
 from thoth_pipeline.project.documents import Version1
 
@@ -64,7 +65,7 @@ class FieldProfile(Column, Figures):
 
 
 class ColumnStatistics(Figures):
-    fields: tuple[FieldProfile, ...] = Field((), exclude_if=lambda fields: not fields)
+    fields: tuple[FieldProfile, ...] = Field((), exclude_if=not_)
     """Those that are declared or common. A key can be a value, so they are withheld as values."""
 
 
@@ -95,9 +96,9 @@ class TableProfile(Record):
     table: TableRef
     row_count: int | None = None
     exactness: Exactness = "sampled"
-    hides_rows: bool = Field(False, exclude_if=lambda hides: not hides)
+    hides_rows: bool = Field(False, exclude_if=not_)
     """Row-level security applies, so every figure is of the rows that the role may see."""
-    read_at: datetime | None = Field(None, exclude_if=lambda moment: moment is None)
+    read_at: datetime | None = Field(None, exclude_if=is_none)
     """When its rows were read, if that was by an earlier scan and they have not changed since."""
 
 

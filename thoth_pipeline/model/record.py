@@ -1,7 +1,13 @@
 """The base of what is stored in a scan or returned by a tool."""
 
+from functools import partial
+from operator import is_
+
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
+
+is_none = partial(is_, None)
+"""For `exclude_if`, as is `operator.not_`. A lambda would be called from Rust for every column."""
 
 
 class Record(BaseModel):

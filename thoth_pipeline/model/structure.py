@@ -1,11 +1,12 @@
 """What a warehouse declares: tables, columns and keys. The JSON is that of `tables/*.json`."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field, field_validator
 
 from thoth_pipeline.model.display_names import TableRef
-from thoth_pipeline.model.record import Record
+from thoth_pipeline.model.record import Record, is_none
 from thoth_pipeline.sql.dialects import Dialect
 
 Dimension = Literal["time", "number", "boolean", "string"]
@@ -22,13 +23,13 @@ class Column(Record):
     nullable: bool = True
     primary_key: bool = False
     comment: str | None = None
-    generated_from: tuple[str, ...] = Field((), exclude_if=lambda names: not names)
+    generated_from: tuple[str, ...] = Field((), exclude_if=not_)
     """For a generated column, the columns of its table that it reads."""
-    declared_fields: tuple["Column", ...] = Field((), exclude_if=lambda fields: not fields)
+    declared_fields: tuple["Column", ...] = Field((), exclude_if=not_)
     """Of a struct, at every depth, named as `model.fields` says."""
-    expression: str | None = Field(None, exclude_if=lambda sql: sql is None)
+    expression: str | None = Field(None, exclude_if=is_none)
     """For a field, the SQL that reads it. None where that takes the engine's UNNEST in FROM."""
-    repeated: bool = Field(False, exclude_if=lambda repeated: not repeated)
+    repeated: bool = Field(False, exclude_if=not_)
     """For a field, that it lies in an array, so that a row has many."""
 
 
@@ -60,13 +61,13 @@ class Table(Record):
     foreign_keys: tuple[ForeignKey, ...] = ()
     unique_keys: tuple[tuple[str, ...], ...] = ()
     """Declared keys in key order, the primary key first."""
-    definition_digest: str | None = Field(None, exclude_if=lambda digest: digest is None)
+    definition_digest: str | None = Field(None, exclude_if=is_none)
     """Of a view's query and of the views that it reads. None where that could not be read."""
-    on_search_path: bool | None = Field(None, exclude_if=lambda known: known is None)
+    on_search_path: bool | None = Field(None, exclude_if=is_none)
     """Whether the engine takes its name alone for this table. None if the scan does not say."""
-    in_current_catalog: bool | None = Field(None, exclude_if=lambda known: known is None)
+    in_current_catalog: bool | None = Field(None, exclude_if=is_none)
     """The same for `schema.table`, on an engine whose names have three parts."""
-    needs_final: bool = Field(False, exclude_if=lambda needed: not needed)
+    needs_final: bool = Field(False, exclude_if=not_)
     """It holds several versions of a row until they merge, unless a query says FINAL."""
     error: str | None = None
     """Why its structure could not be read. It then has the columns last seen, if any."""
