@@ -195,3 +195,11 @@ def test_reading_unmerged_rows_without_final_is_measured_and_repaired(empty, tmp
     assert (finding.code, finding.measured) == ("unmerged_rows", "total would be 10, not 20.")
     assert finding.repair == f"{sql} FINAL"
     assert check_query(project, None, finding.repair, run=True).findings == ()
+
+
+def test_a_profile_that_would_cut_results_short_is_refused(opened):
+    with opened() as warehouse:
+        known = warehouse._client.server_settings
+        known["limit"] = known["limit"]._replace(value="10", readonly=1)
+        with pytest.raises(WarehouseError, match="fixes limit = 10"):
+            warehouse.rows("SELECT 1")

@@ -206,3 +206,26 @@ def test_a_misspelled_parameter_is_named(server, tmp_path):
     project = write_project(tmp_path, {"db": f"{server}?ssl_verfy_cert=true"})
     with pytest.raises(Refused, match="ssl_verfy_cert"):
         open_warehouse(project.connection()).introspect()
+
+
+def test_a_change_token_holds_until_a_row_changes(opened, empty, flavor):
+    columns = dict(zip("abcde", ("id", "b", "twin", "twin", "e"), strict=True))
+    tables = [f"CREATE TABLE {{{t}}} ({name} INT PRIMARY KEY)" for t, name in columns.items()]
+    child = "CREATE TABLE {f} (f INT, FOREIGN KEY (f) REFERENCES {a} (id) ON DELETE CASCADE)"
+    parted = "CREATE TABLE {g} (id INT) PARTITION BY HASH (id) PARTITIONS 2"
+    rows = [f"INSERT INTO {{{name}}} VALUES (1)" for name in "abcdefg"]
+    with opened(*tables, child, parted, *rows) as warehouse:
+
+        def tokens():
+            found = warehouse.change_tokens(warehouse.introspect())
+            return {ref.name: token for ref, token in found.items()}
+
+        if flavor == "mariadb":
+            assert tokens() == {}
+            return
+        time.sleep(2.1)
+        before = tokens()
+        assert set(before) - set("cd") == set("abef")
+        swap = "RENAME TABLE {c} TO {x}, {d} TO {c}, {x} TO {d}"
+        empty.execute(*(s.format_map(empty) for s in ("DELETE FROM {a}", "TRUNCATE {b}", swap)))
+        assert {name for name, _ in tokens().items() & before.items()} == {"e"}

@@ -85,17 +85,15 @@ WRAPPERS = re.compile(r"(?:LowCardinality\(|Nullable\(|SimpleAggregateFunction\(
 # Other types are read as text: Arrow would get an enum's number, or a UUID's bytes.
 ARROW_TYPES = re.compile(r"U?Int(8|16|32|64)|Float\d+|Decimal\d*|String|Bool|Date32|DateTime64")
 CONVERSIONS = {"Date": "toDate32({})", "DateTime": "toDateTime64({}, 0)", "Nothing": "{}"}
-# A user's profile may say to cut a result short or to approximate it, without a word.
+# A user's profile may say to cut a result short, without a word.
+CUTTING_SHORT = {
+    **{f"{each}_overflow_mode": "throw" for each in ("group_by", "read", "result", "timeout")},
+    **dict.fromkeys(("limit", "offset", "skip_unavailable_shards"), "0"),
+}
 SETTINGS = {
+    **CUTTING_SHORT,
     "cancel_http_readonly_queries_on_client_close": 1,
-    "group_by_overflow_mode": "throw",
-    "read_overflow_mode": "throw",
-    "result_overflow_mode": "throw",
-    "timeout_overflow_mode": "throw",
     "count_distinct_implementation": "uniqExact",
-    "limit": 0,
-    "offset": 0,
-    "skip_unavailable_shards": 0,
     "output_format_arrow_string_as_string": 1,
 }
 
@@ -190,6 +188,12 @@ class Engine(HttpWarehouse[Client]):
     def _settings(self, timeout: float) -> dict[str, Any]:
         """Without those that the user's profile fixes, as `readonly` there does."""
         known = self._client.server_settings
+        for name in CUTTING_SHORT.keys() & known.keys():
+            if known[name].readonly and known[name].value != CUTTING_SHORT[name]:
+                raise Disconnected(
+                    f"The user's profile fixes {name} = {known[name].value}, so a result could "
+                    f"lack rows without an error. Set it to {CUTTING_SHORT[name]} there."
+                )
         wanted = {**SETTINGS, "log_comment": self.tag, "max_execution_time": timeout}
         if known["readonly"].value == "0":
             wanted["readonly"] = 1

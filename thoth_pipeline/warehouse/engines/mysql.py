@@ -1,6 +1,7 @@
 """MySQL 8 or later, and MariaDB 10.5 or later."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from ssl import SSLCertVerificationError
@@ -73,6 +74,16 @@ SELECT table_name, constraint_name, referenced_table_schema, referenced_table_na
 FROM information_schema.key_column_usage
 WHERE table_schema = {schema} AND referenced_table_name IS NOT NULL
 ORDER BY CAST(table_name AS BINARY), constraint_name, ordinal_position
+"""
+# InnoDB notes the second of a table's last commit, in memory: after a restart there is none. A
+# partition can be dropped without it. MariaDB notes when the transaction began, which proves less.
+WRITTEN = """
+SELECT table_name, CONCAT_WS(' ', UNIX_TIMESTAMP(create_time), UNIX_TIMESTAMP(update_time),
+    CURRENT_USER(), (SELECT SUM(CRC32(column_name)) FROM information_schema.columns c
+                     WHERE c.table_schema = {schema} AND c.table_name = t.table_name))
+FROM information_schema.tables t
+WHERE table_schema = {schema} AND engine = 'InnoDB' AND create_options NOT LIKE '%partitioned%'
+  AND UNIX_TIMESTAMP(update_time) < UNIX_TIMESTAMP() - 1 AND VERSION() NOT LIKE '%MariaDB%'
 """
 # The machine's zone is known only by an abbreviation, which changes in summer.
 TIME_ZONE = "SELECT IF(@@time_zone = 'SYSTEM' AND @@system_time_zone = 'UTC', 'UTC', @@time_zone)"
@@ -151,6 +162,15 @@ class Engine(PooledWarehouse):
             return None
         return bytes(numbers.cast(pa.int64()).to_numpy().astype(">i8").data)
 
+    def change_tokens(self, tables: Sequence[Table]) -> dict[TableRef, str]:
+        found = {
+            TableRef(None, schema, name): token
+            for schema in {table.db or "" for table in tables}
+            for name, token in self.optional_rows(WRITTEN.format(schema=self.literal(schema)))
+        }
+        twins = Counter(found.values())  # which RENAME TABLE could swap unseen
+        return {t.ref: found[t.ref] for t in tables if twins[found.get(t.ref)] == 1}
+
     def write_access(self) -> list[str]:
         return writing_grants(statement for (statement,) in self.rows("SHOW GRANTS"))
 
@@ -180,6 +200,7 @@ class Engine(PooledWarehouse):
         db.cmd_query(
             f"SET sql_mode = '{modes}', lock_wait_timeout = {lock_wait}, "
             f"sql_select_limit = {2**64 - 1}"
+            " /*!80003 , information_schema_stats_expiry = 0 */"  # or they may be a day old
         )
         if zone := self.chosen_time_zone:
             self._set_time_zone(db, zone)
