@@ -98,6 +98,10 @@ class LargeAccount:
     @contextmanager
     def query(self, sql, timeout):
         self.sent.append(sql)
+        if sql.startswith("SHOW COLUMNS"):
+            rows = [(re.findall(r'"(T\d)"', sql)[0], "ID", "SEED + 1")]
+            yield Rows.of(["table_name", "column_name", "expression"], iter(rows))
+            return
         yield Rows.of([*self.KEY, "key_sequence"], iter(self.answer(sql)))
 
     def answer(self, sql):
@@ -111,7 +115,8 @@ class LargeAccount:
         if ".columns" in sql:
             if len(named) > 2:
                 raise WarehouseError("Information schema query returned too much data.")
-            return [(name, "ID", "NUMBER", 38, 0, "NO", None, None) for name in named]
+            kind = ("NUMBER", 38, 0, "NO", None, None)
+            return [(name, column, *kind) for name in named for column in ("ID", "SEED")]
         if ".table_constraints" in sql:
             return [(name,) for name in named]
         if "SHOW PRIMARY" in sql:
@@ -131,6 +136,7 @@ def test_a_listing_that_is_too_long_is_read_in_parts(tmp_path, monkeypatch, show
     assert [(t.name, t.primary_key, t.on_search_path) for t in tables] == [
         (name, ("ID",), True) for name in account.TABLES
     ]
+    assert {table.columns[0].generated_from for table in tables} == {("SEED",)}
     assert warehouse.unread == {("DB", "LOCKED"): "Not authorized."}
     listings = [sql for sql in account.sent if re.search(r"schema\.(tables|columns|views)", sql)]
     assert all(re.search("table_schema = '(S|LOCKED)'", sql) for sql in listings)

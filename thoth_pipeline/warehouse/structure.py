@@ -91,6 +91,7 @@ class Listing:
         self.keys += other.keys
         self.references += other.references
         self.definitions |= other.definitions
+        self.generated |= other.generated
         self.unread |= other.unread
 
 

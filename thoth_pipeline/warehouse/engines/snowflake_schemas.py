@@ -77,6 +77,9 @@ class SchemaReader:
         if views := sorted(name for name, kind, *_ in self._tables if kind == "VIEW"):
             with suppress(WarehouseError):  # they then get no digest
                 listing.definitions = {self._ref(n): sql for n, sql in self._read(VIEWS, views)}
+        for row in self._shown_columns():
+            if expression := row.get("expression"):  # a virtual column
+                listing.generated[self._ref(row["table_name"])][row["column_name"]] = expression
         for what in ("PRIMARY", "UNIQUE"):
             listing.keys += group_keys(
                 (_ref(row, ""), row["constraint_name"], what == "PRIMARY", row["column_name"])
@@ -127,6 +130,16 @@ class SchemaReader:
             names = (self._ref(each).sql(dialect) for (each,) in self._warehouse.rows(sql))
             rows = [row for n in names for row in self._show(f"SHOW {what} KEYS IN TABLE {n}")]
         return sorted(rows, key=itemgetter(table, name, "key_sequence"))
+
+    def _shown_columns(self) -> Iterator[dict[str, Any]]:
+        """Those of the whole schema or, past the limit of SHOW, of one table at a time."""
+        dialect = self._warehouse.dialect
+        places = [f"SCHEMA {'.'.join(dialect.quote(part) for part in self._schema if part)}"]
+        if len(self._columns) >= SHOW_LIMIT:
+            stored = (name for name, kind, *_ in self._tables if "VIEW" not in kind)
+            places = [f"TABLE {self._ref(name).sql(dialect)}" for name in stored]
+        for place in places:
+            yield from self._show(f"SHOW COLUMNS IN {place}")
 
     def _show(self, sql: str) -> list[dict[str, Any]]:
         timeout = self._warehouse.connection.settings.profile.statement_timeout
