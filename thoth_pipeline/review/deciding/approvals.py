@@ -20,7 +20,7 @@ from thoth_pipeline.review.deciding.overruling import struck_out
 from thoth_pipeline.review.phases import subject_of
 from thoth_pipeline.review.queries.cte_results import require_passed_test
 from thoth_pipeline.review.queries.final_sql import require_approved
-from thoth_pipeline.review.refusals import describe, refuse_errors
+from thoth_pipeline.review.refusals import describe, for_ledger, refuse_errors
 from thoth_pipeline.review.sessions import kinds
 from thoth_pipeline.review.sessions.consistency import check_consistency
 from thoth_pipeline.review.sessions.definitions import Definitions, read_definitions
@@ -103,11 +103,18 @@ def _require_current_phase(state: State, choice: Choice) -> None:
         )
 
 
-def _approved_over(findings: list[Finding], choice: Choice, what: str) -> tuple[str, ...] | None:
+def _approved_over(
+    findings: list[Finding], choice: Choice, what: str, state: State | None = None
+) -> tuple[str, ...] | None:
+    """The warnings, for the ledger. With a `state`, they are about its SQL and may quote values."""
     refuse_errors(f"{what} cannot be approved", findings)
     warnings = tuple(describe(each) for each in findings if each.severity == "warning")
     if warnings and not choice.rationale:
         raise Refused("\n  ".join([f"{what} needs a rationale to be approved over:", *warnings]))
+    if state and warnings:
+        sql = (*map(state.drafts.cte, state.drafts.plan), state.drafts.final_sql)
+        written = "\n".join(filter(None, (state.question.text, *sql)))
+        return tuple(for_ledger(each, written) for each in findings if each.severity == "warning")
     return warnings or None
 
 
@@ -183,7 +190,7 @@ def _approve_cte(at: Deciding, choice: Choice) -> Fields:
     return {
         "binds": state.cte_hashes[name],
         "content": state.drafts.cte(name),
-        "warnings": _approved_over(list(findings), choice, f"The CTE {name}"),
+        "warnings": _approved_over(list(findings), choice, f"The CTE {name}", state),
         "relies_on": reliance_of(check.lineage, at.catalog, result.grain),
     }
 
@@ -210,7 +217,7 @@ def final_sql_findings(session: Session, state: State) -> "Measured":
 def _approve_sql(at: Deciding, choice: Choice) -> Fields:
     _require_current_phase(at.state, choice)
     findings = list(final_sql_findings(at.session, at.state).findings)
-    warnings = _approved_over(findings, choice, "The final SQL")
+    warnings = _approved_over(findings, choice, "The final SQL", at.state)
     if not (run := latest_run(at.session, at.state)):
         raise Refused("The final SQL has not run as it is now, so it cannot be approved yet.")
     return {

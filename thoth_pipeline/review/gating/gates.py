@@ -32,7 +32,7 @@ from thoth_pipeline.review.gating.widgets import (
 from thoth_pipeline.review.phases import DONE
 from thoth_pipeline.review.projection import write_projection
 from thoth_pipeline.review.queries.previews import with_preview
-from thoth_pipeline.review.refusals import describe
+from thoth_pipeline.review.refusals import is_among
 from thoth_pipeline.review.sessions.ledger import Choice, Decision, Stored
 from thoth_pipeline.review.sessions.session import GATES, Session
 from thoth_pipeline.review.sessions.state import State
@@ -209,9 +209,8 @@ def _require_pending(gate: Gate) -> None:
 def _require_warnings_shown(request: Request, accepted: list[Decision]) -> None:
     if not isinstance(request, ConfirmRequest):
         return
-    shown = {describe(finding) for finding in request.findings}
     for warning in (warning for each in accepted for warning in each.warnings or ()):
-        if warning not in shown:
+        if not any(is_among(finding, [warning]) for finding in request.findings):
             raise StaleGate(f"There is a warning that this gate did not show: {warning}")
 
 

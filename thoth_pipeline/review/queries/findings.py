@@ -16,7 +16,7 @@ from thoth_pipeline.project.derived import Cache
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.queries.grounded import unused_values
 from thoth_pipeline.review.queries.statements import Composer, Cte, outer_ctes
-from thoth_pipeline.review.refusals import describe
+from thoth_pipeline.review.refusals import is_among
 from thoth_pipeline.review.sessions.consistency import check_consistency, session_joins
 from thoth_pipeline.review.sessions.drafts import FINAL_SQL
 from thoth_pipeline.review.sessions.kinds import GroundedValue
@@ -68,7 +68,7 @@ def without_accepted(findings: Iterable[Finding], state: State, name: str) -> tu
     plan = state.drafts.plan
     approvals = (state.cte_approvals.get(each) for each in plan[: plan.index(name)])
     accepted = {warning for each in approvals if each for warning in each.warnings or ()}
-    return tuple(each for each in findings if describe(each) not in accepted)
+    return tuple(each for each in findings if not is_among(each, accepted))
 
 
 class _SessionSchema:
