@@ -94,3 +94,74 @@ def test_a_document_that_is_not_taken_apart_is_masked_whole(make_project, docume
     scan(project)
     assert "masked" in shown(project, "SELECT d, substr(d, 5) FROM t")
     assert not found_in(project, "Wojtas")
+
+
+NICKS = """
+CREATE TABLE events (id INTEGER, payload JSON);
+INSERT INTO events VALUES (1, '{"plan": "gold", "alias": "qwzfox", "phone": "black"}'),
+    (2, '{"plan": "gold", "alias": "qwzfox", "phone": "black"}');
+"""
+
+
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_a_field_is_marked_by_itself_and_stays_so(make_project, is_typed):
+    project = make_project(NICKS)
+    scan(project)
+    marks = project.annotations_dir("db") / "privacy.yaml"
+
+    def is_hidden():
+        rows = shown(project, "SELECT payload, payload->>'alias', upper(payload) FROM events")
+        return "gold" in rows and "qwzfox" not in rows.lower() and not found_in(project, "qwzfox")
+
+    assert found_in(project, "qwzfox")
+    if is_typed:
+        marks.parent.mkdir(parents=True)
+        marks.write_text("personal: [Events.Payload.alias]")
+    else:
+        tht(project, "privacy", "set", "events.payload.alias", "personal")
+    assert is_hidden()
+    alter(project, "ALTER TABLE events ADD kind TEXT DEFAULT 'click'")
+    scan(project)
+    assert is_hidden() and "click" in shown(project, "SELECT kind FROM events")
+    marks.write_text("")
+    alter(project, "UPDATE events SET id = id + 1")
+    scan(project)
+    assert is_hidden()
+    for field in ("alias", "phone"):
+        tht(project, "privacy", "set", f"events.payload.{field}", "not-personal")
+    assert (
+        shown(project, "SELECT payload, payload->>'phone' FROM events LIMIT 1").count("black") == 2
+    )
+    assert "qwzfox" in shown(project, "SELECT payload FROM events")
+
+
+def test_xml_and_hstore_are_masked_field_by_field(make_project):
+    xml = (
+        '<order tier="gold" phone="12 34"><buyer><name>Quillon</name><city>Lecce</city></buyer>'
+        '<field name="surname">Wojtas</field><p name="password" value="hushhush"/></order>'
+    )
+    script = f"""
+    CREATE EXTENSION hstore; CREATE TABLE t (x XML, h HSTORE, c XML);
+    INSERT INTO t VALUES ('{xml}', 'surname=>Wojtas, plan=>free, z=>NULL',
+        '<a><!-- Xanthe --><surname>Wojtas</surname></a>');
+    INSERT INTO t SELECT * FROM t"""
+    project = make_project(script, "postgres")
+    scan(project)
+    text = shown(project, "SELECT x, h, c, x::text, upper(x::text), h->'surname', avals(h) FROM t")
+    assert all(word in text for word in ("gold", "Lecce", "free")), text
+    assert not found_in(project, *SECRETS)
+
+
+def test_an_export_is_masked_for_an_assistant(make_project):
+    project = make_project("CREATE TABLE t (a INTEGER)")
+    (folder := project.sources_dir("db")).mkdir(parents=True, exist_ok=True)
+    for name, (text, harmless) in {
+        "cards.json": ('{"name": "Revenue", "creator": {"last_name": "Wojtas"}}', "Revenue"),
+        "customers.csv": ("id;name;tier\n1;Quillon;gold\n2;Xanthe;gold\n", "gold"),
+        "db.yml": ("password: hushhush\nowner: Rossi@example.org\nschema: sales", "sales"),
+    }.items():
+        (folder / name).write_text(text)
+        arguments = json.dumps({"connectionName": "db", "path": name})
+        (file := project.root / "arguments.json").write_text(arguments)
+        said = tht(project, "tool", "read_raw_source", "--file", file, "--json").stdout
+        assert harmless in said and not [secret for secret in SECRETS if secret in said], said

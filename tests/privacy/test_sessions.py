@@ -8,6 +8,7 @@ from tests.privacy.test_following import git
 from tests.support.projects import SHOP, tht
 from tests.support.sessions import rescan, shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
+from thoth_pipeline.review.deciding.edits import set_final_sql
 from thoth_pipeline.review.gating.gates import StaleGate, pending_gate, read_gate, respond
 from thoth_pipeline.review.gating.proposals import open_select
 from thoth_pipeline.review.gating.widgets import Option
@@ -90,3 +91,21 @@ def test_a_damaged_profile_is_not_deleted_in_silence(shop):
     older.write_bytes(older.read_bytes()[:-9])
     said = tht(shop, "privacy", "set", "orders.status", "personal").stderr
     assert older.parents[1].name in said and "deleted" in said and not older.exists()
+
+
+def test_a_typed_mark_names_the_answers_that_were_made_from_it(shop, caplog):
+    done = shop_session(shop)
+    type_mark(shop, "customers.country")
+    open_catalog(shop)
+    assert done.id in caplog.text and "datamart/" in caplog.text
+
+
+def test_the_ledger_keeps_an_overruled_warning_without_the_values_that_thoth_brought_up(shop):
+    session = shop_session(shop, "F7")
+    kept = "(SELECT count(*) FROM orders WHERE status <> 'zzz') >= 0"
+    set_final_sql(session, f"SELECT country, revenue FROM by_country WHERE {kept}")
+    tht(shop, "decision", "add", "--session", session.id, "--type", "sql_approved",
+        "--subject", "phase:7", "--rationale", "Harmless.")  # fmt: skip
+    (warning,) = [w for w in session.state().sql_approval.warnings if "zzz" in w]
+    assert "never holds 'zzz'. Its values are 'shipped', '…', '…'" in warning  # both are in the SQL
+    assert "cancelled" not in (session.folder / "review_decisions.jsonl").read_text()

@@ -49,7 +49,7 @@ def _as_json(each: listing.Listed) -> dict[str, object]:
 
 @command.command("set")
 def set_column(
-    column: Annotated[str, typer.Argument(help="Such as customers.nickname.")],
+    column: Annotated[str, typer.Argument(help="Such as customers.nickname, or a nested field.")],
     mark: Annotated[Mark, typer.Argument(case_sensitive=False, help="What the column is.")],
     who: WhoOption = None,
     connection: ConnectionOption = None,

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pydantic import Field
 
 from thoth_pipeline.model.display_names import TableRef
+from thoth_pipeline.model.fields import field_named
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.profile import MARKED, ColumnStatistics
 from thoth_pipeline.model.record import Record
@@ -73,7 +74,10 @@ def inherited(
                     kind in LASTING or (kind == REFERENCE and (table.ref, name) not in judged)
                 ):
                     kinds[table.ref, name] = kind
-            found = _renamed_columns(table, old, measured.get(table.ref, {}))
+            fields = {n for n in old.keys() - names if old[n].personal and field_named(table, n)}
+            kinds |= {(table.ref, name): MARKED for name in fields}
+            columns = {name: entry for name, entry in old.items() if name not in fields}
+            found = _renamed_columns(table, columns, measured.get(table.ref, {}))
         elif table.ref not in before_refs:
             found = _in_renamed_table(table, before, present)
         else:

@@ -1,24 +1,29 @@
 """Marking a column as personal, or as not, and holding stored scans to the marks."""
 
 import logging
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from thoth_pipeline.model.details import SEVERAL, TableDetails
+from thoth_pipeline.model.display_names import split_name
+from thoth_pipeline.model.fields import field_name, field_named
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.profile import MARKED
 from thoth_pipeline.privacy.catalog_protocol import Catalog
+from thoth_pipeline.privacy.holders import Traces
 from thoth_pipeline.privacy.marks import (
     columns_named,
+    display_name,
     privacy_lock,
     privacy_path,
     read_privacy_file,
 )
-from thoth_pipeline.privacy.quotes import quoting, quoting_files
 from thoth_pipeline.privacy.references import REFERENCE, ColumnRef, copies, with_references
 from thoth_pipeline.privacy.scrub import scrub
 from thoth_pipeline.project.derived import Derived, forget_values
 from thoth_pipeline.project.documents import write_yaml
+from thoth_pipeline.project.errors import UnknownName
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan_store.store import latest_profiled_scan, latest_scan, store_lock
 
@@ -33,9 +38,9 @@ class Marked(NamedTuple):
 def mark_column(
     project: Project, catalog: Catalog, name: str, *, personal: bool, who: str
 ) -> Marked:
-    table, found = catalog.column(name)
-    connection, column = catalog.connection, (table.ref, found.name)
-    display = table.ref.display(catalog.dialect, found.name)
+    table, own = _column_or_field(catalog, name)
+    connection, column = catalog.connection, (table.ref, own)
+    display = display_name(column, table, catalog.dialect)
     with privacy_lock(project, connection):
         listed, scan = read_privacy_file(project, connection), latest_scan(project, connection)
         if not personal:
@@ -50,6 +55,22 @@ def mark_column(
             scrubbed = scrub(project, connection, hidden)
             write_yaml(privacy_path(project, connection), listed.hiding(display, who))
     return Marked(display, hidden, scrubbed.warnings(project))
+
+
+def _column_or_field(catalog: Catalog, name: str) -> tuple[TableDetails, str]:
+    """A key of JSON can be marked though the scan did not see it."""
+    try:
+        table, column = catalog.column(name)
+    except UnknownName:
+        parts = split_name(name)
+        for at in range(1, len(parts) - 1):
+            owner = catalog.find_table(parts[:at])
+            if owner and (found := field_named(owner, field_name(parts[at], parts[at + 1 :]))):
+                details = owner.find_column(found[0].name)
+                if details and details.free_text:
+                    return owner, found[1]
+        raise
+    return table, column.name
 
 
 def enforce_marks(project: Project, catalog: Catalog) -> bool:
@@ -68,13 +89,13 @@ def enforce_marks(project: Project, catalog: Catalog) -> bool:
     marked = {column: kind for column, kind in personal.items() if kind == MARKED}
     newly = with_references(personal, pairs, catalog.overrides).keys() - personal.keys()
     kinds = with_references(marked, pairs, catalog.overrides) | dict.fromkeys(newly, REFERENCE)
-    _warn_of_quotes(project, catalog, kinds)
+    _warn_of_holders(project, catalog, kinds)
     scrubbed = scrub(project, catalog.connection, kinds)
     scrubbed.report(project)
     return scrubbed.changed
 
 
-def _warn_of_quotes(project: Project, catalog: Catalog, hidden: Container[ColumnRef]) -> None:
+def _warn_of_holders(project: Project, catalog: Catalog, hidden: Container[ColumnRef]) -> None:
     """After an edit of privacy.yaml, and before the scrub, while the values are still known."""
     marks = privacy_path(project, catalog.connection)
     scrubbed = Derived.SCRUBBED.path(project, catalog.connection)
@@ -84,15 +105,16 @@ def _warn_of_quotes(project: Project, catalog: Catalog, hidden: Container[Column
         return
     scan = latest_profiled_scan(project, catalog.connection)
     entries = scan.profile.columns.values() if scan and scan.profile else ()
-    exposed = [
-        each for each in entries if each.sample_values and (each.table, each.column) in hidden
-    ]
-    names = [each.table.display(catalog.dialect, each.column) for each in exposed]
-    quotes = quoting({value for each in exposed for value in each.sample_values}, names)
+    exposed: dict[ColumnRef, Sequence[str]] = {}
+    for entry in entries:
+        for name, found in ((entry.column, entry), *((f.name, f) for f in entry.fields)):
+            if not found.personal and (entry.table, name) in hidden:
+                exposed[entry.table, name] = found.sample_values
+    traces = Traces(exposed, chain(*exposed.values()), catalog.dialect)
     for folder in sorted(project.sessions_dir.glob("*/")) if exposed else ():
-        if files := ", ".join(quoting_files(folder, quotes)):
+        if files := ", ".join(traces.files_in(folder)):
             logging.getLogger(__name__).warning(
-                f"Session {folder.name} still quotes values of {', '.join(names)}, in {files}."
+                f"Session {folder.name} still holds values of {', '.join(traces.names)}: {files}."
             )
 
 

@@ -10,9 +10,10 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from thoth_pipeline.model.display_names import split_name
+from thoth_pipeline.model.display_names import display_part, split_name
 from thoth_pipeline.model.families import find_families
-from thoth_pipeline.model.name_resolution import Tables, confirms, name_key
+from thoth_pipeline.model.fields import field_name, field_named
+from thoth_pipeline.model.name_resolution import Tables, column_named, confirms, name_key
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.privacy.references import ColumnRef
 from thoth_pipeline.project.documents import Document, Names, Version1, read_yaml
@@ -20,6 +21,7 @@ from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan_store.store import Scan
+from thoth_pipeline.sql.dialects import Dialect
 
 
 class Decided(Document):
@@ -54,7 +56,7 @@ class PrivacyFile(Document):
 
     def _revealed(self, tables: Sequence[Table]) -> Iterator[tuple[str, list[ColumnRef]]]:
         for name, found in _matches(self.not_personal, tables):
-            yield name, [each for each in found if confirms(each[0], split_name(name)[:-1])]
+            yield name, [each for each in found if confirms(each[0], _table_part(name, each))]
 
     def hiding(self, name: str, who: str) -> "PrivacyFile":
         return self._listing({*self.personal, name}, set(self.not_personal) - {name}, name, who)
@@ -62,9 +64,12 @@ class PrivacyFile(Document):
     def revealing(self, column: ColumnRef, scan: Scan, who: str) -> "PrivacyFile":
         """A name that hid this column and more becomes the names of the rest."""
         table, own = column
-        name = table.display(scan.dialect, own)
+        name = display_name(
+            column, next((t for t in scan.tables if t.ref == table), None), scan.dialect
+        )
         hidden = set(self.personal) - {name}
-        alike = [each for each in hidden if name_key(split_name(each)[-1]) == name_key(own)]
+        last = name_key(split_name(name)[-1])
+        alike = [each for each in hidden if name_key(split_name(each)[-1]) == last]
         meant = _surely_meant(name, columns_named(name, scan.tables), scan.tables)
         if not meant and "*" in table.name:
             raise Refused(
@@ -111,6 +116,12 @@ def load_overrides(
     return read_privacy_file(project, connection_name).resolve(tables)
 
 
+def _table_part(name: str, column: ColumnRef) -> Sequence[str]:
+    parts = split_name(name)
+    is_column = name_key(parts[-1]) == name_key(column[1])
+    return parts[: -1 if is_column else -len(split_name(column[1]))]
+
+
 def _matches(
     names: Sequence[str], tables: Sequence[Table]
 ) -> Iterator[tuple[str, list[ColumnRef]]]:
@@ -126,13 +137,33 @@ def columns_named(name: str, tables: Sequence[Table]) -> list[ColumnRef]:
 def _fitting(parts: Sequence[str], known: Tables) -> list[ColumnRef]:
     """`events_*.email` fits that column in every table whose name matches."""
     if len(parts) < 2 or "*" not in parts[-2]:
-        return known.columns_fitting(parts)
+        return known.columns_fitting(parts) or _fields_fitting(parts, known)
     *place, table, column = parts
     pattern = re.compile(".*".join(map(re.escape, name_key(table).split("*"))))
     names = {ref.name for ref in known.by_ref if pattern.fullmatch(name_key(ref.name))}
     return [
         each for name in sorted(names) for each in known.columns_fitting([*place, name, column])
     ]
+
+
+def _fields_fitting(parts: Sequence[str], known: Tables) -> list[ColumnRef]:
+    """`events.payload.nickname` fits the field `payload.nickname`."""
+    for at in range(2, len(parts)):
+        columns = _fitting(parts[:at], known)
+        named = ((t, field_named(known.by_ref[t], field_name(c, parts[at:]))) for t, c in columns)
+        if fields := [(table, found[1]) for table, found in named if found]:
+            return fields
+    return []
+
+
+def display_name(column: ColumnRef, table: Table | None, dialect: Dialect) -> str:
+    """Of a column of that table, or of a nested field."""
+    ref, name = column
+    if table and not column_named(table, name) and field_named(table, name):
+        return ".".join(
+            [ref.display(dialect), *(display_part(p, dialect) for p in split_name(name))]
+        )
+    return ref.display(dialect, name)
 
 
 def _surely_meant(name: str, found: list[ColumnRef], tables: Sequence[Table]) -> list[ColumnRef]:

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from thoth_pipeline.model.display_names import split_name
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.lineage import ColumnRef as ColumnRef
+from thoth_pipeline.model.profile import MARKED
 from thoth_pipeline.model.structure import Table
 
 Copy = tuple[ColumnRef, ColumnRef]
@@ -38,7 +40,13 @@ def with_references(
     derived: dict[ColumnRef, list[ColumnRef]] = defaultdict(list)
     for source, copy in pairs:
         derived[source].append(copy)
-    kinds, waiting = dict(personal), list(personal)
+    # What is made from a document may show its marked field.
+    holding = [
+        (t, split_name(name)[0])
+        for (t, name), kind in personal.items()
+        if kind == MARKED and "." in name
+    ]
+    kinds, waiting = dict(personal), [*personal, *holding]
     while waiting:
         for copy in derived[waiting.pop()]:
             if copy not in kinds and overrides.get(copy) is not False:

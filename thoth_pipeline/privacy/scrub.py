@@ -14,7 +14,7 @@ from thoth_pipeline.model.display_names import TableRef, split_name
 from thoth_pipeline.model.profile import MARKED, NO_VALUES, ColumnStatistics
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.privacy.references import REFERENCE, ColumnRef
-from thoth_pipeline.privacy.verdicts import names_by_table, without_namesakes
+from thoth_pipeline.privacy.verdicts import names_by_table, without_personal_fields
 from thoth_pipeline.project.derived import Derived, forget_values
 from thoth_pipeline.project.documents import NewerFormat, Version1, parse_json, validate
 from thoth_pipeline.project.errors import Refused
@@ -153,7 +153,7 @@ def _scrubbed(profile: _AnyProfile, kinds: Kinds, lasting: Container[str]) -> _A
     entries, unseen = dict(profile.columns), {c for c, kind in kinds.items() if kind in lasting}
     names = names_by_table(kinds)
     for key, entry in profile.columns.items():
-        entries[key] = without_namesakes(entry, names[entry.table])
+        entries[key] = without_personal_fields(entry, entry.column, names[entry.table])
         table = entry.table or TableRef(None, None, "")
         named = [table.name, entry.column]
         parts = named if all(named) else split_name(key)[-2:]

@@ -13,7 +13,7 @@ from thoth_pipeline.privacy.detection.tables import judge_tables
 from thoth_pipeline.privacy.inheritance import inherited
 from thoth_pipeline.privacy.marks import privacy_path, read_privacy_file
 from thoth_pipeline.privacy.references import ColumnRef, Copy, copies, with_references
-from thoth_pipeline.privacy.verdicts import RULES, names_by_table, without_namesakes
+from thoth_pipeline.privacy.verdicts import RULES, names_by_table, without_personal_fields
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.dialects import dialect_named
 
@@ -66,7 +66,7 @@ def screen_profile(
             changes = hidden | {"doubtful": (table, name) in doubtful}
             columns[table.display(dialect, name)] = entry.model_copy(update=changes)
     names = names_by_table(kinds)
-    columns = {key: without_namesakes(each, names[each.table]) for key, each in columns.items()}
+    columns = {k: without_personal_fields(c, c.column, names[c.table]) for k, c in columns.items()}
     path = privacy_path(project, profile.connection_id).relative_to(project.root)
     unlisted = (c for c, kind in kinds.items() if kind == MARKED and c not in overrides)
     messages = [

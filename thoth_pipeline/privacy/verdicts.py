@@ -1,15 +1,15 @@
 """Which of a column's values may be stored and shown. Every path to disk goes through here."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from thoth_pipeline.model.display_names import TableRef
+from thoth_pipeline.model.display_names import TableRef, split_name
 from thoth_pipeline.model.fields import last_key
 from thoth_pipeline.model.name_resolution import name_key
-from thoth_pipeline.model.profile import MARKED, NO_VALUES, ColumnStatistics
+from thoth_pipeline.model.profile import MARKED, NO_VALUES, ColumnStatistics, FieldProfile
 from thoth_pipeline.model.structure import Column, Table
-from thoth_pipeline.privacy.detection import columns, documents, value_shapes
+from thoth_pipeline.privacy.detection import columns, documents, markup, value_shapes
 from thoth_pipeline.privacy.detection.columns import Verdict
 from thoth_pipeline.privacy.detection.key_values import personal_by_key
 from thoth_pipeline.privacy.detection.subjects import Subject
@@ -20,6 +20,7 @@ Overrides = Mapping[ColumnRef, bool]
 RULES = 1
 """A profile that does not carry this number is judged again, table by table, when it is read."""
 _SHOWN = {"personal": None, "free_text": False, "doubtful": False, "personal_fields": None}
+_READERS = {"array": documents.items, **dict.fromkeys(markup.TYPES, markup.as_object)}
 S = TypeVar("S", bound=ColumnStatistics)
 
 
@@ -50,7 +51,7 @@ def judge_contents(
         return statistics.model_copy(update=NO_VALUES | {"personal": kind})
     if column.dimension_type != "string" or not (whole := cells(column)):
         return statistics
-    read = documents.items if column.normalized_type == "array" else documents.parsed
+    read = _READERS.get(column.normalized_type, documents.parsed)
     parsed = list(map(read, whole))
     unread = [str(cell) for cell, found in zip(whole, parsed, strict=True) if found is None]
     is_nameless = unread and column.normalized_type == "struct"  # PostgreSQL's (Ada,Lovelace)
@@ -83,12 +84,30 @@ def apply_privacy(table: Table, column: Column, statistics: S, overrides: Overri
     return statistics.model_copy(update=screen(verdict, statistics))
 
 
-def without_namesakes(statistics: S, personal: Container[str]) -> S:
-    """`payload.nickname` loses its values with `nickname`. `personal` holds `name_key`s."""
-    if not any(last_key(f) in personal and not f.personal for f in statistics.fields):
+def without_personal_fields(statistics: S, column: str, personal: Collection[str]) -> S:
+    """`payload.nickname` loses its values if it is `personal`, or the column `nickname` is.
+
+    `personal` holds `name_key`s.
+    """
+    if not (statistics.free_text and personal) or statistics.personal:
         return statistics
-    fields = (f.withheld() if last_key(f) in personal else f for f in statistics.fields)
-    return statistics.model_copy(update={"fields": tuple(fields)})
+    marked = field_paths(column, personal)
+
+    def is_hidden(field: FieldProfile) -> bool:
+        path = tuple(split_name(field.name)[1:])
+        return last_key(field) in personal or any(documents.leads_to(path, p) for p in marked)
+
+    fields = tuple(f.withheld() if is_hidden(f) else f for f in statistics.fields)
+    changes: dict[str, Any] = {"fields": fields} if fields != statistics.fields else {}
+    if new := set(marked).difference(listed := statistics.personal_fields or ()):
+        changes["personal_fields"] = (*listed, *sorted(new))
+    return statistics.model_copy(update=changes) if changes else statistics
+
+
+def field_paths(column: str, names: Iterable[str]) -> list[documents.Path]:
+    """Of those names that are fields of this column: `payload.buyer.name` gives (buyer, name)."""
+    split = (split_name(name) for name in names if "." in name)
+    return [tuple(path) for first, *path in split if path and name_key(first) == name_key(column)]
 
 
 def names_by_table(columns: Iterable[ColumnRef]) -> dict[TableRef | None, set[str]]:

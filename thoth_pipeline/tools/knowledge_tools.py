@@ -69,7 +69,11 @@ def description_write(context: Context, arguments: DescriptionWrite) -> ToolResu
 @tool()
 def read_raw_source(context: Context, arguments: ReadRawSource) -> ToolResult:
     """List or read the exports that people put in raw-sources/<connection>/, a part at a time."""
+    from thoth_pipeline.privacy.masking.texts import masked_text
+
     path, text = read_export(context.project, arguments.connection_name, arguments.path)
+    if context.project.connection(arguments.connection_name).settings.probe.mask_personal:
+        text = masked_text(path, text)
     part = part_of(text, arguments.offset)
     structured = {"path": path, "text": part.text, "nextOffset": part.next_offset}
     return ToolResult(paragraphs(f"{code(path)}:", part.markdown()), structured)

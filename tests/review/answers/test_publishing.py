@@ -273,6 +273,29 @@ def test_a_personal_column_goes_only_while_a_reviewer_has_released_it(scanned, t
     refused()
 
 
+def test_marking_a_column_empties_what_was_published_until_it_is_released(scanned, place):
+    project = named(scanned(), place.settings)
+    publish(project, "revenue")
+    tht(project, "privacy", "set", "orders.status", "personal")  # it only filters
+    assert place.rows() == ANSWER
+    said = tht(project, "privacy", "set", "customers.country", "personal").stderr
+    assert place.rows() == [] and "was emptied" in said
+    session = session_named(project, "revenue")
+    release_columns(session, ["country", "(definition)"], "ada", "Only totals.")
+    publish(project, "revenue")
+    assert place.rows() == ANSWER
+
+
+def test_a_typed_mark_empties_what_was_published_at_the_next_publication(scanned, tmp_path):
+    project = named(scanned(), str(tmp_path))
+    publish(project, "revenue")
+    (folder := project.annotations_dir("db")).mkdir(parents=True, exist_ok=True)
+    (folder / "privacy.yaml").write_text("personal: [customers.country]")
+    with pytest.raises(Refused, match="was emptied"):
+        publish(project, "revenue")
+    assert pq.read_table(tmp_path / "revenue.parquet").num_rows == 0
+
+
 def test_a_scanned_file_is_no_destination_under_any_name(scanned, tmp_path):
     project = scanned(engine="duckdb")
     os.link(project.connection().url.database, link := tmp_path / "other.duckdb")

@@ -58,7 +58,7 @@ def may_be_document(cell: Any) -> bool:
 
 
 def names_personal_keys(text: str) -> bool:
-    """For XML, hstore and other documents that are not taken apart."""
+    """For documents that are not taken apart, such as XML in a column of text."""
     keys = _KEY.findall(text) if _STRUCTURED.match(text) else ()
     return any(by_phrase(tag or key) for tag, key in keys)
 
@@ -124,6 +124,11 @@ def leads_to(path: Path, listed: Path) -> bool:
     """Whether the field at `path` is the listed one, holds it, or is a part of it."""
     pairs = zip(path, listed, strict=False)
     return all(theirs == ANY_KEY or ours.casefold() == theirs.casefold() for ours, theirs in pairs)
+
+
+def is_within(path: Path, listed: Iterable[Path]) -> bool:
+    """Whether the field at `path` is one of those listed, or a part of one."""
+    return any(len(each) <= len(path) and leads_to(path, each) for each in listed)
 
 
 def _judge_object(name: str, members: Mapping[str, list[Any]], by_spread: bool) -> dict[str, str]:

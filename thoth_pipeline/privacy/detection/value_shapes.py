@@ -133,6 +133,10 @@ def strays(values: Sequence[str]) -> set[str]:
     return set() if is_plain else {*cards, *(value for value, _ in _shaped(values))}
 
 
+def without_shapes(text: str, mask: str) -> str:
+    return _shapes_without(()).sub(lambda match: match[0][0] + mask, f"\n{text}")[1:]
+
+
 def _shaped(values: Sequence[str]) -> list[tuple[str, str | None]]:
     """The values that hold a shape, each with its kind. One search clears most columns."""
     text = "\n".join(["", *values])

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from thoth_pipeline.model.structure import Table
+from thoth_pipeline.privacy.detection import markup
 from thoth_pipeline.privacy.detection.documents import (
     Path,
+    is_within,
     leads_to,
     leaves,
     may_be_document,
@@ -29,7 +31,11 @@ class Place:
     column: str = ""
     path: Path = ()
     personal: tuple[Path, ...] = ()
-    """The paths in that column that the scan found personal."""
+    """The paths in that column that the scan found personal, or that somebody marked so."""
+    cleared: tuple[Path, ...] = ()
+    """Those that somebody marked as not personal."""
+    is_markup: bool = False
+    """The column is of XML or hstore."""
 
     def holds_personal(self, below: Path = ()) -> bool:
         return any(leads_to((*self.path, *below), listed) for listed in self.personal)
@@ -40,7 +46,8 @@ def masked_fields(cells: Sequence[Any], places: Sequence[Place]) -> list[Any]:
     has_path = any(place.path for place in places)
     if not (has_path or any(p.personal for p in places) or any(map(may_be_document, cells))):
         return list(cells)
-    documents = list(map(parsed, cells))
+    is_markup = not has_path and all(place.is_markup for place in places)
+    documents = list(map(markup.as_object if is_markup else parsed, cells))
     whole = [
         cell if has_path and found is None else found
         for cell, found in zip(cells, documents, strict=True)
@@ -50,7 +57,7 @@ def masked_fields(cells: Sequence[Any], places: Sequence[Place]) -> list[Any]:
     for place in places if fields else ():
         placed = (((*place.path, *path), value) for path, value in fields)
         judged = personal_paths(Table(name=place.table), place.column, placed, by_spread=False)
-        hidden |= {path[len(place.path) :] for path in judged}
+        hidden |= {path[len(place.path) :] for path in judged if not is_within(path, place.cleared)}
         hidden |= set(filter(place.holds_personal, {path for path, _ in fields}))
     keys = {key for path, _ in fields for key in path}
     odd = strays([*keys, *(value for _, value in fields if isinstance(value, str))])
@@ -69,6 +76,8 @@ def masked_fields(cells: Sequence[Any], places: Sequence[Place]) -> list[Any]:
             return MASK if is_unread else masked(cell, ())
         if (result := masked(document, ())) == document:
             return cell
+        if is_markup:
+            return markup.rewritten(cell, lambda path, value: masked(value, path))
         if not isinstance(cell, str):
             return result
         return json.dumps(masked(json.loads(cell, parse_float=_exact), ()), ensure_ascii=False)

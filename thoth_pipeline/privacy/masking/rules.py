@@ -12,12 +12,14 @@ from sqlglot import exp
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.privacy.catalog_protocol import Catalog
+from thoth_pipeline.privacy.detection import markup
 from thoth_pipeline.privacy.detection.columns import is_document
-from thoth_pipeline.privacy.detection.documents import leads_to, personal_paths
+from thoth_pipeline.privacy.detection.documents import Path, is_within, personal_paths
 from thoth_pipeline.privacy.detection.value_shapes import strays
 from thoth_pipeline.privacy.masking.documents import Place
 from thoth_pipeline.privacy.masking.new_columns import LiveSchema, reads_unnamed_columns
 from thoth_pipeline.privacy.masking.system_tables import STRUCTURE_FUNCTIONS, describes_structure
+from thoth_pipeline.privacy.verdicts import field_paths
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.sql.guard import ReadOnlyQuery
 from thoth_pipeline.sql.lineage import Lineage, OutputColumn, Part, trace
@@ -159,7 +161,17 @@ class Masking:
         is_doubted = textual or table.kind in VIEWS or is_newer
         if column.row_count is None and not column.examined_in and is_doubted:
             return Rule(f"no scan has examined the values of {display}")
-        return _text_rule(table, column, part, display) if textual else SHOWN
+        if not textual:
+            return SHOWN
+        return _text_rule(table, column, part, display, self._cleared_fields(table, column))
+
+    def _cleared_fields(self, table: TableDetails, column: ColumnDetails) -> tuple[Path, ...]:
+        """Those marked as not personal, unless a field within them is marked as personal."""
+        assert self._catalog
+        marks = {n: hides for (t, n), hides in self._catalog.overrides.items() if t == table.ref}
+        hidden = field_paths(column.name, filter(marks.get, marks))
+        shown = field_paths(column.name, (name for name, hides in marks.items() if not hides))
+        return tuple(path for path in shown if not any(is_within(h, [path]) for h in hidden))
 
     def _rule_behind(self, view: TableDetails, column: ColumnDetails, part: Part) -> Rule | None:
         """That of the columns which the view reads, if they can be found."""
@@ -186,11 +198,17 @@ def _narrowed(output: OutputColumn, part: Part) -> OutputColumn:
     return replace(output, revealed=frozenset(parts))
 
 
-def _text_rule(table: TableDetails, column: ColumnDetails, part: Part, display: str) -> Rule:
+def _text_rule(
+    table: TableDetails, column: ColumnDetails, part: Part, display: str, cleared: tuple[Path, ...]
+) -> Rule:
     """Fields are masked one by one while they keep their keys, and otherwise all together."""
-    place = Place(table.name, column.name, part.path, column.personal_fields or ())
+    personal = (p for p in column.personal_fields or () if not is_within(p, cleared))
+    is_markup = column.normalized_type in markup.TYPES
+    place = Place(table.name, column.name, part.path, tuple(personal), cleared, is_markup)
+    if is_within(part.path, cleared):
+        return SHOWN
     name = ".".join((display, *part.path))
-    if any(len(each) <= len(part.path) for each in place.personal if leads_to(part.path, each)):
+    if is_within(part.path, place.personal):
         return Rule(f"{name} is personal")
     if part.intact:
         return Rule(screened=True, places=(place,))

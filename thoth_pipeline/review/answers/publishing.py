@@ -1,17 +1,26 @@
 """Writing a named answer to its destinations."""
 
 import re
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Container, Sequence
+from pathlib import Path
 
+from thoth_pipeline.model.display_names import split_name
 from thoth_pipeline.model.record import Record
 from thoth_pipeline.project.environment import expand
 from thoth_pipeline.project.errors import Refused, ThothError, UnknownName
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.answers.destinations.base import Destination, Publication
-from thoth_pipeline.review.answers.named import session_named
-from thoth_pipeline.review.answers.release import deliverable
-from thoth_pipeline.review.answers.versions import AnswerState
+from thoth_pipeline.review.answers.named import name_of, session_named
+from thoth_pipeline.review.answers.release import (
+    Unreleased,
+    deliverable,
+    personal_columns,
+    releases,
+)
+from thoth_pipeline.review.answers.versions import AnswerState, Datamart, list_versions
+from thoth_pipeline.review.sessions.session import Session
 
 MISTYPED_URL = re.compile(r"^$|[:?]|=.*[\s;].*=|\.(duckdb|db|parquet)$", re.I)
 """Taken for a folder, `postgresql:/me:secret@host` would put a password in a file's name."""
@@ -38,7 +47,11 @@ def publish(project: Project, name: str, to: Sequence[str] = ()) -> list[Publish
     published: list[Published] = []
     failures: dict[str, Exception] = {}
     with locked(project.lock_path(f"publish-{name}")):  # or older rows could land last
-        datamart = deliverable(session, session.state())
+        try:
+            datamart = deliverable(session, session.state())
+        except Unreleased as error:  # perhaps by a mark that was typed, or came with a merge
+            error.args = ("\n".join([str(error), *_emptied(session, name)]),)
+            raise
         provenance = datamart.provenance
         for destination in destinations:
             try:
@@ -62,6 +75,60 @@ def publish(project: Project, name: str, to: Sequence[str] = ()) -> list[Publish
         lines += [f"Published to {each.location}." for each in published]
         raise (Refused if refused else ThothError)("\n".join(lines))
     return published
+
+
+def take_back(session: Session) -> list[str]:
+    """Empty the answer's published tables and files, if they show a column that is now personal.
+
+    A sentence for each. A reviewer who releases the column can publish the rows again.
+    """
+    if not (name := name_of(session.project, session.id)):
+        return []
+    with locked(session.project.lock_path(f"publish-{name}")):
+        return _emptied(session, name)
+
+
+def _emptied(session: Session, name: str) -> list[str]:
+    state = session.state()
+    versions = (
+        v for v in list_versions(session, state)[::-1] if v.state in ("signed", "refreshed")
+    )
+    datamart = next(versions, None)
+    if not (datamart and _shows_personal(session, datamart, releases(state))):
+        return []
+    said = []
+    with tempfile.TemporaryDirectory() as scratch:
+        publication = Publication(name, _without_rows(datamart, Path(scratch)))
+        for each in session.project.config.destinations:
+            try:
+                if (destination := _open(session.project, each)).has(name):
+                    location = destination.replace(publication)
+                    said.append(f"{location} was emptied, since it showed a personal column.")
+            except (ThothError, OSError) as error:
+                said.append(f"The rows of {name} may still be in {each}: {error}")
+    return said
+
+
+def _shows_personal(session: Session, datamart: Datamart, released: Container[str]) -> bool:
+    """Not for a stray value or an unscanned column, which only keep new rows from going out."""
+    catalog, masked = session.catalog(), personal_columns(session, datamart)
+    for column in datamart.provenance.columns:
+        for source in (
+            column.sources if column.name in masked and column.name not in released else ()
+        ):
+            table = catalog.find_table(split_name(source.table))
+            found = table.find_column(source.column) if table else None
+            if found and (found.personal or found.personal_fields):
+                return True
+    return False
+
+
+def _without_rows(datamart: Datamart, folder: Path) -> Datamart:
+    import pyarrow.parquet as pq
+
+    empty = Datamart(folder, datamart.provenance.model_copy(update={"row_count": 0}))
+    pq.write_table(pq.read_schema(datamart.parquet).empty_table(), empty.parquet)
+    return empty
 
 
 def _open(project: Project, name: str) -> Destination:

@@ -1,22 +1,21 @@
 """Marking a column, with what that means for sessions.
 
-A gate that is still open and quotes one of its values is withdrawn. What people wrote or signed is
-theirs to change, so it is only listed.
+A gate that is still open and quotes one of its values is withdrawn, and so are published rows.
+What people wrote or signed is theirs to change, so it is only listed.
 """
 
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
 from thoth_pipeline.catalog.catalog import Catalog
+from thoth_pipeline.privacy.holders import Traces
 from thoth_pipeline.privacy.marking import mark_column
 from thoth_pipeline.privacy.marks import read_privacy_file
-from thoth_pipeline.privacy.quotes import quoting, quoting_files
 from thoth_pipeline.project.documents import read_json, write_json
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.answers.versions import list_versions
+from thoth_pipeline.review.answers.publishing import take_back
 from thoth_pipeline.review.gating.gates import Gate
 from thoth_pipeline.review.sessions.session import GATES, Session, list_sessions
 
@@ -39,23 +38,24 @@ def set_mark(project: Project, catalog: Catalog, name: str, *, personal: bool, w
     # This catalog was opened before the mark, so it still knows the values to look for.
     known = {ref for ref, _ in catalog.names()} if marked.hidden else set()
     columns = [(catalog.details(ref), column) for ref, column in marked.hidden if ref in known]
-    sources = {(table.display, column) for table, column in columns}
-    values = {v for t, c in columns if (found := t.find_column(c)) for v in found.sample_values}
-    quotes = quoting(values, [table.ref.display(catalog.dialect, c) for table, c in columns])
+    found = (table.find_column(name) or table.find_field(name) for table, name in columns)
+    values = [value for each in found if each for value in each.sample_values]
+    traces = Traces([(table.ref, name) for table, name in columns], values, catalog.dialect)
     holders, warnings = [], list(marked.warnings)
     for session in list_sessions(project) if columns else ():
         try:
             if session.connection == catalog.connection:
-                _withdraw_gates(session, quotes, earlier, marked.display)
-                if files := [*quoting_files(session.folder, quotes), *_answers(session, sources)]:
+                _withdraw_gates(session, traces, earlier, marked.display)
+                if files := traces.files_in(session.folder):
                     holders.append(Holder(session.id, files))
+                    warnings += take_back(session)
         except ThothError as error:
             warnings.append(f"Session {session.id} could not be searched: {error}")
     return Outcome(marked.display, holders, warnings)
 
 
 def _withdraw_gates(
-    session: Session, quotes: re.Pattern[str], earlier: Collection[str], column: str
+    session: Session, traces: Traces, earlier: Collection[str], column: str
 ) -> None:
     """Withdraw the open gates that quote a value. Note on the others that they were searched."""
     with session.lock():
@@ -65,12 +65,5 @@ def _withdraw_gates(
                 if gate.answer:
                     continue
                 searched = gate.model_copy(update={"marked": (*earlier, column)})
-                is_unsafe = gate.misses(earlier) or quotes.search(gate.model_dump_json())
+                is_unsafe = gate.misses(earlier) or traces.are_in(gate.model_dump_json())
                 write_json(path, gate.withdrawn() if is_unsafe else searched)
-
-
-def _answers(session: Session, sources: Collection[tuple[str, str]]) -> Iterator[str]:
-    for version in list_versions(session, session.state()):
-        made_from = (source for column in version.provenance.columns for source in column.sources)
-        if any((source.table, source.column) in sources for source in made_from):
-            yield f"{version.folder.relative_to(session.folder).as_posix()}/"

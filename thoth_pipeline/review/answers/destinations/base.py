@@ -47,6 +47,10 @@ class Destination(ABC):
     def replace(self, publication: Publication) -> str:
         """Put the rows in place all at once or not at all, and say where they are."""
 
+    @abstractmethod
+    def has(self, name: str) -> bool:
+        """Whether a table or a file stands where that answer would."""
+
     @cached_property
     def connection(self) -> Connection:
         """A destination's URL is read, and its errors are redacted, just as a warehouse's are."""

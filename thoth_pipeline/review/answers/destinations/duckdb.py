@@ -69,6 +69,16 @@ class DuckdbTable(Destination):
             raise ThothError(str(error)) from None
         return location
 
+    def has(self, name: str) -> bool:
+        if not self.connection.path.exists():
+            return False
+        self.require_writable(self.connection.path)
+        try:
+            with duckdb.connect(self.connection.path, config=DUCKDB_SETTINGS) as db:
+                return bool(db.execute(EXISTING, [self.settings.in_schema, name]).fetchall())
+        except duckdb.Error as error:
+            raise ThothError(str(error)) from None
+
 
 def _checksum(db: duckdb.DuckDBPyConnection, table: str) -> object:
     """By MD5 of each row's text, since DuckDB's own hash differs between its releases."""

@@ -49,8 +49,14 @@ class _File(Destination):
 
 
 class FolderFile(_File):
+    def has(self, name: str) -> bool:
+        return self._path(name).exists()
+
+    def _path(self, name: str) -> Path:
+        return self.project.root / Path(self._folder).expanduser() / f"{name}.parquet"
+
     def replace(self, publication: Publication) -> str:
-        path = self.project.root / Path(self._folder).expanduser() / f"{publication.name}.parquet"
+        path = self._path(publication.name)
         self.require_writable(path)
         with staged(path) as draft:
             self._write(publication, draft)
@@ -60,9 +66,11 @@ class FolderFile(_File):
 
 
 class S3Object(_File):
+    def has(self, name: str) -> bool:
+        found = self._connect().get_file_info(f"{self._folder.strip('/')}/{name}.parquet")
+        return bool(found.type == fs.FileType.File)
+
     def replace(self, publication: Publication) -> str:
-        if re.search(":.*@", self._folder):  # every message would show it
-            raise Refused("Give S3's key as access_key and secret_key, not in the url.")
         folder, files = self._folder.strip("/"), self._connect()
         path = f"{folder}/{publication.name}.parquet"
         draft = f"{folder}/.{publication.name}.{secrets.token_hex(4)}.tmp"
@@ -82,6 +90,8 @@ class S3Object(_File):
         return f"s3://{path}"
 
     def _connect(self) -> Any:
+        if re.search(":.*@", self._folder):  # every message would show it
+            raise Refused("Give S3's key as access_key and secret_key, not in the url.")
         settings = self.settings
         key = self._expanded(settings.access_key or "")
         secret = settings.secret_key and self._expanded(settings.secret_key.get_secret_value())
