@@ -3,6 +3,7 @@
 import random
 import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import anyio
@@ -18,6 +19,7 @@ from benchmarks.large import (
     THINGS,
     build_large_project,
 )
+from thoth_pipeline import api
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins.verdicts import record_verdict
 from thoth_pipeline.knowledge_writing.descriptions import set_description
@@ -59,6 +61,10 @@ def main():
                 for _ in range(CALLS)
             ],
         }
+        # With Python's own settings of garbage collection, which `tht mcp` changes.
+        asked = [seconds(partial(api.link, project, invent_question(chance))) for _ in range(CALLS)]
+        report("link from Python, median", statistics.median(asked) * 1000, "ms")
+        report("link from Python, p95", p95(asked) * 1000, "ms", at_most=200)
         timed = anyio.run(time_calls, project, calls)
         for (tool, durations), limit in zip(timed.items(), (150, 20), strict=True):
             report(f"{tool} over MCP, first call", durations[0] * 1000, "ms")
