@@ -335,3 +335,36 @@ def test_a_definition_that_may_not_be_the_one_meant_gives_no_number(scanned, fil
     (project.semantic_layer_dir("db") / file).write_text(text + more)
     with pytest.raises(Refused, match=says):
         thoth.measure(project, query("stock.held"))
+
+
+FILMS = """
+CREATE TABLE films (id INTEGER PRIMARY KEY, minutes INT);
+CREATE TABLE genres (id INTEGER PRIMARY KEY, label TEXT);
+CREATE TABLE film_genres (film_id INT REFERENCES films (id), genre_id INT REFERENCES genres (id));
+CREATE TABLE rentals (id INTEGER PRIMARY KEY, film_id INT REFERENCES films (id), fee INT);
+INSERT INTO films VALUES (1, 90), (2, 100), (3, 110);
+INSERT INTO genres VALUES (1, 'noir'), (2, 'comedy'), (3, 'noir');
+INSERT INTO film_genres VALUES (1, 1), (1, 2), (1, 3), (2, 2);
+INSERT INTO rentals VALUES (1, 1, 1), (2, 1, 2), (3, 2, 4), (4, 3, 8), (5, NULL, 16);
+"""
+
+
+def test_a_sum_through_a_linking_table_counts_a_row_once_in_each_group(scanned):
+    project, fees, by = scanned(FILMS), "sum(rentals.fee)", ["genres.label"]
+    answer = thoth.measure(project, query(fees, by))
+    assert answer.rows == [["comedy", 7], ["noir", 3], [None, 24]]
+    assert answer.compiled.sentence.endswith("The groups overlap.")
+    assert thoth.measure(project, query(fees, by, ["genres.id = 1"])).rows == [["noir", 3]]
+    assert thoth.measure(project, query(fees, by, ["genres.id IS NULL"])).rows == [[None, 24]]
+    with pytest.raises(Refused, match="a filter of its own"):
+        thoth.measure(project, query(f"{fees} FILTER (WHERE genres.id = 1)", by))
+
+
+def test_a_written_join_that_finds_several_rows_gives_no_number(scanned):
+    project = scanned(FILMS)
+    project.semantic_layer_dir("db").mkdir(parents=True)
+    (project.semantic_layer_dir("db") / "rentals.yaml").write_text(
+        "name: rentals\njoins: [{to: films, alias: longer, on: rentals.fee < longer.minutes}]"
+    )
+    with pytest.raises(Refused, match="a row of rentals finds several of films"):
+        thoth.measure(project, query("sum(rentals.fee)", ["longer.minutes"]))

@@ -6,6 +6,8 @@ import thoth_pipeline as thoth
 from tests.measures.test_compiler import query
 from tests.support.projects import alter, tht
 from thoth_pipeline.linking.link import link
+from thoth_pipeline.measures.builder.offers import offers
+from thoth_pipeline.measures.builder.parts import Parts
 from thoth_pipeline.project.errors import Refused
 
 YEARS = "".join(
@@ -154,6 +156,11 @@ def test_a_habit_holds_before_anyone_confirms_it(shop, name):
 def test_what_does_not_add_up_is_refused(shop, asked, says):
     with pytest.raises(Refused, match=says):
         thoth.measure(shop, asked)
+
+
+def test_the_builder_offers_a_snapshots_last_day(shop):
+    offer = offers(shop, "db", Parts(), ["stock_snapshots"], "measures", "total stock")[0]
+    assert thoth.measure(shop, query(offer.change.field)).rows == [[12]]
 
 
 def test_a_first_draft_counts_the_same_rows_and_says_so(shop):

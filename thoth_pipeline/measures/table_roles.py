@@ -18,7 +18,7 @@ def is_linking(node: Node, links: Links) -> bool:
 
     `order_lines` has amounts of its own, and those are the ones to split by product.
     """
-    if isinstance(node, str) or len(links.parents.get(node, ())) < 2:
+    if isinstance(node, str) or len(links.parents.get(node, ())) < 2 or links.children.get(node):
         return False
     table = links.relations.catalog.details(node)
     own = [each for each in table.columns if not is_identifier(table, each)]
@@ -33,8 +33,11 @@ def is_part(link: Link) -> bool:
     if LINES.isdisjoint(child):
         return False
     parent = [each for each in words(_name(link.parent)) if each not in HEADERS | LAYERS]
-    named = {form for each in child if each not in LINES for form in forms(each)}
-    return bool(parent) and (parent[-1] in DOCUMENTS or all(forms(w) & named for w in parent))
+    own = [each for each in child if each not in LINES | LAYERS]
+    starts_alike = len(own) >= len(parent) and all(
+        forms(a) & forms(b) for a, b in zip(own, parent, strict=False)
+    )
+    return bool(parent) and (parent[-1] in DOCUMENTS or starts_alike)
 
 
 def is_named_after_parent(link: Link) -> bool:

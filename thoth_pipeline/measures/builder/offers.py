@@ -15,6 +15,7 @@ from thoth_pipeline.measures.query import GRAINS
 from thoth_pipeline.measures.wording import spaced
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.display_names import split_name
+from thoth_pipeline.model.habits import habits_of, is_dated
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.text.word_lists import CODES, IDENTIFIERS, word_set
@@ -172,11 +173,20 @@ class _Offers:
         ]
         for label, sql in islice(self._products(table, amounts), MAX_PRODUCTS):
             yield offer(f"Total {label}", f"sum({sql})", "", "sum times revenue sales value", 0)
+        levels = {  # two days' stock does not add up
+            name: habit.column.name
+            for habit in habits_of(table)
+            if habit.kind == "snapshot" and habit.status != "dismissed" and is_dated(habit.column)
+            for name in habit.related
+        }
         for (rank, (function, (label, also))), column in product(
             enumerate(_AGGREGATES.items()), amounts
         ):
             sql = f"{function}({self._field(table, column.name)})"
-            yield offer(f"{label} {_spoken(column.name)}", sql, column.description, also, rank)
+            said = f"{label} {_spoken(column.name)}"
+            if function == "sum" and (day := levels.get(column.name)):
+                sql, said = f"closing({sql}, {self._field(table, day)})", f"{said} on the last day"
+            yield offer(said, sql, column.description, also, rank)
         for column in table.columns:
             label = f"Number of different {_spoken(column.name)}"
             sql = f"count(distinct {self._field(table, column.name)})"
