@@ -69,9 +69,9 @@ def shop_on_sqlite(make_project):
 
 
 NO_DAYS = stand_in_fails("sqlserver", reason="DuckDB has no OPENJSON to list the days with")
-FORMS = [
-    pytest.param(n, marks=NO_DAYS if n in ("other periods", "filled") else ()) for n in EVERY_FORM
-]
+NO_NULL_TIMES = stand_in_fails("snowflake", reason="fakesnow sends a null time as 1970")
+_MARKS = {"other periods": NO_DAYS, "filled": NO_DAYS, "without deleted rows": NO_NULL_TIMES}
+FORMS = [pytest.param(name, marks=_MARKS.get(name, ())) for name in EVERY_FORM]
 
 
 @pytest.mark.parametrize("name", FORMS)

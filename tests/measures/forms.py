@@ -11,7 +11,9 @@ EVERY_FORM = {
         dimensions=["customers.country"],
         order_by=[f"{TOTAL} desc"],
         limit=4,
+        all_rows=True,
     ),
+    "without deleted rows": Query(measures=["count(customers.*)"], dimensions=["country"]),
     "a join that finds nothing": Query(
         measures=["max(orders.total)"], dimensions=["payments.payment_id"]
     ),
