@@ -74,7 +74,8 @@ def examine(
     if not isinstance(check.parsed.tree, exp.Query):
         return replace(report, unchecked=("everything else: it is not a SELECT",))
     asked = Question(question or "")
-    query = Query(check.parsed, check.lineage, check.grains, connection.dialect, asked)
+    catalog = open_catalog(project, connection.name)
+    query = Query(check.parsed, check.lineage, check.grains, catalog, asked)
     topics = OF_THE_SQL | (OF_THE_QUESTION if asked and not is_step else {}) | (more or {})
     idle = [each for code, each in AGAIN.items() if all(f.code != code for f in check.findings)]
     suspected = {
@@ -127,5 +128,3 @@ def _unprofiled(query: Query) -> Iterator[str]:
     for _, table in query.tables():
         if all(each.row_count is None for each in table.columns):
             yield f"the values of {table.display}: no scan has read its rows"
-        if table.hides_rows:
-            yield f"all of {table.display}: row-level security may hide rows from this connection"

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from thoth_pipeline.checking.difference import difference, is_number
 from thoth_pipeline.checking.measuring import Measurer, NotMeasured
-from thoth_pipeline.checking.query import Query
+from thoth_pipeline.checking.query import ORDERINGS, Query
 from thoth_pipeline.checking.repairs import removing
 from thoth_pipeline.probe.outcome import Outcome
 from thoth_pipeline.sql.checks.conditions import conjuncts
@@ -25,10 +25,21 @@ def empty_results(measurer: Measurer, *, is_explained: bool) -> Iterator[Finding
     condition, cause = (None, None) if is_explained else _cause(measurer)
     # A count of 0 is an answer like any other, unless a value that matches nothing makes it so.
     is_unmatched = isinstance(condition, exp.EQ | exp.Is) and not condition.find(exp.Query)
+    is_unmatched |= _compares_unlike(query, condition)
     is_zero = len(result.rows) == 1 and any(cell is not None for cell in result.rows[0])
     yield Finding(
         "empty_result", "note" if is_zero and not is_unmatched else "warning", nothing, cause
     )
+
+
+def _compares_unlike(query: Query, condition: exp.Expr | None) -> bool:
+    """As `weight > (SELECT max(height) ...)` does."""
+    rows = condition.expression if isinstance(condition, ORDERINGS) else None
+    if not (condition and isinstance(rows, exp.Subquery)):
+        return False
+    inner = (each.outputs[0].meaning for each in query.selects(rows))
+    names = [{o.column.name for o in query.origins(each)} for each in (condition.this, *inner)]
+    return all(names) and names[0] not in names[1:]
 
 
 def _nothing(result: Outcome, query: Query) -> str | None:
@@ -55,8 +66,8 @@ def _is_zero(cell: object) -> bool:
 def _empty_columns(result: Outcome, query: Query) -> Iterator[Finding]:
     for at, header in enumerate(result.headers):
         if result.is_whole and all(row[at] in (None, "") for row in result.rows):
-            is_asked_for = len(result.rows) > 2 and not query.find(exp.Star, exp.Null)
-            severity: Severity = "warning" if is_asked_for else "note"
+            is_meant = query.find(exp.Star, exp.Null) or query.question.names(header)
+            severity: Severity = "note" if is_meant or len(result.rows) < 3 else "warning"
             yield Finding("empty_result", severity, f"{header} is empty in every row.")
 
 

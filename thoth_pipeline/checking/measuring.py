@@ -48,21 +48,26 @@ class Measurer:
         count = suspicion.count
         if count and not (measured := count.verdict(self.outcome(count.sql()))):
             return None
-        if change := suspicion.repair or suspicion.trial:
-            try:
-                sql = self.changed(change)
-                differs = difference(self.result, self.outcome(sql))
-            except (NotMeasured, TooLarge):
-                if not measured:
-                    raise
-            else:
-                if differs:
-                    measured = f"{measured} {differs}" if measured else differs
-                    repair = sql if suspicion.repair else None
-                elif not suspicion.is_certain:
-                    return None
+        try:
+            changed = self._difference(suspicion)
+        except (NotMeasured, TooLarge):
+            if not measured:
+                raise
+        else:
+            if changed:
+                measured, repair = f"{measured or ''} {changed[0]}".lstrip(), changed[1]
+            elif (suspicion.repair or suspicion.trial) and not suspicion.is_certain:
+                return None
         severity: Severity = "note" if suspicion.intended else "warning"
         return Finding(suspicion.code, severity, suspicion.message, measured, repair)
+
+    def _difference(self, suspicion: Suspicion) -> tuple[str, str | None] | None:
+        """In words, with the repaired query if the repair made it."""
+        for change in filter(None, (suspicion.repair, suspicion.trial)):
+            sql = self.changed(change)
+            if differs := difference(self.result, self.outcome(sql)):
+                return differs, sql if change is suspicion.repair else None
+        return None
 
     def changed(self, change: Change) -> str:
         self._require_time()

@@ -9,12 +9,13 @@ from typing import TypeVar
 import sqlglot
 from sqlglot import exp
 
+from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.habits import Habit, habits_of
-from thoth_pipeline.sql.checks.conditions import conditions, slots
+from thoth_pipeline.model.joins import Join
+from thoth_pipeline.sql.checks.conditions import conditions, equated_columns, slots
 from thoth_pipeline.sql.checks.dependencies import ROW
 from thoth_pipeline.sql.checks.grain import Grains
-from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.sql.guard import ReadOnlyQuery
 from thoth_pipeline.sql.lineage import Lineage
 from thoth_pipeline.sql.syntax.functions import function_name, window_of
@@ -26,6 +27,7 @@ from thoth_pipeline.text.words import words
 
 Node = TypeVar("Node", bound=exp.Expr)
 Part = Slot | exp.Expr | None
+Ties = dict[tuple[Binding, Binding], list[tuple[Slot, Slot]]]
 
 SUMS = ("sum", "total")
 AVERAGES = ("avg", "mean")
@@ -41,16 +43,17 @@ class Query:
         parsed: ReadOnlyQuery,
         lineage: Lineage,
         grains: Grains,
-        dialect: Dialect,
+        catalog: Catalog,
         question: Question,
     ) -> None:
         self.parsed, self.tree, self.lineage = parsed, parsed.tree, lineage
-        self.dialect, self.question = dialect, question
+        self.catalog, self.dialect, self.question = catalog, catalog.dialect, question
         self.meanings, self.functions = lineage.meanings, grains.functions
         self.grains = grains
         self.scopes = lineage.scopes
         self._owners = {each: scope for scope in self.scopes for each in scope.bindings}
         self._read: dict[tuple[int, Scope], set[Slot]] = {}
+        self._ties: dict[Scope, Ties] = {}
         self._nodes: dict[type[exp.Expr], list[exp.Expr]] = defaultdict(list)
         for node in parsed.nodes:
             self._nodes[type(node)].append(node)
@@ -90,6 +93,14 @@ class Query:
         return [(node, origin) for node, origin in named if origin]
 
     @cached_property
+    def uses(self) -> list[tuple[Origin, list[exp.Column]]]:
+        """The same, column by column."""
+        found: dict[int, tuple[Origin, list[exp.Column]]] = {}
+        for node, origin in self.columns:
+            found.setdefault(id(origin.column), (origin, []))[1].append(node)
+        return list(found.values())
+
+    @cached_property
     def words(self) -> list[str]:
         """Those in the names of the tables and columns that it reads."""
         names = [*(o.column.name for _, o in self.columns), *(t.name for _, t in self.tables())]
@@ -97,6 +108,13 @@ class Query:
 
     def tables(self) -> Iterator[tuple[Binding, TableDetails]]:
         return ((each, each.relation.table) for each in self._owners if each.relation.table)
+
+    def unread_parents(self, table: TableDetails) -> Iterator[tuple[Join, TableDetails]]:
+        """The tables that one refers to, and that the query does not read."""
+        for join in table.joins:
+            is_unread = join.child == table.ref and join.parent not in self.lineage.tables
+            if is_unread and (parent := self.catalog.find_table(join.parent.parts(self.dialect))):
+                yield join, parent
 
     @cached_property
     def habits(self) -> list[tuple[Binding, TableDetails, Habit]]:
@@ -159,6 +177,15 @@ class Query:
 
     def filters(self, scope: Scope) -> list[exp.Expr]:
         return [condition for condition, _ in conditions(scope)]
+
+    def ties(self, scope: Scope) -> Ties:
+        """The columns that each two tables have equal, both ways round."""
+        if scope not in self._ties:
+            found = self._ties[scope] = {}
+            for one, other in equated_columns(scope, self.meanings):
+                found.setdefault((one.binding, other.binding), []).append((one, other))
+                found.setdefault((other.binding, one.binding), []).append((other, one))
+        return self._ties[scope]
 
     # What a part means
 
@@ -232,6 +259,10 @@ class Query:
         own = scope.bindings if (scope := self.scope(binding)) else [binding]
         later = own[own.index(binding) + 1 :]
         return any(each.join and each.join.side in ("RIGHT", "FULL") for each in later)
+
+    def has_one(self, scope: Scope, binding: Binding, other: Binding) -> bool:
+        """Whether each row of `binding` meets at most one of `other`."""
+        return (other, ROW) in self.grains.joined(scope).determined([(binding, ROW)])
 
     def is_grain(self, binding: Binding) -> bool:
         """Whether each joined row of its SELECT is one row of that table."""
@@ -325,6 +356,12 @@ def around(node: exp.Expr) -> Iterator[exp.Expr]:
     while node.parent and not isinstance(node.parent, exp.Query):
         node = node.parent
         yield node
+
+
+def picks_rows(key: exp.Expr) -> bool:
+    """Whether a sort key decides which rows there are, or a window's value."""
+    owner = key.parent.parent if key.parent else None
+    return isinstance(owner, exp.Window) or bool(owner and owner.args.get("limit"))
 
 
 def operands(test: exp.Expr) -> list[tuple[exp.Expr, exp.Expr]]:

@@ -77,6 +77,10 @@ def removing(condition: exp.Expr) -> Change:
     return change
 
 
+def unjoining(join: exp.Join) -> Change:
+    return lambda draft: draft[join].pop()
+
+
 def filtering(scope: Scope, template: str, *parts: Piece) -> Change:
     def change(draft: Draft) -> None:
         select, added = draft[scope.node], draft.written(template, *parts)
@@ -87,7 +91,7 @@ def filtering(scope: Scope, template: str, *parts: Piece) -> Change:
 
 
 def joining_on(join: exp.Join, template: str, *parts: Piece) -> Change:
-    """One more condition for a join that has ON."""
+    """One more condition in ON."""
 
     def change(draft: Draft) -> None:
         draft[join].set("on", _both(draft[join].args.get("on"), draft.written(template, *parts)))

@@ -24,7 +24,7 @@ class Suspicion:
     repair: Change | None = None
     """If the repaired query gives the same result, there is no finding."""
     trial: Change | None = None
-    """Measured in the same way, but not offered."""
+    """Measured in the same way, where no repair makes a difference, but not offered."""
     count: Count | None = None
     """Where there is one, it decides."""
     intended: bool = False

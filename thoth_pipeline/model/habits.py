@@ -56,7 +56,7 @@ class Habit:
 
 def habits_of(table: TableDetails) -> list[Habit]:
     verdicts = {each.habit: each for each in table.habit_verdicts}
-    finders = (_flags, history_of, _snapshot, _units, _reloads)
+    finders = (_flags, history_of, snapshot_of, _units, _reloads)
     found = (habit for each in finders for habit in each(table))
     return [replace(each, verdict=verdicts.get(each.kind)) for each in found]
 
@@ -124,8 +124,13 @@ def history_of(table: TableDetails) -> Iterator[Habit]:
     """At most one: each thing has a row for every version of it."""
     is_named = not name_words(table.name).isdisjoint(known.HISTORY)
     dates = [each for each in table.columns if is_dated(each)]
-    starts = [each for each in dates if not name_words(each.name).isdisjoint(known.START)]
-    ends = [each for each in dates if not name_words(each.name).isdisjoint(known.END)]
+    ends = [each for each in dates if name_words(each.name) & known.END]
+    starts = [
+        each
+        for each in dates
+        if name_words(each.name) & known.START
+        or (name_words(each.name) & known.IN_FORCE and each not in ends)
+    ]
     period = [each for each in dates if each in starts or each in ends]
     flags = known.CURRENT | known.ACTIVE if is_named or (starts and ends) else known.CURRENT
     candidates: list[tuple[ColumnDetails, tuple[str | None, ...]]] = [
@@ -145,12 +150,18 @@ def history_of(table: TableDetails) -> Iterator[Habit]:
             sentence = f"{each_one} has a row for every version; {column.name} marks the current."
             yield Habit("history", column, sentence, kept, entity=entity, related=related)
             return
-    for column in () if ends else dates:
-        is_start = not name_words(column.name).isdisjoint(known.VALIDITY)
-        if is_start and (entity := _versioned(table, None, [column])):
+    valid = [each for each in dates if not ends and name_words(each.name) & known.VALIDITY]
+    for column in (*valid, *filter(_numbers_versions, table.columns)):
+        if entity := _versioned(table, None, [column]):
             sentence = f"Each {' and '.join(entity)} has a row for every {column.name}."
             yield Habit("history", column, sentence, entity=entity)
             return
+
+
+def _numbers_versions(column: ColumnDetails) -> bool:
+    own = name_words(column.name)
+    is_named = bool(own & known.REVISION) and own <= known.REVISION | NUMBERS
+    return is_named and "int" in column.normalized_type and column.minimum in ("0", "1")
 
 
 def _rows_with(column: ColumnDetails, values: tuple[str | None, ...]) -> int | None:
@@ -176,7 +187,7 @@ def _versioned(
     if fitting := [each.name for each in ids if current and each.distinct_count == current]:
         return (fitting[0],)
     for key in (*table.unique_keys, *table.keys):
-        rest = [each for each in ids if each.name in key]
+        rest = [each for each in ids if each.name in key and each not in starts]
         if rest and len(rest) + 1 == len(key) and any(each.name in key for each in starts):
             is_doubled = len(rest) == 1 and (current or 0) > (rest[0].distinct_count or 0)
             return () if is_doubled else tuple(each.name for each in rest)
@@ -188,22 +199,26 @@ def _amounts(table: TableDetails) -> list[ColumnDetails]:
     return [each for each in numbers if not is_identifier(table, each)]
 
 
-def _snapshot(table: TableDetails) -> Iterator[Habit]:
-    """The same things are listed again on each date, with how much there was then."""
+def snapshot_of(table: TableDetails, *, is_asked: bool = False) -> Iterator[Habit]:
+    """The same things are listed again on each date, with how much there was then.
+
+    With `is_asked`, a question has said that the figures are levels, so no name needs to.
+    """
     of_table = name_words(table.name)
     for column in table.columns:
         own, rows, days = name_words(column.name), column.row_count, column.distinct_count
         if not (rows and days and days > 1 and (is_dated(column) or own & known.PERIODS)):
             continue
-        is_named = bool((own | of_table) & known.SNAPSHOT) or {"as", "of"} <= own
+        is_dated_so = bool(own & known.SNAPSHOT) or {"as", "of"} <= own
+        is_named = is_dated_so or bool(of_table & known.SNAPSHOT)
         is_keyed = any(column.name in key for key in (*table.unique_keys, *table.keys))
         fullest = column.top_values[0].count if column.top_values else rows
         is_regular = fullest <= 1.5 * rows / days and column.values_exactness == "exact"
-        if not (rows >= 2 * days and (is_regular or (is_keyed and rows >= 5 * days))) and not (
-            own & known.SNAPSHOT or {"as", "of"} <= own
-        ):
+        is_repeated = (is_regular and rows >= 2 * days) or (is_keyed and rows >= 5 * days)
+        if not (is_dated_so or is_repeated):
             continue
-        all_are = is_named or bool(of_table & known.LEVELS and not of_table & known.FLOWS)
+        is_of_levels = of_table & known.LEVELS or (is_asked and is_keyed and is_regular)
+        all_are = is_named or bool(is_of_levels and not of_table & known.FLOWS)
         levels = [
             each.name
             for each in _amounts(table)

@@ -55,7 +55,7 @@ def check_sql(sql: str, schema: Schema, allowed_functions: Collection[str] = ())
             Finding("unknown_join", "warning", each.message)
             for each in unknown_joins(lineage, schema.dialect)
         ),
-        *doubtful_tables(lineage),
+        *doubtful_tables(lineage, any(map(grains.functions.merges_rows, query.nodes))),
         *unknown_literals(query.tree, lineage, schema.dialect),
     ]
     outputs, uses = displayed(lineage.outputs), displayed(lineage.uses)
@@ -74,4 +74,7 @@ def _fan_outs(tree: exp.Expr, grains: Grains, dialect: Dialect) -> list[Finding]
         found = list(fan_outs(tree, grains, dialect))
     except RecursionError:
         return [Finding("untraced", "warning", "The query is too deep to check for fan-out.")]
-    return [Finding("fan_out", "warning", each.message) for each in found]
+    return [
+        Finding("fan_out", "note" if each.may_be_weighted else "warning", each.message)
+        for each in found
+    ]

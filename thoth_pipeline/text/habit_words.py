@@ -27,6 +27,8 @@ VALIDITY = word_set("""
     valid validity effective eff scd dbt row record version validita valido valida decorrenza gultig
     gueltig validite valide vigencia vigente validez validade geldig
 """)
+IN_FORCE = word_set("effective eff decorrenza")
+REVISION = word_set("version revision rev ver versione revisione")
 START = word_set("""
     from start begin since starts inizio da dal ab von debut du desde inicio vanaf van
 """)
@@ -44,7 +46,8 @@ HISTORY = word_set("""
     historial historico
 """)
 SNAPSHOT = word_set("""
-    snapshot snapshots snap asof eod eom fotografia istantanea rilevazione stichtag instantane corte
+    snapshot snapshots snap asof eod eom census fotografia istantanea rilevazione stichtag
+    instantane corte
 """)
 PERIODS = word_set("month week day period mese giorno periodo monat mois mes")
 LAYERS = word_set("raw stg staging src log logs landing import feed fact fct dim tbl v")
@@ -69,8 +72,8 @@ LEVELS = word_set("""
 """A level is how much there is at one moment, so two days' levels do not add up."""
 FLOWS = word_set("""
     sold received shipped added change delta new churned paid inflow outflow movement movements
-    sales transactions movimenti revenue deposits withdrawals hires entrate uscite venduto zugang
-    abgang
+    sales transactions movimenti revenue deposits withdrawals hires admissions discharges arrivals
+    entrate uscite venduto zugang abgang
 """)
 CURRENCY = word_set("""
     currency ccy curr cur currencycode valuta divisa wahrung waehrung waers devise monnaie moneda
@@ -98,6 +101,15 @@ MONEY = word_set("""
     importo ammontare prezzo costo totale imponibile saldo valore ricavo betrag preis kosten
     umsatz summe montant prix cout importe monto precio coste valor preco bedrag prijs
 """)
+EXTRAS = word_set("""
+    discount tip bonus commission surcharge penalty overtime rebate refund sconto mancia provvigione
+    rabatt remise descuento
+""")
+"""Amounts that many rows lack, so that null means 0."""
+NEVER_ZERO = word_set("height weight bmi year altezza peso anno")
+RATINGS = word_set("rating stars csat satisfaction voto stelle")
+TRAITS = word_set("age birth dep dependents height size eta nascita")
+"""Figures that describe someone or something, and that nobody adds up."""
 CONVERTED = word_set("base reporting converted home functional")
 RATES = word_set("rate fx exchange conversion cambio tasso kurs taux tasa")
 LOADED = word_set("loaded load ingested synced batch etl imported caricato caricamento")

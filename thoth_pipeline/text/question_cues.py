@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from thoth_pipeline.text.glossary import in_english, italian_lead
+from thoth_pipeline.text.glossary import in_english, in_italian, italian_lead
 from thoth_pipeline.text.stemming import stems
 from thoth_pipeline.text.word_lists import (
     CODES,
@@ -25,9 +25,26 @@ KNOWN_ONLY = (
 )
 WITH_NONE = (
     r"(?:includ\w+|even|also|counting) (?:\w+ ){0,5}(?:no|none|zero|0|without|never|not|nothing)"
-    r"|if any|if (?:there is|they have|it has) \w+|whether or not|or not|zero (?:for|if|where)"
+    r"|if any|if (?:there is|they have|it has) \w+|whether or not|or not"
+    r"|(?:zero|0) (?:for|if|where|when)|show\w* (?:a )?(?:zero|0)"
     r"|(?:anche|compres[ie]|inclus[ie]) (?:\w+ ){0,4}(?:senza|non|zero)"
 )
+OR_NONE = r"or (?:none|no \w+|nothing|without)|o (?:senza|nessun\w*)"
+WITH_SOME = (
+    r"(?:who|that|which) (?:\w+ ){1,2}(?:one|any|some)|(?:with|ha\w+) (?:at least one|any)"
+    r"|almeno una?"
+)
+AMONG_THOSE = r"^(?:of|among|out of) (?:the|those|our|all) (?:\w+ ){0,2}(?:that|who|which|with)"
+HAVING = r"with|have|has|had|used?|gave|got|that|who|which|where|when|con|hanno|che"
+WEIGHTED_BY = r"weighted by|(?:over|across) all|per|ponderat[oa] per"
+TIES = r"ties?|tied|joint\w*|pari merito"
+ONE_MOMENT = (
+    r"now|currently|today|at present|as of|at the end of|on hand|in stock|are in|is in"
+    r"|(?:do|does|did) (?:\w+ ){1,3}(?:hold|owe|keep)|attualmente|oggi|a fine"
+)
+OVER_A_PERIOD = r"so far|to date|since|until|cumulat\w+|ever|finora"
+THING_DAYS = r"(?:many|total|of) [a-z]+(?<!s) (?:days|nights)"
+"""A level that is added up on purpose, as in "how many bed days"."""
 EVERYTHING = (
     r"all|every|overall|whole|entire|add up|adds up|in total|grand|company|altogether|including"
     r"|tutt[ioae]|complessiv[oaie]|inter[oa]"
@@ -54,13 +71,27 @@ THE_EXTREME = (
     r"the (?:highest|largest|biggest|greatest|maximum|most|lowest|smallest|minimum|least|fewest)"
 )
 BY_DAY = r"(?:each|per|by|every|which) (?:day|date)|daily|(?:al|per|ogni) giorno"
+EACH_OF = r"each|per|(?<!ed )(?<!order )(?<!sort )by|grouped by|ogni"
+AND_EACH_OF = rf"(?:{EACH_OF}) \w+ (?:and|e)"
+HAS_NOT = (
+    r"(?:(?:who|that|which|do|does|did|have|has|had) )+(?:not|no|never)"
+    r"|(?:do|does|did|have|has)n t|with no|without any|non ha(?:nno)?"
+)
+NAMES_ASKED = r"(?<!with )(?:the|their) (?:\w+ )?names?|names? of|nom[ei] d\w+"
+IDS_ASKED = r"(?:is|are|find|list|show|return|give|me) (?:the|all|their) (?:\w+ )?ids?"
+DESCENDING = r"descending|desc|decreasing order|reversed? (?:alphabetical|order)|decrescente"
+ASCENDING = r"ascending|increasing order|alphabetical(?:ly)?|crescente"
+TALLIES = word_set(
+    "n num number count cnt total qty quantity units amount nr numero quantita pezzi"
+)
+"""A column with one of these may say how many things its row stands for."""
 BOTH = r"both|shared by|in common|entramb[ie]"
 SEVERAL = rf"{GROUPED_BY}|every|all|different|respective\w*|their|ciascuna?|ogni|\w+ly"
 FIRST_DAY = r"1|first(?! quarter| half)|start|beginning|primo(?! trimestre| semestre)|inizio"
 STILL_THERE = r"current\w*|active|live|existing|remaining|still|attiv[ie]|attual\w+"
 INCLUSIVE = r"includ\w+|counting|even|whether|regardless|or|compres[ie]|anche"
 HAS_NONE = r"(?:do|does|did|have|has|had) (?:not|no)|\w+n t (?:have|own)|never|without|mai|senza"
-UNCLEAR_DIRECTION = r"oldest|youngest|first|fastest|slowest|ascending|descending|best|worst|rarest"
+UNCLEAR_DIRECTION = r"first|fastest|slowest|ascending|descending|best|worst|rarest"
 RANKS = word_set("rank ranking position place standing priority")
 """For these, the highest is the lowest number."""
 TIME_UNITS = {
@@ -76,7 +107,7 @@ EVERYDAY = word_set("""
 """)
 """Words that a question has for its own sake, though a column may hold them too."""
 PAST = (
-    r"ever|history|historic\w*|changes?|changed|versions?|previous\w*|past|former\w*|been|times"
+    r"ever|history|historic\w*|changes?|changed|versions?|revis\w+|previous\w*|past|former\w*|been|times"
     r"|over time|at (?:any|some) (?:time|point)|moved|periods?|records?|rows?|first|original\w*"
     r"|mai|storic[oaih]e?|cambi\w*|versioni|precedent[ei]"
 )
@@ -109,7 +140,9 @@ COMPARED_IN_TIME = (
     r"|earlier|later|from|between|through|as of|by the|end of|start of|fiscal|financial|season"
     r"|precedente|prima|dopo|dal|fino|rispetto|crescita|tra|fra"
 )
-_QUALIFIER = r"with|have|has|had|used?|gave|got|were|was|that|who|which|con|hanno|che"
+_QUOTED = re.compile(r"""(?<!\w)["'“‘]([^"'”’]{1,80})["'”’](?!\w)""")
+_CAPITALIZED = re.compile(r"(?<=[a-z] )[A-Z]\w+(?: [A-Z]\w+)*")
+_PLURAL = re.compile(r"[^su]s$|^(?:people|staff|children|men|women)$")
 _FILLERS = ENGLISH_STOP_WORDS | ITALIAN_STOP_WORDS - {"state"} | IDENTIFIERS | CODES
 
 
@@ -117,9 +150,11 @@ class Question:
     """False if there is none."""
 
     def __init__(self, text: str) -> None:
-        self.text = fold(text[:MAX_LENGTH])
+        self.typed = text[:MAX_LENGTH]
+        self.text = fold(self.typed)
         self.words = words(self.text)
         self.plain = " ".join(self.words)
+        self._said: dict[Cue, bool] = {}
 
     def __bool__(self) -> bool:
         return bool(self.words)
@@ -128,18 +163,29 @@ class Question:
     def is_italian(self) -> bool:
         return italian_lead(self.words) > 0
 
+    @property
+    def quoted(self) -> list[str]:
+        return _QUOTED.findall(self.typed)
+
+    @property
+    def capitalized(self) -> list[str]:
+        """The runs of capitalized words that start no sentence."""
+        return [] if self.typed.istitle() else _CAPITALIZED.findall(self.typed)
+
     def says(self, cue: Cue) -> bool:
-        return bool(self.words and self.found(cue))
+        if cue not in self._said:
+            self._said[cue] = bool(self.found(cue))
+        return self._said[cue]
 
     def found(self, cue: Cue) -> list[re.Match[str]]:
-        return list(re.finditer(rf"\b(?:{cue})\b", self.plain))
+        return list(re.finditer(rf"\b(?:{cue})\b", self.plain)) if self else []
 
     @cached_property
     def _stems(self) -> set[tuple[int, str]]:
         return _stemmed(self.words)
 
     def has(self, word: str) -> bool:
-        return not self._stems.isdisjoint(_stemmed([word]))
+        return not self._stems.isdisjoint(_readings(word))
 
     def touches(self, name: str) -> bool:
         """Whether it has any of the words of a table's or a column's name."""
@@ -153,26 +199,33 @@ class Question:
     def after(self, cue: Cue, length: int = 3) -> list[list[str]]:
         """The words that follow each occurrence of the cue, up to the first that names nothing."""
         phrases = []
-        for match in self.found(cue) if self else ():
+        for match in self.found(cue):
             rest = [*self.plain[match.end() :].split()[:length], "of"]
             phrases.append(rest[: next(at for at, w in enumerate(rest) if w in _FILLERS)])
         return list(filter(None, phrases))
 
+    def before(self, cue: Cue) -> list[str]:
+        """The word that stands before each occurrence of the cue."""
+        return [w for each in self.found(cue) for w in self.plain[: each.start()].split()[-1:]]
+
+    def head(self, phrase: list[str]) -> str:
+        """The noun that a phrase is about: `tickets` of "support tickets remain open"."""
+        if self.is_italian:
+            return phrase[0]
+        is_plural = [*map(_PLURAL.search, phrase), None]
+        ends = (at for at in range(len(phrase)) if is_plural[at] and not is_plural[at + 1])
+        return phrase[next(ends, -1)]
+
     def counts(self, name: str) -> bool:
         """As "how many support tickets" counts `tickets`."""
         phrases = self.after(rf"(?:{COUNT})(?: (?:of )?(?:our|the|{DISTINCT}))?")
-        return any(share_a_word(each[-1:], telling_words(name)[-1:]) for each in phrases)
+        return share_a_word(map(self.head, phrases), telling_words(name)[-1:])
 
     def asks_for_a_value(self, column: str) -> bool:
         """As in "with a promo code other than STAFF"."""
         phrases = self.after(r"(?:with|ha\w+|us\w+|con|hanno) (?:an?|some|any|another|una?)")
         is_named = any(share_a_word(each[:1], telling_words(column)) for each in phrases)
         return is_named or self.says(KNOWN_ONLY)
-
-    @property
-    def is_qualified(self) -> bool:
-        """Whether it asks about only some rows, as in "how many orders have a coupon"."""
-        return self.says(_QUALIFIER)
 
 
 def telling_words(name: str) -> list[str]:
@@ -185,6 +238,12 @@ def share_a_word(some: Iterable[str], others: Iterable[str]) -> bool:
 
 
 def _stemmed(listed: Iterable[str]) -> set[tuple[int, str]]:
-    """With their English translations, so that "invoices" finds `fatture`."""
-    both = (each for word in listed for each in (word, *in_english(word)))
-    return {each for word in both for each in enumerate(stems(word))}
+    return {each for word in listed for each in _readings(word)}
+
+
+@lru_cache(maxsize=1 << 14)
+def _readings(word: str) -> frozenset[tuple[int, str]]:
+    """With its translations, so that "invoices" finds `fatture`. `state` is English already."""
+    is_english = word in ENGLISH_STOP_WORDS or in_italian(word)
+    meanings = (word, *(() if is_english else in_english(word)))
+    return frozenset(each for meaning in meanings for each in enumerate(stems(meaning)))

@@ -22,14 +22,12 @@ from thoth_pipeline.checking.repairs import (
     together,
 )
 from thoth_pipeline.checking.suspicion import Suspicion
-from thoth_pipeline.model.habits import is_identifier, name_words
-from thoth_pipeline.sql.checks.dependencies import ROW
-from thoth_pipeline.sql.checks.keys import table_keys
+from thoth_pipeline.model.habits import is_identifier
 from thoth_pipeline.sql.syntax.functions import window_of
-from thoth_pipeline.sql.tracing.relations import Origin, Scope, Slot
+from thoth_pipeline.sql.tracing.relations import Origin, Slot
 from thoth_pipeline.text import question_cues as cues
-from thoth_pipeline.text.habit_words import NAMES
-from thoth_pipeline.text.word_lists import IDENTIFIERS
+
+_IF_ALL_AGREE = "CASE WHEN MIN({0}) = MAX({0}) THEN MIN({0}) END"
 
 
 def bare_column(query: Query) -> Iterator[Suspicion]:
@@ -41,6 +39,7 @@ def bare_column(query: Query) -> Iterator[Suspicion]:
         extremes = {query.sql(each) for each in calls if isinstance(each, exp.Min | exp.Max)}
         if query.dialect.extreme_picks_row and len(extremes) == 1:
             continue
+        is_limited = scope.node.args.get("limit")
         fixed = [each for each in keys if isinstance(each, Slot)]
         known = query.grains.joined(scope, fixed).determined(fixed)
         clauses = [*scope.node.expressions, *map(scope.node.args.get, ("having", "order"))]
@@ -54,6 +53,8 @@ def bare_column(query: Query) -> Iterator[Suspicion]:
                         f"{query.text(node)} is neither grouped nor aggregated, so its value "
                         "comes from any one row of the group.",
                         grouping(scope, query.reference(slot)),
+                        # With LIMIT 1, the finer groups may by chance give the same row.
+                        replacing(node, _IF_ALL_AGREE, node) if is_limited else None,
                     )
 
 
@@ -166,103 +167,6 @@ def _is_row_id(origin: Origin | None) -> bool:
         and is_identifier(*origin)
         and (origin.column.uniqueness_ratio or 0) > 0.6
     )
-
-
-def _names_a_row(origin: Origin) -> bool:
-    """Whether it is the name of what a row stands for, and some rows share one."""
-    table, column = origin
-    own = name_words(column.name)
-    is_name = bool(own & NAMES) or column.personal == "name"
-    if not is_name or not column.distinct_count or not column.row_count:
-        return False
-    repeats = column.distinct_count + (column.null_count or 0) < column.row_count
-    is_its_own = own <= NAMES | _NAME_PARTS or cues.share_a_word(own, name_words(table.name))
-    return repeats and (is_its_own or column.distinct_count > column.row_count / 2)
-
-
-_NAME_PARTS = {"full", "first", "last", "display", "given", "family", "completo", "sociale"}
-
-
-def repeated_name(query: Query) -> Iterator[Suspicion]:
-    """Two customers of one name become one row."""
-    is_meant = query.question.says(cues.ABOUT_NAMES)
-    for scope in query.scopes:
-        parts = [each for key in query.keys(scope) for each in query.read(key, scope)]
-        known = query.grains.joined(scope, parts).determined(parts) if parts else set()
-        for slot in parts:
-            origin = slot.value.origin
-            if not (origin and _names_a_row(origin)) or (slot.binding, ROW) in known:
-                continue
-            below = query.definition(slot)
-            inner = query.scope(below.binding) if isinstance(below, Slot) else None
-            is_joined = inner and len(inner.bindings) + len(scope.bindings) > 2
-            if is_joined and (repair := _by_key(query, scope, slot, origin)):
-                message = (
-                    f"{query.name(origin)} repeats: {origin.column.row_count:,} rows have "
-                    f"{origin.column.distinct_count:,} values. Namesakes fall into one group."
-                )
-                yield Suspicion("repeated_name", message, repair, intended=is_meant)
-
-
-def repeated_label(query: Query) -> Iterator[Suspicion]:
-    """The same within one table, which has both `customer_id` and `customer_name`."""
-    for scope in query.scopes:
-        slots = [each for each in query.keys(scope) if isinstance(each, Slot)]
-        origins = [(s, o) for s in slots if s.binding.relation.table and (o := s.value.origin)]
-        grouped = {origin.column.name for _, origin in origins}
-        for slot, (table, label) in origins:
-            thing = name_words(label.name) - NAMES
-            for key in table.columns if thing and name_words(label.name) & NAMES else ():
-                is_its_id = key is not label and name_words(key.name) - IDENTIFIERS == thing
-                is_finer = (key.distinct_count or 0) > (label.distinct_count or 0)
-                if (
-                    is_its_id
-                    and is_finer
-                    and key.name not in grouped
-                    and (key.uniqueness_ratio or 0) < 1
-                ):
-                    yield Suspicion(
-                        "repeated_name",
-                        f"Several values of {key.name} share a {label.name}, and so a group.",
-                        grouping(scope, query.column(slot.binding, key.name)),
-                        intended=query.question.says(cues.ABOUT_NAMES),
-                    )
-
-
-def counted_names(query: Query) -> Iterator[Suspicion]:
-    is_meant = query.question.says(cues.ABOUT_NAMES)
-    for call in query.calls("count"):
-        slot, origin = query.slot(argument(call)), query.origin(argument(call))
-        if (
-            slot
-            and origin
-            and is_distinct(call)
-            and _names_a_row(origin)
-            and slot.binding.relation.table
-        ):
-            for key in [each for each in table_keys(origin.table) if len(each) == 1][:1]:
-                yield Suspicion(
-                    "repeated_name",
-                    f"{query.text(call)} counts namesakes as one.",
-                    replacing(call, "COUNT(DISTINCT {0})", query.column(slot.binding, key[0])),
-                    intended=is_meant or not query.question.counts(origin.table.name),
-                )
-
-
-def _by_key(query: Query, scope: Scope, name: Slot, origin: Origin) -> Change | None:
-    """Grouping by the table's key as well, which a CTE in between has to hand on."""
-    key = next(iter(table_keys(origin.table)), ())
-    trail = [each for each in query.trail(name) if isinstance(each, Slot)]
-    if len(key) != 1 or any(
-        query.grains.groups(s) is not None for each in trail if (s := each.binding.relation.scope)
-    ):
-        return None
-    column, changes = query.column(trail[-1].binding, key[0]), []
-    for slot in reversed(trail[:-1]):
-        if inner := slot.binding.relation.scope:
-            changes.append(selecting(inner, "{0} AS row_key", column))
-            column = query.column(slot.binding, "row_key")
-    return together(*changes, grouping(scope, column))
 
 
 def limit_without_order(query: Query) -> Iterator[Suspicion]:

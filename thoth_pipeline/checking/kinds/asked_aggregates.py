@@ -5,13 +5,23 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import AVERAGES, SUMS, Query, argument, called, is_distinct
+from thoth_pipeline.checking.query import (
+    AVERAGES,
+    EXTREMES,
+    SUMS,
+    Query,
+    argument,
+    called,
+    is_distinct,
+    picks_rows,
+)
 from thoth_pipeline.checking.repairs import Change, replacing, setting, together
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.habits import is_dated, is_identifier, name_words
 from thoth_pipeline.sql.tracing.relations import Origin, Slot
 from thoth_pipeline.text import question_cues as cues
 from thoth_pipeline.text.habit_words import MONEY
+from thoth_pipeline.text.words import words
 
 
 def _asks(query: Query, cue: str) -> bool:
@@ -46,19 +56,44 @@ def other_aggregate(query: Query) -> Iterator[Suspicion]:
         yield _mismatch(query, "a share", calls)
     elif only_counts and question.says(cues.SUM_OF_MONEY) and not question.says(cues.COUNT):
         yield _mismatch(query, "a total", counts)
-    elif len(sums) == len(calls) == 1 and _is_money_for_count(query, sums[0]):
+    elif len(sums) == len(calls) == 1 and _is_amount_for_count(query, sums[0]):
         yield _mismatch(query, "a count", sums, "COUNT")
+    elif only_counts and len(counts) == 1 and (amount := _counted_amount(query, counts[0])):
+        message = f"The question asks for a total, but the SQL has {query.text(counts[0])}."
+        yield Suspicion("other_aggregate", message, replacing(counts[0], "SUM({0})", amount))
     elif not calls and query.final and question.says(rf"^(?:{cues.COUNT})"):
         shown = (query.origin(each.meaning) for each in query.final.outputs)
         if all(each and not _is_figure(each) for each in shown):
             yield _mismatch(query, "a count", [])
 
 
-def _is_money_for_count(query: Query, call: exp.Expr) -> bool:
+def _is_amount_for_count(query: Query, call: exp.Expr) -> bool:
+    """`sum(weight)` for "how many parcels"."""
     origin, question = query.origin(argument(call)), query.question
-    if not origin or question.touches(origin.column.name) or question.says(cues.TOTAL):
+    if not origin or question.touches(origin.column.name) or not question.counts(origin.table.name):
         return False
-    return question.counts(origin.table.name) and bool(name_words(origin.column.name) & MONEY)
+    own, column = name_words(origin.column.name), origin.column
+    if own & MONEY:
+        return not question.says(cues.TOTAL)
+    is_flag = (column.distinct_count or 0) <= 2
+    return not (is_flag or own & cues.TALLIES or question.says(cues.TOTAL))
+
+
+def _counted_amount(query: Query, call: exp.Expr) -> str | None:
+    """The column of "how many seats", where each row says how many it has."""
+    question, scope = query.question, query.scope(call)
+    if not scope or is_distinct(call) or any(question.counts(t.name) for _, t in query.tables()):
+        return None
+    inside = {id(each) for each in call.walk()}
+    used = {id(origin.column) for node, origin in query.columns if id(node) not in inside}
+    for binding, table in (each for each in query.tables() if each[0] in scope.bindings):
+        for column in table.columns:
+            own = [each for each in words(column.name) if each not in cues.TALLIES]
+            is_plural = len(own) == 1 and own[0].endswith("s") and question.counts(own[0])
+            is_amount = column.dimension_type == "number" and not is_identifier(table, column)
+            if is_plural and is_amount and id(column) not in used and query.is_grain(binding):
+                return query.column(binding, column.name)
+    return None
 
 
 def _is_figure(origin: Origin) -> bool:
@@ -75,8 +110,10 @@ def _shows(query: Query, calls: list[exp.Expr]) -> bool:
 def other_direction(query: Query) -> Iterator[Suspicion]:
     """The lowest, or no extreme at all, where the question asks for the highest."""
     question = query.question
-    high = question.says(f"{cues.HIGHEST}|{cues.LATEST}")
-    if high == question.says(f"{cues.LOWEST}|{cues.EARLIEST}"):
+    keys = [each for each in query.find(exp.Ordered) if each.index == 0 and picks_rows(each)]
+    by_age = _by_age(query, [*keys, *query.calls(*EXTREMES)])
+    high = question.says("|".join([cues.HIGHEST, cues.LATEST, *by_age[:1]]))
+    if high == question.says("|".join([cues.LOWEST, cues.EARLIEST, *by_age[1:]])):
         return
     asked = f"The question asks for the {'highest' if high else 'lowest'}"
     right, wrong = (query.calls(each) for each in (("max", "min") if high else ("min", "max")))
@@ -85,9 +122,11 @@ def other_direction(query: Query) -> Iterator[Suspicion]:
     if not (right or wrong or picks or is_stored) and question.says(cues.THE_EXTREME):
         message = f"{asked}, but the SQL neither sorts nor takes an extreme."
         yield Suspicion("other_direction", message, unmeasured="warning")
-    keys = [each for each in query.find(exp.Ordered) if each.index == 0 and _picks(each)]
     sorted_by = [origin for each in (*keys, *wrong) for origin in query.origins(each)]
-    is_unclear = question.says(cues.UNCLEAR_DIRECTION) or any(
+    is_unclear = question.says(cues.UNCLEAR_DIRECTION) or (
+        not by_age and question.says("oldest|youngest")
+    )
+    is_unclear |= any(
         name_words(each.column.name) & cues.RANKS
         or (question.says("longest|shortest") and (is_dated(each.column) or _is_year(each)))
         for each in sorted_by
@@ -103,16 +142,34 @@ def other_direction(query: Query) -> Iterator[Suspicion]:
         yield Suspicion("other_direction", message, _as(call, "MAX" if high else "MIN"))
 
 
+def _by_age(query: Query, ranking: list[exp.Expr]) -> tuple[str, ...]:
+    """The word for the highest value and that for the lowest: the youngest was born last."""
+    if not (origin := query.origin(argument(ranking[0])) if len(ranking) == 1 else None):
+        return ()
+    if name_words(origin.column.name) & {"age", "eta"}:
+        return "oldest", "youngest"
+    return ("youngest", "oldest") if is_dated(origin.column) or _is_year(origin) else ()
+
+
+def other_order(query: Query) -> Iterator[Suspicion]:
+    """The question says how to sort."""
+    question, order = query.question, query.tree.args.get("order")
+    down = question.says(cues.DESCENDING)
+    if down == question.says(cues.ASCENDING) or (order and len(order.expressions) > 1):
+        return
+    asked = f"The question asks for {'descending' if down else 'ascending'} order, but the SQL"
+    if not query.find(exp.Order):
+        yield Suspicion("other_direction", f"{asked} does not sort.", unmeasured="warning")
+    elif order and bool(order.expressions[0].args.get("desc")) != down:
+        message = f"{asked} sorts by {query.text(order.expressions[0])}."
+        yield Suspicion("other_direction", message, unmeasured="warning")
+
+
 _PICKING = ("arg_max", "arg_min", "argmax", "argmin", "max_by", "min_by", "mode", "greatest")
 
 
 def _is_year(origin: Origin) -> bool:
     return bool(re.fullmatch(r"(?:1[5-9]|20)\d\d", origin.column.maximum or ""))
-
-
-def _picks(key: exp.Expr) -> bool:
-    owner = key.parent.parent if key.parent else None
-    return isinstance(owner, exp.Window) or bool(owner and owner.args.get("limit"))
 
 
 def counts_repeats(query: Query) -> Iterator[Suspicion]:

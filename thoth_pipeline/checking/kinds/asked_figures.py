@@ -9,6 +9,7 @@ from sqlglot import exp
 from thoth_pipeline.checking.query import ORDERINGS, Query, around, called, holder
 from thoth_pipeline.checking.repairs import Change, filtering, replacing, together
 from thoth_pipeline.checking.suspicion import Suspicion
+from thoth_pipeline.model.habits import NO_DAY
 from thoth_pipeline.text import question_cues as cues
 from thoth_pipeline.text.question_figures import MONTH_NAMES, Figure, figures, months, years
 
@@ -17,6 +18,12 @@ _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:-?(0[1-9]|1[0-2])(?:-?([0-3]\d))?)
 _OPERATORS: dict[type[exp.Expr], str] = {
     exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<=", exp.EQ: "=",
 }  # fmt: skip
+_SIDES = {
+    **dict.fromkeys(("before", "prior to", "earlier than", "prima del"), ("<", (-1,))),
+    **dict.fromkeys(("after", "later than", "dopo il"), (">", (1,))),
+    "since": (">", (0, 1)),
+}
+"""The operator, and how far from the named year the nearest that counts may be."""
 _MIRRORED = str.maketrans("<>", "><")
 
 
@@ -57,9 +64,10 @@ def _operator(node: exp.Expr) -> str:
 
 
 def _dates(query: Query) -> list[Dated]:
-    found = []
+    found, asked = [], years(query.question)
     for node in query.literals:
-        if (match := _DATE.search(node.name)) and match[1] not in ("1900", "2099"):
+        match = _DATE.search(node.name)
+        if match and (int(match[1]) in asked or not NO_DAY.match(node.name)):
             year, month, day = (int(each) if each else None for each in match.groups())
             found.append(Dated(node, year or 0, month, day, _operator(node)))
     return found
@@ -96,6 +104,21 @@ def other_year(query: Query) -> Iterator[Suspicion]:
         yield Suspicion("other_year", message, unmeasured="warning")
     elif len(asked) == 1 and not is_open and not question.says(cues.COMPARED_IN_TIME):
         yield from _beyond_the_year(query, dates, min(asked))
+    elif len(asked) == len(dates) == 1:
+        yield from _other_side(query, dates[0], min(asked))
+
+
+def _other_side(query: Query, dated: Dated, year: int) -> Iterator[Suspicion]:
+    """ "Before 2024" as `>= 2024`, or as `<= 2024`."""
+    question, test = query.question, dated.node.find_ancestor(*_OPERATORS)
+    said = question.found(rf"(?<!or )({'|'.join(_SIDES)}) {year}(?! \d)")
+    is_indirect = question.says(cues.NEGATION) or query.find(exp.Case, exp.Not, exp.Except)
+    if not (said and test and dated.operator) or is_indirect:
+        return
+    side, steps = _SIDES[said[0][1]]
+    if dated.operator[0] != side or dated.meant[0] - year not in steps:
+        message = f'The question says "{said[0][0]}", but the SQL has {query.text(test)}.'
+        yield Suspicion("other_year", message, unmeasured="warning")
 
 
 def _is_all_of(query: Query, year: int) -> bool:

@@ -1,10 +1,11 @@
 """The question asks for one grouping, and the SQL has another."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import Part, Query, called
+from thoth_pipeline.checking.query import AVERAGES, Part, Query, called
 from thoth_pipeline.checking.repairs import (
     Change,
     grouping,
@@ -15,8 +16,8 @@ from thoth_pipeline.checking.repairs import (
 )
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.details import ColumnDetails
-from thoth_pipeline.model.habits import is_dated, name_words
-from thoth_pipeline.sql.tracing.relations import Binding, Origin
+from thoth_pipeline.model.habits import is_dated, is_identifier, name_words
+from thoth_pipeline.sql.tracing.relations import Binding, Origin, Slot
 from thoth_pipeline.text import question_cues as cues
 from thoth_pipeline.text.habit_words import NAMES
 from thoth_pipeline.text.question_cues import share_a_word, telling_words
@@ -28,8 +29,11 @@ _SEASONS = r"calendar|season\w*|stagion\w*|of the year|years|anni|regardless"
 
 
 def other_grouping(query: Query) -> Iterator[Suspicion]:
-    if not query.aggregates or query.find(exp.Window, exp.Pivot):
-        return
+    if query.aggregates and not query.find(exp.Window, exp.Pivot):
+        yield from islice(chain(_other_key(query), _missing_key(query)), 1)
+
+
+def _other_key(query: Query) -> Iterator[Suspicion]:
     question = query.question
     keys = [key for scope in query.scopes for key in query.keys(scope)]
     origins = [each for key in keys for each in query.origins(key)]
@@ -43,7 +47,7 @@ def other_grouping(query: Query) -> Iterator[Suspicion]:
     )
     if not keys and (not _is_one_row(query) or query.find(exp.Case, exp.Filter, exp.Div)):
         return
-    for phrase in question.after(cue):
+    for phrase in (each for each in question.after(cue) if each[0] not in cues.TALLIES):
         asked = f"The question asks for each {' '.join(phrase)}"
         label = _unread_label(query, phrase)
         if not keys:
@@ -54,6 +58,56 @@ def other_grouping(query: Query) -> Iterator[Suspicion]:
         elif label and len(origins) == 1 and not _is_asked(query, origins[0], phrase):
             message = f"{asked}, but the SQL groups by {origins[0].column.name}."
             yield _suspicion(message, _regrouped(query, *label, origins[0]))
+
+
+def _missing_key(query: Query) -> Iterator[Suspicion]:
+    """The question asks for each of something that the query could group by, and does not."""
+    scope, question = query.final, query.question
+    if not scope or not query.keys(scope) or query.find(exp.Case, exp.Filter, exp.Limit):
+        return
+    fixed = [slot for key in query.keys(scope) for slot in query.read(key, scope)]
+    known = query.grains.joined(scope, fixed).determined(fixed)
+    grouped = [o for each in query.scopes for key in query.keys(each) for o in query.origins(key)]
+    for phrase in (*question.after(cues.EACH_OF), *question.after(cues.AND_EACH_OF)):
+        noun = question.head(phrase)
+        slots = [
+            slot
+            for binding in scope.bindings
+            for slot in (Slot(binding, at) for at in range(len(binding.relation.fields)))
+            if share_a_word([noun], _things(query, slot))
+        ]
+        is_grouped = any(share_a_word(phrase, _said_of(each)) for each in grouped)
+        if slots and known.isdisjoint(slots) and not (is_grouped or _is_a_ratio(query)):
+            names = " and ".join(dict.fromkeys(each.column.name for each in grouped))
+            column = query.reference(slots[0])
+            repair = together(selecting(scope, "{0}", column), grouping(scope, column))
+            message = f"The question asks for each {noun}, but the SQL groups by {names}."
+            yield _suspicion(message, repair)
+
+
+def _is_a_ratio(query: Query) -> bool:
+    """In "the average per order, by region", only the region is a group."""
+    return bool(query.calls(*AVERAGES) or query.find(exp.Div)) and query.question.says("per")
+
+
+def _things(query: Query, slot: Slot) -> list[str]:
+    """What a column tells apart: `doctor` for `doctor_id`, and for the `id` of doctors."""
+    if not slot.value.origin:
+        return []
+    table, column = slot.value.origin
+    if table.primary_key == (column.name,):
+        return [] if query.is_grain(slot.binding) else telling_words(table.name)[-1:]
+    is_label = column.dimension_type == "string" or is_identifier(table, column)
+    return telling_words(column.name)[-1:] if is_label and not is_dated(column) else []
+
+
+def _said_of(origin: Origin) -> list[str]:
+    """The words by which a question may call what a column groups."""
+    table, column = origin
+    joins = (j for j in table.joins if j.child == table.ref and column.name in j.child_columns)
+    is_row = (column.uniqueness_ratio or 0) > 0.5 or name_words(column.name) & NAMES
+    names = (column.name, table.name if is_row else "", *(each.parent.name for each in joins))
+    return [word for name in names for word in words(name)]
 
 
 def unasked_grouping(query: Query) -> Iterator[Suspicion]:

@@ -1,10 +1,22 @@
 """Queries that do not know a table's habits."""
 
+import re
 from collections.abc import Iterator
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import ORDERINGS, STATISTICS, SUMS, Part, Query, argument, called
+from thoth_pipeline.checking.query import (
+    ORDERINGS,
+    STATISTICS,
+    SUMS,
+    Part,
+    Query,
+    argument,
+    around,
+    called,
+    holder,
+    picks_rows,
+)
 from thoth_pipeline.checking.repairs import (
     Change,
     Draft,
@@ -16,17 +28,28 @@ from thoth_pipeline.checking.repairs import (
 )
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.details import TableDetails
-from thoth_pipeline.model.habits import Habit, is_dated, is_local_money, name_words
+from thoth_pipeline.model.habits import (
+    Habit,
+    habits_of,
+    is_dated,
+    is_local_money,
+    name_words,
+    snapshot_of,
+)
+from thoth_pipeline.model.joins import Join
 from thoth_pipeline.sql.checks.conditions import sides
 from thoth_pipeline.sql.checks.habit_filters import kept_rows
+from thoth_pipeline.sql.checks.keys import table_keys
 from thoth_pipeline.sql.syntax.functions import window_keys, window_of
 from thoth_pipeline.sql.tracing.relations import Binding, Scope, Slot
 from thoth_pipeline.text import habit_words as known
 from thoth_pipeline.text import question_cues as cues
 
+_A_CURRENCY = f"(?:{'|'.join([*known.CURRENCY_NAMES, *known.CURRENCY_NAMES.values()])})s?"
+
 
 def habits(query: Query) -> Iterator[Suspicion]:
-    for binding, table, habit in query.habits:
+    for binding, table, habit in (*query.habits, *_snapshots_by_the_question(query)):
         if habit.status == "dismissed":
             continue
         for code, advice, repair, is_meant in _CHECKS[habit.kind](query, binding, table, habit):
@@ -37,6 +60,14 @@ def habits(query: Query) -> Iterator[Suspicion]:
                 intended=is_meant,
                 unmeasured="warning" if habit.verdict or not repair else "note",
             )
+
+
+def _snapshots_by_the_question(query: Query) -> Iterator[tuple[Binding, TableDetails, Habit]]:
+    """No name need say so: "how many do we hold?" is about one of the dates that a table lists."""
+    if query.question.says(cues.ONE_MOMENT) and not query.question.says(cues.OVER_A_PERIOD):
+        found = {binding for binding, _, habit in query.habits if habit.kind == "snapshot"}
+        for binding, table in (each for each in query.tables() if each[0] not in found):
+            yield from ((binding, table, each) for each in snapshot_of(table, is_asked=True))
 
 
 Found = Iterator[tuple[str, str, Change | None, bool]]
@@ -72,7 +103,12 @@ def _history(query: Query, binding: Binding, table: TableDetails, habit: Habit) 
         yield from _half_a_period(query, binding, table, habit, mentions)
         return
     repair = _keeping(query, binding, habit) if habit.kept else _latest(query, binding, habit)
-    is_meant = query.question.says(cues.PAST) and not query.question.says(cues.NOW)
+    scope = query.scope(binding)
+    keys = query.keys(scope) if scope else []
+    grouped = {origin.column.name for key in keys for origin in query.origins(key)}
+    counts_versions = grouped == set(habit.entity) and bool(query.find(exp.Having))
+    is_past = counts_versions or query.question.says(cues.PAST)
+    is_meant = is_past and not query.question.says(cues.NOW)
     yield "history", "The query takes in every version.", repair, is_meant
 
 
@@ -127,9 +163,9 @@ def _totals(
 
 def _has_one_value(query: Query, call: exp.Expr, scope: Scope, binding: Binding, name: str) -> bool:
     """Whether the rows that the call takes in agree on a column, or the query chooses by it."""
-    window, own = window_of(call), query.scope(binding)
+    window = window_of(call)
     keys: list[Part] = [*window_keys(window)[0]] if window else query.keys(scope)
-    keys += [slot for pair in (own.equated if own else ()) for slot in pair]
+    keys += [slot for each in query.scopes for pair in each.equated for slot in pair]
     for key in (_as_it_is(query, each) for each in keys):
         origin = key.value.origin if isinstance(key, Slot) and key.binding is binding else None
         if origin and origin.column.name == name:
@@ -149,7 +185,9 @@ def _as_it_is(query: Query, part: Part) -> Part:
     """Past the calls that keep days or currencies apart. `year(day)` does not."""
     part = query.definition(part)
     while isinstance(part, exp.Expr) and (
-        isinstance(part, exp.Cast) or called(part) in ("date", "upper", "lower", "trim", "coalesce")
+        isinstance(part, exp.Cast)
+        or called(part) in ("upper", "lower", "trim", "coalesce")
+        or (called(part) == "date" and len(part.expressions) < 2)  # not date(d, 'start of month')
     ):
         part = query.definition(argument(part))
     return part
@@ -166,11 +204,8 @@ def _snapshot(query: Query, binding: Binding, table: TableDetails, habit: Habit)
         totals += [(c, own) for c in query.aggregates_of(own) if isinstance(argument(c), exp.Star)]
     for call, scope in totals:
         is_picked = query.functions.aggregates(query.definition(argument(call)))
-        is_averaged = (
-            isinstance(call.parent, exp.Div)
-            and call.arg_key == "this"
-            and call.parent.expression.find(exp.Count)
-        )
+        divisors = (each.expression for each in around(call) if isinstance(each, exp.Div))
+        is_averaged = any(not re.fullmatch(r"10+\.?0*", each.name) for each in divisors)
         if is_picked or is_averaged or not own or _has_one_value(query, call, scope, binding, name):
             continue
         on_it = {id(each) for each in query.mentions(binding, name)}
@@ -181,7 +216,8 @@ def _snapshot(query: Query, binding: Binding, table: TableDetails, habit: Habit)
         last += f" WHERE {' AND '.join(f'({query.sql(t)})' for t in tests)}" if tests else ""
         last += f" GROUP BY {', '.join(map(query.sql, periods))}" if periods else ""
         repair = narrowing(query, binding, "{0} IN ({1})", column, last)
-        yield "snapshot", f"{query.text(call)} takes in several dates.", repair, False
+        is_meant = query.question.says(cues.THING_DAYS)
+        yield "snapshot", f"{query.text(call)} takes in several dates.", repair, is_meant
         return
 
 
@@ -209,6 +245,57 @@ def _units(query: Query, binding: Binding, table: TableDetails, habit: Habit) ->
         advice = f"{query.text(call)} mixes them."
         yield f"mixed_{habit.kind}", advice, _by_unit(query, call, scope, binding, habit), False
         return
+    if habit.kind == "currency" and not query.mentions(binding, name):
+        yield from _compared_amounts(query, binding, habit)
+
+
+def _compared_amounts(query: Query, binding: Binding, habit: Habit) -> Found:
+    """The question says "over 500 dollars", and the query takes 500 of any currency."""
+    own = query.scope(binding)
+    if not query.question.says(_A_CURRENCY) or (own and own.equated):
+        return
+    for mention in query.mentions(binding, *habit.related):
+        test = holder(mention)
+        bound = query.constant(test.expression) if isinstance(test, ORDERINGS) else None
+        is_bound = bound not in ("0", None)
+        if test and (is_bound or (isinstance(test, exp.Ordered) and picks_rows(test))):
+            yield "mixed_currency", f"{query.text(test)} compares them as they are.", None, False
+            return
+
+
+def currency_of_a_parent(query: Query) -> Iterator[Suspicion]:
+    """An order's lines are in the order's currency, whether or not the query reads orders."""
+    with_own = {binding for binding, _, habit in query.habits if habit.kind == "currency"}
+    for binding, table in query.tables():
+        money = tuple(each.name for each in table.columns if is_local_money(each))
+        call, scope = next(_totals(query, binding, money, STATISTICS), (None, None))
+        if not (call and scope) or binding in with_own:
+            continue
+        for join, parent in query.unread_parents(table):
+            # Only a document has lines. A customer's currency need not be that of their refunds.
+            is_line = any(set(join.child_columns) < set(key) for key in table_keys(table))
+            if not (is_line or name_words(table.name) & known.LINES):
+                continue
+            for habit in habits_of(parent):
+                if habit.kind == "currency" and habit.status != "dismissed":
+                    message = f"{parent.display}: {habit.sentence} {query.text(call)} mixes them."
+                    is_own = binding in scope.bindings and scope is query.final
+                    repair = _by_parent(query, scope, binding, join, habit) if is_own else None
+                    yield Suspicion("mixed_currency", message, repair)
+
+
+def _by_parent(query: Query, scope: Scope, binding: Binding, join: Join, habit: Habit) -> Change:
+    """The parent's columns get new names, so that none of the query's becomes ambiguous."""
+    keys = [f"{query.identifier(n)} AS key_{at}" for at, n in enumerate(join.parent_columns)]
+    columns = f"{', '.join(keys)}, {query.identifier(habit.column.name)} AS its_currency"
+    rows = f"(SELECT {columns} FROM {join.parent.sql(query.dialect)}) AS parent"
+    on = (f"key_{at} = {query.column(binding, n)}" for at, n in enumerate(join.child_columns))
+    added = exp.Join(this=exp.var(rows), side="LEFT", on=exp.var(" AND ".join(on)))
+    return together(
+        lambda draft: draft[scope.node].append("joins", added.copy()),
+        selecting(scope, "its_currency"),
+        grouping(scope, "its_currency"),
+    )
 
 
 def _by_unit(
@@ -238,13 +325,14 @@ def _by_unit(
 def _reloaded(query: Query, binding: Binding, table: TableDetails, habit: Habit) -> Found:
     name, scope = habit.column.name, query.scope(binding)
     for mention in query.mentions(binding, name):
-        if mention.find_ancestor(exp.Window, exp.Group, exp.Distinct):
+        if mention.find_ancestor(exp.Window, exp.Group):
             return
-    if not scope or scope.node.args.get("distinct") or not query.aggregates:
+    if not scope or not query.aggregates:
         return
     dates = [each for each in table.columns if is_dated(each)]
     order = min(dates, key=lambda each: each.distinct_count or 0).name if dates else name
-    if order != name and name_words(order) & known.LOADED and query.mentions(binding, order):
+    is_by_load = order != name and name_words(order) & known.LOADED
+    if is_by_load and query.mentions(binding, order):
         return
     first = (
         "(SELECT {0} FROM (SELECT t.*, ROW_NUMBER() OVER (PARTITION BY {1} ORDER BY {2} DESC) "
@@ -294,10 +382,3 @@ def _final(table: exp.Expr) -> Change:
         draft[table].replace(exp.Final(this=table.copy()))
 
     return change
-
-
-def deprecated_table(query: Query) -> Iterator[Suspicion]:
-    for _, table in query.tables():
-        if table.standing and table.standing.status == "deprecated":
-            message = f"{table.display}: {table.standing.in_words()}"
-            yield Suspicion("deprecated_table", message, unmeasured="warning")

@@ -37,7 +37,8 @@ def _reference(pairs: JoinPairs) -> JoinPairs:
     """Those of the pairs, each a child's column and a parent's, that may well make a join."""
     table, by_parent = pairs[0][1].table, {parent.column.name: (c, parent) for c, parent in pairs}
     for child, parent in pairs:
-        if not _is_taken(child) and (_is_key(parent) or _is_shared_code(child, parent)):
+        is_free = not _is_taken(child) or (_are_named_alike(child, parent) and not _is_key(child))
+        if is_free and (_is_key(parent) or _is_shared_code(child, parent)):
             return [(child, parent)]
     wide = (key for key in table_keys(table) if len(key) > 1)
     for key in (*wide, *(each.entity for each in history_of(table) if each.entity)):
@@ -46,9 +47,13 @@ def _reference(pairs: JoinPairs) -> JoinPairs:
     return []
 
 
+def _are_named_alike(one: Origin, other: Origin) -> bool:
+    return one.column.name.casefold() == other.column.name.casefold()
+
+
 def _is_shared_code(child: Origin, parent: Origin) -> bool:
     """Stock and sales both have a `sku`, though no table lists the products."""
-    is_named = child.column.name.casefold() == parent.column.name.casefold()
+    is_named = _are_named_alike(child, parent)
     is_fuller = (parent.column.distinct_count or 0) >= (child.column.distinct_count or 0)
     return is_named and is_fuller and is_identifier(*parent) and not _is_taken(parent)
 

@@ -13,14 +13,19 @@ from thoth_pipeline.checking.query import (
     called,
     holder,
     is_distinct,
+    operands,
+    picks_rows,
 )
 from thoth_pipeline.checking.repairs import Change, filtering, replacing, setting, together
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.habits import is_dated, name_words
 from thoth_pipeline.sql.checks.conditions import is_never_null
 from thoth_pipeline.sql.findings import Severity
+from thoth_pipeline.sql.tracing.relations import Origin
 from thoth_pipeline.text import question_cues as cues
-from thoth_pipeline.text.habit_words import END, ENDED, is_placeholder
+from thoth_pipeline.text.habit_words import END, ENDED, EXTRAS, is_placeholder
+from thoth_pipeline.text.question_cues import share_a_word
+from thoth_pipeline.text.words import words
 
 _FILL_NULLS = ("coalesce", "ifnull", "isnull", "nvl", "zeroifnull")
 
@@ -62,7 +67,7 @@ def inequality_drops_nulls(query: Query) -> Iterator[Suspicion]:
     tests += [each for each in query.find(exp.Like, exp.ILike) if each.args.get("negate")]
     for test in tests:
         inner = test.this.unnest() if isinstance(test, exp.Not) else test
-        if not isinstance(inner, _COMPARISONS) or inner.args.get("query"):
+        if not isinstance(inner, _COMPARISONS):
             continue
         parts: list[exp.Expr] = (
             [inner] if isinstance(inner, exp.Column) else list(inner.iter_expressions())
@@ -80,31 +85,72 @@ def inequality_drops_nulls(query: Query) -> Iterator[Suspicion]:
                 "inequality_drops_nulls",
                 f"{query.text(test)} also leaves out nulls, and {query.nulls(side)}.",
                 replacing(test, "({0} OR {1} IS NULL)", test, side),
-                intended=query.question.asks_for_a_value(origin.column.name)
-                or (not values and len(parts) > 1 and not isinstance(parts[1], exp.Boolean)),
+                intended=_asks_for_a_value(query, origin)
+                or (not values and len(parts) > 1 and not isinstance(parts[1], _AS_A_VALUE)),
             )
 
 
 _COMPARISONS = (exp.NEQ, exp.EQ, exp.In, exp.Like, exp.ILike, exp.Between, exp.Column)
+_AS_A_VALUE = (exp.Boolean, exp.Subquery)
+
+
+def _asks_for_a_value(query: Query, origin: Origin) -> bool:
+    """Also "of the claims that were decided", where no other condition stands for those words."""
+    is_alone = sum(len(query.filters(each)) for each in query.scopes) <= 1
+    is_narrowed = is_alone and query.question.says(cues.AMONG_THOSE)
+    return is_narrowed or query.question.asks_for_a_value(origin.column.name)
+
+
+def _is_null_for_zero(origin: Origin | None) -> bool:
+    """A discount that is never 0, and often null."""
+    column = origin.column if origin else None
+    if not (column and column.null_count and column.dimension_type == "number"):
+        return False
+    return bool(name_words(column.name) & EXTRAS) and not re.match(r"0\.?0*$", column.minimum or "")
+
+
+def none_is_not_less(query: Query) -> Iterator[Suspicion]:
+    """`discount < 10` leaves out the orders without a discount."""
+    question = query.question
+    is_asked = question.says(cues.WITH_NONE) or question.says(cues.OR_NONE)
+    for test in query.find(*ORDERINGS):
+        low, high = operands(test)[isinstance(test, exp.GT | exp.GTE)]
+        origin = query.origin(low)
+        if not (origin and origin.column.null_count and high.is_number):
+            continue
+        if (is_asked or _is_null_for_zero(origin)) and not _tests_null(query, low):
+            yield Suspicion(
+                "inequality_drops_nulls",
+                f"{query.text(test)} leaves out those with none: {query.nulls(low)}.",
+                replacing(low, "COALESCE({0}, 0)", low),
+                intended=not is_asked,
+            )
 
 
 def open_end_dropped(query: Query) -> Iterator[Suspicion]:
     """`ended_on > today` for "still running" leaves out what has no end yet."""
-    if not query.question.says(f"{cues.STILL_THERE}|{cues.AT_A_TIME}"):
-        return
+    is_asked = query.question.says(f"{cues.STILL_THERE}|{cues.AT_A_TIME}")
     for test in query.find(*ORDERINGS):
         later = test.this if isinstance(test, exp.GT | exp.GTE) else test.expression
         origin = query.origin(later)
         if not (origin and origin.column.null_count and is_dated(origin.column)):
             continue
         is_end = not name_words(origin.column.name).isdisjoint(END | ENDED)
-        if is_end and not _tests_null(query, later):
+        # With a bound on the start too, the query asks what held at one moment.
+        is_moment = any(
+            habit.kind == "history"
+            and habit.column is origin.column
+            and len(query.mentions(binding, *habit.related)) > 1
+            and len(query.mentions(binding, origin.column.name)) == 1
+            for binding, _, habit in query.habits
+        )
+        if is_end and (is_asked or is_moment) and not _tests_null(query, later):
             yield Suspicion(
                 "inequality_drops_nulls",
                 f"{query.text(test)} leaves out what has no end yet: {query.nulls(later)}.",
                 replacing(test, "({0} OR {1} IS NULL)", test, later),
                 intended=query.question.touches(origin.column.name)
-                and not query.question.says(cues.AT_A_TIME),
+                and not (is_moment or query.question.says(cues.AT_A_TIME)),
             )
 
 
@@ -170,9 +216,7 @@ def nulls_sorted_first(query: Query) -> Iterator[Suspicion]:
     if re.search(r"\bNULLS\s+FIRST\b", query.parsed.sql, re.IGNORECASE):
         return
     for key in query.find(exp.Ordered):
-        owner = key.parent.parent if key.parent else None
-        picks = isinstance(owner, exp.Window) or (owner and owner.args.get("limit"))
-        if picks and key.args.get("nulls_first") and (reason := query.nulls(key)):
+        if picks_rows(key) and key.args.get("nulls_first") and (reason := query.nulls(key)):
             message = f"Nulls come first when sorting by {query.text(key.this)}, and {reason}."
             yield Suspicion("nulls_sorted_first", message, setting(key, "nulls_first", False))
 
@@ -186,18 +230,30 @@ def count_skips_nulls(query: Query) -> Iterator[Suspicion]:
         counts_all = any(isinstance(argument(each), exp.Star) for each in query.calls("count"))
         if counts_all or query.is_optional(slot.binding):
             continue
-        question = query.question
+        question, scope = query.question, query.scope(call)
         is_asked = question.counts(origin.table.name) and not question.touches(origin.column.name)
-        if is_asked and not question.is_qualified:
+        # count(deleted_at) is a fair way to say "were removed".
+        is_qualified = question.says(cues.HAVING) or (
+            is_dated(origin.column) and question.says("were|was")
+        )
+        if (is_asked and not is_qualified) or (scope and slot in query.keys(scope)):
             message = f"{query.text(call)} does not count nulls, and {query.nulls(slot)}."
             yield Suspicion("count_skips_nulls", message, replacing(call, "COUNT(*)"))
 
 
 def average_skips_none(query: Query) -> Iterator[Suspicion]:
     """The average spend "including those who spent nothing" needs their 0, and they have null."""
-    for call in query.calls("avg") if query.question.says(cues.WITH_NONE) else ():
-        if (value := argument(call)) and (reason := query.nulls(value)):
-            message = f"{query.text(call)} leaves out nulls, and {reason}."
+    question = query.question
+    for call in query.calls("avg"):
+        value = argument(call)
+        origin = query.origin(value)
+        is_asked = question.says(cues.WITH_NONE)
+        if value and (is_asked or _is_null_for_zero(origin)) and (reason := query.nulls(value)):
+            each = [word for phrase in question.after("per|all") for word in phrase[:1]]
+            is_per_row = origin is not None and share_a_word(each, words(origin.table.name))
             yield Suspicion(
-                "average_skips_none", message, replacing(value, "COALESCE({0}, 0)", value)
+                "average_skips_none",
+                f"{query.text(call)} leaves out nulls, and {reason}.",
+                replacing(value, "COALESCE({0}, 0)", value),
+                intended=not (is_asked or (is_per_row and not question.says(cues.HAVING))),
             )

@@ -5,8 +5,8 @@ from functools import partial
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import Query
-from thoth_pipeline.checking.repairs import Change, Draft, filtering, removing, together
+from thoth_pipeline.checking.query import AVERAGES, Query, called
+from thoth_pipeline.checking.repairs import Change, filtering, removing, together, unjoining
 from thoth_pipeline.checking.suspicion import Count, Suspicion
 from thoth_pipeline.probe.outcome import Outcome
 from thoth_pipeline.sql.checks.conditions import conjuncts
@@ -15,6 +15,8 @@ from thoth_pipeline.sql.checks.fan_out import FanOut, fan_outs
 from thoth_pipeline.sql.checks.keys import table_keys
 from thoth_pipeline.sql.syntax.functions import window_of
 from thoth_pipeline.sql.tracing.relations import Binding, Slot
+from thoth_pipeline.text import question_cues as cues
+from thoth_pipeline.text.words import words
 
 
 def fan_out(query: Query) -> Iterator[Suspicion]:
@@ -22,7 +24,18 @@ def fan_out(query: Query) -> Iterator[Suspicion]:
         repair = _as_exists(query, each)
         keys = None if repair else _keys(query, each)
         count = Count(partial(_counting, query, each, keys), _verdict) if keys else None
-        yield Suspicion("fan_out", each.message, repair, count=count, unmeasured="warning")
+        is_meant = each.may_be_weighted or _is_weighted(query, each)
+        yield Suspicion(
+            "fan_out", each.message, repair, count=count, intended=is_meant, unmeasured="warning"
+        )
+
+
+def _is_weighted(query: Query, found: FanOut) -> bool:
+    """ "The average size of the store, over all orders" counts a store once for each order."""
+    table, phrases = found.repeating.relation.table, query.question.after(cues.WEIGHTED_BY)
+    if not table or called(found.call) not in AVERAGES:
+        return False
+    return any(cues.share_a_word(each[:1], words(table.name)[-1:]) for each in phrases)
 
 
 def _keys(query: Query, found: FanOut) -> list[str] | None:
@@ -100,12 +113,9 @@ def _as_exists(query: Query, found: FanOut) -> Change | None:
     ):
         return None
 
-    def drop_join(draft: Draft) -> None:
-        draft[join].pop()
-
     parts = [*conjuncts(join.args["on"]), *tests]
     condition = " AND ".join(
         f"({query.sql(t)})" if type(t) is exp.Or else query.sql(t) for t in parts
     )
     exists = filtering(scope, "EXISTS (SELECT 1 FROM {0} WHERE {1})", join.this, condition)
-    return together(drop_join, *map(removing, tests), exists)
+    return together(unjoining(join), *map(removing, tests), exists)

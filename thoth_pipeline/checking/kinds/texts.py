@@ -52,15 +52,16 @@ def number_as_text(query: Query) -> Iterator[Suspicion]:
         is_converted = is_cast or is_computed or called(user) in (*SUMS, *AVERAGES)
         is_listed = is_identifier(*origin) and not _picks(used)
         is_even = column.min_text_length == column.max_text_length
-        text, others, count = query.sql(node), other_than_numbers(column), None
+        others, count = other_than_numbers(column), None
+        if others is None and not _may_hold_numbers(column):
+            continue
+        text = query.sql(node)
         if others is not None:
             number = _cleaned(query, text, column, others)
             is_clean = number == text and (is_converted or is_even)
-        elif _may_hold_numbers(column):
+        else:
             number, is_clean = f"CASE WHEN {_STARTS_WITH_DIGIT.format(text)} THEN {text} END", False
             count = Count(partial(_counting_numbers, query, origin), _mostly_numbers)
-        else:
-            continue
         if is_clean or (is_listed and not is_converted):
             continue
         typed = exp.Cast(this=exp.var(number), to=exp.DataType.build("double"))
@@ -90,7 +91,8 @@ def _cleaned(query: Query, sql: str, column: ColumnDetails, others: list[str]) -
 def _may_hold_numbers(column: ColumnDetails) -> bool:
     """Short text whose values the profile withholds."""
     lengths = column.min_text_length or 0, column.max_text_length or 0
-    return column.doubtful and column.dimension_type == "string" and lengths[0] < lengths[1] <= 12
+    is_withheld = column.doubtful or column.personal in ("health", "salary")
+    return is_withheld and column.dimension_type == "string" and lengths[0] < lengths[1] <= 12
 
 
 def _counting_numbers(query: Query, origin: Origin) -> str:

@@ -114,9 +114,14 @@ def _day(query: Query, node: exp.Expr) -> date | None:
 def _is_a_day(query: Query, node: exp.Expr) -> bool:
     origin = query.origin(node)
     is_column = origin is not None and is_dated(origin.column) and not _has_times(query, node)
-    is_made = isinstance(node, exp.CurrentDate) or called(node) == "date"
-    is_cast = isinstance(node, exp.Cast) and node.to.is_type("date")
-    return is_column or is_made or is_cast or _day(query, node) is not None
+    made = query.definition(node)  # a CTE may hold the period's ends
+    if is_column or not isinstance(made, exp.Expr):
+        return is_column
+    if isinstance(made, exp.Cast):
+        is_text = made.to.is_type(*exp.DataType.TEXT_TYPES) and _is_a_day(query, made.this)
+        return is_text or made.to.is_type("date") or _day(query, made) is not None
+    is_call = isinstance(made, exp.CurrentDate) or called(made) in ("date", "last_day", "eomonth")
+    return is_call or _day(query, made) is not None
 
 
 def _upper_bounds(query: Query) -> Iterator[tuple[exp.Expr, exp.Expr, exp.Expr]]:
@@ -139,9 +144,8 @@ def _bounded(query: Query, test: exp.Expr, value: exp.Expr, bound: exp.Expr, end
     return replacing(test, both if is_plain else f"({both})", value, test.args["low"], limit)
 
 
-def _as_day(query: Query, value: exp.Expr) -> Change:
-    day = exp.Cast(this=value.copy(), to=exp.DataType.build("date"))
-    return replacing(value, "{0}", day)
+def _as_day(value: exp.Expr) -> Change:
+    return replacing(value, "{0}", exp.Cast(this=value.copy(), to=exp.DataType.build("date")))
 
 
 def range_ends(query: Query) -> Iterator[Suspicion]:
@@ -156,7 +160,7 @@ def range_ends(query: Query) -> Iterator[Suspicion]:
         elif _has_times(query, value) and _is_a_day(query, bound):
             message = f"{text} ends as its last day begins, because the column has times of day."
             following = day and _bounded(query, test, value, bound, day + timedelta(1))
-            yield Suspicion("range_end", message, following or _as_day(query, value))
+            yield Suspicion("range_end", message, following or _as_day(value))
     for test in query.find(exp.LT, exp.GT):
         day, value = _day(query, test.expression), test.this
         if not day or NO_DAY.match(str(day)) or not query.origin(value):
@@ -177,7 +181,7 @@ def range_ends(query: Query) -> Iterator[Suspicion]:
         elif type(test) is exp.GT and day.day > 1 and _has_times(query, value):
             message = f"{query.text(test)} takes in that day too, as the column has times of day."
             is_meant = is_named and not query.question.says(cues.AFTER)
-            yield Suspicion("range_end", message, _as_day(query, value), intended=is_meant)
+            yield Suspicion("range_end", message, _as_day(value), intended=is_meant)
 
 
 def day_equals_moment(query: Query) -> Iterator[Suspicion]:
@@ -200,7 +204,7 @@ def day_equals_moment(query: Query) -> Iterator[Suspicion]:
                 yield Suspicion(
                     "day_equals_moment",
                     message,
-                    _as_day(query, value.unalias()),
+                    _as_day(value.unalias()),
                     unmeasured="warning",
                 )
                 break
@@ -214,5 +218,5 @@ def grouped_by_moment(query: Query) -> Iterator[Suspicion]:
             if shown and _has_times(query, shown[0]):
                 name = query.text(shown[0])
                 message = f"The question is about days, but {name} has times of day."
-                repair = together(*(_as_day(query, each) for each in shown))
+                repair = together(*(_as_day(each) for each in shown))
                 yield Suspicion("day_equals_moment", message, repair)

@@ -1,4 +1,4 @@
-"""Values that a column does not hold, holds in several spellings, or uses to mean "unknown"."""
+"""Values that a column does not hold, or holds in several spellings."""
 
 import re
 from collections import defaultdict
@@ -9,20 +9,16 @@ from functools import partial
 from sqlglot import exp
 
 from thoth_pipeline.checking.query import (
-    ORDERINGS,
-    STATISTICS,
     Query,
-    argument,
-    around,
     called,
     holder,
     is_distinct,
     operands,
 )
-from thoth_pipeline.checking.repairs import Change, replacing, setting, together
+from thoth_pipeline.checking.repairs import Change, replacing, together
 from thoth_pipeline.checking.suspicion import Count, Suspicion
 from thoth_pipeline.model.details import ColumnDetails
-from thoth_pipeline.model.habits import NO_DAY, is_dated, is_identifier, name_words
+from thoth_pipeline.model.habits import is_identifier
 from thoth_pipeline.probe.outcome import Outcome
 from thoth_pipeline.sql.checks.literals import (
     Comparison,
@@ -33,11 +29,9 @@ from thoth_pipeline.sql.checks.literals import (
 )
 from thoth_pipeline.sql.findings import Severity
 from thoth_pipeline.sql.tracing.relations import Origin
-from thoth_pipeline.text.habit_words import END
 from thoth_pipeline.text.spelling import closest
 
 _TIDYING = ("lower", "upper", "trim", "ltrim", "rtrim")
-_SENTINEL = re.compile(r"-1|-9|-?9{2,}(?:\.9+)?|-?9{2,}8|2147483647|65535")
 
 
 def unknown_literal(query: Query) -> Iterator[Suspicion]:
@@ -103,6 +97,19 @@ def _absent(result: Outcome) -> str | None:
     return None if result.rows else "No row of the table has it."
 
 
+def empty_column(query: Query) -> Iterator[Suspicion]:
+    """Nobody fills `details` in, so what the question wants must be in another column."""
+    for origin, mentions in query.uses:
+        column = origin.column
+        is_blank = column.values_complete and not "".join(column.sample_values).strip()
+        is_null = column.counts_exactness == "exact" and column.null_count == column.row_count
+        is_tested = any(isinstance(holder(each), exp.Predicate | exp.Coalesce) for each in mentions)
+        if column.row_count and (is_null or (is_blank and column.sample_values)) and not is_tested:
+            is_meant = not query.question or query.question.names(column.name)
+            message = f"{query.name(origin)} is empty in every row of its table."
+            yield Suspicion("empty_result", message, intended=is_meant, unmeasured="warning")
+
+
 def _variants(column: ColumnDetails) -> list[list[str]]:
     """The values that differ from another only by letter case or by spaces around them."""
     alike = defaultdict(list)
@@ -122,14 +129,11 @@ def _tidied(node: exp.Expr) -> tuple[exp.Expr, set[str]]:
 
 def spellings(query: Query) -> Iterator[Suspicion]:
     """`status = 'active'` misses 'Active', and GROUP BY makes two groups of them."""
-    uses: dict[int, list[tuple[exp.Column, Origin]]] = defaultdict(list)
-    for node, origin in query.columns:
-        if origin.column.dimension_type == "string":
-            uses[id(origin.column)].append((node, origin))
-    for mentions in uses.values():
-        origin = mentions[0][1]
+    for origin, mentions in query.uses:
+        if origin.column.dimension_type != "string":
+            continue
         variants = _variants(origin.column)
-        changes = [c for node, _ in mentions for c in _respelled(query, node, origin, variants)]
+        changes = [c for node in mentions for c in _respelled(query, node, origin, variants)]
         if changes:
             shown = " and ".join(map(repr, variants[0][:3])) if variants else ""
             message = f"{query.name(origin)} spells a value in several ways"
@@ -175,73 +179,3 @@ def _respelled(
         is_key = any(slot in query.read(key, scope) for key in query.keys(scope))
         if is_key or scope.node.args.get("distinct"):
             yield _tidy(node, column)
-
-
-def _sentinels(column: ColumnDetails) -> list[str]:
-    """Frequent values at either end of the column, far from or outside the run of the others."""
-    ends = [each for each in (column.minimum, column.maximum) if each]
-    if is_dated(column):
-        return [] if name_words(column.name) & END else [e for e in ends if NO_DAY.match(e)]
-    if column.dimension_type != "number":
-        return []
-    try:
-        seen = [float(each) for each in (*column.sample_values, *ends)]
-    except ValueError:
-        return []
-    frequent = {float(each.value) for each in column.top_values if each.count > 1}
-    found = []
-    for number in map(float, ends):
-        text, others = f"{number:.12g}", [each for each in seen if each != number]
-        if not _SENTINEL.fullmatch(text) or not others:
-            continue
-        is_far = abs(number) > 2 * max(map(abs, others))
-        if number < 0:
-            is_odd = is_far or (min(others) >= 0 and max(others) > 1)
-        else:
-            is_odd = is_far if number > 999 else is_far and column.values_complete
-            is_odd |= number in frequent and number > 1.5 * max(others) and number >= 999
-        if is_odd and (
-            number in frequent or column.values_complete or abs(number) > 999 or number == -1
-        ):
-            found.append(text)
-    return found
-
-
-def sentinel(query: Query) -> Iterator[Suspicion]:
-    """A score of -1 for "not rated" pulls the average down."""
-    uses: dict[int, list[tuple[exp.Column, Origin]]] = defaultdict(list)
-    for node, origin in query.columns:
-        uses[id(origin.column)].append((node, origin))
-    for mentions in uses.values():
-        origin = mentions[0][1]
-        sized = [node for node, _ in mentions if _is_sized(query, node)]
-        if not sized or is_identifier(*origin):
-            continue
-        for value in _sentinels(origin.column):
-            if _is_tested(query, mentions, value):
-                continue
-            literal = exp.Literal.string(value) if is_dated(origin.column) else value
-            changes = [replacing(each, "NULLIF({0}, {1})", each, literal) for each in sized]
-            keys = (each.parent for each in sized if isinstance(each.parent, exp.Ordered))
-            changes += [setting(each, "nulls_first", False) for each in keys]
-            message = f"{query.name(origin)} holds {value}, which seems to stand for no value."
-            yield Suspicion("sentinel", message, together(*changes))
-
-
-def _is_tested(query: Query, mentions: list[tuple[exp.Column, Origin]], value: str) -> bool:
-    """Whether the query compares the column with that very value, and so knows about it."""
-    tests = (holder(node) for node, _ in mentions)
-    parts = (each for test in tests if test for each in test.iter_expressions())
-    return any((query.constant(each) or "")[:10] == value[:10] for each in parts)
-
-
-def _is_sized(query: Query, node: exp.Expr) -> bool:
-    """Whether the query takes it as an amount. A bound near zero is how sentinels are left out."""
-    outer = holder(node)
-    if isinstance(outer, (*ORDERINGS, exp.Between)):
-        return all(query.constant(each) not in ("0", "-1") for each in outer.iter_expressions())
-    if isinstance(outer, exp.Ordered):
-        return any(each.parent and each.parent.args.get("limit") for each in around(node))
-    if isinstance(outer, exp.Predicate) or (outer and called(outer) == "nullif"):
-        return False
-    return any(called(each) in STATISTICS and argument(each) for each in around(node))

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
+from thoth_pipeline.model.habits import name_words
 from thoth_pipeline.sql.checks.amounts import Amounts
 from thoth_pipeline.sql.checks.conditions import behind, conditions, conjuncts, is_twin, sides
 from thoth_pipeline.sql.checks.dependencies import ROW, Variables
 from thoth_pipeline.sql.checks.grain import Grains
 from thoth_pipeline.sql.checks.joined_rows import MATCHED
+from thoth_pipeline.sql.checks.keys import table_keys
 from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.sql.syntax.functions import (
     branches,
@@ -19,6 +21,7 @@ from thoth_pipeline.sql.syntax.functions import (
 )
 from thoth_pipeline.sql.syntax.identifiers import ctes_meant
 from thoth_pipeline.sql.tracing.relations import Binding, Scope, Slot
+from thoth_pipeline.text.habit_words import TRAITS
 
 # By the start of the name, since engines add suffixes: sumIf, stddev_pop, count_big.
 _SUMS = ("sum", "total", "fsum", "kahan_sum")
@@ -45,6 +48,8 @@ class FanOut(NamedTuple):
     rows: Variables
     """The rows that should each count once."""
     message: str
+    may_be_weighted: bool
+    """It averages a trait, such as the buyer's age, beside averages of the joined rows."""
 
 
 def fan_outs(tree: exp.Expr, grains: Grains, dialect: Dialect) -> Iterator[FanOut]:
@@ -53,8 +58,10 @@ def fan_outs(tree: exp.Expr, grains: Grains, dialect: Dialect) -> Iterator[FanOu
         grains.joined(scope)  # CTEs come first, so a long chain of them never recurses
         if id(scope.node.find_ancestor(exp.CTE)) not in used:
             continue
-        for call in _aggregates(scope, grains):
-            if found := _repeating(call, scope, grains):
+        calls = [(each, _repeating(each, scope, grains)) for each in _aggregates(scope, grains)]
+        is_by_row = any(function_name(each) == "avg" and not found for each, found in calls)
+        for call, found in calls:
+            if found:
                 repeating, rows = found
                 cause = f"the join to {repeating.label} can repeat the rows that it reads"
                 if len(scope.bindings) == 1 or _holds_only(call, repeating, scope, grains):
@@ -63,7 +70,16 @@ def fan_outs(tree: exp.Expr, grains: Grains, dialect: Dialect) -> Iterator[FanOu
                     f"{call.sql(dialect.sqlglot_name)} may be wrong: {cause}. "
                     "Aggregate before joining, or filter with EXISTS."
                 )
-                yield FanOut(call, scope, repeating, rows, message)
+                is_weighted = is_by_row and _averages_a_trait(call, scope, grains)
+                yield FanOut(call, scope, repeating, rows, message, is_weighted)
+
+
+def _averages_a_trait(call: exp.Func, scope: Scope, grains: Grains) -> bool:
+    """An order's total is none: averaged over the order's lines, it is a mistake."""
+    origins = [each.value.origin for each in grains.read(call, scope)]
+    return function_name(call) == "avg" and all(
+        each and name_words(each.column.name) & TRAITS for each in origins
+    )
 
 
 def _aggregates(scope: Scope, grains: Grains) -> Iterator[exp.Func]:
@@ -97,7 +113,10 @@ def _repeating(call: exp.Func, scope: Scope, grains: Grains) -> _Repeated | None
 
     arguments, amounts = _arguments(call, name), Amounts(scope, grains)
     terms = [t for each in arguments for t in amounts.terms(each, name.startswith(_SUMS))]
-    one_value = frozenset().union(*terms) <= joined.determined(fixed)
+    settled = joined.determined(fixed)
+    if name.startswith(_AVERAGES) and (read := grains.read(call, scope)) and read <= settled:
+        return None
+    one_value = frozenset().union(*terms) <= settled
     if terms and one_value and (distinct or name.startswith(_AVERAGES)):
         return None
     # Counting a column of the very row that is grouped by is a way to write count(*).
@@ -150,9 +169,21 @@ def _fixed(call: exp.Func, scope: Scope, grains: Grains) -> list[Hashable]:
         for column, value in sides(condition)
         if not grains.read(value, scope)
     )
-    columns = (each for each in (*meant, *pinned) if isinstance(each, Slot | exp.Expr))
-    targets = (behind(each, grains.meanings) for each in columns)
+    groups = (behind(each, grains.meanings) for each in meant if isinstance(each, Slot | exp.Expr))
+    targets = (
+        *(each for each in groups if not _gathers_nulls(each, scope, grains)),
+        *(behind(each, grains.meanings) for each in pinned),
+    )
     return [each for each in targets if isinstance(each, Slot)]
+
+
+def _gathers_nulls(key: Slot | exp.Expr | None, scope: Scope, grains: Grains) -> bool:
+    """Grouped by a unique column, the rows where it is null still make one group."""
+    origin = key.value.origin if isinstance(key, Slot) else None
+    if not origin or (origin.column.null_count or 0) < 2:
+        return False
+    is_tested = any(key in grains.read(each, scope) for each, _ in conditions(scope))
+    return not is_tested and (origin.column.name,) in table_keys(origin.table)
 
 
 def _own_conditions(call: exp.Func) -> Iterator[exp.Expr]:

@@ -10,7 +10,7 @@ from thoth_pipeline.model.joins import Join
 from thoth_pipeline.sql.checks.conditions import behind, conditions, equated_columns
 from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.sql.lineage import Lineage
-from thoth_pipeline.sql.tracing.relations import Binding, Origin, Slot, Source
+from thoth_pipeline.sql.tracing.relations import Binding, Origin, Scope, Slot, Source
 
 JoinPairs = list[tuple[Origin, Origin]]
 
@@ -34,19 +34,24 @@ def _tied(lineage: Lineage) -> dict[tuple[Binding, Binding], JoinPairs]:
 
 
 def _equated(lineage: Lineage) -> Iterator[tuple[Slot, Slot]]:
-    selects = {id(scope.node): scope for scope in lineage.scopes}
     for scope in lineage.scopes:
         yield from equated_columns(scope, lineage.meanings)
-        for condition, _ in conditions(scope):
-            test = condition.this.unnest() if isinstance(condition, exp.Not) else condition
-            query = test.args.get("query") if isinstance(test, exp.In) else None
-            if isinstance(test, exp.EQ) and isinstance(test.expression, exp.Subquery):
-                query = test.expression
-            if query and (inner := selects.get(id(query.unnest()))) and inner.outputs:
-                one = behind(test.this, lineage.meanings)
-                other = behind(inner.outputs[0].meaning, lineage.meanings)
-                if isinstance(one, Slot) and isinstance(other, Slot):
-                    yield one, other
+    yield from ((one, other) for _, one, other in tied_to_subqueries(lineage))
+
+
+def tied_to_subqueries(lineage: Lineage) -> Iterator[tuple[Scope, Slot, Slot]]:
+    """For each `a IN (SELECT b ...)` or `a = (SELECT b ...)`: the subquery, a and b."""
+    selects = {id(scope.node): scope for scope in lineage.scopes}
+    for condition, _ in (each for scope in lineage.scopes for each in conditions(scope)):
+        test = condition.this.unnest() if isinstance(condition, exp.Not) else condition
+        query = test.args.get("query") if isinstance(test, exp.In) else None
+        if isinstance(test, exp.EQ) and isinstance(test.expression, exp.Subquery):
+            query = test.expression
+        if query and (inner := selects.get(id(query.unnest()))) and inner.outputs:
+            one = behind(test.this, lineage.meanings)
+            other = behind(inner.outputs[0].meaning, lineage.meanings)
+            if isinstance(one, Slot) and isinstance(other, Slot):
+                yield inner, one, other
 
 
 class UnknownJoin(NamedTuple):

@@ -220,6 +220,8 @@ class Dialect:
     """Each makes another aggregate of an aggregate, as in `sumIf`."""
     extreme_picks_row: bool = False
     """In `SELECT name, max(price)`, the name is that of the row with the highest price."""
+    subquery_takes_first_row: bool = False
+    """`= (SELECT ...)` with several rows is no error."""
     average_keeps_integers: bool = False
     """The average of 1 and 2 is 1."""
     quotes_keep_function_case: bool = False

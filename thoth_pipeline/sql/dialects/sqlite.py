@@ -68,6 +68,7 @@ DIALECT = Dialect(
     using_keeps_order=True,
     plans_show_values=False,
     extreme_picks_row=True,  # https://www.sqlite.org/lang_select.html#bareagg
+    subquery_takes_first_row=True,
     # https://www.sqlite.org/datatype3.html#determination_of_column_affinity
     type_affinities={
         "int": "int",
