@@ -13,7 +13,7 @@ from thoth_pipeline.profiling.countable_types import as_text, comparable, text_l
 from thoth_pipeline.profiling.tally import count_values, tally_counted
 
 COLUMNS = {
-    pa.int64(): st.integers(0, 40) | st.integers(-(2**63), 2**63 - 1),
+    pa.int64(): st.integers(0, 40) | st.integers(-9999, 9999) | st.integers(-(2**63), 2**63 - 1),
     pa.string(): st.text("ab é", max_size=3) | st.integers(250, 260).map("x".__mul__),
     pa.float64(): st.floats(allow_nan=False, width=16) | st.just(float("nan")),
     pa.decimal128(6, 2): st.decimals("-0.1", "0.1", places=2) | st.decimals(-99, 99, places=2),

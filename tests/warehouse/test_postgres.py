@@ -20,6 +20,8 @@ def engine():
     "values",
     [
         r"(''), (NULL), ('NULL'), (E'a\nb\r\n'), ('say \"hi\", ok'), ('\.'), ('\N')",
+        r"('C:\new\\table'), (E'\\\t\\'), (E'\b\f\t\013\001'), ('\\N'), (NULL)",
+        r"('a\', NULL, E'\n', ''), ('n', 't', '\', NULL)",
         "(chr(65279) || 'x'), ('y')",
         "(NULL::int), (NULL), (-9223372036854775807)",
         "(true), (false), (NULL)",

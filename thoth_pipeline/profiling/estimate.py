@@ -72,6 +72,7 @@ def _room(values: pa.Array) -> float:
     """How many fit between the lowest and the highest, in the steps that they keep to."""
     if values.type == TEXT:
         with suppress(pa.ArrowException):
+            values[:1].cast(pa.date32())  # Arrow goes on to the end after a failure
             values = values.cast(pa.date32())
     if pa.types.is_date32(values.type):
         values = values.view(pa.int32())

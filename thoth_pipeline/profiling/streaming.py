@@ -5,6 +5,7 @@ a file that has no name, so that nothing remains of it however the process ends.
 """
 
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -39,6 +40,7 @@ BUCKET_BITS = 7
 MAX_SPLITS = 3
 """A bucket that is still too large is split again, by other bits of the hash."""
 INTEGER_DIGITS = 18
+GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 TELLING_ROWS = 10_000
 
 Counted = tuple[pa.Array, np.ndarray]
@@ -59,7 +61,9 @@ def count_stream(batches: Iterable[Sequence[pa.Array]], width: int) -> list[Tall
                 counting = pool.submit(_add, counters, arrays)
         finally:
             counting.result()
-        return list(pool.map(_Counter.tally, counters))
+        largest_first = sorted(counters, key=lambda counter: -counter.bag.spilled)
+        tallies = dict(zip(largest_first, pool.map(_Counter.tally, largest_first), strict=True))
+        return [tallies[counter] for counter in counters]
 
 
 @cache
@@ -96,7 +100,7 @@ class _Bag:
     """Values with their counts. One value may be in it many times, until it is merged."""
 
     def __init__(self, spill: _Spill, splits: int = 0) -> None:
-        self.size = 0
+        self.size = self.spilled = 0
         self.buckets: dict[int, list[_Part]] = defaultdict(list)
         self._held: list[Counted] = []
         self._spill, self._splits = spill, splits
@@ -134,6 +138,7 @@ class _Bag:
         return _concatenate(held)
 
     def _write(self, values: pa.Array, counts: np.ndarray) -> None:
+        self.spilled += _size((values, counts))
         buckets = _buckets(values, self._splits)
         order = buckets.argsort(kind="stable")
         batch = pa.record_batch({"value": values.take(order), "count": _narrow(counts)[order]})
@@ -162,7 +167,7 @@ class _Counter:
         self._kinds.add(array.type)
         values, counts = array.drop_null(), np.ones(filled, np.uint8)
         if self._repeats:
-            values, counts = _count_densely(values) or count_values(values)
+            values, counts = _count_numbers(values) or count_values(values)
             self._repeats = filled < TELLING_ROWS or len(values) < 0.8 * filled
         self.bag.add((values, _narrow(counts)))
 
@@ -192,29 +197,46 @@ def _concatenate(parts: list[Counted]) -> Counted:
 
 
 def _merge(values: pa.Array, counts: np.ndarray) -> Counted:
-    if dense := _count_densely(values, counts):
-        return dense
+    if counted := _count_numbers(values, counts):
+        return counted
     encoded = values.dictionary_encode()
     return encoded.dictionary, np.bincount(encoded.indices, weights=counts).astype(np.int64)
 
 
-def _count_densely(values: pa.Array, counts: np.ndarray | None = None) -> Counted | None:
-    """Without a hash table, if they are numbers or dates that lie close together, as most do."""
+def _as_integers(values: pa.Array) -> np.ndarray | None:
+    """For integers, dates and most decimals: numbers that are equal where the values are."""
     kind = values.type
     if pa.types.is_decimal128(kind) and kind.precision <= INTEGER_DIGITS:
-        numbers = values.cast(pa.decimal64(kind.precision, kind.scale)).view(INTEGER).to_numpy()
-    elif kind in (INTEGER, pa.date32()):
-        numbers = values.view(INTEGER if kind == INTEGER else pa.int32()).to_numpy()
-    else:
+        halves = np.frombuffer(values.buffers()[1], np.int64, 2 * len(values), 16 * values.offset)
+        return halves[sys.byteorder == "big" :: 2]
+    if kind in (INTEGER, pa.date32()):
+        return np.asarray(values.view(INTEGER if kind == INTEGER else pa.int32()).to_numpy())
+    return None
+
+
+def _count_numbers(values: pa.Array, counts: np.ndarray | None = None) -> Counted | None:
+    """Without a hash table, which is several times slower. None for other values."""
+    if (numbers := _as_integers(values)) is None:
         return None
     lowest = int(numbers.min())
-    if int(numbers.max()) - lowest >= 4 * len(numbers):
-        return None
-    sums = np.bincount(numbers - lowest, weights=counts)
-    present = np.flatnonzero(sums)
-    found = pa.array((present + lowest).astype(numbers.dtype))
+    span = int(numbers.max()) - lowest
+    if span < 4 * len(numbers):
+        sums = np.bincount(numbers - lowest, weights=counts)
+        present = np.flatnonzero(sums)
+        sums = sums[present]
+    else:
+        weights = np.ones(len(numbers), np.uint8) if counts is None else counts
+        bits = int(weights.max()).bit_length()
+        if span.bit_length() + bits > 63:
+            return None
+        # With its count in its last bits, each number takes it along through the sort.
+        packed = np.sort((numbers.astype(np.int64) - lowest) << bits | weights.astype(np.int64))
+        ordered = packed >> bits
+        firsts = np.flatnonzero(np.diff(ordered, prepend=-1))
+        present, sums = ordered[firsts], np.add.reduceat(packed & (1 << bits) - 1, firsts)
+    found, kind = pa.array((present + lowest).astype(numbers.dtype)), values.type
     stored = pa.decimal64(kind.precision, kind.scale) if pa.types.is_decimal(kind) else kind
-    return found.view(stored).cast(kind), sums[present].astype(np.int64)
+    return found.view(stored).cast(kind), sums.astype(np.int64)
 
 
 @cache
@@ -225,6 +247,9 @@ def _hasher() -> "duckdb.DuckDBPyConnection":
 
 
 def _buckets(values: pa.Array, splits: int) -> np.ndarray:
+    if (numbers := _as_integers(values)) is not None:
+        mixed = numbers.astype(np.uint64) * GOLDEN_RATIO  # whose first bits depend on all others
+        return (mixed << BUCKET_BITS * splits >> 64 - BUCKET_BITS).astype(np.uint8)
     hashable = values.cast(TEXT) if pa.types.is_decimal256(values.type) else values
     with _hasher().cursor() as db:
         bits = f"(hash(v) >> {BUCKET_BITS * splits}) & {(1 << BUCKET_BITS) - 1}"

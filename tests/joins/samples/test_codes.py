@@ -5,7 +5,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from thoth_pipeline.joins.samples.codes import NULL, combine, encode
+from thoth_pipeline.joins.samples.codes import NULL, OPAQUE, combine, encode
 
 
 def codes(*values, kind=None):
@@ -16,6 +16,7 @@ def test_an_integer_is_one_value_however_it_is_stored():
     assert codes(7, -2, None) == [7, -2, NULL]
     assert codes(7.0, -2.0, None) == codes(Decimal(7), Decimal(-2), None) == [7, -2, NULL]
     assert codes("007", "-2  ", "", "7a")[:3] == [7, -2, NULL]
+    assert min(codes("-", "--2", "2-", "1" * 19, "٣")) >= OPAQUE
 
 
 def test_a_date_is_its_midnight():

@@ -20,8 +20,7 @@ Codes = NDArray[np.int64]
 
 NULL = -(1 << 63)
 OPAQUE = 1 << 62
-INTEGER = r"^-?[0-9]{1,18}$"
-LONGEST_INTEGER = 19
+INTEGER_DIGITS = 18
 TEXT_TYPES = pa.string(), pa.binary()
 HASHED_BYTES = 160
 FIRST_ROWS = 16
@@ -104,10 +103,13 @@ def _texts(array: pa.StringArray) -> Codes:
     content = b"".join([array.buffers()[2] or b"", bytes(8)])
     codes = _opaque(_hashes(content, starts, lengths))
     firsts = np.frombuffer(content, np.uint8)[starts]
-    if ((firsts >= ord("-")) & (firsts <= ord("9")) & (lengths <= LONGEST_INTEGER)).any():
-        whole = pc.match_substring_regex(array.view(pa.binary()), INTEGER)
-        if whole.true_count:
-            codes[whole.to_numpy(zero_copy_only=False)] = array.filter(whole).cast(pa.int64())
+    if ((firsts >= ord("-")) & (firsts <= ord("9")) & (lengths <= INTEGER_DIGITS + 1)).any():
+        unsigned = pc.ascii_ltrim(array, "-") if (firsts == ord("-")).any() else array
+        digits = np.diff(byte_offsets(unsigned))
+        whole = pc.ascii_is_decimal(unsigned).to_numpy(zero_copy_only=False)
+        whole &= (digits <= INTEGER_DIGITS) & (lengths - digits <= 1)
+        if whole.any():
+            codes[whole] = array.filter(whole).cast(pa.int64())
     codes[lengths == 0] = NULL  # what a CSV load leaves for a missing reference
     return codes
 
