@@ -6,6 +6,8 @@ from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
 from tests.support.profiles import profile_table
 from thoth_pipeline.checking.check import check_query
+from thoth_pipeline.measures.query import Query
+from thoth_pipeline.measures.run import run_query
 from thoth_pipeline.profiling.sample import read_sample
 from thoth_pipeline.scanning.pipeline import scan_connection
 from thoth_pipeline.warehouse.base import OverLimit, WarehouseError
@@ -195,6 +197,8 @@ def test_reading_unmerged_rows_without_final_is_measured_and_repaired(empty, tmp
     assert (finding.code, finding.measured) == ("unmerged_rows", "total would be 10, not 20.")
     assert finding.repair == f"{sql} FINAL"
     assert check_query(project, None, finding.repair, run=True).findings == ()
+    total = Query(measures=["sum({t}.n)".format_map(empty)])
+    assert run_query(project, None, total).rows == [[10]]
 
 
 def test_a_profile_that_would_cut_results_short_is_refused(opened):
