@@ -266,6 +266,7 @@ def test_a_personal_column_goes_only_while_a_reviewer_has_released_it(scanned, t
     publish(project, "revenue")
     assert pq.read_schema(tmp_path / "revenue.parquet").names == ["customer_id", "contact"]
     release_columns(session, ["contact"], "ada", "", withhold=True)
+    assert pq.read_table(tmp_path / "revenue.parquet").num_rows == 0
     refused()
     release_columns(session, ["contact"], "ada", "After all.")
     go_back(session, "F8", "ada")

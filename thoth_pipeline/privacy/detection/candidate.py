@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from thoth_pipeline.model.structure import Column
-from thoth_pipeline.privacy.detection import value_shapes
+from thoth_pipeline.privacy.detection import names, value_shapes
 from thoth_pipeline.privacy.detection.identifying import is_name, names_people
 from thoth_pipeline.privacy.detection.subjects import KEY_WORDS, Subject
 from thoth_pipeline.privacy.detection.vocabulary import WORDS, mentions, name_words
@@ -100,7 +100,7 @@ class Candidate:
 
     @property
     def looks_like_names(self) -> bool:
-        shaped = sum(bool(value_shapes.NAME.fullmatch(value)) for value in self.values)
+        shaped = sum(bool(names.NAME.fullmatch(value)) for value in self.values)
         return shaped > len(self.values) / 2
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from thoth_pipeline.model.structure import Column, Table
-from thoth_pipeline.privacy.detection import value_shapes
+from thoth_pipeline.privacy.detection import names, value_shapes
 from thoth_pipeline.privacy.detection.identifying import (
     by_phrase,
     holds_notes,
@@ -113,7 +113,7 @@ def _names_a_field(value: str) -> bool:
 def _by_value(table: Table, column: Column, values: Sequence[str]) -> str | None:
     if kind := value_shapes.personal_by_value(values):
         return kind
-    if holds_parties(table.name, column.name) and value_shapes.include_people(values):
+    if holds_parties(table.name, column.name) and names.include_people(values, expected=True):
         return "name"
     if holds_things(table.name, column.name) or value_shapes.are_ids(values):
         return None
@@ -121,11 +121,9 @@ def _by_value(table: Table, column: Column, values: Sequence[str]) -> str | None
         return kind
     expected = holds_people(table.name, column.name)
     if name_words(column.name) in (("fullname",), ("full", "name")):
-        expected = expected or (
-            all(map(str.istitle, values)) and not value_shapes.are_firms(values)
-        )
-    are_names = value_shapes.are_names(values, expected=expected)
-    return "name" if are_names or value_shapes.include_people(values) else None
+        expected = expected or (all(map(str.istitle, values)) and not names.are_of_things(values))
+    are_names = names.are_names(values, expected=expected)
+    return "name" if are_names or names.include_people(values) else None
 
 
 def _labels_a_list(table: Table, column: Column) -> bool:

@@ -7,7 +7,7 @@ name, or that its values repeat as a category's do.
 import re
 from statistics import median
 
-from thoth_pipeline.privacy.detection import value_shapes
+from thoth_pipeline.privacy.detection import names, value_shapes
 from thoth_pipeline.privacy.detection.candidate import ENOUGH_ROWS, NUMBER, Candidate, Finding
 from thoth_pipeline.privacy.detection.identifying import is_name, telling_words
 from thoth_pipeline.privacy.detection.sensitive import sensitive_of_people
@@ -35,7 +35,7 @@ _TIME_OF_DAY = re.compile(r".*[ T](?!\d\d:00:00)\d\d:\d\d:\d\d.*")
 _DURATION = re.compile(r"0|\d{1,3}[smhdw]")
 _OPAQUE = re.compile(r"(?=(?:.*\d){5})\S{7,}|(?=.*\d)\S{16,}|[\d ()+.-]{8,}")
 _OF_ROWS = WORDS["by"] | WORDS["moments"] | WORDS["lists"] | {"parent", "object", "tenant"}
-_LOGIN = re.compile(r"[a-z][a-z._-]+\d{0,2}")
+_LOGIN = re.compile(r"[a-z][a-z._-]+\d{0,2}|[A-Z]{3,}")
 
 
 def judge_of_people(each: Candidate) -> Finding:
@@ -87,7 +87,8 @@ def _text(each: Candidate) -> Finding:
         return Finding("notes")
     if each.says(WORDS["postal codes"]):
         return Finding(None if each.repeats else "address")
-    if not each.subject.is_surely_people and value_shapes.are_firms(each.values):
+    may_be_a_firm = each.subject.is_people and not each.subject.is_surely_people
+    if may_be_a_firm and names.are_of_things(each.values):
         return Finding(doubtful=True)
     if is_name_part and each.looks_like_names:
         return Finding("name")

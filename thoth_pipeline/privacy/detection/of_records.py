@@ -2,7 +2,7 @@
 
 import re
 
-from thoth_pipeline.privacy.detection import value_shapes
+from thoth_pipeline.privacy.detection import names, value_shapes
 from thoth_pipeline.privacy.detection.candidate import (
     ENOUGH_ROWS,
     NUMBER,
@@ -55,7 +55,7 @@ def judge_names(each: Candidate) -> Finding:
     """Names in a table that already holds somebody's name, e-mail address or phone number."""
     if not each.is_text or each.is_harmless:
         return Finding()
-    if value_shapes.are_firms(each.values):
+    if names.are_of_things(each.values):
         return Finding()
     if is_name(each.column.name) and _is_beside_contact(each):
         return Finding("name", doubtful=True)

@@ -11,6 +11,7 @@ from thoth_pipeline.privacy.detection import of_records, value_shapes
 from thoth_pipeline.privacy.detection.candidate import Candidate, Finding
 from thoth_pipeline.privacy.detection.clinical import judge_clinical
 from thoth_pipeline.privacy.detection.identifying import holds_things
+from thoth_pipeline.privacy.detection.key_values import holds_values, key_columns, kind_among_keys
 from thoth_pipeline.privacy.detection.of_people import is_outside_id, judge_details, judge_of_people
 from thoth_pipeline.privacy.detection.owners import with_owners
 from thoth_pipeline.privacy.detection.roster import Roster
@@ -41,12 +42,14 @@ def judge_tables(
         if t.ref in statistics
     }
     subjects = with_owners(subjects)
+    by_name = {ref.name: subject for ref, subject in subjects.items()}
     pay = {ref.name for ref, subject in subjects.items() if of_records.holds_pay(subject)}
     for ref, subject in subjects.items():
         found = judge_table(subject)
         if ref.name in pay or (pay and _itemizes(subject, pay)):
             amounts = (each.column.name for each in _candidates(subject) if each.is_measured)
             found |= dict.fromkeys(amounts, Finding("salary"))
+        found |= _by_listed_keys(subject, by_name)
         # What a join leads from is as personal as its parent, and no more.
         listed = (n for n in _holding_names(subject, roster) if (ref, n) not in pointing)
         found |= dict.fromkeys(listed if roster else (), Finding(KNOWN_NAME))
@@ -89,6 +92,16 @@ def _judge(each: Candidate) -> Finding:
     if each.subject.is_records and each.says(WORDS["carried"]) and is_outside_id(each):
         return Finding("identifier", doubtful=True)
     return of_records.judge_names(each)
+
+
+def _by_listed_keys(subject: Subject, by_name: Mapping[str, Subject]) -> dict[str, Finding]:
+    """`custom_values.value`, where a join leads to `custom_fields`, and that lists `Phone`."""
+    parents = (by_name.get(name) for name in subject.parents.values())
+    lists = [each for each in parents if each and each.is_headed_by(WORDS["lists of keys"])]
+    keys = [key for each in lists for c in key_columns(each.table) for key in each.values(c)]
+    held = (each.column for each in _candidates(subject) if holds_values(each.column))
+    kinds = ((c.name, kind_among_keys(subject.table, c, keys)) for c in (held if keys else ()))
+    return {name: Finding(kind) for name, kind in kinds if kind}
 
 
 def _holding_names(subject: Subject, roster: Roster) -> Iterator[str]:

@@ -6,12 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from thoth_pipeline.privacy.detection.vocabulary import WORDS
-from thoth_pipeline.text.words import fold, words
 
 TELLING_SHARE = 0.2
 """Of a column's values. Below it, the few that match are left out and the others stay."""
-NAME_SHARE = 0.3
-MIXED_SHARE = 0.1
 NEARLY_ALL = 0.8
 PROSE_WORDS = 8
 PROSE_LENGTH = 100
@@ -75,12 +72,6 @@ _DIGEST = r"[0-9a-f]{32,}+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _PLAIN = re.compile(
     rf"(?:(?:\d{{4}}-\d\d-\d\d(?: \d\d:[\d:.+]+)?|-?\d{{1,13}}(?:\.\d+)?|{_DIGEST})(?:\n|$))*+"
 )
-NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|[.,] ?)[^\W\d_]+){0,4}\.?")
-_FULL_NAME = re.compile(r"[A-ZÀ-Þ][\w'’.-]*,?(?: (?:[a-z]{2,3} )?[A-ZÀ-Þ][\w'’.-]*){1,3}")
-_PEOPLE = WORDS["name values"]
-_OF_FIRMS = WORDS["firm values"] | WORDS["things"] | WORDS["events"]
-_UNSPACED_NAME = re.compile(rf"(?:{'|'.join(WORDS['surname values'])})[^\W\d_]{{1,6}}")
-_PLACES = ("san", "santa", "santo", "saint", "st", "sao", "fort", "port", "lake", "monte")
 UUID = re.compile(r"(?i)\{?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}}?")
 _ID = re.compile(rf"(?i)-?[\d.]+|[a-z]{{1,4}}[-_]?\d{{3,}}|[\da-f]{{24,}}|{UUID.pattern[4:]}")
 _SMALL_NUMBER = re.compile(r"-?\d{1,3}(?:\.0+)?")
@@ -153,35 +144,6 @@ def _shapes_without(kinds: tuple[str, ...]) -> re.Pattern[str]:
     """It starts with the character before the shape, which `re` finds faster than a lookbehind."""
     shapes = "|".join(f"(?P<{kind}>{shape})" for kind, shape in SHAPES.items() if kind not in kinds)
     return re.compile(rf"[^0-9A-Za-z_.-](?<!\w)(?:{shapes})(?!\w|[.-]\d)", re.MULTILINE)
-
-
-def are_names(values: Sequence[str], *, expected: bool) -> bool:
-    """Whether they are people's. Where people are `expected`, the form of a full name is enough."""
-    shaped = [value for value in values if NAME.fullmatch(value)]
-    if len(shaped) < len(values) / 2 or not shaped:
-        return False
-    if expected and sum(bool(_FULL_NAME.fullmatch(name)) for name in shaped) >= len(values) / 2:
-        return True
-    split = (fold(name).replace(",", " ").replace(".", " ").split() for name in shaped)
-    known = sum(map(_is_known_name, split))
-    return known >= max(NAME_SHARE * len(values), min(2, len(values)))
-
-
-def include_people(values: Sequence[str]) -> bool:
-    """Whether some are plainly people's full names, though the others may be firms'."""
-    full = (fold(v).split() for v in values if _FULL_NAME.fullmatch(v) and v.istitle())
-    count = sum(parts[0] in _PEOPLE and _OF_FIRMS.isdisjoint(parts) for parts in full)
-    return count >= max(MIXED_SHARE * len(values), 1 if len(values) <= 4 else 2)
-
-
-def are_firms(values: Sequence[str]) -> bool:
-    """Whether most hold a word such as `GmbH`, `Club` or `Office`, which no person's name does."""
-    return 2 * sum(not _OF_FIRMS.isdisjoint(words(value)) for value in values) > len(values)
-
-
-def _is_known_name(parts: Sequence[str]) -> bool:
-    listed = parts[0] in _PEOPLE or (parts[-1] in _PEOPLE and parts[0] not in _PLACES)
-    return listed or bool(_UNSPACED_NAME.fullmatch("".join(parts)))
 
 
 def are_flags(values: Sequence[str]) -> bool:

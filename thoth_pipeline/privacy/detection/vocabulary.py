@@ -64,6 +64,8 @@ def mentions(name: str, listed: Set[str]) -> bool:
 def name_words(name: str) -> tuple[str, ...]:
     """Without digits, and with glued words apart: `custlastname2` gives `cust` and `lastname`."""
     parts = [word for word in words(name) if not word.isdigit()]
+    if len(parts) > 3 and len(parts[0]) == len(parts[-1]) == 1:  # as in `s_created_by_c`
+        parts.pop()
     if not name.isascii() and _UNSPACED.search("".join(parts)):
         return tuple(filter(None, _unspaced_words().split("".join(parts))))
     return tuple(piece for word in parts for piece in _unglued(word))

@@ -1,8 +1,10 @@
 """A reviewer's word that a signed answer's personal columns may be delivered."""
 
+import logging
 from collections.abc import Sequence
 
 from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.review.answers.publishing import take_back
 from thoth_pipeline.review.answers.release import personal_columns, releases, signed_datamart
 from thoth_pipeline.review.deciding.decisions import record
 from thoth_pipeline.review.sessions import kinds
@@ -24,3 +26,5 @@ def release_columns(
         raise Refused("Say why personal data may be delivered. The ledger keeps the reason.")
     kind = kinds.ColumnWithheld if withhold else kinds.ColumnReleased
     record(session, [kind.on(column, rationale=rationale) for column in columns], who)
+    for sentence in take_back(session) if withhold else ():
+        logging.getLogger(__name__).warning(sentence)
