@@ -5,6 +5,8 @@ import re
 import sqlite3
 import sys
 from collections import defaultdict
+from contextlib import suppress
+from decimal import Decimal
 from pathlib import Path
 
 import yaml
@@ -29,13 +31,33 @@ def plain(path):
         yield from ((table, row) for row in rows if isinstance(row, dict))
 
 
+def inserts(path):
+    """The literals of each INSERT that names its columns."""
+    import sqlglot
+    from sqlglot import exp
+
+    text = re.sub(r"(?m)^\s*(--|\\).*", "", path.read_text(errors="replace"))
+    for statement in re.findall(r"(?is)\binsert\s+into\s(?:[^';]|'[^']*')*", text):
+        with suppress(sqlglot.errors.SqlglotError, AttributeError):
+            tree = sqlglot.parse_one(statement, "postgres")
+            names = [column.name for column in tree.this.expressions]
+            for row in tree.expression.expressions if names else ():
+                cells = (
+                    c.to_py() if isinstance(c, exp.Literal | exp.Boolean) else None
+                    for c in row.expressions
+                )
+                plain = (float(c) if isinstance(c, Decimal) else c for c in cells)
+                yield tree.this.this.name, dict(zip(map(str.lower, names), plain, strict=False))
+
+
 def workbook(path):
     import openpyxl
 
     for sheet in openpyxl.load_workbook(path, read_only=True, data_only=True):
         names, *rows = [*sheet.values] or [()]
         for row in rows[2:]:  # after a title and a row of captions
-            if cells := {k.lower(): v for k, v in zip(names, row) if k and v not in (None, "")}:
+            pairs = zip(names, row, strict=False)
+            if cells := {k.lower(): v for k, v in pairs if k and v not in (None, "")}:
                 yield sheet.title.replace(" ", "_"), cells
 
 

@@ -73,7 +73,9 @@ _PLAIN = re.compile(
     rf"(?:(?:\d{{4}}-\d\d-\d\d(?: \d\d:[\d:.+]+)?|-?\d{{1,13}}(?:\.\d+)?|{_DIGEST})(?:\n|$))*+"
 )
 UUID = re.compile(r"(?i)\{?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}}?")
-_ID = re.compile(rf"(?i)-?[\d.]+|[a-z]{{1,4}}[-_]?\d{{3,}}|[\da-f]{{24,}}|{UUID.pattern[4:]}")
+_ID = re.compile(
+    rf"[0-9a-fA-F]{{24,}}+|-?[\d.]+|[a-zA-Z]{{1,4}}[-_]?\d{{3,}}|(?i:{UUID.pattern[4:]})"
+)
 _SMALL_NUMBER = re.compile(r"-?\d{1,3}(?:\.0+)?")
 _DATE = re.compile(r"(\d{4})[-/年]\d\d?[-/月]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4})")
 _PACKED_DATE = re.compile(r"(\d{4})[01]\d[0-3]\d")
