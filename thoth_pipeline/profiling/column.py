@@ -31,7 +31,7 @@ def tally_samples(
     columns: Sequence[Column], sample: Sample
 ) -> Iterator[tuple[str, tuple[Tally, pa.Array]]]:
     """`tally_sample` by column name, in no particular order."""
-    is_short = sample.complete and sample.rows.num_rows <= SHORT_COLUMN
+    is_short = sample.complete and sample.size <= SHORT_COLUMN
     groups: dict[object, list[Column]] = defaultdict(list)
     for column in columns:
         array = sample.arrays[column.name]

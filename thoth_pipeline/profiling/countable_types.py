@@ -67,9 +67,11 @@ def text_lengths(texts: pa.Array) -> np.ndarray:
 
 def unify(arrays: Sequence[pa.Array]) -> pa.Array:
     """One column from batches whose types may have widened. Text holds what nothing else does."""
+    if len(arrays) == 1:
+        return arrays[0]
     kinds = {array.type for array in arrays}
     if len(kinds) == 1:
-        return arrays[0] if len(arrays) == 1 else pa.concat_arrays(arrays)
+        return pa.concat_arrays(arrays)
     with suppress(pa.ArrowException):
         schemas = [pa.schema({"": kind}) for kind in kinds]
         common = pa.unify_schemas(schemas, promote_options="permissive")[0].type

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,8 +23,8 @@ WHOLE_CELLS = 200
 
 @dataclass(frozen=True)
 class Sample:
-    rows: pa.Table
-    """Columns are named as in the table, and typed as `comparable` leaves them."""
+    arrays: Mapping[str, pa.Array]
+    """By column name, typed as `comparable` leaves them."""
     complete: bool
     """Every row of the table is here."""
     row_count: int
@@ -33,28 +32,30 @@ class Sample:
     block_rows: float = 1
     """How many neighbouring rows were drawn together."""
     whole_cells: Mapping[str, list[Any]] = field(default_factory=dict)
-    """The first few of each column that `rows` holds only in part or as text, such as a struct."""
+    """The first few of each column that `arrays` holds cut short or as text, such as a struct."""
     evenly_spaced: bool = False
 
-    @cached_property
-    def arrays(self) -> dict[str, pa.Array]:
-        """`rows` by column name. Arrow's own lookup is slow enough to matter on small tables."""
-        chunks = (column.chunk(0) for column in self.rows.columns)
-        return dict(zip(self.rows.column_names, chunks, strict=True))
+    @property
+    def size(self) -> int:
+        """In rows."""
+        return len(next(iter(self.arrays.values()), ()))
+
+    @property
+    def rows(self) -> pa.RecordBatch:
+        return pa.record_batch(self.arrays)
 
     def __reduce__(self) -> tuple[object, ...]:
         """With its rows in one piece, where Arrow would pickle each buffer of each column."""
-        content = pa.record_batch(self.arrays).serialize()
-        rest = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
-        return _unpickled, (self.rows.schema.serialize(), content, rest)
+        rows, rest = self.rows, {each.name: getattr(self, each.name) for each in fields(self)[1:]}
+        return _unpickled, (rows.schema.serialize(), rows.serialize(), rest)
 
 
 def _unpickled(schema: pa.Buffer, content: pa.Buffer, rest: dict[str, Any]) -> Sample:
-    batch = pa.ipc.read_record_batch(content, pa.ipc.read_schema(schema))
-    return Sample(pa.Table.from_batches([batch]), **rest)
+    rows = pa.ipc.read_record_batch(content, pa.ipc.read_schema(schema))
+    return Sample(dict(zip(rows.column_names, rows.columns, strict=True)), **rest)
 
 
-NOTHING = Sample(pa.table({}), complete=True, row_count=0)
+NOTHING = Sample({}, complete=True, row_count=0)
 
 
 def sample_size(warehouse: Warehouse, table: Table) -> int:
@@ -70,7 +71,7 @@ def read_sample(warehouse: Warehouse, table: Table, columns: Sequence[str] | Non
     size = sample_size(warehouse, table)
     whole = warehouse.source(table)
     if not wanted:
-        return Sample(pa.table({}), True, warehouse.count_rows(whole))
+        return Sample({}, True, warehouse.count_rows(whole))
 
     cells: dict[str, list[Any]] = {}
 
@@ -80,11 +81,11 @@ def read_sample(warehouse: Warehouse, table: Table, columns: Sequence[str] | Non
             if len(kept) < WHOLE_CELLS:
                 kept += spread(array.drop_null(), WHOLE_CELLS)
 
-    def draw(source: str, keep: int, limit: int | None = None) -> tuple[pa.Table, int]:
+    def draw(source: str, keep: int, limit: int | None = None) -> tuple[dict[str, pa.Array], int]:
         expressions = map(warehouse.column_sql, wanted)
         batches = read_batches(warehouse, expressions, source, limit, keep_whole)
         arrays, seen = _draw(batches, keep, settings.seed)
-        return pa.table(arrays, names=[column.name for column in wanted]), seen
+        return {column.name: array for column, array in zip(wanted, arrays, strict=True)}, seen
 
     if (table.estimated_rows or 0) <= size:
         rows, seen = draw(whole, size + 1, limit=size + 1)
@@ -95,7 +96,7 @@ def read_sample(warehouse: Warehouse, table: Table, columns: Sequence[str] | Non
         # With fewer, it drew a few large blocks and missed.
         if seen >= (1 if warehouse.metered else size / OVERDRAW):
             total = round(seen / plan.share) if plan.share else plan.row_count
-            block_rows = max(1, plan.block_rows * rows.num_rows / seen)
+            block_rows = max(1, plan.block_rows * min(seen, size * OVERDRAW) / seen)
             return Sample(rows, False, max(seen, total), block_rows, cells, plan.evenly_spaced)
     rows, seen = draw(whole, size)
     return Sample(rows, seen <= size, seen, whole_cells=cells)

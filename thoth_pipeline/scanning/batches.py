@@ -162,7 +162,7 @@ class _Work:
             yield _Read(table, sample, outcome)
             if not _is_small(sample):
                 return
-            cells += (ROWS_PER_QUERY + sample.rows.num_rows) * (1 + len(table.columns))
+            cells += (ROWS_PER_QUERY + sample.size) * (1 + len(table.columns))
 
     def _finish(self, read: _Read, fresh: Iterator[TableResult]) -> TableResult:
         table, sample, result = read
@@ -175,4 +175,4 @@ class _Work:
 
 
 def _is_small(sample: Sample) -> bool:
-    return sample.complete and sample.rows.num_rows < SMALL_ROWS
+    return sample.complete and sample.size < SMALL_ROWS

@@ -74,7 +74,7 @@ class Journal:
         return None
 
     def keep(self, sample: Sample, result: TableResult) -> None:
-        table, rows = result.profile.table, sample.rows.num_rows
+        table, rows = result.profile.table, sample.size
         is_small = sample.complete and rows < WORTH_RESUMING
         # After a warning, a new run tries again.
         if rows and (self.for_another_step or not (is_small or result.warnings)):
@@ -86,9 +86,8 @@ class Journal:
 
 def _cipher(sample: Sample) -> Fernet:
     """The same for the same rows, in whatever order the engine sent them."""
-    names = list(map(str, range(sample.rows.num_columns)))  # Arrow reads `.a` as a path
+    names = list(map(str, range(len(sample.arrays))))  # Arrow reads `.a` as a path
     rows = sample.rows.rename_columns(names).sort_by([(name, "ascending") for name in names])
-    digest = hashlib.sha256(f"{sample.rows.column_names} {sample.row_count}".encode())
-    for batch in rows.combine_chunks().to_batches():
-        digest.update(batch.serialize())
+    digest = hashlib.sha256(f"{list(sample.arrays)} {sample.row_count}".encode())
+    digest.update(rows.serialize())
     return Fernet(base64.urlsafe_b64encode(digest.digest()))

@@ -50,5 +50,5 @@ class RosterReader:
         return roster
 
     def _keep(self, sample: Sample, names: Sequence[str]) -> None:
-        columns = (sample.rows[name] for name in names if name in sample.rows.column_names)
+        columns = (sample.arrays[name] for name in names if name in sample.arrays)
         self._columns += [column.unique() for column in columns if column.type == TEXT]

@@ -162,7 +162,7 @@ def sketch_table(
     table: Table, readings: tuple[Words, ...], sample: Sample, budget: Budget
 ) -> TableSketch:
     """With every sampled row, for finding keys. `trim` then brings it within the budget."""
-    count = sample.rows.num_rows
+    count = sample.size
     arrays = sample.arrays if count else {}
     widths = {name: _width(array) for name, array in arrays.items()}
     wanted = [name for name in arrays if widths[name] <= MAX_KEY_WIDTH]
