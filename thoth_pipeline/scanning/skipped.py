@@ -47,7 +47,7 @@ class Figures(Mapping[TableRef, Sequence[ColumnProfile]]):
         )
 
     def skipped_with_personal_columns(self) -> set[TableRef]:
-        return self.skipped.keys() & self._last.figures.with_personal_columns()
+        return self.skipped.keys() & self._last.counts.with_personal_columns()
 
     def screened_lookalikes(self) -> set[TableRef]:
         """To be read again: without the values that they lost, they would not look like copies."""

@@ -1,11 +1,13 @@
 """Which candidates a change to some tables can touch. The others are the last scan's."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from thoth_pipeline.joins.inference import report
 from thoth_pipeline.joins.inference.choice import Choice
 from thoth_pipeline.joins.inference.proposal import Search, Uses
+from thoth_pipeline.joins.inference.search import MAX_HOLDERS
 from thoth_pipeline.joins.rescan.memory import Memory, Remembered
 from thoth_pipeline.joins.rescan.outlines import (
     UNKNOWN,
@@ -45,7 +47,7 @@ class Changes:
         earlier = self._memory.tables
         if earlier.keys() != {each.table.ref for each in self._sketches}:
             return True
-        return any(_form(each) != earlier[each.table.ref].form for each in self._changed)
+        return any(self._form(each) != earlier[each.table.ref].form for each in self._changed)
 
     def worth_reading(self, profiles: Mapping[TableRef, Sequence[ColumnProfile]]) -> list[Outline]:
         """The unchanged tables with a withheld column that may share values with a changed table.
@@ -167,11 +169,24 @@ class Changes:
                 old = self._memory.tables[ref]
                 form, outline = old.form, (with_settled_keys(old.outline, each), old.codes)
             else:
-                form, outline = _form(each), pack(each)
+                form, outline = self._form(each), pack(each)
             weighed = weighings.pack(proposed[each], own[each]) if each in proposed else old[-4:]
             tables[ref] = Remembered("", form, *outline, *weighed)
         names = weighings.value_names, weighings.graph_names
         return Memory(tables, statements, *names, relationships.model_dump_json())
+
+    def _form(self, table: TableSketch) -> str:
+        """A key whose name very many others bear leads nobody to its table, so it is left out."""
+        columns = [
+            (c.name, c.declared.native_type, c.kind, c.words.stem, bool(c.filled))
+            for c in table.all_columns
+        ]
+        keys = [k.names for k in table.keys if k.primary or self._namesakes[k.names] <= MAX_HOLDERS]
+        return content_version([(columns, keys)])
+
+    @cached_property
+    def _namesakes(self) -> Counter[tuple[str, ...]]:
+        return Counter(key.names for table in self._sketches for key in table.keys)
 
     def _restored(self, table: TableSketch) -> list[Candidate]:
         free = set(self._search.free(table))
@@ -209,14 +224,6 @@ class Changes:
             stayed = among(probes, distinct(column.rows)).sum()
             is_new = bool(column.distinct > GROWN * count or 2 * stayed < len(probes))
             yield column.kind, _is_key(table, column), is_new, looks.get(name, UNKNOWN)
-
-
-def _form(table: TableSketch) -> str:
-    columns = [
-        (c.name, c.declared.native_type, c.kind, c.words.stem, bool(c.filled))
-        for c in table.all_columns
-    ]
-    return content_version([(columns, [key.names for key in table.keys])])
 
 
 def _is_key(table: TableSketch, column: ColumnSketch) -> bool:
