@@ -22,8 +22,9 @@ def django(path):
 
 def rails(path):
     text = re.sub(r"<%=.*?%>", "2024-05-06", path.read_text())  # dates such as 2.days.ago
-    for row in (yaml.safe_load(re.sub(r"<%.*?%>|!binary", "", text)) or {}).values():
-        yield path.stem, row
+    with suppress(yaml.YAMLError, AttributeError):  # it is made by a program
+        rows = yaml.safe_load(re.sub(r"<%.*?%>|!binary", "", text)).values()
+        yield from ((path.stem, row) for row in rows if isinstance(row, dict))
 
 
 def plain(path):

@@ -15,7 +15,7 @@ cd "$1/work"
 out=$PWD/..
 
 environment() { uv venv -q "$1" --python 3.11 && uv pip install -q --python "$@"; }
-environment tools pip pyyaml openpyxl
+environment tools pip pyyaml openpyxl sqlglot
 load() { tools/bin/python "$here/fixtures.py" "$1" "$out/$2.sqlite" "${@:3}"; }
 
 # The rows that applications ship for their own tests and demos.
@@ -24,8 +24,9 @@ uv pip install -q --python tools --no-deps --only-binary :all: --target wheels \
 tools/bin/pip download -q --no-deps --no-binary rdmo rdmo==2.5.2
 pip2 download -q --no-deps satchmo==0.9.2
 pip2 download -q --no-deps bika.health==3.1.8
-apt-get source -qq --download-only redmine
-for archive in *.tar.gz redmine*.orig.tar.xz; do tar xf "$archive"; done
+apt-get source -qq --download-only redmine firebird3.0 glewlwyd open-build-service
+apt-get download -qq gnumed-server && dpkg-deb -x gnumed-server*.deb gnumed
+for archive in *.tar.gz *.orig.tar.xz; do tar xf "$archive"; done
 load django evap wheels/evap/development/fixtures/test_data.json
 load django wger wheels/wger/*/fixtures/test*.json
 load django tendenci $(find wheels/tendenci/apps -name 'tendenci_default_*.json')
@@ -34,6 +35,10 @@ load django rdmo rdmo-*/testing/fixtures/*.json
 load django satchmo Satchmo-*/satchmo/apps/satchmo_store/shop/fixtures/{sample-store-data,products}.yaml
 load workbook bika bika.health-*/bika/health/setupdata/test/test.xlsx
 load rails redmine redmine-*/test/fixtures/*.yml
+load rails obs open-build-service*/src/api/test/fixtures/*.yml
+load inserts gnumed gnumed/var/lib/gnumed/server/sql/test-data/*.sql
+load inserts firebird "$(find . -name empdml.sql -print -quit)"
+load inserts glewlwyd "$(find . -name glewlwyd-test.sql -print -quit)"
 npm install --silent --prefix . data-generator-retail@5.15.4
 node -p "g = require('data-generator-retail'); JSON.stringify((g.default || g)())" >retail.json
 load plain retail retail.json

@@ -12,7 +12,7 @@ HEALTH = Finding("health")
 SENTENCE_WORDS = 3
 _PAPERWORK = (WORDS["things"] | WORDS["events"]) - WORDS["visits"] - WORDS["clinical"] - {"form"}
 _PLACES = WORDS["places of care"]
-_NO_FINDINGS = KEY_WORDS | WORDS["lists"] | WORDS["not results"] | WORDS["visits"]
+_NO_FINDINGS = KEY_WORDS | WORDS["lists"] | WORDS["not results"]
 
 
 def judge_clinical(each: Candidate) -> Finding:
@@ -43,7 +43,7 @@ def _may_be_finding(each: Candidate) -> bool:
         return False
     if each.words == ("title",) and not each.is_beside_a_value:  # as in a list of problems
         return True
-    if each.says(_NO_FINDINGS):
+    if each.says(_NO_FINDINGS) or WORDS["visits"].issuperset(each.words):
         return False
     if not each.is_text:
         is_bill = any(mentions(column.name, WORDS["prices"]) for column in subject.table.columns)

@@ -46,8 +46,11 @@ def kind_in_records(each: Candidate) -> str | None:
         return "notes"
     if _is_outside_id(each):
         return "identifier"
-    if sensitive_of_people(each.column.name) == "salary" and _is_of_staff(each.subject):
-        return "salary"
+    kind = sensitive_of_people(each.column.name)
+    if kind == "salary" and _is_of_staff(each.subject):
+        return kind
+    if kind and "birth_date" in each.subject.personal.values() and not each.subject.is_people:
+        return kind
     return "test_result" if _is_mark(each) else None
 
 

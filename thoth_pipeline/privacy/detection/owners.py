@@ -56,4 +56,7 @@ def _own_keys(subject: Subject) -> list[str]:
     is_composite = len(subject.table.primary_key) > 1
     telling = (key for key in keys if not (is_composite or KEY_WORDS.issuperset(name_words(key))))
     singular = subject.table.name.removesuffix("s")
-    return [*telling, singular, f"{singular}_id", f"{singular}id"]
+    return [
+        *telling,
+        *(form.format(singular) for form in ("{}", "{}_id", "{}id", "id_{}", "fk_{}")),
+    ]

@@ -123,8 +123,10 @@ class Subject:
 
     @cached_property
     def names_someone(self) -> bool:
-        kinds = (kind for name, kind in self.personal.items() if not is_login(name))
-        return not (self.is_headed_by(WORDS["things"]) or OF_A_PERSON.isdisjoint(kinds))
+        kinds = {kind for name, kind in self.personal.items() if not is_login(name)}
+        if self.is_headed_by(WORDS["things"]):  # a shop has a phone, but no birthday
+            return "birth_date" in kinds
+        return not OF_A_PERSON.isdisjoint(kinds)
 
     @cached_property
     def has_credentials(self) -> bool:

@@ -119,8 +119,9 @@ class Phrases:
         parts, found, used = name_words(name), set[str](), set[int]()
         for start in range(len(parts)):
             for end, run in enumerate(accumulate(parts[start : start + LONGEST_PHRASE]), start + 1):
-                if run in self.kinds:
-                    found.add(self.kinds[run])
+                singular = run.removesuffix("s") if len(run) > SURE_ENDING else run
+                if kind := self.kinds.get(run) or self.kinds.get(singular):
+                    found.add(kind)
                     used.update(range(start, end))
         first = min(used, default=len(parts))
         after = [word for at, word in enumerate(parts) if at > first and at not in used]
