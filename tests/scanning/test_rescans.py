@@ -18,6 +18,8 @@ from tests.support.postgres import create_database, postgres_server
 from tests.support.projects import alter, run_script, tht, write_project
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins import discovery
+from thoth_pipeline.joins.rescan.memory import Memory
+from thoth_pipeline.joins.rescan.weighings import Weighings
 from thoth_pipeline.joins.samples.codes import encode
 from thoth_pipeline.scan_store.structure import introspect_connection
 from thoth_pipeline.scanning import unchanged
@@ -189,6 +191,21 @@ def test_no_code_of_a_withheld_value_is_stored(make_project):
         True,
         False,
     )  # nor in the column that refers to it
+
+
+def test_where_a_withheld_number_lies_in_a_key_is_not_stored(make_project):
+    project = make_project(STORE, "postgres", **SAMPLED)
+    orders = next(table.ref for table in scan(project).tables if table.name == "orders")
+    set_override(project, "db", orders, "customer_id", personal=True)
+    joins = scan(project).relationships.joins
+    stored = Weighings(Memory.read(project.derived_dir / "joins/db/memory.bin")).earlier(orders)
+    assert {found.values for (own, *_), found in stored.items() if own == ("customer_id",)} == {
+        None
+    }
+    alter(project, "CREATE TABLE unrelated AS SELECT 'z' AS z")
+    assert [(j.link, j.status, j.orphan_rate) for j in scan(project).relationships.joins] == [
+        (j.link, j.status, j.orphan_rate) for j in joins
+    ]
 
 
 @pytest.mark.parametrize(

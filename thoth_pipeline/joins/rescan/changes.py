@@ -8,7 +8,7 @@ from thoth_pipeline.joins.inference import report
 from thoth_pipeline.joins.inference.choice import Choice
 from thoth_pipeline.joins.inference.proposal import Search, Uses
 from thoth_pipeline.joins.inference.search import MAX_HOLDERS
-from thoth_pipeline.joins.rescan.memory import Memory, Remembered
+from thoth_pipeline.joins.rescan.memory import Memory, Remembered, parents_of
 from thoth_pipeline.joins.rescan.outlines import (
     UNKNOWN,
     Looks,
@@ -18,7 +18,7 @@ from thoth_pipeline.joins.rescan.outlines import (
     pack,
     with_settled_keys,
 )
-from thoth_pipeline.joins.rescan.weighings import Weighings, ends, parents_of
+from thoth_pipeline.joins.rescan.weighings import Weighings, ends
 from thoth_pipeline.joins.samples.candidate import Candidate
 from thoth_pipeline.joins.samples.codes import among, distinct
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, TableSketch

@@ -1,7 +1,7 @@
 """The file in which one scan's discovery leaves its work for the next."""
 
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import reduce
@@ -9,13 +9,16 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import numpy as np
 from pydantic_core import from_json, to_json
 
 from thoth_pipeline.joins.inference.model import PATH as MODEL
+from thoth_pipeline.joins.rescan.outlines import withheld_numbers
 from thoth_pipeline.model.display_names import TableRef
+from thoth_pipeline.model.lineage import ColumnRef
 from thoth_pipeline.project.files import staged
 
-FORMAT = 1
+FORMAT = 2
 """A file in any other is ignored. Raise it when sketches, codes or candidates change."""
 BUFFER = 1 << 20
 
@@ -63,14 +66,50 @@ class Memory:
 
     def write(self, path: Path) -> None:
         """A checksum and a line of JSON, then the packed parts that it lists."""
+        tables = _fit_to_store(self.tables)
         listed = [
             ((ref.catalog, ref.db, ref.name), each.stamp, each.form, list(map(len, each[2:])))
-            for ref, each in self.tables.items()
+            for ref, each in tables.items()
         ]
-        packed = _packed_parts(self.tables)
+        packed = _packed_parts(tables)
         line = to_json({**vars(self), "tables": listed, "checksum": _checksum(packed)}) + b"\n"
         with staged(path) as draft, draft.open("wb", buffering=BUFFER) as file:
             file.writelines([b"%d\n" % _checksum([line]), line, *packed])
+
+
+def parents_of(packed: Remembered) -> list[TableRef]:
+    return [TableRef(*ref) for ref in from_json(packed.parents)]
+
+
+def _fit_to_store(tables: Mapping[TableRef, Remembered]) -> dict[TableRef, Remembered]:
+    """Without the value features of a candidate that has a withheld number at either end."""
+    numbers = {
+        (ref, name) for ref, each in tables.items() for name in withheld_numbers(each.outline)
+    }
+    owners = {ref for ref, _ in numbers}
+    return {
+        ref: _without_value_features(ref, each, numbers)
+        if owners and not owners.isdisjoint([ref, *parents_of(each)])
+        else each
+        for ref, each in tables.items()
+    }
+
+
+def _without_value_features(
+    table: TableRef, packed: Remembered, numbers: Container[ColumnRef]
+) -> Remembered:
+    """They say where along a key the lowest and highest numbers lie, which names them."""
+    candidates, parents, kept = from_json(packed.candidates), parents_of(packed), []
+    for candidate in candidates:
+        _, own, parent, key, *_, has_values, _ = candidate
+        if has_values:
+            ends = [*((table, name) for name in own), *((parents[parent], name) for name in key)]
+            candidate[-2] = not any(each in numbers for each in ends)
+            kept.append(candidate[-2])
+    if all(kept):
+        return packed
+    features = np.frombuffer(packed.value_features).reshape(len(kept), -1)[kept]
+    return packed._replace(candidates=to_json(candidates), value_features=features.tobytes())
 
 
 def _packed_parts(tables: Mapping[TableRef, Remembered]) -> list[bytes]:

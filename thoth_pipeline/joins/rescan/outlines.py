@@ -168,6 +168,12 @@ def withhold(packed: Packed, looks: Mapping[str, Looks]) -> Packed:
     return to_json((counts, columns, keys)), np.concatenate(kept).tobytes()
 
 
+def withheld_numbers(outline: bytes) -> list[str]:
+    """The withheld columns whose codes were their values, and not hashes."""
+    columns = from_json(outline)[1] if b"],null,null]" in outline else ()  # most have none
+    return [name for name, *_, looks, edges, _ in columns if looks and not edges]
+
+
 def with_settled_keys(outline: bytes, sketch: Outline) -> bytes:
     """With what this scan has found out about whether its keys are unique."""
     if all(key.unique == unique for key, unique in sketch.was_unique.items()):

@@ -11,7 +11,7 @@ from thoth_pipeline.joins.features.table import Features, Numbers, select
 from thoth_pipeline.joins.features.values import value_features
 from thoth_pipeline.joins.inference.scoring import Round
 from thoth_pipeline.joins.names.fit import Fit
-from thoth_pipeline.joins.rescan.memory import Memory, Remembered
+from thoth_pipeline.joins.rescan.memory import Memory, Remembered, parents_of
 from thoth_pipeline.joins.samples.candidate import Candidate, Orphans, Overlap
 from thoth_pipeline.joins.samples.sketch import TableSketch
 from thoth_pipeline.model.display_names import TableRef
@@ -64,7 +64,8 @@ class Weighings:
             # It lacks the values, which only the features would need.
             if stated or found.values is not None or not _would_be_possible(candidate, overlap):
                 candidate.overlap = overlap
-        candidate.orphans = Orphans(*found.orphans) if found.orphans else None
+        if found.orphans and candidate.overlap:
+            candidate.orphans = Orphans(*found.orphans)
         if found.values is not None:
             self._values[candidate, bool(found.overlap)] = found.values
 
@@ -170,10 +171,6 @@ class Weighings:
                 fits, overlap, orphans, chance = facts
                 weighing = Weighing(fits, overlap, orphans, chance, *features)
                 yield (tuple(own), parents[parent], tuple(key)), weighing
-
-
-def parents_of(packed: Remembered) -> list[TableRef]:
-    return [TableRef(*ref) for ref in from_json(packed.parents)]
 
 
 def ends(candidate: Candidate) -> Ends:
