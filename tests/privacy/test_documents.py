@@ -119,7 +119,7 @@ def test_a_field_is_marked_by_itself_and_stays_so(make_project, is_typed):
         marks.write_text("personal: [Events.Payload.alias]")
     else:
         tht(project, "privacy", "set", "events.payload.alias", "personal")
-    assert is_hidden()
+    assert is_hidden() and "events.payload.alias" in tht(project, "privacy", "list").stdout
     alter(project, "ALTER TABLE events ADD kind TEXT DEFAULT 'click'")
     scan(project)
     assert is_hidden() and "click" in shown(project, "SELECT kind FROM events")
@@ -133,6 +133,24 @@ def test_a_field_is_marked_by_itself_and_stays_so(make_project, is_typed):
         shown(project, "SELECT payload, payload->>'phone' FROM events LIMIT 1").count("black") == 2
     )
     assert "qwzfox" in shown(project, "SELECT payload FROM events")
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        "personal: [recent.body.alias]",
+        "personal: [events.payload.alias]",
+        "{personal: [events.payload.alias], not_personal: [events.payload]}",
+    ],
+)
+def test_a_marked_field_is_masked_through_a_view(make_project, marks):
+    project = make_project(f"{NICKS} CREATE VIEW recent AS SELECT payload AS body FROM events")
+    scan(project)
+    (folder := project.annotations_dir("db")).mkdir(parents=True)
+    (folder / "privacy.yaml").write_text(marks)
+    assert "qwzfox" not in shown(project, "SELECT body, body->>'alias' FROM recent")
+    scan(project)
+    assert "recent" in marks or not found_in(project, "qwzfox")  # a view's mark stays with it
 
 
 def test_xml_and_hstore_are_masked_field_by_field(make_project):

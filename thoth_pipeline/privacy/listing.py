@@ -1,11 +1,13 @@
 """The columns that a steward should look at: those withheld, those in doubt, and those marked."""
 
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from thoth_pipeline.model.details import ColumnDetails
+from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.profile import MARKED
 from thoth_pipeline.privacy.catalog_protocol import Catalog
-from thoth_pipeline.privacy.marks import Decided, read_privacy_file
+from thoth_pipeline.privacy.marks import Decided, display_name, read_privacy_file
+from thoth_pipeline.privacy.verdicts import field_paths
 from thoth_pipeline.project.folder import Project
 
 REASONS = {
@@ -66,6 +68,17 @@ class Listed(NamedTuple):
         return "doubtful" if self.is_doubtful else "recognized"
 
 
+def _marked_fields(
+    catalog: Catalog, table: TableDetails, column: ColumnDetails, decided: Mapping[str, Decided]
+) -> Iterator[Listed]:
+    for (ref, field), personal in catalog.overrides.items() if column.free_text else ():
+        if ref == table.ref and field_paths(column.name, [field]):
+            name = display_name((ref, field), table, catalog.dialect)
+            as_column = {"personal": MARKED if personal else None, "free_text": False}
+            details = column.model_copy(update=as_column | {"personal_fields": None})
+            yield Listed(name, details, personal, decided.get(name))
+
+
 def list_columns(project: Project, catalog: Catalog) -> list[Listed]:
     decided, listed = read_privacy_file(project, catalog.connection).decided, []
     for table in catalog.guarded_tables():
@@ -75,4 +88,5 @@ def list_columns(project: Project, catalog: Catalog) -> list[Listed]:
             each = Listed(name, column, override, None if override is None else decided.get(name))
             if each.is_withheld or each.is_doubtful or override is not None:
                 listed.append(each)
+            listed += _marked_fields(catalog, table, column, decided)
     return listed

@@ -1,7 +1,7 @@
 """What people decided is personal, or is not: annotations/<connection>/privacy.yaml."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from itertools import chain
@@ -45,10 +45,15 @@ class PrivacyFile(Document):
         return self
 
     def resolve(self, tables: Sequence[Table]) -> dict[ColumnRef, bool]:
-        """A doubtful name hides all the columns that it may mean, and reveals none."""
+        """A doubtful name hides all the columns that it may mean, and reveals none.
+
+        Nor is a document revealed while one of its fields is hidden.
+        """
         revealed = (_surely_meant(*each, tables) for each in self._revealed(tables))
         hidden = (found for _, found in _matches(self.personal, tables))
-        return dict.fromkeys(chain(*revealed), False) | dict.fromkeys(chain(*hidden), True)
+        personal = dict.fromkeys(chain(*hidden), True)
+        shown = (each for each in chain(*revealed) if not _holds_any(each, personal))
+        return dict.fromkeys(shown, False) | personal
 
     def unmatched(self, tables: Sequence[Table]) -> list[str]:
         listed = chain(_matches(self.personal, tables), self._revealed(tables))
@@ -114,6 +119,12 @@ def load_overrides(
 ) -> dict[ColumnRef, bool]:
     """True for personal. Names are resolved in `tables`."""
     return read_privacy_file(project, connection_name).resolve(tables)
+
+
+def _holds_any(column: ColumnRef, fields: Iterable[ColumnRef]) -> bool:
+    table, name = column
+    starts = (f"{name_key(name)}.", f"{name_key(field_name(name, ()))}.")
+    return any(other == table and name_key(field).startswith(starts) for other, field in fields)
 
 
 def _table_part(name: str, column: ColumnRef) -> Sequence[str]:

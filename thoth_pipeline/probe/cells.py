@@ -8,8 +8,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from thoth_pipeline.privacy.detection.value_shapes import strays
-from thoth_pipeline.privacy.masking.documents import MASK as MASK
-from thoth_pipeline.privacy.masking.documents import masked_fields
+from thoth_pipeline.privacy.masking.documents import MASK, masked_fields
 from thoth_pipeline.privacy.masking.rules import Rule
 from thoth_pipeline.project.settings.probe import ProbeSettings
 from thoth_pipeline.warehouse.results import Rows

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from thoth_pipeline.privacy.masking.documents import MASK
 from thoth_pipeline.privacy.masking.rules import Rule
-from thoth_pipeline.probe.cells import MASK, Cell, shown_cells
+from thoth_pipeline.probe.cells import Cell, shown_cells
 from thoth_pipeline.probe.run import admitted
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import ThothError

@@ -9,7 +9,7 @@ from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.linking.proposing.grounding import ROWS_A_TABLE
 from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.model.display_names import TableRef
-from thoth_pipeline.probe.cells import MASK
+from thoth_pipeline.privacy.masking.documents import MASK
 from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.dialects import Dialect

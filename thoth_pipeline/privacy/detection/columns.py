@@ -26,6 +26,7 @@ DOCUMENT_TYPES = {
     *("struct", "map", "nested", "array", "list", "union"),
 }
 _LONG_NUMBER = re.compile(r"[A-Z-]{0,5}\d{8,}")
+_WORD = re.compile(r"\b[^\W\d_]{2,}+\b")
 _SIGN = re.compile(r"[@\d]")
 NOT_NUMBERS = ("name", "email", "address")
 
@@ -113,9 +114,11 @@ def _names_a_field(value: str) -> bool:
 def _by_value(table: Table, column: Column, values: Sequence[str]) -> str | None:
     if kind := value_shapes.personal_by_value(values):
         return kind
+    if not _WORD.search(" ".join(values)):  # codes, such as `v17`
+        return None
     if holds_parties(table.name, column.name) and names.include_people(values, expected=True):
         return "name"
-    if holds_things(table.name, column.name) or value_shapes.are_ids(values):
+    if holds_things(table.name, column.name):
         return None
     if not _labels_a_list(table, column) and (kind := sensitive_by_value(table, values)):
         return kind

@@ -11,7 +11,7 @@ from thoth_pipeline.privacy.detection import names, value_shapes
 from thoth_pipeline.privacy.detection.candidate import ENOUGH_ROWS, NUMBER, Candidate, Finding
 from thoth_pipeline.privacy.detection.identifying import is_name, telling_words
 from thoth_pipeline.privacy.detection.sensitive import sensitive_of_people
-from thoth_pipeline.privacy.detection.subjects import KEY_WORDS, Subject, spans_lifetimes
+from thoth_pipeline.privacy.detection.subjects import KEY_WORDS, spans_lifetimes
 from thoth_pipeline.privacy.detection.vocabulary import WORDS, mentions, name_words
 from thoth_pipeline.text.word_lists import CODES, IDENTIFIERS, NUMBERS
 from thoth_pipeline.text.words import words
@@ -120,12 +120,15 @@ def _date(each: Candidate) -> Finding:
 
 
 def _number(each: Candidate) -> Finding:
+    subject = each.subject
     is_moment = each.says(WORDS["moments"]) and each.words[-1] not in KEY_WORDS
     if each.is_harmless or is_moment or each.says(WORDS["postal codes"]):
         return SHOWN
     if each.is_measured and _measures_the_body(each):
         return Finding("health", doubtful=True)
-    may_be_pay = each.is_measured and _is_of_staff(each.subject)
+    may_be_pay = each.is_measured and (
+        subject.is_named(WORDS["staff"]) or (subject.is_of_staff and not subject.is_people)
+    )
     counts = WORDS["quantities"] - WORDS["money"] - {"value"}
     if may_be_pay and each.says(WORDS["money"] | {"value"}) and not each.says(counts):
         return Finding("salary")
@@ -148,11 +151,6 @@ def _measures_the_body(each: Candidate) -> bool:
     """A `height` beside a `width` is a picture's."""
     has_width = any(mentions(column.name, {"width"}) for column in each.subject.table.columns)
     return each.says(WORDS["body"]) and len(each.words) <= 2 and not has_width
-
-
-def _is_of_staff(subject: Subject) -> bool:
-    roles = set(subject.owners.values()) - {"user"}
-    return subject.is_named(WORDS["staff"]) or (roles == {"employee"} and not subject.is_people)
 
 
 def _has_other_degrees(each: Candidate) -> bool:

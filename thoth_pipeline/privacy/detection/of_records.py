@@ -23,7 +23,6 @@ from thoth_pipeline.privacy.detection.vocabulary import PEOPLE, WORDS
 from thoth_pipeline.text.stemming import among
 from thoth_pipeline.text.word_lists import NUMBERS
 
-_NOT_STAFF = PEOPLE - WORDS["staff"] - {"user"}
 _HOLDERS = PEOPLE - {"user", "owner", "author"}
 """Those whose records have account numbers. A `user` may only have typed the record in."""
 _NOT_PEOPLE = WORDS["events"] | WORDS["things"]
@@ -47,7 +46,7 @@ def kind_in_records(each: Candidate) -> str | None:
     if _is_outside_id(each):
         return "identifier"
     kind = sensitive_of_people(each.column.name)
-    if kind == "salary" and _is_of_staff(each.subject):
+    if kind == "salary" and each.subject.is_of_staff:
         return kind
     if kind and "birth_date" in each.subject.personal.values() and not each.subject.is_people:
         return kind
@@ -105,12 +104,7 @@ def holds_pay(subject: Subject) -> bool:
         return not subject.is_people and any(names_people(c.name) for c in subject.table.columns)
     if not subject.is_named(WORDS["payments"]) or subject.is_people:
         return False
-    return _is_of_staff(subject) or ("salary" in subject.personal.values() and subject.is_records)
-
-
-def _is_of_staff(subject: Subject) -> bool:
-    """Unlike a sale, which also names who made it."""
-    return subject.belongs_to(WORDS["staff"]) and not subject.belongs_to(_NOT_STAFF)
+    return subject.is_of_staff or ("salary" in subject.personal.values() and subject.is_records)
 
 
 def _keeps_private_notes(subject: Subject) -> bool:
@@ -119,7 +113,7 @@ def _keeps_private_notes(subject: Subject) -> bool:
         return True
     if subject.is_named(WORDS["private"]) or subject.is_named(PEOPLE):
         return True
-    return _is_of_staff(subject) and not subject.is_named(_NOT_PEOPLE)
+    return subject.is_of_staff and not subject.is_named(_NOT_PEOPLE)
 
 
 def _is_outside_id(each: Candidate) -> bool:
@@ -164,4 +158,4 @@ def _is_mark(each: Candidate) -> bool:
         return is_of_learner and each.is_text and each.words[-1] in WORDS["marks"]
     if subject.is_named(WORDS["exams"]) and each.words[-1:] == ("value",):
         return subject.belongs_to(WORDS["learners"])
-    return each.says(WORDS["marks"]) and (is_exam or (subject.is_details and _is_of_staff(subject)))
+    return each.says(WORDS["marks"]) and (is_exam or (subject.is_details and subject.is_of_staff))

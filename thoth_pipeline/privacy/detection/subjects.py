@@ -32,6 +32,7 @@ OF_A_PERSON = {"name", "birth_date", "national_id", "email", "phone"}
 _PATIENTS = WORDS["patients"] | {"encounter"}
 _SUBJECTS = PEOPLE | {"subject", "pid", "visit"}
 _NOT_PEOPLE = WORDS["things"] | WORDS["events"]
+_NOT_STAFF = PEOPLE - WORDS["staff"] - {"user"}
 _HAPPENINGS = WORDS["events"] | WORDS["settings"]
 _LOGS = {"log", "audit", "history", "change"}
 _NOBODYS = WORDS["things"] - WORDS["somebody's things"]
@@ -120,6 +121,11 @@ class Subject:
         if self.is_named({"result"}) and self.is_named({"lab", "procedure"}):
             return True
         return self.is_named(WORDS["surely clinical"]) and self.belongs_to(_SUBJECTS)
+
+    @cached_property
+    def is_of_staff(self) -> bool:
+        """Its rows belong to staff and to nobody else, unlike a sale, which also has a buyer."""
+        return self.belongs_to(WORDS["staff"]) and not self.belongs_to(_NOT_STAFF)
 
     @cached_property
     def names_someone(self) -> bool:

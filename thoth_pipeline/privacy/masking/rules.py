@@ -14,7 +14,7 @@ from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.privacy.catalog_protocol import Catalog
 from thoth_pipeline.privacy.detection import markup
 from thoth_pipeline.privacy.detection.columns import is_document
-from thoth_pipeline.privacy.detection.documents import Path, is_within, personal_paths
+from thoth_pipeline.privacy.detection.documents import Path, is_within, leads_to, personal_paths
 from thoth_pipeline.privacy.detection.value_shapes import strays
 from thoth_pipeline.privacy.masking.documents import Place
 from thoth_pipeline.privacy.masking.new_columns import LiveSchema, reads_unnamed_columns
@@ -151,8 +151,11 @@ class Masking:
         display = table.ref.display(self._catalog.dialect, column.name)
         if column.personal:
             return Rule(f"{display} is personal ({column.personal})")
+        hidden = self._marked_fields(table.ref, column.name, personal=True)
         if self._catalog.overrides.get((table.ref, column.name)) is False:
             return SHOWN
+        if table.kind in VIEWS and any(leads_to(part.path, each) for each in hidden):
+            return Rule(f"{display} has a field that is marked personal")
         if table.kind in VIEWS and (behind := self._rule_behind(table, column, part)):
             return behind
         textual = column.dimension_type == "string"
@@ -163,15 +166,13 @@ class Masking:
             return Rule(f"no scan has examined the values of {display}")
         if not textual:
             return SHOWN
-        return _text_rule(table, column, part, display, self._cleared_fields(table, column))
+        cleared = self._marked_fields(table.ref, column.name, personal=False)
+        return _text_rule(table, column, part, display, tuple(cleared))
 
-    def _cleared_fields(self, table: TableDetails, column: ColumnDetails) -> tuple[Path, ...]:
-        """Those marked as not personal, unless a field within them is marked as personal."""
+    def _marked_fields(self, table: TableRef, column: str, *, personal: bool) -> list[Path]:
         assert self._catalog
-        marks = {n: hides for (t, n), hides in self._catalog.overrides.items() if t == table.ref}
-        hidden = field_paths(column.name, filter(marks.get, marks))
-        shown = field_paths(column.name, (name for name, hides in marks.items() if not hides))
-        return tuple(path for path in shown if not any(is_within(h, [path]) for h in hidden))
+        marks = self._catalog.overrides.items()
+        return field_paths(column, (n for (t, n), mark in marks if (t, mark) == (table, personal)))
 
     def _rule_behind(self, view: TableDetails, column: ColumnDetails, part: Part) -> Rule | None:
         """That of the columns which the view reads, if they can be found."""
