@@ -1,6 +1,6 @@
 """Reading one table back out of the indexes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from thoth_pipeline.catalog.inputs import Part
 from thoth_pipeline.lineage.graph import Graph
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.display_names import TableRef
+from thoth_pipeline.model.habits import name_words
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.model.lineage import Derivation
 from thoth_pipeline.model.name_resolution import name_key
@@ -109,6 +110,18 @@ def read_names(scanned: Index, number: int) -> tuple[TableRef, list[str]]:
     sql = "SELECT catalog, db, name, columns FROM tables JOIN contents USING (number)"
     [(*ref, columns)] = scanned.rows(f"{sql} WHERE number = ?", number)
     return TableRef(*ref), from_json(columns)
+
+
+def tables_naming(scanned: Index, listed: Set[str]) -> set[TableRef]:
+    """Those that have one of these words in a column's name."""
+    holds = " OR ".join(["instr(names, ?)"] * len(listed))
+    sql = f"""SELECT catalog, db, name, columns, lower(CAST(columns AS TEXT)) AS names
+        FROM tables JOIN contents USING (number) WHERE {holds}"""
+    return {
+        TableRef(*ref)
+        for *ref, columns, _ in scanned.rows(sql, *listed)
+        if any(name_words(each) & listed for each in from_json(columns))
+    }
 
 
 def withholding_numbers(scanned: Index) -> list[int]:

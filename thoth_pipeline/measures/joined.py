@@ -15,9 +15,8 @@ from thoth_pipeline.measures.formulas import formula_of
 from thoth_pipeline.measures.kept_rows import (
     LEFT_OUT,
     Lifted,
-    holds_across,
     inherited,
-    leaves_rows_out,
+    passed_over,
     picks_one_version,
     with_nulls,
 )
@@ -71,7 +70,7 @@ class Joined:
     def kept(self) -> list[str]:
         """The conditions that keep the rows which count. Ask for them before any other SQL."""
         start, first = self._start, self._first
-        tests = self._tests(self._aliases[start], first, self._fields.relations.habits(first))
+        tests = self._tests(self._aliases[start], first, self._fields.relations.marking(first))
         self._inherited = [
             ((*start, *path), habit)
             for path, habit in inherited(first.node, self._links)
@@ -107,9 +106,7 @@ class Joined:
 
     def _tests(self, alias: str, relation: Relation, habits: Sequence[Habit]) -> list[str]:
         tests, statement, dialect = [], self._statement, self._statement.dialect
-        for habit in (
-            each for each in habits if leaves_rows_out(each) and self._follows(relation, each)
-        ):
+        for habit in (each for each in habits if self._follows(relation, each)):
             name, habit = habit.column.name, with_nulls(habit)
             tests.append(kept_rows(habit, self._stored(alias, relation, name), dialect))
             kept = f"Of {relation.name}, only rows where {kept_rows(habit, name, dialect)} count."
@@ -123,7 +120,7 @@ class Joined:
             if reason := self._links.why_many(step):
                 end = self._links.end_of(step)
                 current = (
-                    h for h in self._fields.relations.habits(end) if picks_one_version(step, h)
+                    h for h in self._fields.relations.marking(end) if picks_one_version(step, h)
                 )
                 if not any(self._lifted.follows(end, each) for each in current):
                     return reason
@@ -175,11 +172,7 @@ class Joined:
             relation = self._links.end_of(step)
             far = self._aliases[path] = self._alias(step.link.alias or relation.name)
             table, on = self._statement.table(relation), self._on(step, near, far)
-            habits = [
-                each
-                for each in self._fields.relations.habits(relation)
-                if (path, each) not in self._inherited and holds_across(step, each, relation)
-            ]
+            habits = [h for h in passed_over(step, self._links) if (path, h) not in self._inherited]
             kept = self._tests(far, relation, habits)
             on = " AND ".join([on if step.link.pairs or not kept else f"({on})", *kept])
             self._joins.append(_Join(table, on, far, near if step.link.pairs else None))

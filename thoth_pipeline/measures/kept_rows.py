@@ -35,10 +35,6 @@ class Lifted:
         return not (is_waiting or self.asks_for(relation, habit))
 
 
-def leaves_rows_out(habit: Habit) -> bool:
-    return bool(habit.kept or habit.dropped)
-
-
 def asked_about(named: Iterable[Field], fields: Fields) -> frozenset[tuple[Node, str]]:
     """Who filters or groups by `deleted_at` has decided about the deleted rows.
 
@@ -47,28 +43,39 @@ def asked_about(named: Iterable[Field], fields: Fields) -> frozenset[tuple[Node,
     return frozenset(
         (each.place.relation.node, habit.kind)
         for each in named
-        for habit in fields.relations.habits(each.place.relation)
-        if leaves_rows_out(habit)
-        and each.column in (habit.column.name, *habit.related)
+        if not _holds_many_numbers(each)
+        for habit in fields.relations.marking(each.place.relation)
+        if each.column in (habit.column.name, *habit.related)
         and (habit.dropped is None or (each, habit.dropped) in fields.compared)
     )
 
 
-def holds_across(step: Step, habit: Habit, end: Relation) -> bool:
-    """Whether a join passes over the rows that the habit marks.
+def _holds_many_numbers(field: Field) -> bool:
+    """Then it is no flag and no date, and its table's habits need not be read."""
+    own = field.details
+    return bool(own and own.dimension_type == "number" and (own.distinct_count or 0) > 2)
+
+
+def passed_over(step: Step, links: Links) -> list[Habit]:
+    """The habits whose rows a join does not find.
 
     A sale keeps the name of its deleted product until the habit is confirmed, and always that of
     the version which it refers to.
     """
-    if habit.kind != "history":
-        return not step.up or habit.status == "confirmed"
-    is_by_entity = picks_one_version(step, habit) or repeats(end, step.far_columns)
-    return bool(step.link.pairs) and (is_by_entity or not step.up)
+    end, relations = links.end_of(step), links.relations
+    if not step.up:
+        return [h for h in relations.marking(end) if h.kind != "history" or step.link.pairs]
+    habits = [each for each in relations.flags(end) if each.status == "confirmed"]
+    if step.link.pairs and not (end.table and end.table.primary_key == step.far_columns):
+        by_entity = repeats(end, step.far_columns)
+        versions = (each for each in relations.marking(end) if each.kind == "history")
+        habits += [each for each in versions if by_entity or picks_one_version(step, each)]
+    return habits
 
 
 def picks_one_version(step: Step, habit: Habit) -> bool:
     is_entity = bool(habit.entity) and set(habit.entity) == set(step.far_columns)
-    return habit.kind == "history" and leaves_rows_out(habit) and is_entity
+    return habit.kind == "history" and is_entity
 
 
 def inherited(
@@ -82,11 +89,12 @@ def inherited(
     seen = {node, *(step.start for step in path)}
     for link in links.parents.get(node, ()) if len(path) < MAX_STEPS else ():
         is_lines = is_part(link)
-        if link.parent in seen or not link.pairs or not (is_lines or is_named_after_parent(link)):
+        is_owned = is_lines or (links.relations.may_hold_tests and is_named_after_parent(link))
+        if link.parent in seen or not link.pairs or not is_owned:
             continue
         longer, passed = (*path, Step(link, True)), kinds if is_lines else ("test_rows",)
-        if is_lines or links.relations.may_hold_tests(link.parent):
-            habits = links.relations.habits(links.end_of(longer[-1]))
+        if is_lines or link.parent in links.relations.may_hold_tests:
+            habits = links.relations.flags(links.end_of(longer[-1]))
             yield from ((longer, each) for each in habits if each.kind in passed)
         yield from inherited(link.parent, links, longer, passed)
 

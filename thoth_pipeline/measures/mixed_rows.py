@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from thoth_pipeline.measures.aggregates import Aggregate
 from thoth_pipeline.measures.fields import Field, Fields, Place
-from thoth_pipeline.measures.kept_rows import Lifted, leaves_rows_out
+from thoth_pipeline.measures.kept_rows import Lifted
 from thoth_pipeline.measures.links import Step
 from thoth_pipeline.measures.table_roles import is_part
 from thoth_pipeline.model.habits import Habit, is_local_money, name_words
@@ -26,12 +26,14 @@ def mixed_by(aggregate: Aggregate, fields: Fields, lifted: Lifted) -> Iterator[t
     """The habits that can make its value meaningless, each with its table."""
     root, links = aggregate.root, fields.links
     amounts = aggregate.value.holes if aggregate.value and aggregate.function != "count" else []
+    if aggregate.ignores_repeats and all(f.details and f.details.primary_key for f in amounts):
+        return
     is_converted = any(
         each.place.relation != root or name_words(each.column) & (RATES | CURRENCY)
         for each in amounts
     )
     own = fields.relations.habits(root)
-    for habit in (h for h in own if not leaves_rows_out(h) and lifted.follows(root, h)):
+    for habit in (h for h in own if not (h.kept or h.dropped) and lifted.follows(root, h)):
         reads_it = any(f.place.relation == root and f.column in habit.related for f in amounts)
         has_moment = bool(aggregate.modifiers.balance)
         is_mixed = {

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from thoth_pipeline.catalog.catalog import Catalog
-from thoth_pipeline.catalog.details import read_names, read_scanned
+from thoth_pipeline.catalog.details import read_scanned, tables_naming
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.indexed_tables import IndexedTables
 from thoth_pipeline.knowledge_store.source import Measure, Source
@@ -17,10 +17,13 @@ from thoth_pipeline.model.name_resolution import Resolver, name_key
 from thoth_pipeline.project.errors import UnknownName
 from thoth_pipeline.sql.guard import check_read_only
 from thoth_pipeline.sql.lineage import Lineage, trace
-from thoth_pipeline.text.habit_words import TEST
+from thoth_pipeline.text import habit_words as known
 from thoth_pipeline.text.spelling import closest
+from thoth_pipeline.text.words import fold
 
 KEPT = 256
+_FLAGS = known.DELETED | known.TEST
+_FLAGS_OR_STATUS = _FLAGS | known.STATUS
 
 Node = TableRef | str
 """What joins connect: a table, whichever source stands for it, or a query by its source's name."""
@@ -100,7 +103,6 @@ class Relations:
         self._written: dict[str, Relation] = {}
         self._ref = lru_cache(KEPT)(self._look_up)
         self.habits = lru_cache(KEPT)(self._habits)
-        self.may_hold_tests = cache(self._may_hold_tests)
         self._of_table = lru_cache(KEPT)(self._table_with_source)
 
     @cached_property
@@ -169,11 +171,25 @@ class Relations:
         habits = habits_with_family(self.catalog.details(relation.node), self.catalog)
         return [each for each in habits if each.status != "dismissed"]
 
-    def _may_hold_tests(self, node: Node) -> bool:
-        """By its columns' names, which are far cheaper to read than its habits."""
-        number = None if isinstance(node, str) else self._tables.indexed.number_of(node)
-        names = [] if number is None else read_names(self._tables.indexed.index, number)[1]
-        return any(not TEST.isdisjoint(name_words(name)) for name in names)
+    def marking(self, relation: Relation) -> list[Habit]:
+        """The habits that mark rows as not counting."""
+        return [each for each in self.habits(relation) if each.kept or each.dropped]
+
+    def flags(self, relation: Relation) -> list[Habit]:
+        """Those of deleted rows and test rows. Most tables are ruled out without reading more."""
+        columns = relation.table.columns if relation.table else ()
+        if not any(
+            name_words(each.name) & _FLAGS
+            or not known.GONE.isdisjoint(map(fold, each.sample_values))
+            for each in columns
+            if name_words(each.name) & _FLAGS_OR_STATUS
+        ):
+            return []
+        return [each for each in self.marking(relation) if each.kind != "history"]
+
+    @cached_property
+    def may_hold_tests(self) -> set[TableRef]:
+        return tables_naming(self._tables.indexed.index, known.TEST)
 
     def _look_up(self, parts: tuple[str, ...]) -> TableRef | None:
         if "*" not in parts[-1]:

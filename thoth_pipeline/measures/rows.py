@@ -89,7 +89,7 @@ class Rows(Joined):
 
     def _root_key(self) -> tuple[str, ...]:
         key = _key(self._root, self._fields.relations)
-        self._rely_on_key(self._root, key, self._fields.relations.habits(self._root))
+        self._rely_on_key(self._root, key, self._fields.relations.marking(self._root))
         return key
 
     def _inner(self, start: Path) -> "Rows":

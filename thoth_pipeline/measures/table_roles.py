@@ -4,7 +4,7 @@ import re
 
 from thoth_pipeline.measures.links import Link, Links
 from thoth_pipeline.measures.relations import Node
-from thoth_pipeline.model.habits import is_identifier
+from thoth_pipeline.model.habits import is_identifier, name_words
 from thoth_pipeline.text.habit_words import DOCUMENTS, HEADERS, LAYERS, LINES
 from thoth_pipeline.text.stemming import forms
 from thoth_pipeline.text.words import words
@@ -29,9 +29,9 @@ def is_linking(node: Node, links: Links) -> bool:
 
 def is_part(link: Link) -> bool:
     """Whether the child's rows are the lines of the parent, as `order_items` are of `orders`."""
-    child = words(_name(link.child))
-    if LINES.isdisjoint(child):
+    if LINES.isdisjoint(name_words(_name(link.child))):
         return False
+    child = words(_name(link.child))
     parent = [each for each in words(_name(link.parent)) if each not in HEADERS | LAYERS]
     own = [each for each in child if each not in LINES | LAYERS]
     starts_alike = len(own) >= len(parent) and all(
