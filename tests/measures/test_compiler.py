@@ -7,9 +7,13 @@ import pytest
 
 import thoth_pipeline as thoth
 from tests.support.projects import tht
+from thoth_pipeline.measures.builder.parts import Parts
 from thoth_pipeline.measures.query import Query
 from thoth_pipeline.measures.result import CompetingPaths, NoPath, UsedJoin, WouldRepeat
 from thoth_pipeline.project.errors import Refused, UnknownName
+from thoth_pipeline.review.gating.short import answer_request
+from thoth_pipeline.review.gating.widgets import Proposed
+from thoth_pipeline.review.sessions.session import create_session
 from thoth_pipeline.tools.context import Context
 from thoth_pipeline.tools.registry import call_tool
 
@@ -358,6 +362,14 @@ def test_a_sum_through_a_linking_table_counts_a_row_once_in_each_group(scanned):
     assert thoth.measure(project, query(fees, by, ["genres.id IS NULL"])).rows == [[None, 24]]
     with pytest.raises(Refused, match="a filter of its own"):
         thoth.measure(project, query(f"{fees} FILTER (WHERE genres.id = 1)", by))
+
+
+def test_a_reviewer_is_offered_no_repair_that_drops_rows_without_a_link(scanned):
+    session = create_session(scanned(FILMS), "Rentals by genre", "db", "ada")
+    parts = Parts(measures=["count(rentals.*)"], dimensions=["genres.label"])
+    request = answer_request(session, session.state(), Proposed(parts=parts))
+    assert request.rows.row_count == 3
+    assert [each.code for each in request.findings if each.repair] == []
 
 
 def test_a_written_join_that_finds_several_rows_gives_no_number(scanned):

@@ -31,8 +31,9 @@ from thoth_pipeline.sql.findings import Finding, has_errors, worst_first
 
 TITLE = "Check the answer, then sign it"
 _OF_NAMES = ("unknown_table", "unknown_column", "excluded_table")
-_INTENDED = (("note", "outer_join_undone"),)
-"""The compiler's joins are all LEFT, so "repairing" this one would only take a filter away."""
+_INTENDED = (("note", "outer_join_undone"), ("warning", "count_over_outer_join"))
+"""The compiler joins with LEFT on purpose. A "repair" would take away a filter, or rows that have
+no parent."""
 
 
 def open_short_review(session: Session, who: str, proposed: Proposed | None = None) -> Gate:
