@@ -8,7 +8,7 @@ is its share of each text, out of 255.
 import sqlite3
 from array import array
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from thoth_pipeline.text.stemming import stems
@@ -61,18 +61,19 @@ def add(db: sqlite3.Connection, field: Field, holders: Mapping[str, Sequence[int
 
 
 def remove(
-    db: sqlite3.Connection, field: Field, texts: Iterable[str], numbers: Container[int]
+    db: sqlite3.Connection, field: Field, texts: Iterable[str], numbers: Iterable[int]
 ) -> None:
     """Take those tables and columns off the words of `texts`. A word that none has left goes."""
-    sql = "SELECT entities, shares FROM postings WHERE word = ? AND field = ?"
-    for word in {word for text in texts for word in search_words(text)}:
-        kept = [
-            (number, share)
-            for entities, shares in db.execute(sql, (word, field))
-            for number, share in zip(unpack(entities), shares, strict=True)
-            if number not in numbers
-        ]
-        db.execute("DELETE FROM postings WHERE word = ? AND field = ?", (word, field))
-        if kept:
-            row = word, *stems(word), field, pack(n for n, _ in kept), bytes(s for _, s in kept)
+    if not (words := {word for text in texts for word in search_words(text)}):
+        return
+    import numpy as np  # slow to import, and a look-up by name never needs it
+
+    sql = "DELETE FROM postings WHERE word = ? AND field = ? RETURNING entities, shares"
+    gone = np.fromiter(numbers, np.intc)
+    for word in sorted(words):
+        rows = db.execute(sql, (word, field)).fetchall()
+        entities = np.frombuffer(b"".join(row[0] for row in rows), np.intc)
+        shares = np.frombuffer(b"".join(row[1] for row in rows), np.uint8)
+        if (kept := np.isin(entities, gone, invert=True)).any():
+            row = word, *stems(word), field, entities[kept].tobytes(), shares[kept].tobytes()
             db.execute("INSERT INTO postings VALUES (?, ?, ?, ?, ?, ?)", row)

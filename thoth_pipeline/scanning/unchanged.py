@@ -4,8 +4,9 @@ Only the proofs are kept, in .thoth/profile/<connection>/. The figures come from
 """
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
 
@@ -77,27 +78,31 @@ class Proofs:
         source = connection.redact(connection.url.render_as_string()), warehouse.chosen_time_zone
         how = exact, settings.sample_rows, settings.seed, privacy
         shared = content_version([FORMAT, RULES, version("thoth-pipeline"), source, how])
-        self.bases = {
-            t.ref: content_version([shared, t.model_dump_json(exclude={"estimated_rows"})])
-            for t in tables
-        }
-        """A hash of all that a table's profile depends on, other than its rows."""
         self.taken_at = datetime.now(UTC)
-        self.current = warehouse.change_tokens(tables)
+        with ThreadPoolExecutor(1) as pool:  # the warehouse works while the files are read
+            tokens = pool.submit(warehouse.change_tokens, tables)
+            self.bases = {
+                t.ref: content_version([shared, t.model_dump_json(exclude={"estimated_rows"})])
+                for t in tables
+            }
+            """A hash of all that a table's profile depends on, other than its rows."""
+            self._last = self._read_last()
+        self.current = tokens.result()
         """The engine's change token, where it gives one."""
 
     def unchanged(self) -> Skipped:
-        with suppress(Refused, FileNotFoundError):
-            kept = read_json(self.folder / PROOFS, _Proofs)
-            last = latest_profiled_scan(self._project, self._warehouse.connection.name)
-            if last and (proofs := self._young(kept)):
-                figures, counts = map(ProfileFile.read_lines, (last.profile_path, last.counts_path))
-                if figures and counts and kept.stored == file_states(last.folder / ENRICHMENT):
-                    profiles = self._confirmed(proofs, figures)
-                    return Skipped(
-                        {r: proofs[r] for r in profiles}, profiles, kept.copies, figures, counts
-                    )
-        return Skipped()
+        last, counted = self._last, self._last.profiles
+
+        def reading(table: Table) -> Reading:
+            found, size = counted[table.ref], sample_size(self._warehouse, table)
+            whole = found.exactness == "exact"
+            return Reading(table, last.proofs[table.ref].token, found.row_count or 0, whole, size)
+
+        known = last.proofs.keys() & self.current.keys()
+        earlier = [reading(table) for table in self._tables if table.ref in known]
+        proofs = {ref: last.proofs[ref] for ref in self._warehouse.unchanged(earlier, self.current)}
+        dated = {r: counted[r].model_copy(update={"read_at": p.read_at}) for r, p in proofs.items()}
+        return replace(last, proofs=proofs, profiles=dated)
 
     def keep(self, stored: Scan, proofs: Mapping[TableRef, Proof]) -> None:
         """In place of the journals, which the scan that was just stored has made useless."""
@@ -116,27 +121,23 @@ class Proofs:
             ref: f"{self.bases[ref]} {each.read_at.timestamp()}" for ref, each in proofs.items()
         }
 
+    def _read_last(self) -> Skipped:
+        """The tables that may be skipped if their rows have not changed."""
+        with suppress(Refused, FileNotFoundError):
+            kept = read_json(self.folder / PROOFS, _Proofs)
+            last = latest_profiled_scan(self._project, self._warehouse.connection.name)
+            if last and (proofs := self._young(kept)):
+                figures, counts = map(ProfileFile.read_lines, (last.profile_path, last.counts_path))
+                if figures and counts and kept.stored == file_states(last.folder / ENRICHMENT):
+                    profiles = {each.table: each for each in figures.head.tables}
+                    return Skipped(proofs, profiles, kept.copies, figures, counts)
+        return Skipped()
+
     def _young(self, kept: _Proofs) -> dict[TableRef, Proof]:
         days = self._warehouse.connection.settings.profile.max_age_days
-        found = ((ref, kept.by_basis.get(self.bases[ref])) for ref in self.current)
+        found = ((ref, kept.by_basis.get(basis)) for ref, basis in self.bases.items())
         return {
             ref: proof
             for ref, proof in found
             if proof and 0 <= (self.taken_at - proof.read_at) / timedelta(days=1) < days
-        }
-
-    def _confirmed(
-        self, proofs: Mapping[TableRef, Proof], figures: ProfileFile
-    ) -> dict[TableRef, TableProfile]:
-        counted = {each.table: each for each in figures.head.tables}
-
-        def reading(table: Table) -> Reading:
-            found, size = counted[table.ref], sample_size(self._warehouse, table)
-            whole = found.exactness == "exact"
-            return Reading(table, proofs[table.ref].token, found.row_count or 0, whole, size)
-
-        earlier = [reading(table) for table in self._tables if table.ref in proofs]
-        same = self._warehouse.unchanged(earlier, self.current)
-        return {
-            ref: counted[ref].model_copy(update={"read_at": proofs[ref].read_at}) for ref in same
         }

@@ -16,7 +16,6 @@ from thoth_pipeline.joins.inference.model import PATH as MODEL
 from thoth_pipeline.joins.rescan.outlines import withheld_numbers
 from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.lineage import ColumnRef
-from thoth_pipeline.project.files import staged
 
 FORMAT = 2
 """A file in any other is ignored. Raise it when sketches, codes or candidates change."""
@@ -73,7 +72,9 @@ class Memory:
         ]
         packed = _packed_parts(tables)
         line = to_json({**vars(self), "tables": listed, "checksum": _checksum(packed)}) + b"\n"
-        with staged(path) as draft, draft.open("wb", buffering=BUFFER) as file:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # In place, and not flushed: a file that was cut short fails its checksum.
+        with path.open("wb", buffering=BUFFER) as file:
             file.writelines([b"%d\n" % _checksum([line]), line, *packed])
 
 
