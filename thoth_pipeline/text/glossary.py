@@ -8,12 +8,15 @@ from pathlib import Path
 import yaml
 
 from thoth_pipeline.text.stemming import stems
-from thoth_pipeline.text.word_lists import ENGLISH_STOP_WORDS, ITALIAN_STOP_WORDS
+from thoth_pipeline.text.word_lists import ENGLISH_STOP_WORDS, ITALIAN_STOP_WORDS, word_set
+
+_SURELY_ITALIAN = ITALIAN_STOP_WORDS - word_set("ad ai come dove era non solo state sue")
+"""The "state" of "revenue per state" is not that of "sono state"."""
 
 
 def italian_lead(text_words: Iterable[str]) -> int:
     """How many more of its small words are Italian than English."""
-    return sum((each in ITALIAN_STOP_WORDS) - (each in ENGLISH_STOP_WORDS) for each in text_words)
+    return sum((each in _SURELY_ITALIAN) - (each in ENGLISH_STOP_WORDS) for each in text_words)
 
 
 def in_english(word: str) -> list[str]:

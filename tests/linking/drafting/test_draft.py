@@ -175,3 +175,41 @@ def test_any_jumble_of_words_gives_a_query_that_runs_or_none(nursery):
             run_probe(nursery, "db", draft.sql, caller="test")
             drafts += 1
     assert drafts > 20
+
+
+BANK = """
+    CREATE TABLE bank_branches (id INTEGER PRIMARY KEY, branch_name TEXT, country TEXT,
+        state_province TEXT);
+    CREATE TABLE staff (id INTEGER PRIMARY KEY, salary INT, gold INT, bronze INT);
+    CREATE TABLE loans (id INTEGER PRIMARY KEY, loan_type TEXT, acctbal INT, status TEXT,
+        branch_id INT REFERENCES bank_branches);
+    INSERT INTO bank_branches VALUES (1, 'Main', 'US', 'Ohio'), (2, 'Main', 'US', 'Utah'),
+        (3, 'East', 'US', 'Utah');
+    INSERT INTO staff VALUES (1, 900, 2, 7), (2, 1500, 4, 9), (3, 2100, 9, 11);
+    INSERT INTO loans VALUES (1, 'Mortgages', 10, 'open', 1), (2, 'Auto', 20, 'late', 2),
+        (3, 'Mortgages', 60, 'open', 3), (4, 'Auto', 30, 'open', 3);
+"""
+
+
+@pytest.fixture(scope="module")
+def bank(scanned):
+    return scanned(BANK)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Loans per state", [1, 3]),
+        ("Number of loans by state", [1, 3]),
+        ("How many branches are there?", [3]),
+        ("How many mortgages do we have?", [2]),
+        ("Average balance by loan type", [25, 35]),
+        ("The average balance across all loans", [30]),
+        ("The count of different loan types", [2]),
+        ("How many staff earn over 1000?", [2]),
+        ("Average number of gold medals", [5]),
+    ],
+)
+def test_a_word_takes_its_plainest_meaning(bank, question, expected):
+    draft = link(bank, "db", question).draft
+    assert answer(bank, draft) == expected, draft.sentence

@@ -90,7 +90,7 @@ fillers: >
 
 # Verbs that a noun's spelling does not give away: in "each customer spent", the customer is meant.
 verbs: sell, sells, sold, spend, spends, spent, bought, buy, buys, pay, pays, paid, earn, earns, bill, selling,
-  spending, earning, paying, teach, teaches, taught, venduto, venduti, vendute, vende, speso, spende, pagato, guadagna
+  spending, earning, paying, teach, teaches, taught, flown, driven, lent, owe, owes, venduto, venduti, vendute, vende, speso, spende, pagato, guadagna
 have: abbiamo, ha, hanno, ho, stato, stata
 auxiliaries: do, does, did
 

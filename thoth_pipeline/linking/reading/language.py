@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import yaml
 
@@ -21,27 +20,23 @@ from thoth_pipeline.text.word_lists import (
 TRANSLATED, SYNONYM, IMPLIED = 0.9, 0.75, 0.7
 
 
-def _read(name: str) -> Any:
-    return yaml.load(Path(__file__).with_name(name).read_bytes(), yaml.CSafeLoader)
-
-
-def _pairs(entries: dict[str, str]) -> list[tuple[str, str]]:
-    return [(a, b) for left, right in entries.items() for a in left.split() for b in right.split()]
-
-
-def _grouped(pairs: list[tuple[str, str]]) -> dict[str, list[str]]:
+def _by_word(entries: dict[str, str]) -> dict[str, list[str]]:
+    """Both sides of an entry are lists of words."""
     groups = defaultdict(list)
-    for key, value in pairs:
-        groups[key].append(value)
+    for keys, values in entries.items():
+        for key in keys.split():
+            groups[key] += values.split()
     return dict(groups)
 
 
-_LISTS = _read("language.yaml")
+_LISTS = yaml.load(Path(__file__).with_name("language.yaml").read_bytes(), yaml.CSafeLoader)
 LISTS = {name: word_set(listed) for name, listed in _LISTS.items() if isinstance(listed, str)}
 WEAK_PHRASES = frozenset(tuple(phrase.split()) for phrase in _LISTS["weak_phrases"])
 CUES = {name: frozenset(cue_words) for name, cue_words in _LISTS["cues"].items()}
 
-_IMPLIED = _grouped(_pairs(_LISTS["implied"]))
+_IMPLIED = _by_word(_LISTS["implied"])
+_SHORT = {stems(word)[0]: short.split() for word, short in _LISTS["abbreviations"].items()}
+ABBREVIATIONS = frozenset(short for listed in _SHORT.values() for short in listed)
 
 Stem = tuple[str, str]
 """A language's name, and a stem in it."""
@@ -64,6 +59,11 @@ class Language:
 
     def translations(self, word: str) -> list[str]:
         return in_english(word) if "italian" in self.names else []
+
+    def abbreviations(self, word: str) -> list[str]:
+        """The usual ones, of the word or of its translation."""
+        english = (stems(each)[0] for each in (word, *self.translations(word)))
+        return [short for stem in english for short in _SHORT.get(stem, ())]
 
     def related(self, word: str) -> dict[Stem, float]:
         """Its translations, and what it implies ("youngest" is about an age), with strengths."""

@@ -75,7 +75,7 @@ prices: price
 quantities: quantity qty
 discounts: discount
 # An amount with one of these is only a part of a sale, or is something else.
-lesser_amounts: tax vat freight shipping discount fee refund cost stock limit balance
+lesser_amounts: tax vat freight shipping discount fee refund cost stock limit balance outstanding owed
 
 dates: date time timestamp when
 # A date with one of these says when a row was touched, not when anything happened.
@@ -92,6 +92,17 @@ labels: >
   nome cognome titolo descrizione denominazione ragione nominativo
 
 name_parts: first last firstname lastname fname lname forename surname given family
+
+# How schemas usually shorten a word. Any start of a word, or its consonants, counts too, but less.
+abbreviations: {
+  account: acc acct, address: addr, amount: amt, available: avail, average: avg, balance: bal,
+  building: bldg, category: cat, configuration: config cfg, contact: cntct, count: cnt, credit: cred,
+  currency: curr ccy, customer: cust, department: dept, description: desc descr, destination: dest,
+  employee: emp, group: grp, hierarchy: hier, history: hist, information: info, invoice: inv,
+  level: lvl, location: loc, manager: mgr, manufacturer: mfgr mfr, message: msg, number: num nbr,
+  organization: org, payment: pmt, percent: pct, percentage: pct, price: prc, product: prod,
+  quantity: qty, quarter: qtr, reference: ref, salary: sal, segment: seg, source: src, status: sts,
+  supplier: supp, total: tot, transaction: txn trx, value: val, year: yr}
 
 # Words of a question, and the words of the columns that they point to without naming them.
 implied:
@@ -129,7 +140,7 @@ implied:
   staff headcount workforce people: employee staff
   rep reps salesperson salespeople salesman agent agents representative representatives: employee staff agent rep
   worker workers clerk clerks cashier cashiers colleagues: employee staff
-  manufacturer manufacturers maker makers: mfgr mfr manufacturer maker
+  manufacturer manufacturers maker makers: manufacturer maker
   destination destinations: ship delivery
   shipping postage: freight
   faculty lecturer lecturers: instructor teacher
@@ -146,7 +157,7 @@ implied:
   booking bookings: reservation
   payout payouts cash collected: payment
   refund refunds: return
-  teacher teachers professor professors: instructor teacher staff
+  teacher teachers professor professors instructor instructors: instructor teacher staff
   doctor doctors: physician
   ride rides journey journeys: trip
   song songs: track
@@ -156,6 +167,9 @@ implied:
   team teams division: department
   role roles position: job title
   carrier carriers courier: shipper
+  fare fares: price
+  lend lent lending borrow borrowed: loan
+  owe owes owed owing: outstanding balance due
   margin profit: price cost
   stock: inventory quantity
   kind kinds category genre: type category

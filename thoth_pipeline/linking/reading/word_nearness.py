@@ -11,13 +11,14 @@ from rapidfuzz.distance import OSA, LCSseq
 
 from thoth_pipeline.linking.arrays import Floats, Ints
 from thoth_pipeline.linking.reading.embedder import Embedder
-from thoth_pipeline.linking.reading.language import EITHER, ITALIAN, Language, Stem
+from thoth_pipeline.linking.reading.language import ABBREVIATIONS, EITHER, ITALIAN, Language, Stem
 from thoth_pipeline.linking.reading.question import Question
 from thoth_pipeline.text.stemming import stems
 
 UNRELATED, SYNONYM = 0.3, 0.66
 """The cosines at which the likeness of two meanings starts, and at which it is full."""
 BEST_MEANING, FOREIGN = 0.85, 0.15
+ABBREVIATED, HALF_OF_WORD = 0.9, 0.75
 REMEMBERED_TERMS = 2_000
 
 Sparse = tuple[Ints, Floats]
@@ -43,6 +44,7 @@ class Vocabulary:
         self._nothing = np.zeros(len(next(iter(vectors.values()), ())), np.float32)
         rows = [vectors.get(word, self._nothing) for word in words]
         self._vectors = np.array(rows, np.float32).reshape(len(words), len(self._nothing))
+        self._numbers = {word: number for number, word in enumerate(words)}
         self._lengths = np.array([len(word) for word in words])
         self._long_words = [(i, word) for i, word in enumerate(words) if len(word) > 4]
         self._by_stem: dict[Stem, list[int]] = defaultdict(list)
@@ -80,6 +82,7 @@ class Vocabulary:
         scale = np.interp(cosines - FOREIGN * is_foreign, (UNRELATED, SYNONYM), (0, BEST_MEANING))
         near = scale.astype(np.float32)
         found = list(self._shortened(term)) if is_embeddable(term) else []
+        found += self._abbreviated(language.abbreviations(term))
         for stem, strength in language.related(term).items():
             found += [(i, strength) for i in self._by_stem.get(stem, ())]
         for i in (i for stem in language.stems(term) for i in self._by_stem.get(stem, ())):
@@ -88,6 +91,13 @@ class Vocabulary:
         for i, strength in found:
             near[i] = max(near[i], strength)
         return np.flatnonzero(near), near[near > 0]
+
+    def _abbreviated(self, shorts: list[str]) -> Iterator[tuple[int, float]]:
+        """ "Balance" is in `bal`, and in `acctbal`, whose other half is an abbreviation too."""
+        for short in shorts:
+            halves = [word for other in ABBREVIATIONS for word in (short + other, other + short)]
+            spellings = {short: ABBREVIATED} | dict.fromkeys(halves, HALF_OF_WORD)
+            yield from ((self._numbers[w], s) for w, s in spellings.items() if w in self._numbers)
 
     def _shortened(self, term: str) -> Iterator[tuple[int, float]]:
         """Words that misspell the term, cut it short, or strip it of vowels."""

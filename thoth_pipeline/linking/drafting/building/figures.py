@@ -139,6 +139,14 @@ def _count_things(reading: Reading, figure: Figure, choice: Choice, repeats: boo
     is_maybe_money = figure.function == "sum" and amount_of(table)  # "the total of invoices"
     if figure.head and (is_maybe_money or figure.function in ("min", "max", "median")):
         reading.doubt(figure.head)
+    # "Different students enrolled" are not the rows of `student_enrolment`.
+    if (
+        figure.head
+        and figure.distinct
+        and figure.head.last > figure.head.first
+        and len(table.parents) > 1
+    ):
+        reading.doubt(figure.head)
     if figure.sold and (quantity := quantity_of(reading.root)) and choice.path:
         reading.doubt(figure.sold)
         return Measure(f"sum({quantity.sql})")
@@ -197,6 +205,15 @@ def _of_column(
         function = "avg"
         reading.doubt(figure.head) if figure.head else None
     function = "sum" if function in (None, "count") else function
+    # The cost of procedures, from the rows of those undergone: is each paid once, or every time?
+    if (
+        function == "sum"
+        and figure.head
+        and choice.is_single
+        and choice.path
+        and not figure.stands_beside
+    ):
+        reading.doubt(figure.head)
     return _closing(Measure(f"{function}({sql})"), column)
 
 
@@ -231,7 +248,7 @@ def _of_amount(
         reading.columns |= set(amount.columns)
         is_unsaid = meaning.kind == "table" and figure.function is None
         is_unsaid |= meaning.kind == "worth" and head.text == "size" and not figure.context
-        if amount.is_guess or is_unsaid or (meaning.kind == "takings" and meaning.fit < 0.5):
+        if amount.is_guess or is_unsaid or (meaning.kind == "takings" and meaning.fit < 0.6):
             reading.doubt(head)
     else:
         return None

@@ -18,7 +18,7 @@ def find_roots(request: Request, ranking: Ranking, tables: Tables) -> dict[Table
     names: list[Name] = (
         [figure.head, *figure.context]
         if figure.head
-        else [*(each.name for each in request.others), *groups]
+        else [*(each.name for each in (*request.others, *request.tests)), *groups]
     )
     meanings = [each for name in names for each in name.meanings[:NAMED]]
     roots = [tables.at(m.role.child) if m.role else m.table for m in meanings if m.table]

@@ -39,6 +39,13 @@ def _compare(request: Request, number: Number, phrase: Phrase, counts: bool = Fa
     asks_for_things = not any(
         each.cue(*GROUPING, *AGGREGATES, "much") for each in request.left if each is not phrase
     )
+    # "Employees who earn over 100" have a salary each, where customers spend in many orders.
+    things = [p.head.meanings[0].table for p in request.left if p.names and p.head.kind == "table"]
+    own = [
+        m for m in head.meaning("column") if m.table in things and m.column and m.column.is_figure
+    ]
+    if head.kind == "takings" and head.is_verb and own and not any(t and t.is_sale for t in things):
+        head.meanings = own
     is_total = head.kind == "measure" or (
         head.kind in ("takings", "units") and (head.is_verb or asks_for_things)
     )

@@ -97,7 +97,7 @@ def _fillers(question: Question) -> Iterator[Offer]:
         if text in question.language.stop and text not in WORDS["telling"]:
             yield Filler(first, last), 1.0
         elif text in WORDS["fillers"]:
-            yield Filler(first, last), FILLER if first else 1.0
+            yield Filler(first, last), FILLER if 0 < first == last else 1.0
 
 
 def _named(

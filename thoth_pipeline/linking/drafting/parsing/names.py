@@ -29,6 +29,8 @@ CONVENTIONS: dict[str, tuple[Kind, float]] = {
 }
 WITHIN, ELSEWHERE, REORDERED, BESIDE_A_TABLE = 0.95, 0.35, 0.85, 0.9
 MODIFIER = 0.45
+KINDRED = 0.45
+"""From this likeness, another word of a name says the same again: `state_province_county`."""
 TOGETHER = 0.6
 """How alike each word of a phrase must be."""
 MAX_MEANINGS, MARGIN = 14, 0.72
@@ -65,26 +67,7 @@ class Names:
                 meaning = self._meaning(score, number, is_table)
                 key = meaning.table, meaning.column
                 distinct[key] = max(distinct.get(key, meaning), meaning, key=lambda m: m.score)
-        found = list(distinct.values())
-        # `orders.customer_id` adds nothing where the words name `customers` itself.
-        direct = {
-            each.table: each.score for each in found if each.kind == "table" and not each.role
-        }
-        found = [m for m in found if not (m.role and direct.get(m.table, 0) >= m.score - 0.1)]
-        found = [
-            m
-            for m in found
-            if not (m.column and m.column.has_trait("key") and direct.get(m.table, 0) >= m.score)
-        ]
-        found = [
-            replace(m, score=m.score * BESIDE_A_TABLE)
-            if m.kind == "column"
-            and m.column
-            and not m.column.is_figure
-            and max(direct.values(), default=0) >= m.score - 0.02
-            else m
-            for m in found
-        ]
+        found = _tables_first(list(distinct.values()))
         found += self._conventional(first, last, found)
         best = max((each.score for each in found), default=0)
         return [each for each in found if each.score >= MARGIN * best]
@@ -169,6 +152,7 @@ class Names:
         only_its_table = all(name[at] in known for at in taken) and len(name) > len(taken)
         # In "products by category", the rest of `product_category` is said too.
         weights[self._matches.likeness[:, name].max(0) >= WITHIN] *= ELSEWHERE
+        weights[alike.max(0) >= KINDRED] *= ELSEWHERE
         # A `purchase_order` is an order, but an `order_line` is not.
         if names is self._matches.table_names and weights[max(taken) + 1 :].sum() < 0.2:
             weights[: min(taken)] *= MODIFIER
@@ -204,6 +188,27 @@ class Names:
         for listed, (kind, score) in CONVENTIONS.items():
             if first == last and text in WORDS[listed] and (has_sales or kind == "worth"):
                 yield Meaning(kind, score)
+
+
+def _tables_first(found: list[Meaning]) -> list[Meaning]:
+    """Where the words name `stores` itself, `store_id` and `store_name` add nothing to it."""
+    direct = {each.table: each for each in found if each.kind == "table" and not each.role}
+    best = max((each.score for each in direct.values()), default=0)
+    others = []
+    for each in found:
+        table, column = direct.get(each.table), each.column
+        if not column:
+            continue
+        is_its_name = column.has_trait("key") or column.table.labels == [column]
+        if each.role:
+            others += [each] * (not table or table.score < each.score - 0.1)
+        elif table and is_its_name and table.score > 0.85 * each.score:
+            direct[each.table] = replace(table, score=max(table.score, each.score))
+        elif not column.is_figure and best >= each.score - 0.02:
+            others.append(replace(each, score=each.score * BESIDE_A_TABLE))
+        else:
+            others.append(each)
+    return [*direct.values(), *others]
 
 
 def _root_within(term: str, word: str) -> str:

@@ -19,6 +19,8 @@ from thoth_pipeline.linking.drafting.wording import WORDS
 from thoth_pipeline.linking.reading.question import Question
 from thoth_pipeline.text.numbers import COMPARATIVES
 
+FAINTER = 0.7
+"""A meaning with less than this share of another's score is no rival to it."""
 RANKING = ("most", "least")
 OF_THE_QUESTION = (
     "share",
@@ -71,8 +73,14 @@ class Phrase:
         ]
         if head.text in WORDS["counts"] and other.kind == "table":
             self.cues["count"] = head
-        elif head.text in WORDS["things"] and other.kind == "table" and not self.owners:
-            pass
+        elif (
+            head.text in WORDS["things"]
+            and other.kind == "table"
+            and not (self.owners and head.meanings[0].score > 0.9)
+        ):
+            pass  # "staff members", and "members of staff" where no table has members
+        elif other.is_figure and head.meanings[0].score < FAINTER * other.meanings[0].score:
+            pass  # "gold medals", where there is a column `gold` and nothing about medals
         elif (
             head.text in WORDS["costs"] | WORDS["worth"]
             and (figures or other.is_figure)
@@ -118,7 +126,7 @@ class Phrases:
         for phrase in self.phrases:
             head = phrase.head if phrase.names else None
             phrase.drop_generic_head()
-            if head and head is not phrase.head and _is_money_of_units(head, phrase.head):
+            if head and head is not phrase.head and _is_lost(head, phrase.head):
                 self.unused.append(head)
 
     def _is_parted(self, before: Piece, after: Piece) -> bool:
@@ -163,6 +171,12 @@ class Phrases:
     def _add_cue(self, cue: Cue, following: Piece) -> None:
         role, phrase = cue.role, self._open
         leads_on = isinstance(following, Name) and not self._is_parted(cue, following)
+        if (
+            role == "each"
+            and "count" in self._waiting
+            and self._question.words[cue.first].text == "of"
+        ):
+            role = "distinct"  # "the count of different types"
         if role == "of":
             self._after_of = phrase is not None
             return
@@ -189,7 +203,12 @@ class Phrases:
         others = [each for each in name.meanings if each.kind != "value"]
         is_literal = self._question.words[name.first].literal
         is_measured = not self._waiting.keys().isdisjoint(AGGREGATES)
-        if (is_grouped or is_measured) and others and not (goes_on or is_literal):
+        # "How many mortgages" counts those of that type, although they are loans too.
+        is_kind = (
+            "count" in self._waiting and name.kind == "value" and name.meanings[0].score >= CATEGORY
+        )
+        is_kind = is_kind and all(each.score < FAINTER * CATEGORY for each in others)
+        if (is_grouped or is_measured) and others and not (goes_on or is_literal or is_kind):
             name.meanings = others
         stored = [each for each in name.meaning("value") if each.score >= CATEGORY]
         if stored and name.is_verb and goes_on:  # "paid invoices", beside an amount called `paid`
@@ -265,6 +284,11 @@ class Phrases:
         self.phrases.append(Phrase(cues, joined_to=before, head_is_first=self._is_italian))
         self._after_of = False
         return self.phrases[-1]
+
+
+def _is_lost(dropped: Name, name: Name) -> bool:
+    is_generic = any(dropped.text in WORDS[each] for each in ("counts", "things", "costs", "worth"))
+    return not is_generic or _is_money_of_units(dropped, name)
 
 
 def _is_money_of_units(dropped: Name, name: Name) -> bool:

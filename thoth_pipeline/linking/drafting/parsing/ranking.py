@@ -74,7 +74,8 @@ def read_subject(request: Request) -> None:
         request.left.remove(first)
     elif first and first.names and not request.figures:
         add_figure(request, first)
-    if request.figures or not request.groups:
+    counts_a_kind = request.tests and "count" in request.loose
+    if request.figures or not (request.groups or counts_a_kind):
         return
     thing = request.subject.head if request.subject and request.subject.names else None
     said = (
