@@ -31,7 +31,7 @@ from benchmarks.linking_data import (
     warehouse_project,
 )
 from benchmarks.linking_invented import invent_questions
-from benchmarks.linking_training import train
+from benchmarks.linking_training import train, train_several
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.linking.indexes.curated import with_joins
 from thoth_pipeline.linking.indexes.indexing import build_index
@@ -50,17 +50,17 @@ from thoth_pipeline.model.structure import Column
 from thoth_pipeline.project.folder import Project
 
 HANDICAPS = {None: 49, "no rows": 18, "translated": 18, "no model": 7, "no joins": 8}
-TOGETHER, LONG, TERSE = 0.25, 0.12, 0.4
+TOGETHER, LONG, TERSE = 0.35, 0.12, 0.4
 """The shares of Spider's questions that are asked of all databases, that run on into two more, and
 that ask for "the products" where the original asks for "the names of the products"."""
 SAYS_NAME = re.compile(
     r"\b(?:the )?(?:(?:first|full)(?: names?)?(?: and last)? )?(?:name|title)s? (?:of|for) ", re.I
 )
 INVENTED_EACH = 200
-TOGETHER_WEIGHT, APPLICATION_WEIGHT, WAREHOUSE_WEIGHT = 2, 14, 30
+TOGETHER_WEIGHT, APPLICATION_WEIGHT, WAREHOUSE_WEIGHT = 2.5, 14, 30
 """Questions about large schemas are few, and matter most. Others have a weight of 1."""
-TABLES = {"hidden": 16, "noise": 0.6, "steps": 4_000}
-COLUMNS = {"hidden": 32, "noise": 0.3, "steps": 12_000}
+TABLES = {"hidden": 12, "noise": 0.6, "steps": 4_000}
+COLUMNS = {"hidden": 32, "noise": 0.3, "steps": 20_000}
 EASY, EASY_KEPT = 0.01, 0.05
 """Most columns are in tables that are plainly not needed. A share is kept, weighted to make up."""
 OUTPUTS = ("needed", "shown", "filters")
@@ -203,7 +203,7 @@ def fit(fitted_on):
             Rows(e.db, e.features | e.company.features(guess), e.tables, e.weight)
             for e, guess in pairs
         ]
-        network = train(*stacked(rows), **TABLES)
+        network = train_several(*stacked(rows), **TABLES, seeds=4)
         guesses = [network(each.features)[0] for each in rows]
         yield look, network, rows
     rows = list(column_rows(fitted_on, guesses))

@@ -34,6 +34,14 @@ def train(inputs, x, y, weights, *, hidden, noise, steps, seed=0):
     return Network(inputs, inner, outputs)
 
 
+def train_several(inputs, *data, seeds, **settings):
+    """One wide network that averages several. With few questions, each depends on its seed."""
+    each = [train(inputs, *data, **settings, seed=seed) for seed in range(seeds)]
+    bias = sum(network.outputs[-1:] for network in each)
+    outputs = np.concatenate([*(network.outputs[:-1] for network in each), bias]) / seeds
+    return Network(inputs, np.hstack([network.hidden for network in each]), outputs)
+
+
 def gradients(hidden, outputs, x, y, known):
     inner = np.c_[np.maximum(x @ hidden, 0), np.ones(len(x), np.float32)]
     error = (0.5 + 0.5 * np.tanh(inner @ outputs / 2) - y) * known / len(x)

@@ -244,3 +244,31 @@ def test_a_very_long_question_is_cut_and_says_so(demo):
     assert "products.list_price" in linking.proposal.columns
     assert "Only the question's first 500 words were read." in linking.notes
     assert not link(demo, "db", "products " * MAX_WORDS).notes
+
+
+def test_a_table_that_is_written_out_is_ranked_among_many_better_fits(scanned):
+    others = "".join(
+        f"CREATE TABLE assay_{a}{b} (imaging_level TEXT, center TEXT, assay_type TEXT);"
+        for a in "abcdefgh"
+        for b in "stuvwxyz"
+    )
+    project = scanned(f"{others} CREATE TABLE id_log (entity TEXT);")
+    question = "List the imaging levels and assay types at each center, going by id_log"
+    assert "id_log" in link(project, "db", question).tables[:3]
+
+
+def test_the_near_copy_that_joins_comes_first_and_an_archive_last(scanned):
+    room = "room_no INT, floor_area REAL, usage TEXT"
+    project = scanned(f"""
+        CREATE TABLE east_rooms ({room}, site_key INT);
+        CREATE TABLE west_rooms ({room}, building_key INT);
+        CREATE TABLE west_rooms_hist ({room}, building_key INT);
+        CREATE TABLE buildings (building_key INT, height REAL);
+    """)
+    tables = link(project, "db", "The floor area of rooms, with their building's height").tables
+    assert set(tables[:2]) == {"west_rooms", "buildings"}
+
+
+def test_spare_columns_do_not_push_likelier_ones_down_the_ranking(demo):
+    linking = link(demo, "db", "Which customers are frobnicated, and what is their credit limit?")
+    assert all(column.startswith("customers.") for column in linking.columns[:4])

@@ -43,6 +43,9 @@ IDENTIFIERS = word_set("""
     id key fk pk sk uuid guid oid uid ref ident identifier identificativo identificador identifiant
     chiave clave chave cle schlussel schluessel sleutel kennung ид 编号 編號 番号
 """)
+ENDS_LIKE_AN_IDENTIFIER = word_set(
+    "paid unpaid prepaid valid invalid void grid fluid liquid solid hybrid rapid acid avoid turkey"
+)
 CODES = word_set("""
     code cod codice codigo cd kode sigla kurzel kuerzel abbr
     код κωδικοσ 编码 代码 代碼 号 コード 코드

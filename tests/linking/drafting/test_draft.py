@@ -183,6 +183,10 @@ BANK = """
     CREATE TABLE staff (id INTEGER PRIMARY KEY, salary INT, gold INT, bronze INT);
     CREATE TABLE loans (id INTEGER PRIMARY KEY, loan_type TEXT, acctbal INT, status TEXT,
         branch_id INT REFERENCES bank_branches);
+    CREATE TABLE payments (id INTEGER PRIMARY KEY, amount_due INT, amount_paid INT,
+        payment_start_date DATE, loan_id INT REFERENCES loans);
+    INSERT INTO payments VALUES (1, 70, 50, '2017-03-01', 1), (2, 80, 25, '2017-03-01', 1),
+        (3, 90, 5, '2018-01-09', 2);
     INSERT INTO bank_branches VALUES (1, 'Main', 'US', 'Ohio'), (2, 'Main', 'US', 'Utah'),
         (3, 'East', 'US', 'Utah');
     INSERT INTO staff VALUES (1, 900, 2, 7), (2, 1500, 4, 9), (3, 2100, 9, 11);
@@ -207,6 +211,8 @@ def bank(scanned):
         ("The average balance across all loans", [30]),
         ("The count of different loan types", [2]),
         ("How many staff earn over 1000?", [2]),
+        ("How much have we collected?", [80]),
+        ("How many payments started in 2017?", [2]),
         ("Average number of gold medals", [5]),
     ],
 )

@@ -81,7 +81,7 @@ fillers: >
   owns, keep, use, uses, issue, issued, raised, recorded, record, records, listed, stored, logged, assigned, associated,
   fall, falls, breakdown, break, broken, down, split, distribution, distributed, overview, summary, figures, numbers,
   data, database, system, catalog, catalogue, file, on file, company, business, far, all time, named, called, whole,
-  send, sent, cover, covers, big, actually, really, currently, please, across all, entries, correspond, used, involved, direct, entire, performing, performers, d, ve, re, ll, didn, don, doesn, isn, aren, wasn, weren, dollars, dollar, usd,
+  send, sent, cover, covers, big, actually, really, still, currently, please, across all, entries, correspond, used, involved, direct, entire, performing, performers, d, ve, re, ll, didn, don, doesn, isn, aren, wasn, weren, dollars, dollar, usd,
   euro, euros, eur, pounds, one, ones, happened, there, done, attended, gave, given, written, wrote,
   mostra, mostrami, dammi, dimmi, calcola, trova, vorrei, voglio, sapere, vedere, favore, gestito, gestiti, gestisce,
   effettuato, effettuati, effettuate, fatti, fatte, fa, generato, genera, ricevuto, ricevuti, emesso, emesse, emessi,
@@ -136,7 +136,7 @@ levels: price, rate, age, score, rating, percent, pct, ratio, discount, length, 
 payments: payment, payments, receipt, receipts, pagamento, pagamenti, incassi
 outgoings: purchase, purchases, purchasing, refund, refunds, return, returns, expense, expenses, budget, quota, acquisti, resi
 # Of several amounts in one table, the first of these.
-amounts: revenue, sales, net, subtotal, total, totale, amount, importo
+amounts: revenue, sales, net, subtotal, total, totale, paid, amount, importo
 # Beside another name, these only say what to take of it: "order volume", "salary cost".
 counts: volume, volumes, headcount, volumi
 costs: cost, costs, bill, expense, expenses, charges, costo, costi, spesa, spese

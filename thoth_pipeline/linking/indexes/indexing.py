@@ -20,7 +20,13 @@ from thoth_pipeline.model.families import find_families
 from thoth_pipeline.project.garbage_collection import without_collecting
 from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.text.stemming import stems
-from thoth_pipeline.text.word_lists import CODES, CONNECTORS, IDENTIFIERS, NUMBERS
+from thoth_pipeline.text.word_lists import (
+    CODES,
+    CONNECTORS,
+    ENDS_LIKE_AN_IDENTIFIER,
+    IDENTIFIERS,
+    NUMBERS,
+)
 from thoth_pipeline.text.words import search_words
 
 _MARKS = IDENTIFIERS | CODES | NUMBERS
@@ -211,7 +217,7 @@ def _subject_key(name: Words) -> int:
 def _identified(name: Words) -> int:
     """What a column such as `order_id` or `custkey` identifies, or 0."""
     bare = [word for word in name if word not in _MARKS]
-    if len(bare) == len(name):
+    if len(bare) == len(name) and ENDS_LIKE_AN_IDENTIFIER.isdisjoint(name[-1:]):
         bare = [*bare[:-1], _GLUED_MARK.sub("", "".join(bare[-1:]))]
     return _subject_key(tuple(bare)) if any(bare) and tuple(bare) != name else 0
 
@@ -219,7 +225,8 @@ def _identified(name: Words) -> int:
 def _name_kinds(name: Words) -> tuple[bool, bool, str | None]:
     """Whether it is that of an identifier, whether that of a label, and its stem if one word."""
     joined = "".join(name)
-    identifier = not _MARKS.isdisjoint(name) or joined.endswith("id")
+    is_glued = joined.endswith("id") and name[-1] not in ENDS_LIKE_AN_IDENTIFIER
+    identifier = is_glued or not _MARKS.isdisjoint(name)
     label = not LISTS["labels"].isdisjoint(name) or joined.endswith("name")
     return identifier, label, stems(joined)[0] if len(name) == 1 else None
 

@@ -22,7 +22,7 @@ from thoth_pipeline.linking.result import (
 from thoth_pipeline.linking.scoring.ranking import LIKELY_COLUMN, LIKELY_TABLE, Ranking
 from thoth_pipeline.model.display_names import split_name
 
-SPARE = 0.012
+SPARE = 0.014
 """A missing column costs a reviewer far more than one too many."""
 CONNECTED_SPARE = 0.04
 """A spare this likely comes with the keys that lead to it."""

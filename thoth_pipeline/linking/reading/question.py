@@ -169,6 +169,12 @@ class Question:
                 phrases += [Phrase(key, first, last) for key in set(map(phrase_key, spellings))]
         return phrases
 
+    @cached_property
+    def written_names(self) -> list[int]:
+        """The keys of what is written as a database would: `order_items`, `OrderItems`."""
+        tokens = groupby((word for word in self.words if word.glued), lambda word: word.start)
+        return [phrase_key([word.text for word in parts]) for _, parts in tokens]
+
     def literals(self, unknown: NDArray[np.bool_]) -> list[tuple[int, int]]:
         """The first and last word of each quotation, run of capitalized words, and code.
 

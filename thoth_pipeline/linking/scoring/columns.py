@@ -7,7 +7,7 @@ from thoth_pipeline.linking.reading.language import LISTS
 from thoth_pipeline.linking.scoring.matching import Matches
 from thoth_pipeline.linking.scoring.network import Features, squash
 
-TRAITS = ("number", "string", "key", "foreign", "label", "first_label", "personal", "category")
+TRAITS = ("number", "key", "foreign", "label", "first_label", "category")
 MARKS = ("first", "asked", "grouped", "ranked", "qualifying", "in_clause", "before_number")
 
 
@@ -39,12 +39,8 @@ def _by_words(matches: Matches) -> Features:
         "name_whole": matches.strongest(names.whole),
         "name_weakest": names.weakest,
         "name_adjacent": names.adjacent,
-        "name_terms": squash(question.weights @ names.strength**2, 1),
         **{f"name_{mark}": _marked(names.strength, marks[mark]) for mark in MARKS},
-        **{
-            f"table_{mark}": _marked(table_named, marks[mark])
-            for mark in ("asked", "counted", "grouped")
-        },
+        **{f"table_{mark}": _marked(table_named, marks[mark]) for mark in ("asked", "counted")},
         "beside_table_name": (matches.column_strength * beside_table).max(0),
         "value": matches.strongest(matches.whole_values),
         **{
@@ -68,7 +64,6 @@ def _by_rivals(matches: Matches, tables: Floats) -> Features:
     named = matches.column_names.strength.max(0) ** 2 * (
         1 - matches.index.trait("foreign", matches.columns)
     )
-    stray = not_a_table * (1 - (strength * own).max(1, initial=0))
     return {
         "table": own,
         "table_odds": np.log((own + 1e-4) / (1 + 1e-4 - own)) / 6,
@@ -77,7 +72,6 @@ def _by_rivals(matches: Matches, tables: Floats) -> Features:
         "share": share.max(0),
         "share_beyond_tables": (share * not_a_table[:, None]).max(0),
         "named_siblings": squash(matches.members.sum(named)[owners] - named, 1) * own,
-        "term_left": own * (weights * stray).max(),
     }
 
 

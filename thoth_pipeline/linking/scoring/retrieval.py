@@ -69,18 +69,20 @@ def retrieve(index: Index, question: Question, likeness: Floats, values: ValueMa
     named = index.table_words.max(likeness[:, index.table_words.items]) ** 2
     score = weights @ (named + own + NEAR_SHARE * near + AREA_SHARE * area[:, index.areas])
     score *= index.preference**PREFERENCE_POWER
+    written = np.isin(index.table_keys, question.written_names)
+    score[written] = score.max()
     heads = index.families
     # A member takes its head's place only for a term of its own, such as the year in its name.
     stands_out = (np.maximum(named, own) > np.maximum(named, own)[:, heads] + ONLY_HERE).any(0)
     is_head = heads == np.arange(len(score))
-    order = np.lexsort((~is_head, -score))
-    order = order[(is_head | stands_out)[order]]
+    order = np.lexsort((~is_head, ~written, -score))
+    order = order[(is_head | stands_out | written)[order]]
     _, firsts = np.unique(heads[order], return_index=True)
     order = order[np.sort(firsts)]
     # `stg_orders` is looked at only for a term that it has and no table meant for use does.
     elsewhere = (own * ~index.superseded).max(1, keepdims=True)
     needed = ((own > elsewhere + ONLY_HERE) & (question.importance == 1)[:, None]).any(0)
-    shortlist = order[(needed | ~index.superseded)[order]][:SHORTLIST]
+    shortlist = order[(needed | written | ~index.superseded)[order]][:SHORTLIST]
     return Retrieval(weights, score, order, shortlist if len(shortlist) else order[:SHORTLIST])
 
 

@@ -13,6 +13,7 @@ from thoth_pipeline.model.habits import habits_of
 from thoth_pipeline.text.stemming import stems
 
 MAX_HOLDERS = 8
+REPEATING = 0.4
 THROUGH_A_CHILD = 0.74
 """Customers can be counted in their orders, but only those who have some."""
 
@@ -115,6 +116,11 @@ def _own_rows(reading: Reading, choice: Choice, figure: Figure) -> float:
         spelled = "".join(meaning.table.words)
         if not any(stems(word)[0] in spelled for owner in owners for word in owner.words):
             return THROUGH_A_CHILD
+    # "Different products" are not the rows of `products_booked`, which repeats them.
+    if figure.distinct and figure.head and meaning.kind == "table" and meaning.table:
+        named = {m.table.node for m in figure.head.meaning("table") if m.table}
+        if any(link.parent in named - {link.child} for link in meaning.table.parents):
+            return REPEATING
     if meaning.kind == "table" and figure.stands_beside and choice.is_single:
         return 1
     is_elsewhere = meaning.table is not reading.root or meaning.role

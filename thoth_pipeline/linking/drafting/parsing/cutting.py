@@ -1,5 +1,6 @@
 """Cutting a question into the pieces that explain most of it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
@@ -35,6 +36,8 @@ GROUPING = ("by", "per", "each")
 AGGREGATES = ("count", "sum", "avg", "median", "max", "min")
 
 _GENERAL = WORDS["worth"] | COMPARATIVES.keys()
+_IS_CLAUSE = re.compile(r"\w+s \w+ed|.+ \d+")
+"""Neither "bookings started" nor "start in 2017" is a name for `booking_start_date`."""
 
 Offer = tuple[Piece, float]
 
@@ -124,6 +127,8 @@ def _named(
                 found[first, last] = (
                     [] if is_enough else [m for m in found[first, last] if m.score > 0.8]
                 )
+            elif _IS_CLAUSE.fullmatch(text):
+                found[first, last] = [m for m in found[first, last] if m.score > 0.98]
             elif first < last and (last in closing or is_general):  # "order count", "order value"
                 found[first, last] = [m for m in found[first, last] if m.score > 0.9]
     yield from found.items()

@@ -223,7 +223,7 @@ class Phrases:
         if superlative and self._waiting.keys().isdisjoint(RANKING):
             self._waiting[superlative] = name
         name.is_verb |= self._follows_its_subject(name, goes_on)
-        phrase = self._open
+        phrase = None if self._follows_what_is_counted(name) else self._open
         stands_alone = (
             superlative
             or name.text in COMPARATIVES
@@ -254,6 +254,13 @@ class Phrases:
         before = self._question.words[name.first - 1].text
         has_subject = before == "we" or (self._open is not None and bool(self._open.cue("each")))
         return asks and has_subject and not (goes_on or self._after_of or name.text.endswith("s"))
+
+    def _follows_what_is_counted(self, name: Name) -> bool:
+        """The "cost" of "how many wines cost over 50", but not the "reps" of "sales reps"."""
+        phrase = self._open
+        if not (phrase and phrase.cue("count")) or self._after_of or self._is_italian:
+            return False
+        return phrase.head.kind == "table" and phrase.head.text[-1] == "s" != name.text[-1]
 
     def _add_test(self, name: Name, goes_on: bool) -> None:
         negation = self._waiting.pop("negation", None)

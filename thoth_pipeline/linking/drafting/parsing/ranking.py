@@ -68,6 +68,8 @@ def read_subject(request: Request) -> None:
         first.cues["worth"] = rank  # "the biggest invoice in each country"
         add_figure(request, first)
         request.figures[0].function = None
+    elif first and first.names and _is_best_of_each(request, first):
+        request.unused.append(first.head)  # its figure is given, but not which one it is
     elif first and (is_picked or is_asked) and not is_owner:
         request.subject = first
         request.groups.insert(0, first)
@@ -91,6 +93,15 @@ def read_subject(request: Request) -> None:
     else:
         request.loose.pop("count", None)
         request.figures.append(Figure("count", None))
+
+
+def _is_best_of_each(request: Request, phrase: Phrase) -> bool:
+    """ "The cheapest flight for each origin"."""
+    figure = request.ranked_by
+    is_adjective = figure and figure.head and figure.head.text in WORDS["high"] | WORDS["low"]
+    return bool(
+        is_adjective and request.groups and not (request.limit or request.is_plural(phrase))
+    )
 
 
 def _is_late(request: Request, phrase: Phrase) -> bool:
