@@ -179,7 +179,7 @@ def test_any_jumble_of_words_gives_a_query_that_runs_or_none(nursery):
 
 BANK = """
     CREATE TABLE bank_branches (id INTEGER PRIMARY KEY, branch_name TEXT, country TEXT,
-        state_province TEXT);
+        state_province TEXT, num_of_desks INT);
     CREATE TABLE staff (id INTEGER PRIMARY KEY, salary INT, gold INT, bronze INT);
     CREATE TABLE loans (id INTEGER PRIMARY KEY, loan_type TEXT, acctbal INT, status TEXT,
         branch_id INT REFERENCES bank_branches);
@@ -187,8 +187,8 @@ BANK = """
         payment_start_date DATE, loan_id INT REFERENCES loans);
     INSERT INTO payments VALUES (1, 70, 50, '2017-03-01', 1), (2, 80, 25, '2017-03-01', 1),
         (3, 90, 5, '2018-01-09', 2);
-    INSERT INTO bank_branches VALUES (1, 'Main', 'US', 'Ohio'), (2, 'Main', 'US', 'Utah'),
-        (3, 'East', 'US', 'Utah');
+    INSERT INTO bank_branches VALUES (1, 'Main', 'US', 'Ohio', 4), (2, 'Main', 'US', 'Utah', 4),
+        (3, 'East', 'US', 'Utah', 9);
     INSERT INTO staff VALUES (1, 900, 2, 7), (2, 1500, 4, 9), (3, 2100, 9, 11);
     INSERT INTO loans VALUES (1, 'Mortgages', 10, 'open', 1), (2, 'Auto', 20, 'late', 2),
         (3, 'Mortgages', 60, 'open', 3), (4, 'Auto', 30, 'open', 3);
@@ -211,6 +211,7 @@ def bank(scanned):
         ("The average balance across all loans", [30]),
         ("The count of different loan types", [2]),
         ("How many staff earn over 1000?", [2]),
+        ("How many desks do we have?", [17]),
         ("How much have we collected?", [80]),
         ("How many payments started in 2017?", [2]),
         ("Average number of gold medals", [5]),

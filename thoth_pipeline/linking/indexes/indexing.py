@@ -226,7 +226,8 @@ def _name_kinds(name: Words) -> tuple[bool, bool, str | None]:
     """Whether it is that of an identifier, whether that of a label, and its stem if one word."""
     joined = "".join(name)
     is_glued = joined.endswith("id") and name[-1] not in ENDS_LIKE_AN_IDENTIFIER
-    identifier = is_glued or not _MARKS.isdisjoint(name)
+    is_tally = len(name) > 1 and name[0] in NUMBERS and joined.endswith("s")  # `num_of_seats`
+    identifier = is_glued or not (is_tally or _MARKS.isdisjoint(name))
     label = not LISTS["labels"].isdisjoint(name) or joined.endswith("name")
     return identifier, label, stems(joined)[0] if len(name) == 1 else None
 

@@ -22,7 +22,7 @@ TRANSLATED, SYNONYM, IMPLIED = 0.9, 0.75, 0.7
 
 def _by_word(entries: dict[str, str]) -> dict[str, list[str]]:
     """Both sides of an entry are lists of words."""
-    groups = defaultdict(list)
+    groups: dict[str, list[str]] = defaultdict(list)
     for keys, values in entries.items():
         for key in keys.split():
             groups[key] += values.split()
