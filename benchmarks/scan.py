@@ -86,7 +86,7 @@ def time_tpch(server, scale):
     floor = median_seconds(lambda: copy_out(large), 3)
     report(f"TPC-H {scale:g} in PostgreSQL: binary COPY of every table", floor, "s")
     keys = {frozenset(zip(own, its, strict=True)) for _, own, _, its in tpch.FOREIGN_KEYS}
-    for flags, target in (((), 0.3), (("--exact",), 1.5)):
+    for flags, target in (((), 0.2), (("--exact",), 1.25)):
         command, found = " ".join(("tht scan", *flags)), median_scan(large, *flags)
         report(f"  {command}", found.seconds, "s")
         report("    to COPY", found.seconds / floor, "x", at_most=target)

@@ -63,3 +63,14 @@ def test_a_mart_that_filters_and_renames_is_a_copy_with_its_own_doubt(make_proje
     (join,) = catalog.table("fct_bills").joins
     assert join.parent.name == "dim_members"
     assert "some rows may have no parent" in join.evidence[-1]
+
+
+def test_equal_counts_and_ranges_make_no_twins_where_the_commonest_values_differ(make_project):
+    script = "".join(
+        f"""CREATE TABLE {name} AS SELECT i AS id, i % 5 AS grade, i % 7 AS weekday,
+                CASE WHEN i > 90 THEN {commonest} ELSE i END AS {column} FROM range(1, 101) t(i);"""
+        for name, column, commonest in (("loans", "book_id", 12), ("trips", "ship_id", 34))
+    )
+    project = make_project(script, "duckdb")
+    rescan(project)
+    assert not open_catalog(project).lineage.derivations

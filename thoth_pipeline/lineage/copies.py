@@ -89,7 +89,9 @@ def _as_copy(copy: _Measured, original: _Measured) -> Derivation | None:
 def _figures(column: ColumnProfile) -> Hashable:
     counts = column.row_count, column.null_count, column.distinct_count
     # Of values that come once, which are listed depends on the order of the rows.
-    common = frozenset(each for each in column.top_values if column.values_complete)
+    is_exact, is_whole = column.values_exactness == "exact", column.values_complete
+    tops = column.top_values
+    common = frozenset((t.value, t.count) for t in tops if is_whole or (is_exact and t.count > 1))
     lengths = column.min_text_length, column.max_text_length
     return counts, column.minimum, column.maximum, lengths, common
 
