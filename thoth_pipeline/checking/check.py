@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.checking.emptiness import empty_results
-from thoth_pipeline.checking.kinds import AGAIN, OF_THE_QUESTION, OF_THE_SQL, REFINED, Check, Checks
+from thoth_pipeline.checking.kinds import OF_THE_QUESTION, OF_THE_SQL, REFINED, Check, Checks
 from thoth_pipeline.checking.measuring import Measurer, unmeasured
 from thoth_pipeline.checking.query import Query
 from thoth_pipeline.checking.suspicion import Suspicion
@@ -75,13 +75,9 @@ def examine(
         return replace(report, unchecked=("everything else: it is not a SELECT",))
     asked = Question(question or "")
     catalog = open_catalog(project, connection.name)
-    query = Query(check.parsed, check.lineage, check.grains, catalog, asked)
+    query = Query(check.parsed, check.lineage, check.grains, check.doubts, catalog, asked)
     topics = OF_THE_SQL | (OF_THE_QUESTION if asked and not is_step else {}) | (more or {})
-    idle = [each for code, each in AGAIN.items() if all(f.code != code for f in check.findings)]
-    suspected = {
-        topic: _suspicions(query, (each for each in checks if each not in idle))
-        for topic, checks in topics.items()
-    }
+    suspected = {topic: _suspicions(query, checks) for topic, checks in topics.items()}
     suspicions = [each for found in suspected.values() for each in found or ()]
     checked = ["names", *(topic for topic, found in suspected.items() if found is not None)]
     unchecked = [f"{each}: the query is too intricate" for each in topics if each not in checked]

@@ -4,16 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import sqlglot
 from sqlglot import exp
 
 from thoth_pipeline.catalog.catalog import Catalog
-from thoth_pipeline.model.details import ColumnDetails, TableDetails
+from thoth_pipeline.model.details import ColumnDetails, TableDetails, parent_joins
 from thoth_pipeline.model.habits import Habit, habits_of
 from thoth_pipeline.model.joins import Join
-from thoth_pipeline.sql.checks.conditions import conditions, equated_columns, slots
+from thoth_pipeline.sql.check import Doubts
+from thoth_pipeline.sql.checks.conditions import conditions, equated_columns
 from thoth_pipeline.sql.checks.dependencies import ROW
 from thoth_pipeline.sql.checks.grain import Grains
 from thoth_pipeline.sql.guard import ReadOnlyQuery
@@ -43,25 +44,26 @@ class Query:
         parsed: ReadOnlyQuery,
         lineage: Lineage,
         grains: Grains,
+        doubts: Doubts,
         catalog: Catalog,
         question: Question,
     ) -> None:
         self.parsed, self.tree, self.lineage = parsed, parsed.tree, lineage
         self.catalog, self.dialect, self.question = catalog, catalog.dialect, question
         self.meanings, self.functions = lineage.meanings, grains.functions
-        self.grains = grains
+        self.grains, self.doubts, self.read = grains, doubts, grains.read
         self.scopes = lineage.scopes
         self._owners = {each: scope for scope in self.scopes for each in scope.bindings}
-        self._read: dict[tuple[int, Scope], set[Slot]] = {}
+        self._filters: dict[Scope, list[exp.Expr]] = {}
         self._ties: dict[Scope, Ties] = {}
-        self._nodes: dict[type[exp.Expr], list[exp.Expr]] = defaultdict(list)
+        self._nodes: dict[type, list[Any]] = defaultdict(list)
         for node in parsed.nodes:
             self._nodes[type(node)].append(node)
 
     # Finding parts
 
     def find(self, *kinds: type[Node]) -> list[Node]:
-        return [n for kind in kinds for n in self._nodes.get(kind, ()) if isinstance(n, kind)]
+        return [node for kind in kinds for node in self._nodes.get(kind, ())]
 
     def calls(self, *names: str) -> list[exp.Expr]:
         return [call for name in names for call in self._calls.get(name, ())]
@@ -69,17 +71,28 @@ class Query:
     @cached_property
     def _calls(self) -> dict[str, list[exp.Expr]]:
         found: dict[str, list[exp.Expr]] = defaultdict(list)
-        for node in self.parsed.nodes:
-            if name := called(node):
-                found[name].append(node)
+        for node in self._functions:
+            found[called(node)].append(node)
         return found
 
     @cached_property
+    def _functions(self) -> list[exp.Expr]:
+        kinds = {each for each in self._nodes if issubclass(each, exp.Func)}
+        return [each for each in self.parsed.nodes if type(each) in kinds]
+
+    @cached_property
     def aggregates(self) -> list[exp.Expr]:
-        return [each for each in self.parsed.nodes if self.functions.merges_rows(each)]
+        return [each for each in self._functions if self.functions.merges_rows(each)]
 
     def aggregates_of(self, scope: Scope) -> list[exp.Expr]:
-        return [c for c in self.aggregates if c.parent_select is scope.node and not window_of(c)]
+        return self._by_select.get(id(scope.node), [])
+
+    @cached_property
+    def _by_select(self) -> dict[int, list[exp.Expr]]:
+        found: dict[int, list[exp.Expr]] = {}
+        for call in (each for each in self.aggregates if not window_of(each)):
+            found.setdefault(id(call.parent_select), []).append(call)
+        return found
 
     @cached_property
     def literals(self) -> list[exp.Expr]:
@@ -111,16 +124,14 @@ class Query:
 
     def unread_parents(self, table: TableDetails) -> Iterator[tuple[Join, TableDetails]]:
         """The tables that one refers to, and that the query does not read."""
-        for join in table.joins:
-            is_unread = join.child == table.ref and join.parent not in self.lineage.tables
+        for join in {id(j): j for each in parent_joins(table).values() for j in each}.values():
+            is_unread = join.parent not in self.lineage.tables
             if is_unread and (parent := self.catalog.find_table(join.parent.parts(self.dialect))):
                 yield join, parent
 
     @cached_property
     def habits(self) -> list[tuple[Binding, TableDetails, Habit]]:
-        found = {id(table): table for _, table in self.tables()}
-        habits = {key: habits_of(table) for key, table in found.items()}
-        return [(b, table, each) for b, table in self.tables() for each in habits[id(table)]]
+        return [(b, table, each) for b, table in self.tables() for each in habits_of(table)]
 
     @cached_property
     def final(self) -> Scope | None:
@@ -176,7 +187,9 @@ class Query:
         return found
 
     def filters(self, scope: Scope) -> list[exp.Expr]:
-        return [condition for condition, _ in conditions(scope)]
+        if scope not in self._filters:
+            self._filters[scope] = [condition for condition, _ in conditions(scope)]
+        return self._filters[scope]
 
     def ties(self, scope: Scope) -> Ties:
         """The columns that each two tables have equal, both ways round."""
@@ -234,13 +247,6 @@ class Query:
     def origins(self, part: Part) -> list[Origin]:
         return [each.value.origin for each in self.inputs(part) if each.value.origin]
 
-    def read(self, part: Part, scope: Scope) -> set[Slot]:
-        if not isinstance(part, exp.Expr):
-            return slots(part, scope, self.meanings)
-        if (key := (id(part), scope)) not in self._read:
-            self._read[key] = slots(part, scope, self.meanings)
-        return self._read[key]
-
     def constant(self, node: exp.Expr | None) -> str | None:
         """The text of `'a'`, `-1` or `DATE '2024-01-01'`."""
         while isinstance(node, exp.Paren | exp.Cast):
@@ -267,7 +273,7 @@ class Query:
     def is_grain(self, binding: Binding) -> bool:
         """Whether each joined row of its SELECT is one row of that table."""
         scope = self.scope(binding)
-        known = self.grains.joined(scope).determined([(binding, ROW)]) if scope else set()
+        known = self.grains.joined(scope).determined([(binding, ROW)]) if scope else ()
         return scope is not None and all((each, ROW) in known for each in scope.bindings)
 
     def nulls(self, part: Part) -> str | None:

@@ -1,10 +1,12 @@
 """All that is known about a table, in one place: structure, profile, joins and people's words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache, wraps
 from operator import not_
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from pydantic import Field
 
@@ -18,6 +20,7 @@ from thoth_pipeline.model.record import is_none
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.sql.dialects import Dialect
 
+Fact = TypeVar("Fact")
 SEVERAL = "several_tables"
 """The kind of a name with `*`, which stands for all the tables that it matches."""
 
@@ -76,6 +79,39 @@ class TableDetails(Table):
     def find_field(self, name: str) -> ColumnDetails | None:
         """By a name such as `berth.draught`."""
         return find_column([field for column in self.columns for field in column.fields], name)
+
+
+@dataclass(frozen=True)
+class _Identity:
+    """A table's details never change, and comparing them would read every column."""
+
+    address: int
+    table: TableDetails = field(compare=False)
+
+
+def per_table(work_out: Callable[[TableDetails], Fact]) -> Callable[[TableDetails], Fact]:
+    """Remembers the answers for the last few tables. Callers must not change an answer."""
+
+    @lru_cache(maxsize=64)
+    def remembered(identity: _Identity) -> Fact:
+        return work_out(identity.table)
+
+    @wraps(work_out)
+    def ask(table: TableDetails) -> Fact:
+        return remembered(_Identity(id(table), table))
+
+    return ask
+
+
+@per_table
+def parent_joins(table: TableDetails) -> dict[str, list[Join]]:
+    """For each column that refers to another table, the joins by which it does."""
+    found: dict[str, list[Join]] = {}
+    ref = table.ref
+    for join in table.joins:
+        for name in join.child_columns if join.child == ref else ():
+            found.setdefault(name, []).append(join)
+    return found
 
 
 class Schema(Protocol):

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from thoth_pipeline.model.details import ColumnDetails, TableDetails
+from thoth_pipeline.model.details import ColumnDetails, TableDetails, parent_joins, per_table
 from thoth_pipeline.model.habit_verdicts import HabitVerdict, Kind
 from thoth_pipeline.text import habit_words as known
 from thoth_pipeline.text.question_cues import share_a_word
@@ -22,6 +22,7 @@ NO_DAY = re.compile(
 )
 """Days that systems store for none."""
 _NEVER = re.compile(r"(?:2[1-9]\d\d|2099|[3-9]\d{3})-\d\d-\d\d[ T\d:.+]*")
+_ID_MARKS = IDENTIFIERS | CODES | {"sku"}
 _ID_WORDS = IDENTIFIERS | CODES | NUMBERS
 _FILLERS = known.FLAG | known.MOMENT | CONNECTORS | {"row", "record", "fivetran", "cdc", "ab"}
 
@@ -55,6 +56,11 @@ class Habit:
 
 
 def habits_of(table: TableDetails) -> list[Habit]:
+    return list(_habits(table))
+
+
+@per_table
+def _habits(table: TableDetails) -> list[Habit]:
     verdicts = {each.habit: each for each in table.habit_verdicts}
     finders = (_flags, history_of, snapshot_of, _units, _reloads)
     found = (habit for each in finders for habit in each(table))
@@ -67,9 +73,8 @@ def name_words(name: str) -> frozenset[str]:
 
 
 def is_identifier(table: TableDetails, column: ColumnDetails) -> bool:
-    linked = (join.child_columns for join in table.joins if join.child == table.ref)
-    is_named = not name_words(column.name).isdisjoint(IDENTIFIERS | CODES | {"sku"})
-    return column.primary_key or is_named or any(column.name in each for each in linked)
+    is_named = not name_words(column.name).isdisjoint(_ID_MARKS)
+    return column.primary_key or is_named or column.name in parent_joins(table)
 
 
 def is_dated(column: ColumnDetails) -> bool:
@@ -108,8 +113,10 @@ def _flags(table: TableDetails) -> Iterator[Habit]:
                 if _flag_values(column, known.TRUE):
                     kept = (*_flag_values(column, known.FALSE | {""}), *nulls)
                 else:
-                    is_set = kind == "soft_delete" and is_dated(column) and column.distinct_count
-                    kept = nulls if is_set else ()
+                    is_set = kind == "soft_delete" and is_dated(column)
+                    # Go and ClickHouse write the zero date where others write null.
+                    never = filter(NO_DAY.match, filter(None, (column.minimum, column.maximum)))
+                    kept = (*never, *nulls) if is_set and _varies(column) else ()
                 if kept:
                     yield Habit(kind, column, sentence, kept)
                     break
@@ -118,6 +125,10 @@ def _flags(table: TableDetails) -> Iterator[Habit]:
                 if len(marks) == 1 and len(column.sample_values) > 1:
                     yield Habit(kind, column, sentence, dropped=marks[0])
                     break
+
+
+def _varies(column: ColumnDetails) -> bool:
+    return (column.distinct_count or 0) + bool(column.null_count) > 1
 
 
 def history_of(table: TableDetails) -> Iterator[Habit]:
@@ -273,14 +284,12 @@ def _reloads(table: TableDetails) -> Iterator[Habit]:
     # `order_id` is not the own id of `order_lines`, but `event_id` is that of `raw_web_events`.
     nouns = [each for each in words(table.name) if each not in known.LAYERS and not each.isdigit()]
     own_name = forms(nouns[-1]) if nouns else frozenset()
-    joins = [each for each in table.joins if each.child == table.ref]
     for column in table.columns[:2]:
         own = name_words(column.name)
         is_its = own <= _ID_WORDS or any(forms(each) & own_name for each in own)
         refers = any(
-            column.name in each.child_columns
-            and (each.origin != "inferred" or share_a_word(own, words(each.parent.name)))
-            for each in joins
+            each.origin != "inferred" or share_a_word(own, words(each.parent.name))
+            for each in parent_joins(table).get(column.name, ())
         )
         is_own = own & _ID_WORDS and is_its and not refers
         twice = column.top_values and column.top_values[0].count > 1

@@ -114,7 +114,5 @@ OF_THE_QUESTION: Checks = {
         asked_columns.needless_join,
     ),
 }
-AGAIN: dict[str, Check] = {"fan_out": repeats.fan_out, "unknown_join": links.unknown_join}
-"""These find only what `check_sql` found, so most queries can do without them."""
-REFINED = (*AGAIN, "unknown_literal")
+REFINED = ("fan_out", "unknown_join", "unknown_literal")
 """Findings of `check_sql` that a check here makes again, with a way to measure them."""

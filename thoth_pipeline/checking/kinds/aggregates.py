@@ -41,13 +41,15 @@ def bare_column(query: Query) -> Iterator[Suspicion]:
             continue
         is_limited = scope.node.args.get("limit")
         fixed = [each for each in keys if isinstance(each, Slot)]
-        known = query.grains.joined(scope, fixed).determined(fixed)
+        known = set(fixed)
         clauses = [*scope.node.expressions, *map(scope.node.args.get, ("having", "order"))]
         for clause in filter(None, clauses):
             for node in clause.walk(prune=partial(_is_settled, query, keys)):
                 slot = query.slot(node) if isinstance(node, exp.Column) else None
                 if slot and slot.binding in scope.bindings and slot not in known:
                     known.add(slot)
+                    if slot in query.grains.joined(scope, fixed).determined(fixed):
+                        continue
                     yield Suspicion(
                         "bare_column",
                         f"{query.text(node)} is neither grouped nor aggregated, so its value "

@@ -15,7 +15,7 @@ from thoth_pipeline.checking.repairs import (
     together,
 )
 from thoth_pipeline.checking.suspicion import Suspicion
-from thoth_pipeline.model.details import ColumnDetails
+from thoth_pipeline.model.details import ColumnDetails, parent_joins
 from thoth_pipeline.model.habits import is_dated, is_identifier, name_words
 from thoth_pipeline.sql.tracing.relations import Binding, Origin, Slot
 from thoth_pipeline.text import question_cues as cues
@@ -104,7 +104,7 @@ def _things(query: Query, slot: Slot) -> list[str]:
 def _said_of(origin: Origin) -> list[str]:
     """The words by which a question may call what a column groups."""
     table, column = origin
-    joins = (j for j in table.joins if j.child == table.ref and column.name in j.child_columns)
+    joins = parent_joins(table).get(column.name, ())
     is_row = (column.uniqueness_ratio or 0) > 0.5 or name_words(column.name) & NAMES
     names = (column.name, table.name if is_row else "", *(each.parent.name for each in joins))
     return [word for name in names for word in words(name)]
@@ -167,11 +167,7 @@ def _is_asked(query: Query, key: Origin, phrase: list[str]) -> bool:
     """Whether the question names what the query groups by."""
     table, column = key
     is_row = (column.uniqueness_ratio or 0) > 0.5 or name_words(column.name) & NAMES
-    parents = [
-        each.parent.name
-        for each in table.joins
-        if each.child == table.ref and column.name in each.child_columns
-    ]
+    parents = [each.parent.name for each in parent_joins(table).get(column.name, ())]
     things = [word for name in (*parents, table.name if is_row else "") for word in words(name)]
     is_named = share_a_word(telling_words(column.name)[-1:], query.question.words)
     is_phrase = share_a_word(phrase[-1:], [*things, *words(column.name)])

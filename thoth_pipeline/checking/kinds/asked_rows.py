@@ -7,6 +7,7 @@ from sqlglot import exp
 from thoth_pipeline.checking.query import Query
 from thoth_pipeline.checking.repairs import setting
 from thoth_pipeline.checking.suspicion import Suspicion
+from thoth_pipeline.model.details import parent_joins
 from thoth_pipeline.sql.checks.dependencies import ROW
 from thoth_pipeline.sql.tracing.relations import Binding, Origin, Scope
 from thoth_pipeline.text import question_cues as cues
@@ -65,8 +66,7 @@ def none_or_both(query: Query) -> Iterator[Suspicion]:
 
 
 def _refers(origin: Origin | None) -> bool:
-    joins = (j for j in origin.table.joins if j.child == origin.table.ref) if origin else ()
-    return any(origin and origin.column.name in each.child_columns for each in joins)
+    return origin is not None and origin.column.name in parent_joins(origin.table)
 
 
 def _asks_for_both(query: Query, test: exp.Expr) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from sqlglot import exp
 
@@ -152,7 +153,7 @@ def _totals(
     query: Query, binding: Binding, columns: tuple[str, ...], names: tuple[str, ...]
 ) -> Iterator[tuple[exp.Expr, Scope]]:
     """The aggregates of those names that take in one of those columns."""
-    for call in query.calls(*names):
+    for call in query.calls(*names) if columns else ():
         inputs = (each for each in query.inputs(call) if each.binding is binding)
         takes = any(
             each.value.origin and each.value.origin.column.name in columns for each in inputs
@@ -266,22 +267,22 @@ def _compared_amounts(query: Query, binding: Binding, habit: Habit) -> Found:
 def currency_of_a_parent(query: Query) -> Iterator[Suspicion]:
     """An order's lines are in the order's currency, whether or not the query reads orders."""
     with_own = {binding for binding, _, habit in query.habits if habit.kind == "currency"}
-    for binding, table in query.tables():
-        money = tuple(each.name for each in table.columns if is_local_money(each))
-        call, scope = next(_totals(query, binding, money, STATISTICS), (None, None))
-        if not (call and scope) or binding in with_own:
-            continue
-        for join, parent in query.unread_parents(table):
-            # Only a document has lines. A customer's currency need not be that of their refunds.
-            is_line = any(set(join.child_columns) < set(key) for key in table_keys(table))
-            if not (is_line or name_words(table.name) & known.LINES):
+    for binding, table in (each for each in query.tables() if each[0] not in with_own):
+        # Only a document has lines. A customer's currency need not be that of their refunds.
+        is_of_lines = name_words(table.name) & known.LINES
+        wide = [set(key) for key in table_keys(table) if len(key) > 1]
+        for join, parent in query.unread_parents(table) if is_of_lines or wide else ():
+            habit = next((each for each in habits_of(parent) if each.kind == "currency"), None)
+            if not habit or habit.status == "dismissed":
                 continue
-            for habit in habits_of(parent):
-                if habit.kind == "currency" and habit.status != "dismissed":
-                    message = f"{parent.display}: {habit.sentence} {query.text(call)} mixes them."
-                    is_own = binding in scope.bindings and scope is query.final
-                    repair = _by_parent(query, scope, binding, join, habit) if is_own else None
-                    yield Suspicion("mixed_currency", message, repair)
+            if not (is_of_lines or any(set(join.child_columns) < key for key in wide)):
+                continue
+            money = tuple(each.name for each in table.columns if is_local_money(each))
+            for call, scope in islice(_totals(query, binding, money, STATISTICS), 1):
+                message = f"{parent.display}: {habit.sentence} {query.text(call)} mixes them."
+                is_own = binding in scope.bindings and scope is query.final
+                repair = _by_parent(query, scope, binding, join, habit) if is_own else None
+                yield Suspicion("mixed_currency", message, repair)
 
 
 def _by_parent(query: Query, scope: Scope, binding: Binding, join: Join, habit: Habit) -> Change:

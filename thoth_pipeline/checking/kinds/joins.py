@@ -15,6 +15,7 @@ from thoth_pipeline.checking.repairs import (
     together,
 )
 from thoth_pipeline.checking.suspicion import Suspicion
+from thoth_pipeline.model.details import parent_joins
 from thoth_pipeline.model.habits import name_words
 from thoth_pipeline.sql.checks.conditions import conjuncts
 from thoth_pipeline.sql.checks.keys import table_keys
@@ -28,6 +29,7 @@ _INNER = ("", "INNER", "CROSS")  # some dialects read a comma as CROSS JOIN
 def inner_join_drops_rows(query: Query) -> Iterator[Suspicion]:
     """An order without a store, or with one that is not listed, is missing from every total."""
     for scope in query.scopes:
+        filtered = _filtered(query, scope)
         for (child, parent), pairs in query.ties(scope).items():
             if child not in scope.bindings or parent not in scope.bindings:
                 continue
@@ -36,7 +38,7 @@ def inner_join_drops_rows(query: Query) -> Iterator[Suspicion]:
             if not join or join.side or join.kind not in _INNER:
                 continue
             side = "LEFT" if last is parent else "RIGHT"
-            if (found := _unmatched(query, *pairs[0])) and not _selects(query, parent):
+            if parent not in filtered and (found := _unmatched(query, *pairs[0])):
                 reason, is_meant = found
                 message = f"The join to {parent.label} drops rows of {child.label}: {reason}."
                 repair = _outer(query, scope, join, side)
@@ -54,13 +56,15 @@ def _wants_few(query: Query, scope: Scope) -> bool:
     return is_few and not query.question.says(cues.WITH_SOME)
 
 
-def _selects(query: Query, parent: Binding) -> bool:
-    """Whether the join is there to choose rows, by a condition on that table."""
-    scope, inner = query.scope(parent), parent.relation.scope
-    if inner and any(inner.node.args.get(name) for name in ("where", "having", "limit", "qualify")):
-        return True
-    reads = (query.read(test, scope) for test in query.filters(scope)) if scope else ()
-    return any({each.binding for each in read} == {parent} for read in reads)
+def _filtered(query: Query, scope: Scope) -> set[Binding]:
+    """The tables that have a condition of their own. The join to one is there to choose rows."""
+    reads = ({each.binding for each in query.read(test, scope)} for test in query.filters(scope))
+    found = {binding for read in reads if len(read) == 1 for binding in read}
+    for binding in scope.bindings:
+        clauses = binding.relation.scope.node.args if binding.relation.scope else {}
+        if any(map(clauses.get, ("where", "having", "limit", "qualify"))):
+            found.add(binding)
+    return found
 
 
 def _unmatched(query: Query, child: Slot, parent: Slot) -> tuple[str, bool] | None:
@@ -68,13 +72,10 @@ def _unmatched(query: Query, child: Slot, parent: Slot) -> tuple[str, bool] | No
     own, other = child.value.origin, parent.value.origin
     if not (own and other):
         return None
-    known = [
-        each
-        for each in own.table.joins
-        if (each.child, each.parent) == (own.table.ref, other.table.ref)
-        and own.column.name in each.child_columns
-    ]
-    is_lookup = (other.column.name,) == other.table.primary_key and own.table is not other.table
+    joins = parent_joins(own.table).get(own.column.name, ())
+    known = [each for each in joins if each.parent == other.table.ref]
+    is_lookup = other.column.primary_key and len(other.table.primary_key) == 1
+    is_lookup &= own.table is not other.table
     if not known and (not is_lookup or (own.column.name,) in table_keys(own.table)):
         return None
     if known and not (own.column.null_count or known[0].orphan_rate):

@@ -12,6 +12,7 @@ from thoth_pipeline.checking.repairs import (
     replacing,
 )
 from thoth_pipeline.checking.suspicion import Suspicion
+from thoth_pipeline.model.details import parent_joins
 from thoth_pipeline.model.habits import is_identifier, name_words
 from thoth_pipeline.sql.checks.joins import tied_to_subqueries
 from thoth_pipeline.sql.checks.keys import table_keys
@@ -37,9 +38,9 @@ def partial_key(query: Query) -> Iterator[Suspicion]:
 def _partial(query: Query, scope: Scope, pairs: list[tuple[Slot, Slot]]) -> Iterator[Suspicion]:
     one, other = (each.binding for each in pairs[0])
     own = [each for each in scope.bindings if each in (one, other)]
-    if not own or (one in own and query.has_one(scope, one, other)):
-        return
-    for lacking in _lacking(pairs):
+    for lacking in _lacking(pairs) if own else ():
+        if one in own and query.has_one(scope, one, other):
+            return
         missing = [(_own(one, a), _own(other, b)) for a, b in sorted(lacking)]
         if not (tests := _equalities(query, scope, missing)):
             continue
@@ -64,12 +65,14 @@ def _lacking(pairs: list[tuple[Slot, Slot]]) -> list[set[tuple[str, str]]]:
     stated = {(a.column.name, b.column.name) for a, b in origins}
     keys = [
         set(zip(each.child_columns, each.parent_columns, strict=False))
-        for each in child.joins
-        if (each.child, each.parent) == (child.ref, parent.ref)
+        for own, _ in origins
+        for each in parent_joins(child).get(own.column.name, ())
+        if each.parent == parent.ref
     ]
     if any(key <= stated for key in keys):
         return []
-    wide = (key for key in table_keys(parent) if 1 < len(key) <= 3)
+    named = {b for _, b in stated}
+    wide = (key for key in table_keys(parent) if 1 < len(key) <= 3 and named.intersection(key))
     keys += [{(name, name) for name in key} for key in wide if all(map(child.find_column, key))]
     return [key - stated for key in keys if key & stated and key - stated]
 

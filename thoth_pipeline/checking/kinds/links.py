@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import permutations
 
 from sqlglot import exp
 
 from thoth_pipeline.checking.query import Query
 from thoth_pipeline.checking.repairs import Change, replacing
 from thoth_pipeline.checking.suspicion import Count, Suspicion
+from thoth_pipeline.model.details import parent_joins
 from thoth_pipeline.model.habits import history_of, is_identifier
 from thoth_pipeline.probe.outcome import Outcome
-from thoth_pipeline.sql.checks.joins import JoinPairs, UnknownJoin, unknown_joins
+from thoth_pipeline.sql.checks.joins import JoinPairs, UnknownJoin
 from thoth_pipeline.sql.checks.keys import table_keys
 from thoth_pipeline.sql.tracing.relations import Origin
 
@@ -19,7 +21,7 @@ _MOSTLY = 0.9
 
 def unknown_join(query: Query) -> Iterator[Suspicion]:
     """It is cleared if it looks like a join that the scan missed, and the values bear that out."""
-    for each in unknown_joins(query.lineage, query.dialect):
+    for each in query.doubts.joins:
         count = None
         for pairs in () if each.known else (each.pairs, [(b, a) for a, b in each.pairs]):
             if reference := _reference(pairs):
@@ -67,7 +69,7 @@ def _is_key(origin: Origin) -> bool:
 def _is_taken(origin: Origin) -> bool:
     """Whether it already means something: its own table's id, or a reference to a third."""
     table, column = origin
-    refers = any(j.child == table.ref and column.name in j.child_columns for j in table.joins)
+    refers = column.name in parent_joins(table)
     return refers or (table.primary_key == (column.name,) and column.dimension_type == "number")
 
 
@@ -106,22 +108,23 @@ def _known_instead(query: Query, unknown: UnknownJoin) -> Change | None:
 
 def missing_join(query: Query) -> Iterator[Suspicion]:
     """Two tables that have a known join, with no condition between them."""
-    for scope in query.scopes:
+    for scope in (each for each in query.scopes if len(each.bindings) > 1):
         groups = {each: {each} for each in scope.bindings}
         ties = [{s.binding for s in query.read(test, scope)} for test in query.filters(scope)]
         for tied in (*ties, *({a.binding, b.binding} for a, b in scope.equated)):
-            both = set().union(*(groups.get(each, ()) for each in tied))
-            groups |= dict.fromkeys(both, both)
+            if len(tied) > 1:
+                both = set().union(*(groups.get(each, ()) for each in tied))
+                groups |= dict.fromkeys(both, both)
         tables = [(b, table) for b in scope.bindings if (table := b.relation.table)]
-        for child, table in tables if not query.find(exp.Is) else ():
-            for parent, other in tables:
-                is_known = any((j.child, j.parent) == (table.ref, other.ref) for j in table.joins)
-                if is_known and table is not other and parent not in groups[child]:
-                    message = (
-                        f"Nothing ties {child.label} to {parent.label}, so every row of one is "
-                        "paired with every row of the other."
-                    )
-                    yield Suspicion("missing_join", message, unmeasured="warning")
+        for (child, table), (parent, other) in permutations(tables, 2):
+            if parent in groups[child] or table is other or query.find(exp.Is):
+                continue
+            if any((each.child, each.parent) == (table.ref, other.ref) for each in table.joins):
+                message = (
+                    f"Nothing ties {child.label} to {parent.label}, so every row of one is "
+                    "paired with every row of the other."
+                )
+                yield Suspicion("missing_join", message, unmeasured="warning")
 
 
 def or_before_and(query: Query) -> Iterator[Suspicion]:

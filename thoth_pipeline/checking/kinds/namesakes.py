@@ -35,10 +35,11 @@ def repeated_name(query: Query) -> Iterator[Suspicion]:
     is_meant = query.question.says(cues.ABOUT_NAMES)
     for scope in query.scopes:
         parts = [each for key in query.keys(scope) for each in query.read(key, scope)]
-        known = query.grains.joined(scope, parts).determined(parts) if parts else set()
         for slot in parts:
             origin = slot.value.origin
-            if not (origin and _names_a_row(origin)) or (slot.binding, ROW) in known:
+            if not (origin and _names_a_row(origin)):
+                continue
+            if (slot.binding, ROW) in query.grains.joined(scope, parts).determined(parts):
                 continue
             below = query.definition(slot)
             inner = query.scope(below.binding) if isinstance(below, Slot) else None

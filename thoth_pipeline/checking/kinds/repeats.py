@@ -11,7 +11,7 @@ from thoth_pipeline.checking.suspicion import Count, Suspicion
 from thoth_pipeline.probe.outcome import Outcome
 from thoth_pipeline.sql.checks.conditions import conjuncts
 from thoth_pipeline.sql.checks.dependencies import ROW
-from thoth_pipeline.sql.checks.fan_out import FanOut, fan_outs
+from thoth_pipeline.sql.checks.fan_out import FanOut
 from thoth_pipeline.sql.checks.keys import table_keys
 from thoth_pipeline.sql.syntax.functions import window_of
 from thoth_pipeline.sql.tracing.relations import Binding, Slot
@@ -20,11 +20,11 @@ from thoth_pipeline.text.words import words
 
 
 def fan_out(query: Query) -> Iterator[Suspicion]:
-    for each in fan_outs(query.tree, query.grains, query.dialect):
+    for each in query.doubts.fan_outs:
         repair = _as_exists(query, each)
         keys = None if repair else _keys(query, each)
         count = Count(partial(_counting, query, each, keys), _verdict) if keys else None
-        is_meant = each.may_be_weighted or _is_weighted(query, each)
+        is_meant = each.severity == "note" or _is_weighted(query, each)
         yield Suspicion(
             "fan_out", each.message, repair, count=count, intended=is_meant, unmeasured="warning"
         )

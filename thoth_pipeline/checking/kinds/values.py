@@ -22,7 +22,6 @@ from thoth_pipeline.model.habits import is_identifier
 from thoth_pipeline.probe.outcome import Outcome
 from thoth_pipeline.sql.checks.literals import (
     Comparison,
-    comparisons,
     is_fully_known,
     is_listed,
     never_holds,
@@ -37,7 +36,7 @@ _TIDYING = ("lower", "upper", "trim", "ltrim", "rtrim")
 def unknown_literal(query: Query) -> Iterator[Suspicion]:
     """Where the scan has not seen every value, the table is asked for this one."""
     alike: dict[tuple[int, str], list[Comparison]] = defaultdict(list)
-    for each in comparisons(query.tree, query.lineage, query.dialect):
+    for each in query.doubts.literals:
         alike[id(each.origin.column), each.text].append(each)
     for found in alike.values():
         origin, operand, text = found[0]

@@ -10,7 +10,6 @@ from thoth_pipeline.sql.checks.conditions import (
     conditions,
     is_never_null,
     sides,
-    slots,
 )
 from thoth_pipeline.sql.checks.dependencies import ROW, KnownGrains, Variables
 from thoth_pipeline.sql.syntax.functions import (
@@ -67,7 +66,7 @@ class Amounts:
         return []
 
     def _read(self, node: Part) -> set[Slot]:
-        return slots(node, self.scope, self.meanings)
+        return self.grains.read(node, self.scope)
 
     def _every_row(self) -> Variables:
         return frozenset((each, ROW) for each in self.scope.bindings)

@@ -7,13 +7,15 @@ back from the order's row to the item's, so the join repeats orders.
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from sqlglot import exp
+
 from thoth_pipeline.sql.checks.conditions import Meanings
 from thoth_pipeline.sql.syntax.functions import Builtins
-from thoth_pipeline.sql.tracing.relations import Relation, Scope
+from thoth_pipeline.sql.tracing.relations import Relation, Scope, Slot
 
 Variables = frozenset[Hashable]
 """Of one relation: ROW, a column's position, or `(binding, variable)` for what lies below it."""
@@ -37,6 +39,7 @@ class Grain:
     """For a column that is not simply one value per ROW: the rows that each of its terms is of."""
     depth: int = 0
     """How many SELECTs below this one its variables reach."""
+    _determined: dict[Variables, Variables] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def _waiting(self) -> dict[Hashable, list[Rule]]:
@@ -46,15 +49,18 @@ class Grain:
                 waiting[variable].append(each)
         return waiting
 
-    def determined(self, given: Iterable[Hashable]) -> set[Hashable]:
-        known: set[Hashable] = set()
-        stack = [None, *given]
-        while stack:
-            if (variable := stack.pop()) not in known:
-                known.add(variable)
-                ready = (each for each in self._waiting.get(variable, ()) if each.given <= known)
-                stack += [then for each in ready for then in each.then]
-        return known
+    def determined(self, given: Iterable[Hashable]) -> frozenset[Hashable]:
+        start = frozenset(given)
+        if start not in self._determined:
+            known, waiting = {None, *start}, self._waiting
+            stack = list(known)
+            while stack:
+                for needed, then in waiting.get(stack.pop(), ()):
+                    if needed <= known and (new := then - known):
+                        known |= new
+                        stack += new
+            self._determined[start] = frozenset(known)
+        return self._determined[start]
 
     def repeated(self, row: Iterable[Hashable] = (ROW,)) -> dict[int, list[Variables]]:
         """Owners for the columns whose values are repeated already, whatever comes above.
@@ -82,3 +88,4 @@ class KnownGrains(Protocol):
 
     def of(self, relation: Relation) -> Grain: ...
     def joined(self, scope: Scope) -> Grain: ...
+    def read(self, node: Slot | exp.Expr | None, scope: Scope) -> set[Slot]: ...

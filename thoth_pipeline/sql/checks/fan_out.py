@@ -13,6 +13,7 @@ from thoth_pipeline.sql.checks.grain import Grains
 from thoth_pipeline.sql.checks.joined_rows import MATCHED
 from thoth_pipeline.sql.checks.keys import table_keys
 from thoth_pipeline.sql.dialects import Dialect
+from thoth_pipeline.sql.findings import Severity
 from thoth_pipeline.sql.syntax.functions import (
     branches,
     function_name,
@@ -37,6 +38,8 @@ _LISTS = (
 # Repeats do not change these where a group holds one value.
 _AVERAGES = ("avg", "favg", "mean", "median", "mode", "percentile", "quantile")
 
+_SHORT_CHAIN = 20
+
 _Repeated = tuple[Binding, Variables]
 
 
@@ -48,20 +51,21 @@ class FanOut(NamedTuple):
     rows: Variables
     """The rows that should each count once."""
     message: str
-    may_be_weighted: bool
-    """It averages a trait, such as the buyer's age, beside averages of the joined rows."""
+    severity: Severity
+    """A note for the average of a trait, such as the buyer's age, beside averages of the sales."""
 
 
 def fan_outs(tree: exp.Expr, grains: Grains, dialect: Dialect) -> Iterator[FanOut]:
-    used = {id(None), *map(id, ctes_meant(tree, dialect).values())}
+    is_chain = len(grains.scopes) > _SHORT_CHAIN
     for scope in grains.scopes.values():
-        grains.joined(scope)  # CTEs come first, so a long chain of them never recurses
-        if id(scope.node.find_ancestor(exp.CTE)) not in used:
+        if is_chain:
+            grains.joined(scope)  # CTEs come first, so a long chain of them never recurses
+        if len(scope.bindings) == 1 and scope.bindings[0].relation.table:
             continue
         calls = [(each, _repeating(each, scope, grains)) for each in _aggregates(scope, grains)]
         is_by_row = any(function_name(each) == "avg" and not found for each, found in calls)
         for call, found in calls:
-            if found:
+            if found and _is_used(scope, tree, dialect):
                 repeating, rows = found
                 cause = f"the join to {repeating.label} can repeat the rows that it reads"
                 if len(scope.bindings) == 1 or _holds_only(call, repeating, scope, grains):
@@ -71,7 +75,13 @@ def fan_outs(tree: exp.Expr, grains: Grains, dialect: Dialect) -> Iterator[FanOu
                     "Aggregate before joining, or filter with EXISTS."
                 )
                 is_weighted = is_by_row and _averages_a_trait(call, scope, grains)
-                yield FanOut(call, scope, repeating, rows, message, is_weighted)
+                severity: Severity = "note" if is_weighted else "warning"
+                yield FanOut(call, scope, repeating, rows, message, severity)
+
+
+def _is_used(scope: Scope, tree: exp.Expr, dialect: Dialect) -> bool:
+    cte = scope.node.find_ancestor(exp.CTE)
+    return cte is None or any(each is cte for each in ctes_meant(tree, dialect).values())
 
 
 def _averages_a_trait(call: exp.Func, scope: Scope, grains: Grains) -> bool:
@@ -182,8 +192,8 @@ def _gathers_nulls(key: Slot | exp.Expr | None, scope: Scope, grains: Grains) ->
     origin = key.value.origin if isinstance(key, Slot) else None
     if not origin or (origin.column.null_count or 0) < 2:
         return False
-    is_tested = any(key in grains.read(each, scope) for each, _ in conditions(scope))
-    return not is_tested and (origin.column.name,) in table_keys(origin.table)
+    is_unique = (origin.column.name,) in table_keys(origin.table)
+    return is_unique and not any(key in grains.read(each, scope) for each, _ in conditions(scope))
 
 
 def _own_conditions(call: exp.Func) -> Iterator[exp.Expr]:

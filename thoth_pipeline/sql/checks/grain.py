@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 from sqlglot import exp
 
-from thoth_pipeline.model.details import TableDetails
+from thoth_pipeline.model.details import TableDetails, parent_joins
 from thoth_pipeline.sql.checks.amounts import Amounts
 from thoth_pipeline.sql.checks.conditions import (
     behind,
@@ -39,6 +39,8 @@ class Grains:
         self.scopes: Mapping[int, Scope] = {id(scope.node): scope for scope in lineage.scopes}
         self._relations: dict[Relation, Grain] = {}
         self._joined: dict[Scope, JoinedRows] = {}
+        self._groups: dict[Scope, list[Hashable] | None] = {}
+        self._read: dict[tuple[int, Scope], set[Slot]] = {}
 
     def of(self, relation: Relation) -> Grain:
         if relation not in self._relations:
@@ -153,6 +155,11 @@ class Grains:
 
     def groups(self, scope: Scope) -> list[Hashable] | None:
         """What a SELECT groups by, or None if it does not aggregate."""
+        if scope not in self._groups:
+            self._groups[scope] = self._group_keys(scope)
+        return self._groups[scope]
+
+    def _group_keys(self, scope: Scope) -> list[Hashable] | None:
         group = scope.node.args.get("group")
         made = [each.meaning for each in scope.outputs]
         if not group:
@@ -172,8 +179,12 @@ class Grains:
     def _partition(self, window: exp.Window, scope: Scope) -> set[Slot]:
         return {slot for each in window_keys(window)[0] for slot in self.read(each, scope)}
 
-    def read(self, node: Slot | exp.Expr, scope: Scope) -> set[Slot]:
-        return slots(node, scope, self.meanings)
+    def read(self, node: Slot | exp.Expr | None, scope: Scope) -> set[Slot]:
+        if not isinstance(node, exp.Expr):
+            return slots(node, scope, self.meanings)
+        if (key := (id(node), scope)) not in self._read:
+            self._read[key] = slots(node, scope, self.meanings)
+        return self._read[key]
 
 
 def _gives_rows(output: Slot | exp.Expr | None) -> bool:
@@ -188,8 +199,7 @@ def _gives_rows(output: Slot | exp.Expr | None) -> bool:
 
 def _is_amount(origin: Origin) -> bool:
     table, column = origin
-    linked = (join.child_columns for join in table.joins if join.child == table.ref)
-    is_key = column.primary_key or any(column.name in each for each in linked)
+    is_key = column.primary_key or column.name in parent_joins(table)
     return column.dimension_type == "number" and not is_key
 
 

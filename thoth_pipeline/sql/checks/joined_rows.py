@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import product, takewhile
 
 from sqlglot import exp
 
@@ -14,7 +14,6 @@ from thoth_pipeline.sql.checks.conditions import (
     is_never_null,
     null_column,
     sides,
-    slots,
 )
 from thoth_pipeline.sql.checks.dependencies import ROW, Grain, KnownGrains, Rule, rule
 from thoth_pipeline.sql.checks.one_per_group import one_per_group
@@ -36,14 +35,16 @@ class JoinedRows:
         for left, right in scope.equated:
             self._equate(left, {right}, right.binding.join)
             self._equate(right, {left}, right.binding.join)
-        for condition, join in conditions(scope):
+        tests = list(conditions(scope))
+        for condition, join in tests:
             for one, other in (pair for each in implied(condition) for pair in sides(each)):
                 self._equate(one, self._read(other), join)
                 self._equate(other, self._read(one), join)
-            if not any(self._keeps(join, each) for each in self._read(condition)):
+            is_outer = join and join.side
+            if not (is_outer and any(self._keeps(join, each) for each in self._read(condition))):
                 self.rules += self._filtered(condition, join)
         for binding in scope.bindings:
-            usable = [c for c, join in conditions(scope) if not self._keeps(join, Slot(binding, 0))]
+            usable = (c for c, join in tests if not self._keeps(join, Slot(binding, 0)))
             self.rules += one_version(binding, usable, scope, self.meanings)
 
     def grain_within(self, fixed: Sequence[Hashable]) -> Grain:
@@ -63,7 +64,7 @@ class JoinedRows:
         return Grain([*self.rules, *doubted], {})
 
     def _read(self, node: exp.Expr) -> set[Slot]:
-        return slots(node, self.scope, self.meanings)
+        return self.grains.read(node, self.scope)
 
     def _bound(self, binding: Binding) -> Iterator[Rule]:
         # The keys of a lateral subquery or an unnested array hold only beside one outer row.
@@ -71,7 +72,7 @@ class JoinedRows:
         beside = {(each.binding, ROW) for each in lateral if each.binding is not binding}
         yield rule([(binding, ROW)], beside)
         for given, then in self.grains.of(binding.relation).rules:
-            yield rule([*beside, *((binding, v) for v in given)], ((binding, v) for v in then))
+            yield rule([*beside, *product([binding], given)], product([binding], then))
         join = binding.join
         if join and (binding.filters_only or join.method in _ONE_MATCH or join.kind == "ANY"):
             before = self.scope.bindings[: self.scope.bindings.index(binding)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
+from thoth_pipeline.model.details import parent_joins
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.sql.checks.conditions import behind, conditions, equated_columns
 from thoth_pipeline.sql.dialects import Dialect
@@ -88,7 +89,7 @@ def _are_times(pair: tuple[Origin, Origin]) -> bool:
 def _are_joined(one: Origin, other: Origin) -> bool:
     """Also through a table between them: a return's order is that of the line it refers to."""
     ours, theirs = _referents(one), _referents(other)
-    return bool(ours & (theirs | _referrers(other)) or theirs & _referrers(one))
+    return bool(ours & theirs or ours & _referrers(other) or theirs & _referrers(one))
 
 
 def _referrers(origin: Origin) -> set[Source]:
@@ -106,8 +107,7 @@ def _referents(origin: Origin) -> set[Source]:
     ref, name = origin.table.ref, origin.column.name
     return {Source(ref, name)} | {
         Source(join.parent, parent)
-        for join in origin.table.joins
-        if join.child == ref
+        for join in parent_joins(origin.table).get(name, ())
         for child, parent in zip(join.child_columns, join.parent_columns, strict=False)
         if child == name
     }

@@ -2,11 +2,12 @@
 
 import math
 
-from thoth_pipeline.model.details import ColumnDetails, TableDetails
+from thoth_pipeline.model.details import ColumnDetails, TableDetails, per_table
 
 _TELLING_ROWS = 20  # in fewer, any column may be unique by chance
 
 
+@per_table
 def table_keys(table: TableDetails) -> list[tuple[str, ...]]:
     """Shortest first. Snowflake and BigQuery enforce no key, so the profile has the last word."""
     keys = [*filter(None, [table.primary_key]), *table.unique_keys, *table.keys]

@@ -1,6 +1,6 @@
 """`unknown_literal`: a value that a column is compared with, but never holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from thoth_pipeline.sql.tracing.relations import Origin, Slot
 from thoth_pipeline.text.spelling import closest, did_you_mean
 
 _SHOWN = 10
+_COMPARING = {exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.In, exp.Case}
 
 
 class Comparison(NamedTuple):
@@ -23,21 +24,21 @@ class Comparison(NamedTuple):
     text: str
 
 
-def unknown_literals(tree: exp.Expr, lineage: Lineage, dialect: Dialect) -> Iterator[Finding]:
-    for each in comparisons(tree, lineage, dialect):
+def unknown_literals(unseen: Iterable[Comparison], dialect: Dialect) -> Iterator[Finding]:
+    for each in unseen:
         if is_fully_known(each.origin.column) or is_listed(each.origin.column):
             yield Finding("unknown_literal", "warning", never_holds(each, dialect))
 
 
-def comparisons(tree: exp.Expr, lineage: Lineage, dialect: Dialect) -> Iterator[Comparison]:
+def comparisons(nodes: list[exp.Expr], lineage: Lineage, dialect: Dialect) -> Iterator[Comparison]:
     """Those with a value that the scan did not see."""
-    for subject, operand in _comparisons(tree):
+    for subject, operand in _comparisons(nodes):
         slot = lineage.meanings.get(id(subject.unnest()))
         origin = slot.value.origin if isinstance(slot, Slot) else None
-        if origin and _is_comparable(origin.column):
-            text = _literal(operand.unnest(), lineage, dialect)
-            if text is not None and not _holds(origin.column, text, dialect):
-                yield Comparison(origin, operand, text)
+        if not origin or (text := _literal(operand.unnest(), lineage, dialect)) is None:
+            continue
+        if _is_comparable(origin.column) and not _holds(origin.column, text, dialect):
+            yield Comparison(origin, operand, text)
 
 
 def _is_comparable(column: ColumnDetails) -> bool:
@@ -56,8 +57,8 @@ def never_holds(comparison: Comparison, dialect: Dialect) -> str:
     return f"The scan did not see {text!r} in {name}.{hint}"
 
 
-def _comparisons(tree: exp.Expr) -> Iterator[tuple[exp.Expr, exp.Expr]]:
-    for node in tree.dfs():
+def _comparisons(nodes: list[exp.Expr]) -> Iterator[tuple[exp.Expr, exp.Expr]]:
+    for node in (each for each in nodes if type(each) in _COMPARING):
         if isinstance(node, exp.EQ | exp.NEQ | exp.NullSafeEQ | exp.NullSafeNEQ):
             yield from ((node.this, node.expression), (node.expression, node.this))
         elif isinstance(node, exp.In):
@@ -87,7 +88,7 @@ def _literal(node: exp.Expr, lineage: Lineage, dialect: Dialect) -> str | None:
 def _holds(column: ColumnDetails, text: str, dialect: Dialect) -> bool:
     values = column.sample_values
     if column.dimension_type == "number":
-        return _number(text) in map(_number, values)
+        return text in values or _number(text) in map(_number, values)
     if dialect.text_ignores_case or column.native_type.lower() in ("citext", "uuid"):
         return text.rstrip().casefold() in (each.rstrip().casefold() for each in values)
     if column.normalized_type in dialect.padded_types:

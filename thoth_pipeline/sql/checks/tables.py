@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from thoth_pipeline.sql.checks.grain import Grains
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.lineage import Lineage
 
 
-def doubtful_tables(lineage: Lineage, adds_up: bool) -> Iterator[Finding]:
+def doubtful_tables(lineage: Lineage, grains: Grains) -> Iterator[Finding]:
     relations = (binding.relation for scope in lineage.scopes for binding in scope.bindings)
     tables = {each.table.ref: each.table for each in relations if each.table}
     for ref, table in tables.items():
@@ -18,6 +19,7 @@ def doubtful_tables(lineage: Lineage, adds_up: bool) -> Iterator[Finding]:
                 f"Row-level security may hide rows of {table.display} from this connection. "
                 "The answer covers only those that it sees."
             )
+            adds_up = any(grains.groups(each) is not None for each in lineage.scopes)
             yield Finding("hidden_rows", "warning" if adds_up else "note", message)
         # Lists and proposals name a family by its head, so that one is easily taken for the whole.
         family = table.family

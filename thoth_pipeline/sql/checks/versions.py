@@ -1,9 +1,10 @@
 """Filters that keep one version of each thing in a history table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from sqlglot import exp
 
+from thoth_pipeline.model.details import TableDetails, per_table
 from thoth_pipeline.model.habits import Habit, history_of
 from thoth_pipeline.sql.checks.conditions import Meanings, behind, null_column, sides, slots
 from thoth_pipeline.sql.checks.dependencies import ROW, Rule, rule
@@ -14,13 +15,14 @@ _RANGES = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Or)
 
 
 def one_version(
-    binding: Binding, tests: Sequence[exp.Expr], scope: Scope, meanings: Meanings
+    binding: Binding, usable: Iterable[exp.Expr], scope: Scope, meanings: Meanings
 ) -> Iterator[Rule]:
     """After `is_current = 1`, or `valid_from <= d AND d < valid_to`, the entity is a key."""
     table = binding.relation.table
-    habit = next(history_of(table), None) if table and tests else None
+    habit = _history(table) if table else None
     if not (table and habit and habit.entity):
         return
+    tests = list(usable)
     positions = {column.name: Slot(binding, at) for at, column in enumerate(table.columns)}
     entity = [positions[name] for name in habit.entity]
     own = {positions[name] for name in habit.related}
@@ -32,6 +34,11 @@ def one_version(
     # With <= at both ends, the day of a change belongs to two versions.
     if len(read & own) > 1 and any(each.find(exp.LT, exp.GT) for each, _ in bounds):
         yield rule([*entity, *(read - own)], [(binding, ROW)])
+
+
+@per_table
+def _history(table: TableDetails) -> Habit | None:
+    return next(history_of(table), None)
 
 
 def _keeps_current(test: exp.Expr, own: set[Slot], habit: Habit, meanings: Meanings) -> bool:

@@ -1,21 +1,11 @@
 """A scanned table as a relation, made once: that costs more than tracing most queries over it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
 
-from thoth_pipeline.model.details import TableDetails
+from thoth_pipeline.model.details import TableDetails, per_table
 from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.sql.syntax.identifiers import row_id_names
 from thoth_pipeline.sql.tracing.relations import Field, Origin, Part, Relation, Source, Value
-
-
-@dataclass(frozen=True)
-class _Identity:
-    """A table's details never change, and comparing them would read every column."""
-
-    address: int
-    table: TableDetails = field(compare=False)
 
 
 def why_not_reached(table: TableDetails, parts: Sequence[str], dialect: Dialect) -> str | None:
@@ -32,12 +22,19 @@ def why_not_reached(table: TableDetails, parts: Sequence[str], dialect: Dialect)
 
 
 def table_relation(table: TableDetails, dialect: Dialect) -> Relation:
-    return _relation(_Identity(id(table), table), dialect)
+    made = _relations(table)
+    if dialect not in made:
+        made[dialect] = _relation(table, dialect)
+    return made[dialect]
 
 
-@lru_cache(maxsize=64)
-def _relation(identity: _Identity, dialect: Dialect) -> Relation:
-    table, ref, fields = identity.table, identity.table.ref, []
+@per_table
+def _relations(_: TableDetails) -> dict[Dialect, Relation]:
+    return {}
+
+
+def _relation(table: TableDetails, dialect: Dialect) -> Relation:
+    ref, fields = table.ref, []
     for column in table.columns:
         source = frozenset([Source(ref, column.name)])
         value = Value(source, frozenset([Part(ref, column.name)]), origin=Origin(table, column))
