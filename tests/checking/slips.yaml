@@ -242,3 +242,141 @@
   question: How many shipments in 2024?
   engines: [sqlite]
   sql: SELECT count(*) FROM spedizioni WHERE strftime('%Y%m', spedita_il) BETWEEN [['202301' AND '202312'|'202401' AND '202412']]
+- code: inequality_drops_nulls
+  question: How many shipments did not leave from a northern branch?
+  sql: SELECT count(*) FROM spedizioni WHERE filiale_id NOT IN (SELECT id FROM filiali WHERE regione = 'nord') [[|OR filiale_id IS NULL]]
+- code: inequality_drops_nulls
+  question: How many shipments had a discount under 3, or none?
+  sql: SELECT count(*) FROM spedizioni WHERE [[sconto|coalesce(sconto, 0)]] < 3
+- code: inequality_drops_nulls
+  question: How many contracts were there on 15 September 2023?
+  sql: >-
+    SELECT count(*) FROM contratti WHERE gueltig_ab <= '2023-09-15'
+    AND (gueltig_bis > '2023-09-15' [[|OR gueltig_bis IS NULL]])
+- code: average_skips_none
+  question: What is the average discount per shipment?
+  sql: SELECT avg([[sconto|coalesce(sconto, 0)]]) FROM spedizioni
+- code: count_skips_nulls
+  sql: SELECT corriere, count([[corriere|*]]) FROM spedizioni GROUP BY 1
+- code: outer_join_undone
+  sql: SELECT f.id, count(s.id) FROM spedizioni s RIGHT JOIN filiali f ON s.filiale_id = f.id [[WHERE|AND]] s.in_ritardo = 1 GROUP BY f.id
+- code: outer_join_undone
+  sql: >-
+    SELECT f.id, count(s.id) FROM filiali f LEFT JOIN spedizioni s ON s.filiale_id = f.id
+    [[WHERE s.id < 3 OR s.id IS NULL|AND s.id < 3]] GROUP BY f.id
+- code: count_over_outer_join
+  sql: SELECT f.id, count([[*|s.id]]) FROM spedizioni s RIGHT JOIN filiali f ON s.filiale_id = f.id GROUP BY f.id
+- code: inner_join_drops_rows
+  question: The total of all shipments, by region
+  sql: SELECT f.regione, sum(s.totale) FROM spedizioni s[[, filiali f WHERE| LEFT JOIN filiali f ON]] f.id = s.filiale_id GROUP BY 1
+- code: inner_join_drops_rows
+  sql: SELECT f.id FROM filiali f [[|LEFT]] JOIN spedizioni s ON s.filiale_id = f.id GROUP BY 1 HAVING count(s.id) < 160
+- code: partial_key
+  sql: SELECT sum(pezzi) FROM colli c WHERE c.spedizione_id IN (SELECT d.spedizione_id FROM danni d [[|WHERE d.numero = c.numero]])
+- code: outer_column
+  repair: none
+  sql: SELECT count(*) FROM spedizioni WHERE cliente_id IN (SELECT [[cliente_id FROM danni|cliente_id FROM contratti WHERE gueltig_bis IS NULL]])
+- code: several_rows
+  engines: [sqlite]
+  sql: SELECT count(*) FROM spedizioni WHERE filiale_id [[=|IN]] (SELECT id FROM filiali WHERE regione = 'nord')
+- code: tied_rows
+  repair: other
+  sql: SELECT id, sum(totale) OVER (ORDER BY consegnata_il[[|, id]]) FROM spedizioni
+- code: tied_rows
+  sql: >-
+    SELECT sum(totale) FROM (SELECT totale, [[rank|row_number]]()
+    OVER (PARTITION BY filiale_id ORDER BY totale DESC) AS n FROM spedizioni) t WHERE n = 1
+- code: repeated_name
+  sql: >-
+    SELECT s.id, sum(s.totale) OVER (PARTITION BY f.[[nome|id]])
+    FROM filiali f JOIN spedizioni s ON s.filiale_id = f.id WHERE f.id < 4
+- code: range_end
+  engines: [duckdb, postgres]
+  sql: >-
+    WITH p AS (SELECT DATE '2024-03-30' AS last_day)
+    SELECT count(*) FROM spedizioni, p WHERE [[spedita_il|CAST(spedita_il AS DATE)]] <= last_day
+- code: snapshot
+  engines: [sqlite]
+  repair: other
+  sql: SELECT date(giorno[[, 'start of month'|]]), sum(giacenza) FROM magazzino GROUP BY 1
+- code: mixed_currency
+  engines: [sqlite]
+  repair: none
+  question: How many invoices are over 500 euros?
+  sql: SELECT count(*) FROM fatture WHERE importo > 500 [[|AND divisa = 'EUR']]
+- code: count_skips_nulls
+  engines: [sqlite]
+  question: How many shipments were there in 2024?
+  sql: SELECT count([[corriere|*]]) FROM spedizioni WHERE consegnata_il BETWEEN '2024-01-01' AND '2024-12-31'
+- code: other_number
+  engines: [sqlite]
+  question: Quante fatture in EUR superano 0,5 mila?
+  sql: SELECT count(*) FROM fatture WHERE divisa = 'EUR' AND importo > [[50|500]]
+- code: other_number
+  engines: [sqlite]
+  repair: none
+  question: The top 3 branches by budget
+  sql: SELECT id FROM filiali ORDER BY budget DESC [[|LIMIT 3]]
+- code: other_year
+  engines: [sqlite]
+  repair: none
+  question: How many shipments were delivered before 2024?
+  sql: SELECT count(*) FROM spedizioni WHERE consegnata_il [[>=|<]] '2024-01-01'
+- code: other_direction
+  engines: [sqlite]
+  question: Which branches have a budget above the average?
+  sql: SELECT id FROM filiali WHERE budget [[<|>]] (SELECT avg(budget) FROM filiali)
+- code: other_direction
+  engines: [sqlite]
+  repair: none
+  question: List the branches in descending order of budget.
+  sql: SELECT id FROM filiali ORDER BY budget [[|DESC]]
+- code: other_direction
+  engines: [sqlite]
+  question: Which is the oldest invoice?
+  sql: SELECT id FROM fatture ORDER BY emessa_il [[DESC|]] LIMIT 1
+- code: other_aggregate
+  engines: [sqlite]
+  question: What are the average and the highest budget?
+  sql: SELECT [[sum|max]](budget), avg(budget) FROM filiali
+- code: other_grouping
+  engines: [sqlite]
+  question: Quante spedizioni per corriere e filiale?
+  sql: SELECT corriere, count(*) [[|, filiale_id]] FROM spedizioni GROUP BY corriere [[|, filiale_id]]
+- code: missing_column
+  engines: [sqlite]
+  repair: none
+  question: What is the highest discount?
+  sql: SELECT max([[totale|sconto]]) FROM spedizioni
+- code: missing_column
+  engines: [sqlite]
+  repair: none
+  question: What are the names of the branches?
+  sql: SELECT [[id|nome]] FROM filiali
+- code: missing_filter
+  engines: [sqlite]
+  repair: none
+  question: How many shipments left from the Nord?
+  sql: SELECT count(*) FROM spedizioni [[|s JOIN filiali f ON f.id = s.filiale_id WHERE f.regione = 'nord']]
+- code: missing_filter
+  engines: [sqlite]
+  repair: none
+  question: Which branches are not in the nord?
+  sql: SELECT id FROM filiali WHERE regione [[=|<>]] 'nord'
+- code: none_or_both
+  engines: [sqlite]
+  question: Which branches are in the nord or have a budget over 300?
+  sql: SELECT id FROM filiali WHERE regione = 'nord' [[AND|OR]] budget > 300
+- code: none_or_both
+  engines: [sqlite]
+  question: Which branches in the nord have a budget over 300?
+  sql: SELECT id FROM filiali WHERE regione = 'nord' [[OR|AND]] budget > 300
+- code: none_or_both
+  engines: [sqlite]
+  question: Which customers had both a lost and a returned shipment?
+  sql: >-
+    SELECT cliente_id FROM spedizioni WHERE stato = 'persa' [[UNION|INTERSECT]]
+    SELECT cliente_id FROM spedizioni WHERE stato = 'resa'
+- code: average_of_averages
+  question: What is the average price per piece?
+  sql: SELECT [[avg(prezzo)|sum(prezzo * pezzi) / sum(pezzi)]] FROM colli

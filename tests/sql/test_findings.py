@@ -5,6 +5,7 @@ import pytest
 from tests.sql.queries import lines
 from tests.sql.schemas import Tables, cases, shop
 from tests.support.projects import SHOP
+from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.sql.check import check_sql
 from thoth_pipeline.sql.checks.joins import query_joins
 from thoth_pipeline.sql.dialects import DIALECTS
@@ -221,3 +222,40 @@ def test_nothing_is_said_of_values_that_are_personal_or_not_all_known(change):
     columns = tuple(column.model_copy(update=change) for column in orders.columns)
     schema = Tables([orders.model_copy(update={"columns": columns})], "sqlite")
     assert not found("SELECT 1 FROM orders WHERE status = 'Paid'", "unknown_literal", schema)
+
+
+def test_an_average_of_the_groups_key_or_of_a_trait_is_no_warning():
+    schema = Tables(
+        [*shop("duckdb").tables.values(), _table("buyers", "customer_id", "age")], "duckdb"
+    )
+    joined = "FROM orders o JOIN buyers b USING (customer_id)"
+
+    def severities(sql):
+        return [f.severity for f in check_sql(sql, schema).findings if f.code == "fan_out"]
+
+    assert severities(f"SELECT avg(age) {joined}") == ["warning"]
+    assert severities(f"SELECT avg(age) {joined} GROUP BY age") == []
+    assert severities(f"SELECT avg(age), avg(total) {joined}") == ["note"]
+
+
+@pytest.mark.parametrize(("nulls", "flagged"), [(0, False), (5, True)])
+def test_the_nulls_of_a_unique_column_make_one_group(nulls, flagged):
+    labels = _table("labels", "serial", "order_id", null_count=nulls)
+    schema = Tables([*shop("duckdb").tables.values(), labels], "duckdb")
+    sql = "SELECT sum(total) FROM orders JOIN labels USING (order_id) GROUP BY serial"
+    assert bool(found(sql, "fan_out", schema)) == flagged
+
+
+def test_row_level_security_is_a_warning_for_a_total():
+    schema = Tables([_table("t", "id", "n").model_copy(update={"hides_rows": True})], "postgres")
+    findings = (check_sql(f"SELECT {each} FROM t", schema).findings for each in ("sum(n)", "n"))
+    assert [(f.code, f.severity) for (f,) in findings] == [
+        ("hidden_rows", "warning"),
+        ("hidden_rows", "note"),
+    ]
+
+
+def _table(name, key, other, **figures):
+    types = {"native_type": "int", "normalized_type": "integer", "dimension_type": "number"}
+    columns = [ColumnDetails(name=each, **types, **figures) for each in (key, other)]
+    return TableDetails(name=name, display=name, columns=columns, keys=[(key,)])

@@ -19,7 +19,7 @@ from thoth_pipeline.sql.checks.dependencies import ROW
 from thoth_pipeline.sql.checks.grain import Grains
 from thoth_pipeline.sql.guard import ReadOnlyQuery
 from thoth_pipeline.sql.lineage import Lineage
-from thoth_pipeline.sql.syntax.functions import function_name, window_of
+from thoth_pipeline.sql.syntax.functions import branches, function_name, window_of
 from thoth_pipeline.sql.syntax.identifiers import is_quoted_text
 from thoth_pipeline.sql.syntax.writing import as_sql
 from thoth_pipeline.sql.tracing.relations import Binding, Origin, Scope, Slot
@@ -83,6 +83,12 @@ class Query:
     @cached_property
     def aggregates(self) -> list[exp.Expr]:
         return [each for each in self._functions if self.functions.merges_rows(each)]
+
+    @cached_property
+    def summed(self) -> set[Binding]:
+        """The tables whose amounts are added up, as against those that a CASE only tests."""
+        values = (argument(each) for each in self.calls(*SUMS))
+        return {slot.binding for v in values if not branches(v) for slot in self.inputs(v)}
 
     def aggregates_of(self, scope: Scope) -> list[exp.Expr]:
         return self._by_select.get(id(scope.node), [])

@@ -25,6 +25,12 @@ class Draft:
     def __getitem__(self, node: exp.Expr) -> exp.Expr:
         return self._copies[id(node)]
 
+    def replace(self, node: exp.Expr, new: exp.Expr) -> None:
+        if node is self.query.tree:
+            self.tree = new
+        else:
+            self[node].replace(new)
+
     def written(self, template: str, *parts: Piece) -> exp.Expr:
         """As text, which sqlglot then leaves as it is."""
         texts = (each if isinstance(each, str) else self.query.sql(each) for each in parts)
@@ -51,7 +57,7 @@ def replacing(node: exp.Expr, template: str, *parts: Piece, keep_name: bool = Tr
         new = draft.written(template, *parts)
         if keep_name and isinstance(node, exp.Column) and isinstance(node.parent, exp.Select):
             new = exp.Alias(this=new, alias=node.this.copy())
-        draft[node].replace(new)
+        draft.replace(node, new)
 
     return change
 

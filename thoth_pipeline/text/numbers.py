@@ -30,8 +30,9 @@ _BEFORE = _by_phrase(
 _AFTER = _by_phrase(
     {
         ">=": "or more, or above, or over, or higher, or greater, or longer, and above, and up, "
-        "and over, o piu",
-        "<=": "or less, or fewer, or below, or under, or lower, and below, and under, o meno",
+        "and over, or older, o piu",
+        "<=": "or less, or fewer, or below, or under, or lower, and below, and under, or younger, "
+        "o meno",
     }
 )
 COMPARATIVES = _by_phrase(

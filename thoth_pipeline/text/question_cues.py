@@ -36,6 +36,14 @@ WITH_SOME = (
 )
 AMONG_THOSE = r"^(?:of|among|out of) (?:the|those|our|all) (?:\w+ ){0,2}(?:that|who|which|with)"
 HAVING = r"with|have|has|had|used?|gave|got|that|who|which|where|when|con|hanno|che"
+WERE_SO = (
+    r"(?:were|was|are) (?!there|placed|made|opened|created|received|sent|recorded|issued|booked)"
+    r"\w+(?:ed|en)"
+)
+"""It chooses rows, as "were discounted" does and "were placed" does not."""
+LISTED = r"catalog\w*|listed|known|existing|still in|matching|recogni[sz]ed|a catalogo"
+REGARDLESS = r"or not|whether|regardless|no matter|o meno"
+PER_UNIT = r"per (?:unit|item|piece|pezzo|unita)|weighted|ponderat[oa]"
 WEIGHTED_BY = r"weighted by|(?:over|across) all|per|ponderat[oa] per"
 TIES = r"ties?|tied|joint\w*|pari merito"
 ONE_MOMENT = (
@@ -74,13 +82,15 @@ BY_DAY = r"(?:each|per|by|every|which) (?:day|date)|daily|(?:al|per|ogni) giorno
 EACH_OF = r"each|per|(?<!ed )(?<!order )(?<!sort )by|grouped by|ogni"
 AND_EACH_OF = rf"(?:{EACH_OF}) \w+ (?:and|e)"
 HAS_NOT = (
-    r"(?:(?:who|that|which|do|does|did|have|has|had) )+(?:not|no|never)"
-    r"|(?:do|does|did|have|has)n t|with no|without any|non ha(?:nno)?"
+    r"(?:(?:who|that|which|do|does|did|have|has|had|is|are|was|were) )+(?:not|no|never)"
+    r"|(?:do|does|did|have|has|is|are)n t|with no|without any|non ha(?:nno)?"
 )
+MORE = r"(?:more|greater|higher|larger|bigger|longer|heavier|later) (?:\w+ ){0,2}than|above|after"
+LESS = r"(?:less|fewer|lower|smaller|shorter|lighter|earlier) (?:\w+ ){0,2}than|below|before"
 NAMES_ASKED = r"(?<!with )(?:the|their) (?:\w+ )?names?|names? of|nom[ei] d\w+"
 IDS_ASKED = r"(?:is|are|find|list|show|return|give|me) (?:the|all|their) (?:\w+ )?ids?"
 DESCENDING = r"descending|desc|decreasing order|reversed? (?:alphabetical|order)|decrescente"
-ASCENDING = r"ascending|increasing order|alphabetical(?:ly)?|crescente"
+ASCENDING = r"ascending|increasing order|alphabetic\w*|crescente"
 TALLIES = word_set(
     "n num number count cnt total qty quantity units amount nr numero quantita pezzi"
 )
@@ -142,6 +152,7 @@ COMPARED_IN_TIME = (
 )
 _QUOTED = re.compile(r"""(?<!\w)["'“‘]([^"'”’]{1,80})["'”’](?!\w)""")
 _CAPITALIZED = re.compile(r"(?<=[a-z] )[A-Z]\w+(?: [A-Z]\w+)*")
+_ABSENT = "(?:unknown|empty|missing|blank|null|unset|unrecorded)"
 _PLURAL = re.compile(r"[^su]s$|^(?:people|staff|children|men|women)$")
 _FILLERS = ENGLISH_STOP_WORDS | ITALIAN_STOP_WORDS - {"state"} | IDENTIFIERS | CODES
 
@@ -182,7 +193,7 @@ class Question:
 
     @cached_property
     def _stems(self) -> set[tuple[int, str]]:
-        return _stemmed(self.words)
+        return _stemmed(set(self.words) - ENGLISH_STOP_WORDS)  # "are" has the stem of `area`
 
     def has(self, word: str) -> bool:
         return not self._stems.isdisjoint(_readings(word))
@@ -223,8 +234,9 @@ class Question:
 
     def asks_for_a_value(self, column: str) -> bool:
         """As in "with a promo code other than STAFF"."""
-        phrases = self.after(r"(?:with|ha\w+|us\w+|con|hanno) (?:an?|some|any|another|una?)")
-        is_named = any(share_a_word(each[:1], telling_words(column)) for each in phrases)
+        some = "(?:one|any) of (?:the|our)|an?|some|any|another|una?"
+        phrases = self.after(rf"(?:with|ha\w+|us\w+|con|hanno) (?:{some})(?! {_ABSENT})")
+        is_named = any(share_a_word(each[:2], telling_words(column)) for each in phrases)
         return is_named or self.says(KNOWN_ONLY)
 
 

@@ -22,6 +22,7 @@ from thoth_pipeline.checking.kinds import (
     subqueries,
     texts,
     ties,
+    totals,
     types,
     values,
 )
@@ -69,6 +70,7 @@ OF_THE_SQL: Checks = {
         aggregates.bare_column,
         aggregates.groups_of_one,
         aggregates.average_of_averages,
+        aggregates.average_of_prices,
         aggregates.sum_of_distinct_counts,
         aggregates.distinct_amounts,
         namesakes.repeated_name,
@@ -87,13 +89,14 @@ OF_THE_SQL: Checks = {
         sentinels.sentinel,
         links.or_before_and,
     ),
-    "the tables' habits": (habits.habits, habits.unmerged_rows, habits.currency_of_a_parent),
+    "the tables' habits": (habits.habits, habits.unmerged_rows, totals.currency_of_a_parent),
 }
 OF_THE_QUESTION: Checks = {
     "the question": (
         asked_figures.other_year,
         asked_figures.other_month,
         asked_figures.other_number,
+        asked_figures.other_comparison,
         asked_aggregates.other_aggregate,
         asked_aggregates.other_direction,
         asked_aggregates.other_order,
@@ -105,6 +108,7 @@ OF_THE_QUESTION: Checks = {
         asked_filters.missing_value,
         asked_filters.missing_negation,
         asked_filters.and_for_or,
+        asked_filters.or_for_and,
         asked_rows.none_or_both,
         asked_columns.answers_with_its_filter,
         asked_columns.missing_column,

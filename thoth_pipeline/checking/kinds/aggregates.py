@@ -22,11 +22,14 @@ from thoth_pipeline.checking.repairs import (
     together,
 )
 from thoth_pipeline.checking.suspicion import Suspicion
-from thoth_pipeline.model.habits import is_identifier
+from thoth_pipeline.model.habits import is_identifier, name_words
 from thoth_pipeline.sql.syntax.functions import window_of
 from thoth_pipeline.sql.tracing.relations import Origin, Slot
 from thoth_pipeline.text import question_cues as cues
+from thoth_pipeline.text.habit_words import UNIT_VALUES
 
+_QUANTITIES = {"quantity", "qty", "units", "quantita", "qta", "pezzi"}
+_WEIGHTED = "(SUM(1.0 * {0} * {1}) / SUM({1}))"
 _IF_ALL_AGREE = "CASE WHEN MIN({0}) = MAX({0}) THEN MIN({0}) END"
 
 
@@ -88,8 +91,7 @@ def average_of_averages(query: Query) -> Iterator[Suspicion]:
         repair: Change | None = None
         if slot and inner and slot.binding.relation.scope is inner:
             name = f"weight_{slot.position + 1}"
-            mean = "(SUM(1.0 * {0} * {1}) / SUM({1}))"
-            weighted = replacing(call, mean, value, query.column(slot.binding, name))
+            weighted = replacing(call, _WEIGHTED, value, query.column(slot.binding, name))
             repair = together(selecting(inner, "{0} AS {1}", weight, name), weighted)
         elif division and made is division and not query.functions.aggregates(made) and not slot:
             repair = replacing(
@@ -106,6 +108,19 @@ def average_of_averages(query: Query) -> Iterator[Suspicion]:
             intended=is_asked or (is_by_row and not question.says(cues.OVERALL)),
             unmeasured="note" if repair else "warning",
         )
+
+
+def average_of_prices(query: Query) -> Iterator[Suspicion]:
+    """The average price per unit weighs each line's price by its quantity."""
+    for call in query.calls(*AVERAGES) if query.question.says(cues.PER_UNIT) else ():
+        slot, origin = query.slot(argument(call)), query.origin(argument(call))
+        if not (slot and origin and slot.binding.relation.table) or window_of(call):
+            continue
+        counts = [each.name for each in origin.table.columns if name_words(each.name) & _QUANTITIES]
+        if len(counts) == 1 and name_words(origin.column.name) & UNIT_VALUES:
+            parts = query.reference(slot), query.column(slot.binding, counts[0])
+            message = f"{query.text(call)} weighs each row alike, whatever its {counts[0]}."
+            yield Suspicion("average_of_averages", message, replacing(call, _WEIGHTED, *parts))
 
 
 def _is_ratio(query: Query, division: exp.Div) -> bool:

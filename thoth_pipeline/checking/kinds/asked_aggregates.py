@@ -65,6 +65,35 @@ def other_aggregate(query: Query) -> Iterator[Suspicion]:
         shown = (query.origin(each.meaning) for each in query.final.outputs)
         if all(each and not _is_figure(each) for each in shown):
             yield _mismatch(query, "a count", [])
+    else:
+        yield from _one_for_another(query)
+
+
+_ASKED_BY = {
+    "avg": ("an average", cues.AVERAGE),
+    "sum": ("a total", r"sum|total(?! number| count| of)"),
+    "max": ("the highest", r"highest|largest|biggest|greatest|maximum"),
+    "min": ("the lowest", r"lowest|smallest|minimum"),
+}
+_ALLOWED_BY = {
+    "avg": f"{cues.AVERAGE}|{cues.RATIO}|per",
+    "sum": f"{cues.TOTAL}|{cues.COUNT}",
+    "max": f"{cues.HIGHEST}|{cues.LATEST}|oldest|youngest|last|peak",
+    "min": f"{cues.LOWEST}|{cues.EARLIEST}|oldest|youngest|first",
+    "count": cues.COUNT,
+}
+
+
+def _one_for_another(query: Query) -> Iterator[Suspicion]:
+    """The question asks for an aggregate that the SQL lacks, and not for one that it shows."""
+    if len(query.scopes) > 1 or query.find(exp.Ordered, exp.Div, exp.Window, exp.Having):
+        return
+    lacking = [n for n, (_, cue) in _ASKED_BY.items() if _asks(query, cue) and not query.calls(n)]
+    for call in query.calls(*_ALLOWED_BY) if len(lacking) == 1 else ():
+        origin = query.origin(argument(call))
+        if origin and _is_figure(origin) and not query.question.says(_ALLOWED_BY[called(call)]):
+            yield _mismatch(query, _ASKED_BY[lacking[0]][0], [call], lacking[0].upper())
+            return
 
 
 def _is_amount_for_count(query: Query, call: exp.Expr) -> bool:
@@ -191,7 +220,9 @@ def counts_repeats(query: Query) -> Iterator[Suspicion]:
         if not origin or slot in keys or slot.binding in versioned:
             continue
         name = origin.column.name
-        if (wants_distinct or is_identifier(*origin)) and question.counts(name):
+        is_named = question.counts(name) and question.names(name)
+        is_named |= wants_distinct and slot is counted
+        if is_named and (wants_distinct or is_identifier(*origin)):
             message = f"{query.text(call)} counts rows, and one {name} can have several."
             repair = replacing(call, "COUNT(DISTINCT {0})", query.reference(slot))
             yield Suspicion("counts_repeats", message, repair)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import ORDERINGS, Query, holder
+from thoth_pipeline.checking.query import AVERAGES, ORDERINGS, SUMS, Query, called, holder
 from thoth_pipeline.checking.repairs import unjoining
 from thoth_pipeline.checking.suspicion import Suspicion
+from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.habits import is_dated, is_identifier
 from thoth_pipeline.sql.checks.conditions import sides
 from thoth_pipeline.sql.tracing.relations import Origin, Slot
@@ -35,12 +36,15 @@ def missing_column(query: Query) -> Iterator[Suspicion]:
             if id(table) not in tables and is_identifier(table, column):
                 continue
             own = [each for each in words(column.name) if each not in CONNECTORS]
-            is_new = [not share_a_word([each], known) for each in own]
-            if not (any(is_new) and question.names(column.name)):
+            if not question.names(column.name):
                 continue
-            is_spelled = len(own) > 1 and question.says(_spelled(own))
+            if not (new := [each for each in own if not share_a_word([each], known)]):
+                continue
+            is_table = share_a_word(own[-1:], words(table.name))  # `loyalty_tier` of `tiers`
+            is_spelled = len(own) > 1 and not is_table and question.says(_spelled(own))
             rivals = [each for each in unasked if _are_alike(each, Origin(table, column))]
-            if is_spelled or (rivals and all(map(question.has, own)) and not _is_everyday(own)):
+            is_common = _is_everyday(new) and not _is_the_name(query, table, own)
+            if is_spelled or (rivals and all(map(question.has, own)) and not is_common):
                 name = f"{table.display}.{column.name}"
                 message = f"The question names {name}, which the SQL does not read."
                 message += f" It reads {rivals[0].column.name}." if rivals else ""
@@ -55,14 +59,27 @@ def _spelled(own: list[str]) -> str:
     return " ".join(own) + "s?" + ("" if last in cues.TALLIES else turned)
 
 
+def _is_the_name(query: Query, table: TableDetails, own: list[str]) -> bool:
+    """Whether the question asks for "the names of" that table's rows."""
+    named = [query.question.head(each) for each in query.question.after(r"names? of(?: all| the)*")]
+    return own == ["name"] and share_a_word(named, words(table.name))
+
+
 def _is_everyday(own: list[str]) -> bool:
     return all(among(each, cues.EVERYDAY | cues.TALLIES) or each in cues.TIME_UNITS for each in own)
 
 
 def _is_unasked(query: Query, origin: Origin, mentions: list[exp.Column]) -> bool:
     """Whether the query takes a column as it is, though the question has no word for it."""
-    if is_identifier(*origin) or query.question.touches(origin.column.name):
+    question, own = query.question, words(origin.column.name)
+    if is_identifier(*origin):
         return False
+    if question.touches(origin.column.name):
+        # In "the total balance where the score is over 100", `sum(score)` is still unasked.
+        totals = [w for each in question.after(f"{cues.AVERAGE}|total|sum of") for w in each]
+        is_added = any(called(holder(each)) in (*SUMS, *AVERAGES) for each in mentions)
+        is_alone = is_added and len(query.aggregates) == 1
+        return is_alone and bool(totals) and not share_a_word(own, totals)
     # A formula may work out what the question names, and a value explains its own column.
     explaining = (exp.Binary, exp.In)
     uses = map(holder, mentions)

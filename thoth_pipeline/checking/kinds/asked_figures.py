@@ -11,7 +11,9 @@ from thoth_pipeline.checking.repairs import Change, filtering, replacing, togeth
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.habits import NO_DAY
 from thoth_pipeline.text import question_cues as cues
+from thoth_pipeline.text.question_cues import share_a_word
 from thoth_pipeline.text.question_figures import MONTH_NAMES, Figure, figures, months, years
+from thoth_pipeline.text.words import words
 
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:-?(0[1-9]|1[0-2])(?:-?([0-3]\d))?)?(?!\d)")
 """`2024`, `2024-03`, `2024-03-31`, or a key such as `20240331`."""
@@ -24,6 +26,7 @@ _SIDES = {
     "since": (">", (0, 1)),
 }
 """The operator, and how far from the named year the nearest that counts may be."""
+_THE_YEAR = "(?:the )?(?:year )?(?:of )?"
 _MIRRORED = str.maketrans("<>", "><")
 
 
@@ -111,7 +114,7 @@ def other_year(query: Query) -> Iterator[Suspicion]:
 def _other_side(query: Query, dated: Dated, year: int) -> Iterator[Suspicion]:
     """ "Before 2024" as `>= 2024`, or as `<= 2024`."""
     question, test = query.question, dated.node.find_ancestor(*_OPERATORS)
-    said = question.found(rf"(?<!or )({'|'.join(_SIDES)}) {year}(?! \d)")
+    said = question.found(rf"(?<!or )({'|'.join(_SIDES)}) {_THE_YEAR}{year}(?! \d)")
     is_indirect = question.says(cues.NEGATION) or query.find(exp.Case, exp.Not, exp.Except)
     if not (said and test and dated.operator) or is_indirect:
         return
@@ -225,6 +228,32 @@ def other_number(query: Query) -> Iterator[Suspicion]:
         ):
             message = f"The question sets a bound of {figure.value:,.12g}, but the SQL has none."
             yield Suspicion("other_number", message, unmeasured="warning")
+        elif not query.literals and _chooses_rows(query, figure):
+            message = f"The question says {figure.phrase}, but the SQL has no number."
+            yield Suspicion("other_number", message, unmeasured="warning")
+
+
+def _chooses_rows(query: Query, figure: Figure) -> bool:
+    """As in "the top 3" and "with age 18", but not in "out of 5"."""
+    names = (word for _, table in query.tables() for c in table.columns for word in words(c.name))
+    before = query.question.before(" ".join(words(figure.phrase)))
+    return share_a_word(before, ["top", "between", *(n for n in names if len(n) > 2)])
+
+
+def other_comparison(query: Query) -> Iterator[Suspicion]:
+    """ "Above the average" as `<`, or as `>=`."""
+    question, tests = query.question, query.find(*ORDERINGS)
+    more, less = question.found(cues.MORE), question.found(cues.LESS)
+    if len(tests) != 1 or len(more + less) != 1 or question.says(f"{cues.NEGATION}|or|least|most"):
+        return
+    test, wanted = tests[0], ">" if more else "<"
+    is_against = isinstance(test.expression, exp.Subquery) and not query.find(exp.Case)
+    # "Later" is a smaller age, and "higher" a smaller rank.
+    own = {word for each in query.origins(test.this) for word in words(each.column.name)}
+    if is_against and _OPERATORS[type(test)] != wanted and not own & {"age", *cues.RANKS}:
+        message = f'The question says "{(more + less)[0][0]}", but the SQL has {query.text(test)}.'
+        repair = replacing(test, f"{{0}} {wanted} {{1}}", test.this, test.expression)
+        yield Suspicion("other_direction", message, repair)
 
 
 def _is_a_bound(node: exp.Expr, value: float) -> bool:

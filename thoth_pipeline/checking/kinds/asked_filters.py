@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from thoth_pipeline.checking.query import ORDERINGS, Query
-from thoth_pipeline.checking.repairs import narrowing, removing, replacing, together
+from thoth_pipeline.checking.repairs import Change, narrowing, removing, replacing, together
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.sql.tracing.relations import Binding
@@ -102,13 +102,14 @@ def missing_negation(query: Query) -> Iterator[Suspicion]:
     if not said or keeps_all or query.question.says(f"{cues.WITH_NONE}|{cues.OR_NONE}"):
         return
     forms = (exp.Not, exp.NEQ, exp.NullSafeNEQ, exp.Except, exp.Is, exp.Sub, exp.Case, exp.Boolean)
-    is_negated = query.find(*forms, *ORDERINGS) or any(
+    bounds = ORDERINGS if len(query.scopes) == 1 else (exp.LT, exp.LTE)
+    is_negated = query.find(*forms, *bounds) or any(
         each.args.get("negate") or each.args.get("kind") == "ANTI"
         for each in query.find(exp.Like, exp.ILike, exp.In, exp.Between, exp.Join)
     )
     # `status = 'open'` may be what "not closed" means.
-    values = [" ".join(words(each.name)) for each in query.literals]
-    is_said = all(v and query.question.says(v) and not re.search(r"\bno", v) for v in values)
+    values = [Question(each.name) for each in query.literals]
+    is_said = all(query.question.says(v.plain) and not v.says(cues.NEGATION) for v in values)
     if is_said and not is_negated:
         message = f'The question says "{said[0][0]}", but the SQL excludes nothing.'
         yield Suspicion("missing_filter", message, unmeasured="warning")
@@ -128,11 +129,35 @@ def and_for_or(query: Query) -> Iterator[Suspicion]:
         if re.search(_OR, between) and not re.search(r"\b(?:and|but|who|that|which|e)\b", between):
             message = 'The question says "or", but the SQL demands both conditions.'
             if isinstance(both, exp.Intersect):
-                repair = replacing(both, "{0} UNION {1}", both.this, both.expression)
+                repair = _as_operation(both, exp.Union)
             else:
                 either = replacing(both.expression, "({0} OR {1})", last, both.expression)
                 repair = together(either, removing(last))
             yield Suspicion("none_or_both", message, repair)
+
+
+def or_for_and(query: Query) -> Iterator[Suspicion]:
+    """The question has no "or", and the SQL takes either of two conditions on different things."""
+    question = query.question
+    if question.says(f"{cues.NEGATION}|{cues.INCLUSIVE}|either|any|together|plus|oppure|o"):
+        return
+    for either in query.find(exp.Or):
+        parts = either.this, either.expression
+        one, other = ({id(o.column) for o in query.origins(each)} for each in parts)
+        is_said = all(_said_at(query, each) is not None for each in parts)
+        if is_said and one and other and one.isdisjoint(other):
+            message = f"The question demands both conditions of {query.text(either)}."
+            yield Suspicion("none_or_both", message, replacing(either, "{0} AND {1}", *parts))
+    for union in query.find(exp.Union) if question.says(cues.BOTH) else ():
+        arms = query.selects(union)
+        shown = [[query.origin(each.meaning) for each in arm.outputs] for arm in arms]
+        if union is query.tree and len(arms) == 2 and all(shown[0]) and shown[0] == shown[1]:
+            message = "UNION keeps whatever has either, but the question asks for both."
+            yield Suspicion("none_or_both", message, _as_operation(union, exp.Intersect))
+
+
+def _as_operation(node: exp.Expr, kind: type[exp.SetOperation]) -> Change:
+    return lambda draft: draft.replace(node, kind(**{**draft[node].args, "distinct": True}))
 
 
 _OR = r"\b(?:or|oppure) (?!more|less|above|below|equal|before|(?:few|lat|earli|high|low|aft)er)"

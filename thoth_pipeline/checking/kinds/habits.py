@@ -1,52 +1,33 @@
 """Queries that do not know a table's habits."""
 
-import re
 from collections.abc import Iterator
-from itertools import islice
 
 from sqlglot import exp
 
+from thoth_pipeline.checking.kinds.totals import Found, over_dates, over_units
 from thoth_pipeline.checking.query import (
     ORDERINGS,
-    STATISTICS,
-    SUMS,
-    Part,
     Query,
-    argument,
-    around,
     called,
-    holder,
-    picks_rows,
 )
 from thoth_pipeline.checking.repairs import (
     Change,
     Draft,
-    grouping,
     narrowing,
     replacing,
-    selecting,
-    together,
 )
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.habits import (
     Habit,
-    habits_of,
     is_dated,
-    is_local_money,
     name_words,
     snapshot_of,
 )
-from thoth_pipeline.model.joins import Join
-from thoth_pipeline.sql.checks.conditions import sides
 from thoth_pipeline.sql.checks.habit_filters import kept_rows
-from thoth_pipeline.sql.checks.keys import table_keys
-from thoth_pipeline.sql.syntax.functions import window_keys, window_of
-from thoth_pipeline.sql.tracing.relations import Binding, Scope, Slot
+from thoth_pipeline.sql.tracing.relations import Binding
 from thoth_pipeline.text import habit_words as known
 from thoth_pipeline.text import question_cues as cues
-
-_A_CURRENCY = f"(?:{'|'.join([*known.CURRENCY_NAMES, *known.CURRENCY_NAMES.values()])})s?"
 
 
 def habits(query: Query) -> Iterator[Suspicion]:
@@ -71,10 +52,6 @@ def _snapshots_by_the_question(query: Query) -> Iterator[tuple[Binding, TableDet
             yield from ((binding, table, each) for each in snapshot_of(table, is_asked=True))
 
 
-Found = Iterator[tuple[str, str, Change | None, bool]]
-"""The code, what the query does about the habit, the repair, and whether that may be meant."""
-
-
 def _keeping(query: Query, binding: Binding, habit: Habit) -> Change:
     column = query.column(binding, habit.column.name)
     return narrowing(query, binding, "{0}", kept_rows(habit, column, query.dialect))
@@ -87,6 +64,7 @@ def _flagged_rows(query: Query, binding: Binding, table: TableDetails, habit: Ha
         return
     is_asked = any(map(query.question.has, listed)) or query.question.says(cues.EVEN_DELETED)
     is_wanted = is_asked and not query.question.says(cues.NEGATION)
+    is_wanted |= query.question.says(cues.REGARDLESS)
     # A sale stays a sale after its product was deleted.
     is_lookup = habit.kind == "soft_delete" and not habit.verdict and _is_lookup(query, binding)
     is_meant = is_wanted or (is_lookup and not (is_asked or query.question.says(cues.STILL_THERE)))
@@ -107,7 +85,8 @@ def _history(query: Query, binding: Binding, table: TableDetails, habit: Habit) 
     scope = query.scope(binding)
     keys = query.keys(scope) if scope else []
     grouped = {origin.column.name for key in keys for origin in query.origins(key)}
-    counts_versions = grouped == set(habit.entity) and bool(query.find(exp.Having))
+    is_by_thing = bool(grouped) and grouped == set(habit.entity) and query.is_grain(binding)
+    counts_versions = is_by_thing and all(called(each) == "count" for each in query.aggregates)
     is_past = counts_versions or query.question.says(cues.PAST)
     is_meant = is_past and not query.question.says(cues.NOW)
     yield "history", "The query takes in every version.", repair, is_meant
@@ -149,180 +128,6 @@ def _latest(query: Query, binding: Binding, habit: Habit) -> Change:
     return narrowing(query, binding, template, *parts, " AND ".join(same))
 
 
-def _totals(
-    query: Query, binding: Binding, columns: tuple[str, ...], names: tuple[str, ...]
-) -> Iterator[tuple[exp.Expr, Scope]]:
-    """The aggregates of those names that take in one of those columns."""
-    for call in query.calls(*names) if columns else ():
-        inputs = (each for each in query.inputs(call) if each.binding is binding)
-        takes = any(
-            each.value.origin and each.value.origin.column.name in columns for each in inputs
-        )
-        if takes and (scope := query.scope(call)):
-            yield call, scope
-
-
-def _has_one_value(query: Query, call: exp.Expr, scope: Scope, binding: Binding, name: str) -> bool:
-    """Whether the rows that the call takes in agree on a column, or the query chooses by it."""
-    window = window_of(call)
-    keys: list[Part] = [*window_keys(window)[0]] if window else query.keys(scope)
-    keys += [slot for each in query.scopes for pair in each.equated for slot in pair]
-    for key in (_as_it_is(query, each) for each in keys):
-        origin = key.value.origin if isinstance(key, Slot) and key.binding is binding else None
-        if origin and origin.column.name == name:
-            return True
-    for mention in query.mentions(binding, name):
-        test = mention.find_ancestor(exp.Predicate, exp.Window, exp.Case, exp.Count, exp.Select)
-        if isinstance(test, exp.Window | exp.Case | exp.Count) or (test and test.args.get("query")):
-            return True
-        if test and not isinstance(test.parent, exp.Not | exp.Or):
-            compared = (_as_it_is(query, each) for pair in sides(test) for each in pair)
-            if query.definition(mention) in compared:
-                return True
-    return False
-
-
-def _as_it_is(query: Query, part: Part) -> Part:
-    """Past the calls that keep days or currencies apart. `year(day)` does not."""
-    part = query.definition(part)
-    while isinstance(part, exp.Expr) and (
-        isinstance(part, exp.Cast)
-        or called(part) in ("upper", "lower", "trim", "coalesce")
-        or (called(part) == "date" and len(part.expressions) < 2)  # not date(d, 'start of month')
-    ):
-        part = query.definition(argument(part))
-    return part
-
-
-def _snapshot(query: Query, binding: Binding, table: TableDetails, habit: Habit) -> Found:
-    name, own = habit.column.name, query.scope(binding)
-    totals = list(
-        _totals(
-            query, binding, habit.related, STATISTICS if query.question.says(cues.NOW) else SUMS
-        )
-    )
-    if own and len(own.bindings) == 1 and not query.question.says(cues.PAST + "|days?|snapshots?"):
-        totals += [(c, own) for c in query.aggregates_of(own) if isinstance(argument(c), exp.Star)]
-    for call, scope in totals:
-        is_picked = query.functions.aggregates(query.definition(argument(call)))
-        divisors = (each.expression for each in around(call) if isinstance(each, exp.Div))
-        is_averaged = any(not re.fullmatch(r"10+\.?0*", each.name) for each in divisors)
-        if is_picked or is_averaged or not own or _has_one_value(query, call, scope, binding, name):
-            continue
-        on_it = {id(each) for each in query.mentions(binding, name)}
-        tests = [t for t in query.filters(own) if _only_reads(t, on_it)]
-        periods = [k for k in query.keys(own) if isinstance(k, exp.Expr) and _only_reads(k, on_it)]
-        column = query.column(binding, name)
-        last = f"SELECT MAX({column}) FROM {query.sql(binding.node)}"
-        last += f" WHERE {' AND '.join(f'({query.sql(t)})' for t in tests)}" if tests else ""
-        last += f" GROUP BY {', '.join(map(query.sql, periods))}" if periods else ""
-        repair = narrowing(query, binding, "{0} IN ({1})", column, last)
-        is_meant = query.question.says(cues.THING_DAYS)
-        yield "snapshot", f"{query.text(call)} takes in several dates.", repair, is_meant
-        return
-
-
-def _only_reads(node: exp.Expr, mentions: set[int]) -> bool:
-    columns = list(node.find_all(exp.Column))
-    return bool(columns) and all(id(each) in mentions for each in columns)
-
-
-def _units(query: Query, binding: Binding, table: TableDetails, habit: Habit) -> Found:
-    name = habit.column.name
-    totals = list(_totals(query, binding, habit.related, STATISTICS))
-    if habit.kind == "currency":  # an order's lines are in the order's currency
-        for other, child in query.tables():
-            is_child = any((j.child, j.parent) == (child.ref, table.ref) for j in child.joins)
-            has_own = any(b is other and h.kind == "currency" for b, _, h in query.habits)
-            if is_child and not has_own and query.scope(other) is query.scope(binding):
-                money = tuple(each.name for each in child.columns if is_local_money(each))
-                totals += _totals(query, other, money, STATISTICS)
-    for call, scope in totals:
-        inputs = query.origins(call)
-        is_converted = any(name_words(each.column.name) & known.RATES for each in inputs)
-        is_priced = habit.kind == "unit" and len(inputs) > 1
-        if is_converted or is_priced or _has_one_value(query, call, scope, binding, name):
-            continue
-        advice = f"{query.text(call)} mixes them."
-        yield f"mixed_{habit.kind}", advice, _by_unit(query, call, scope, binding, habit), False
-        return
-    if habit.kind == "currency" and not query.mentions(binding, name):
-        yield from _compared_amounts(query, binding, habit)
-
-
-def _compared_amounts(query: Query, binding: Binding, habit: Habit) -> Found:
-    """The question says "over 500 dollars", and the query takes 500 of any currency."""
-    own = query.scope(binding)
-    if not query.question.says(_A_CURRENCY) or (own and own.equated):
-        return
-    for mention in query.mentions(binding, *habit.related):
-        test = holder(mention)
-        bound = query.constant(test.expression) if isinstance(test, ORDERINGS) else None
-        is_bound = bound not in ("0", None)
-        if test and (is_bound or (isinstance(test, exp.Ordered) and picks_rows(test))):
-            yield "mixed_currency", f"{query.text(test)} compares them as they are.", None, False
-            return
-
-
-def currency_of_a_parent(query: Query) -> Iterator[Suspicion]:
-    """An order's lines are in the order's currency, whether or not the query reads orders."""
-    with_own = {binding for binding, _, habit in query.habits if habit.kind == "currency"}
-    for binding, table in (each for each in query.tables() if each[0] not in with_own):
-        # Only a document has lines. A customer's currency need not be that of their refunds.
-        is_of_lines = name_words(table.name) & known.LINES
-        wide = [set(key) for key in table_keys(table) if len(key) > 1]
-        for join, parent in query.unread_parents(table) if is_of_lines or wide else ():
-            habit = next((each for each in habits_of(parent) if each.kind == "currency"), None)
-            if not habit or habit.status == "dismissed":
-                continue
-            if not (is_of_lines or any(set(join.child_columns) < key for key in wide)):
-                continue
-            money = tuple(each.name for each in table.columns if is_local_money(each))
-            for call, scope in islice(_totals(query, binding, money, STATISTICS), 1):
-                message = f"{parent.display}: {habit.sentence} {query.text(call)} mixes them."
-                is_own = binding in scope.bindings and scope is query.final
-                repair = _by_parent(query, scope, binding, join, habit) if is_own else None
-                yield Suspicion("mixed_currency", message, repair)
-
-
-def _by_parent(query: Query, scope: Scope, binding: Binding, join: Join, habit: Habit) -> Change:
-    """The parent's columns get new names, so that none of the query's becomes ambiguous."""
-    keys = [f"{query.identifier(n)} AS key_{at}" for at, n in enumerate(join.parent_columns)]
-    columns = f"{', '.join(keys)}, {query.identifier(habit.column.name)} AS its_currency"
-    rows = f"(SELECT {columns} FROM {join.parent.sql(query.dialect)}) AS parent"
-    on = (f"key_{at} = {query.column(binding, n)}" for at, n in enumerate(join.child_columns))
-    added = exp.Join(this=exp.var(rows), side="LEFT", on=exp.var(" AND ".join(on)))
-    return together(
-        lambda draft: draft[scope.node].append("joins", added.copy()),
-        selecting(scope, "its_currency"),
-        grouping(scope, "its_currency"),
-    )
-
-
-def _by_unit(
-    query: Query, call: exp.Expr, scope: Scope, binding: Binding, habit: Habit
-) -> Change | None:
-    """One figure for each currency. The CTEs on the way have to hand the column on."""
-    name, own = habit.column.name, query.scope(binding)
-    column, changes = query.column(binding, name), []
-    if window_of(call) or not own:
-        return None
-    if own is not scope:
-        above = next((each for each in scope.bindings if each.relation.scope is own), None)
-        if not above or query.grains.groups(own) is not None:
-            return None
-        if name not in (each.name for each in above.relation.fields):
-            changes.append(selecting(own, "{0}", column))
-        column = query.column(above, name)
-    if (
-        scope is not query.final
-        and isinstance(scope.node.parent, exp.Subquery)
-        and not scope.node.parent.alias
-    ):
-        return None
-    return together(*changes, selecting(scope, "{0}", column), grouping(scope, column))
-
-
 def _reloaded(query: Query, binding: Binding, table: TableDetails, habit: Habit) -> Found:
     name, scope = habit.column.name, query.scope(binding)
     for mention in query.mentions(binding, name):
@@ -356,9 +161,9 @@ _CHECKS = {
     "soft_delete": _flagged_rows,
     "test_rows": _flagged_rows,
     "history": _history,
-    "snapshot": _snapshot,
-    "currency": _units,
-    "unit": _units,
+    "snapshot": over_dates,
+    "currency": over_units,
+    "unit": over_units,
     "reloaded": _reloaded,
 }
 

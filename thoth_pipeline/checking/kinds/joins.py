@@ -93,6 +93,8 @@ def _unmatched(query: Query, child: Slot, parent: Slot) -> tuple[str, bool] | No
     )
     is_about_parent = (lists_them or question.touches(other.table.name)) and not is_whole
     is_ranking = bool(query.tree.args.get("limit") or query.find(exp.Having))
+    # Rows without a parent have none of its figures to add.
+    adds_up &= parent.binding not in query.summed and not question.says(cues.LISTED)
     if own.column.null_count:
         is_meant = is_about_parent or is_ranking or not (adds_up or is_whole)
         return query.nulls(child) or "", is_meant and not wants_none

@@ -233,9 +233,8 @@ def count_skips_nulls(query: Query) -> Iterator[Suspicion]:
         question, scope = query.question, query.scope(call)
         is_asked = question.counts(origin.table.name) and not question.touches(origin.column.name)
         # count(deleted_at) is a fair way to say "were removed".
-        is_qualified = question.says(cues.HAVING) or (
-            is_dated(origin.column) and question.says("were|was")
-        )
+        is_alone = is_dated(origin.column) or not (scope and query.filters(scope))
+        is_qualified = question.says(cues.HAVING) or (is_alone and question.says(cues.WERE_SO))
         if (is_asked and not is_qualified) or (scope and slot in query.keys(scope)):
             message = f"{query.text(call)} does not count nulls, and {query.nulls(slot)}."
             yield Suspicion("count_skips_nulls", message, replacing(call, "COUNT(*)"))

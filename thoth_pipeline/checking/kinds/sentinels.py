@@ -22,7 +22,7 @@ from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.model.habits import NO_DAY, is_dated, is_identifier, name_words
 from thoth_pipeline.probe.outcome import Outcome
 from thoth_pipeline.sql.tracing.relations import Origin
-from thoth_pipeline.text.habit_words import END, NEVER_ZERO, RATINGS
+from thoth_pipeline.text.habit_words import END, MONEY, NEVER_ZERO, RATINGS
 
 _SENTINEL = re.compile(r"-1|-9|-?9{2,}(?:\.9+)?|-?9{2,}8|2147483647|65535")
 _USUAL = "-9999, -999, -99, -9, -1, 999, 9999, 99999, 999999"
@@ -34,7 +34,9 @@ def sentinel(query: Query) -> Iterator[Suspicion]:
     for origin, mentions in query.uses:
         column = origin.column
         is_day = is_dated(column)
-        if not (is_day or column.dimension_type == "number") or is_identifier(*origin):
+        # In SQLite, a computed column has no type.
+        is_number = column.dimension_type == "number" or not column.native_type
+        if not (is_day or is_number) or is_identifier(*origin):
             continue
         if is_day and name_words(column.name) & END:  # 9999-12-31 rightly means "not yet"
             continue
@@ -101,19 +103,20 @@ def _is_odd(column: ColumnDetails, number: float, seen: list[float]) -> bool:
     """Whether a value at one end of the column lies far from the others, or outside their run."""
     others, own = [each for each in seen if each != number], name_words(column.name)
     is_frequent = any(float(each.value) == number for each in column.top_values if each.count > 1)
-    if number == 0 and others and is_frequent:
+    if number == 0 and others and (is_frequent or column.values_complete):
         is_unrated = own & RATINGS and (min(others), max(others)) == (1, 5)
         return bool(is_unrated or (own & NEVER_ZERO and min(others) > max(others) / 3))
     if not (others and _SENTINEL.fullmatch(f"{number:.12g}")):
         return False
-    if not (is_frequent or column.values_complete or abs(number) > 999 or number == -1):
+    is_telling = abs(number) > (999 if own & MONEY else 998)  # a price may well be 999
+    if not (is_frequent or column.values_complete or is_telling or number == -1):
         return False
     is_far = abs(number) > 2 * max(map(abs, others))
     if number < 0:
         return is_far or (min(others) >= 0 and max(others) > 1)
     if is_frequent and number >= 999:
         return number > 1.5 * max(others)
-    return is_far and (number > 999 or column.values_complete)
+    return is_far and (is_telling or column.values_complete)
 
 
 def _singles_out(query: Query, node: exp.Expr, column: ColumnDetails, value: str) -> bool:

@@ -166,7 +166,8 @@ def range_ends(query: Query) -> Iterator[Suspicion]:
         if not day or NO_DAY.match(str(day)) or not query.origin(value):
             continue
         is_named, following = query.question.says(str(day.day)), day + timedelta(1)
-        if type(test) is exp.LT and following.day == 1 and not is_named:
+        is_bound_named = is_named or query.question.says(str(day.day - 1))
+        if type(test) is exp.LT and following.day == 1 and not is_bound_named:
             message = f"{query.text(test)} leaves out the last day of the month."
             repair = _bounded(query, test, value, test.expression, following)
             yield Suspicion("range_end", message, repair)
