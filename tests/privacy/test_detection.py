@@ -5,6 +5,7 @@ from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.privacy.detection.columns import Verdict
 from thoth_pipeline.privacy.detection.identifying import personal_by_name
 from thoth_pipeline.privacy.verdicts import apply_privacy, judge
+from thoth_pipeline.scanning.pipeline import scan_connection
 
 BY_NAME = {
     "email": "t.email t.E_Mail t.customeremail t.indirizzo_email t.pec t.eml",
@@ -167,3 +168,10 @@ def test_another_tools_profile_is_cleaned_and_an_override_goes_either_way():
     plain = ColumnStatistics(sample_values=("tea",))
     marked = apply_privacy(TABLE, column(), plain, {(TABLE.ref, "x"): True})
     assert marked == ColumnStatistics(personal="marked")
+
+
+def test_firms_whose_names_sound_like_people_are_shown(make_project):
+    rows = ", ".join(f"('Caffè {a} {b}')" for a in ("Aurora", "Faro") for b in ("Roma", "Bari"))
+    project = make_project(f"CREATE TABLE t (company TEXT); INSERT INTO t VALUES {rows}")
+    scan = scan_connection(project, project.connection())
+    assert len(scan.profile.columns["t.company"].sample_values) == 4

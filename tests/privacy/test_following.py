@@ -176,3 +176,20 @@ def test_a_generated_column_is_as_personal_as_what_it_reads(make_project, engine
     project = marked(make_project(script.replace(" t ", " orders "), engine), "orders.badge")
     assert not found_in(project, "kestrel", "wojtas")
     assert rows(project, "SELECT a, b, c FROM orders") == "[['[masked]', '[masked]', 'Bergamo']]"
+
+
+def test_logins_are_known_in_a_new_table_while_the_table_of_users_is_unchanged(make_project):
+    project = make_project(
+        "CREATE TABLE users (id INTEGER PRIMARY KEY, login TEXT);"
+        "INSERT INTO users VALUES (1, 'qwzfox'), (2, 'vvkowl'), (3, 'sales');",
+        "postgres",
+    )
+    scan(project)
+    alter(
+        project,
+        "CREATE TABLE things (c7 TEXT, c8 TEXT);"
+        "INSERT INTO things VALUES ('qwzfox, vvkowl', 'sales'), ('vvkowl; x', 'sales');",
+    )
+    scan(project)
+    assert not found_in(project, "qwzfox", "vvkowl")
+    assert run_probe(project, "db", "SELECT * FROM things").rows == [["[masked]", "sales"]] * 2

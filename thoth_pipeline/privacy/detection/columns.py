@@ -116,7 +116,8 @@ def _by_value(table: Table, column: Column, values: Sequence[str]) -> str | None
         return kind
     if not _WORD.search(" ".join(values)):  # codes, such as `v17`
         return None
-    if holds_parties(table.name, column.name) and names.include_people(values, expected=True):
+    is_of_parties = holds_parties(table.name, column.name)
+    if is_of_parties and (names.include_people(values) or names.sound_like_people(values)):
         return "name"
     if holds_things(table.name, column.name):
         return None

@@ -41,17 +41,20 @@ def are_names(values: Sequence[str], *, expected: bool) -> bool:
     least = min(2, len(values))
     if sum(_is_listed(_parts(name)) for name in shaped) >= max(NAME_SHARE * len(values), least):
         return True
-    enough = max(len(values) / 2, least)
-    return len(full) >= enough and sum(map(_sounds_like_a_person, full)) >= enough
+    return sound_like_people(values)
 
 
-def include_people(values: Sequence[str], *, expected: bool = False) -> bool:
-    """Whether some are people's full names, though the others may be firms'.
+def sound_like_people(values: Sequence[str]) -> bool:
+    """Whether most do. Given names vary more than the first word of `Caffè Aurora` does."""
+    sounding = [v for v in values if _FULL_NAME.fullmatch(v) and _sounds_like_a_person(v)]
+    is_varied = 2 * len({name.split()[0] for name in sounding}) > len(sounding)
+    return is_varied and len(sounding) >= max(len(values) / 2, min(2, len(values)))
 
-    Unless people are `expected` among them, it takes a listed name.
-    """
+
+def include_people(values: Sequence[str]) -> bool:
+    """Whether some are plainly people's full names, though the others may be firms'."""
     full = (value for value in values if value.istitle() and _FULL_NAME.fullmatch(value))
-    count = sum(_has_given_name(n) or (expected and _sounds_like_a_person(n)) for n in full)
+    count = sum(map(_has_given_name, full))
     return count >= max(MIXED_SHARE * len(values), 1 if len(values) <= 4 else 2)
 
 
