@@ -19,6 +19,7 @@ from thoth_pipeline.review.deciding.edits import set_final_sql
 from thoth_pipeline.review.gating.confirmations import open_confirm
 from thoth_pipeline.review.gating.proposals import open_schema_linking
 from thoth_pipeline.review.gating.widgets import TableProposal
+from thoth_pipeline.scan_store.history import events
 from thoth_pipeline.scan_store.store import latest_scan
 from thoth_pipeline.scanning.pipeline import scan_connection
 from thoth_pipeline.web.rendering import STATIC
@@ -48,6 +49,7 @@ def large_project(folder):
     shutil.copytree(first, first.with_name(f"{first.name}9"))
     for path in sorted(first.glob("tables/*.json"))[:200]:
         path.write_text(path.read_text().replace('"nativeType": "int"', '"nativeType": "text"'))
+    events(project, project.connection(CONNECTION))  # a real scan would have stored its history
     return project
 
 
