@@ -41,14 +41,14 @@ def are_names(values: Sequence[str], *, expected: bool) -> bool:
     least = min(2, len(values))
     if sum(_is_listed(_parts(name)) for name in shaped) >= max(NAME_SHARE * len(values), least):
         return True
-    return sound_like_people(values)
+    return sound_like_people(values, least)
 
 
-def sound_like_people(values: Sequence[str]) -> bool:
-    """Whether most do. Given names vary more than the first word of `Caffè Aurora` does."""
+def sound_like_people(values: Sequence[str], least: int = 1) -> bool:
+    """Whether half do. Given names vary more than the first word of `Caffè Aurora` does."""
     sounding = [v for v in values if _FULL_NAME.fullmatch(v) and _sounds_like_a_person(v)]
     is_varied = 2 * len({name.split()[0] for name in sounding}) > len(sounding)
-    return is_varied and len(sounding) >= max(len(values) / 2, min(2, len(values)))
+    return is_varied and len(sounding) >= max(len(values) / 2, least)
 
 
 def include_people(values: Sequence[str]) -> bool:
