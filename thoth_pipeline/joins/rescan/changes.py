@@ -144,7 +144,7 @@ class Changes:
         inferred = [j for j in earlier.joins if j.origin == "inferred" and not j.decided_by]
         children, changed = ({each.table.ref for each in t} for t in (touched, self._changed))
         joins = list(map(report.inferred, choices))
-        were = {(join.link, join.status) for join in inferred if join.child in children}
+        were = {(j.link, j.status) for j in inferred if j.child in children or j.parent in changed}
         keys = {key for key in report.keys(touched, choices) if key.table in changed}
         if were != {(join.link, join.status) for join in joins}:
             return None
