@@ -46,6 +46,13 @@ def test_a_scan_with_it_stores_the_same(make_project, monkeypatch):
     assert found.relationships == expected.relationships
 
 
+def test_a_scan_goes_on_where_it_cannot_start(make_project, monkeypatch):
+    project = make_project()
+    monkeypatch.setattr(batches, "is_worth_a_process", bool)
+    monkeypatch.setattr(sys, "executable", str(project.root / "missing"))
+    assert len(scan_connection(project, project.connection()).relationships.joins) == 5
+
+
 def test_it_ends_when_its_parent_is_killed():
     # It inherits the writing end of this pipe, which therefore closes only once it has ended.
     reading, writing = os.pipe()

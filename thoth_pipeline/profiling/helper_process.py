@@ -10,6 +10,7 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from threading import Lock, Semaphore
 from typing import Self
@@ -36,22 +37,24 @@ class HelperProcess:
     def __init__(self, waiting: int) -> None:
         """At most so many requests are `waiting` for it or being answered."""
         self._places, self._talking = Semaphore(waiting), Lock()
+        self._process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
         self._pipe, theirs = Pipe()
-        with theirs:
+        with theirs, suppress(OSError):  # the first request then finds the pipe closed
             self._process = subprocess.Popen(
                 [sys.executable, "-Pm", __name__],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,  # a traceback may quote a value
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             )
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._process.kill()
-        self._process.wait()
+        if self._process:
+            self._process.kill()
+            self._process.wait()
         self._pipe.close()
 
     def results(self, readings: Sequence[Reading]) -> list[TableResult] | None:
