@@ -9,9 +9,16 @@ def spells(name: str, said: Sequence[str]) -> bool:
     """Whether the name is made of a piece of each word, in their order."""
     if not (said and name):
         return not said and name in ("", "s")
-    word = said[0]
+    word, rest = said[0], said[1:]
+    if name[0] != word[0] or (rest and rest[0][0] not in name):  # as most names are: told quickly
+        return False
     sizes = range(min(SHORTEST, len(word)), min(len(word), len(name)) + 1)
-    return any(_shortens(name[:size], word) and spells(name[size:], said[1:]) for size in sizes)
+    for size in sizes:
+        if not _shortens(name[:size], word):
+            return False  # nor would a longer piece
+        if spells(name[size:], rest):
+            return True
+    return False
 
 
 def _shortens(piece: str, word: str) -> bool:
