@@ -74,6 +74,8 @@ def test_a_sentinel_in_a_personal_column_is_found_without_showing_a_value(scanne
             "SELECT avg(budget) FROM spedizioni s LEFT JOIN filiali f ON f.id = s.filiale_id",
         ),
         ("How many shipments were subcontracted?", "SELECT count(corriere) FROM spedizioni"),
+        ("Budgets greater than or equal to 300", "SELECT budget FROM filiali WHERE budget >= 300"),
+        ('The budget of branch "3"', "SELECT budget FROM filiali WHERE id = 3"),
         ("How many customers, current or not?", "SELECT count(*) FROM clienti"),
         (
             "How many shipments were delivered from 15 to 30 March 2024?",
@@ -88,3 +90,8 @@ def test_a_sentinel_in_a_personal_column_is_found_without_showing_a_value(scanne
 )
 def test_what_the_question_means_is_no_warning(depot, question, sql):
     assert [code for severity, code in codes(depot(), sql, question) if severity != "note"] == []
+
+
+def test_a_repaired_join_keeps_its_filter(depot):
+    sql = "SELECT count(*) FROM spedizioni JOIN filiali f ON f.id = filiale_id WHERE voto = f.id"
+    assert "inner_join_drops_rows" not in [code for _, code in codes(depot(), sql)]

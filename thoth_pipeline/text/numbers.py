@@ -16,9 +16,11 @@ def _by_phrase(groups: Mapping[Meaning, str]) -> dict[str, Meaning]:
 _BEFORE = _by_phrase(
     {
         ">=": "at least, no less than, no fewer than, not less than, not fewer than, "
-        "a minimum of, almeno",
+        "a minimum of, greater than or equal to, more than or equal to, higher than or equal to, "
+        "greater or equal to, above or equal to, almeno",
         "<=": "at most, no more than, not more than, up to, a maximum of, not exceed, "
-        "not exceeding, al massimo, fino a, non piu di",
+        "not exceeding, less than or equal to, lower than or equal to, smaller than or equal to, "
+        "less or equal to, below or equal to, al massimo, fino a, non piu di",
         ">": "more than, greater than, higher than, larger than, bigger than, over, above, "
         "exceeding, exceeds, exceed, exceeded, in excess of, piu di, oltre, sopra, superiore a, "
         "superiori a, superiore ai, superiori ai, maggiore di, supera, superano",

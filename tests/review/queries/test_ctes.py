@@ -123,7 +123,7 @@ def test_only_the_datamart_holds_a_personal_value_even_with_masking_off(scanned)
     ctes = {"people": "SELECT lower(email) AS contact FROM customers WHERE deleted_at IS NULL"}
     approve_ctes(session, ctes)
     open_confirm(session, "cte_result", "ada", "people")
-    drive(session, "F8", ctes=ctes, sql="SELECT contact FROM people")
+    drive(session, "F8", ctes=ctes, sql="SELECT contact FROM people", why="Only the addresses.")
     open_confirm(session, "phase", "ada")
     drive(session, "done")
     assert ["ada@shop.invalid"] in first_rows(write_datamart(session), 10)

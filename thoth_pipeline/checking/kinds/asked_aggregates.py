@@ -91,7 +91,9 @@ def _one_for_another(query: Query) -> Iterator[Suspicion]:
     lacking = [n for n, (_, cue) in _ASKED_BY.items() if _asks(query, cue) and not query.calls(n)]
     for call in query.calls(*_ALLOWED_BY) if len(lacking) == 1 else ():
         origin = query.origin(argument(call))
-        if origin and _is_figure(origin) and not query.question.says(_ALLOWED_BY[called(call)]):
+        if not origin or name_words(origin.column.name) & cues.RANKS:
+            continue
+        if _is_figure(origin) and not query.question.says(_ALLOWED_BY[called(call)]):
             yield _mismatch(query, _ASKED_BY[lacking[0]][0], [call], lacking[0].upper())
             return
 

@@ -78,7 +78,8 @@ def _missing_name(query: Query) -> Iterator[Suspicion]:
     if not all(question.says(" ".join(words(each))) for each in texts):
         return  # `code = 'IT'` may be what stands for "Italy"
     columns = [column for _, table in query.tables() for column in table.columns]
-    known = [*query.words, *words(" ".join([*texts, *(each.name for each in columns)]))]
+    names = [each.name for each in query.literals] + [each.name for each in columns]
+    known = [*query.words, *words(" ".join(names))]
     # The scan keeps no names of people.
     may_be_someone = not texts and any(each.personal == "name" for each in columns)
     for name in (*question.quoted, *question.capitalized):

@@ -102,7 +102,8 @@ def _unmatched(query: Query, child: Slot, parent: Slot) -> tuple[str, bool] | No
     if rate or (not known and (own.column.distinct_count or 0) > (other.column.row_count or 0)):
         some = f"{rate:.1%}" if rate else "some"
         reason = f"{some} of {query.name(own)} is not in {query.name(other)}"
-        return reason, (is_ranking or not (adds_up or is_whole)) and not wants_none
+        is_meant = is_ranking or (not is_whole and (lists_them or not adds_up))
+        return reason, is_meant and not wants_none
     return None
 
 
@@ -118,9 +119,10 @@ def _outer(query: Query, scope: Scope, join: exp.Join, side: str) -> Change:
     changes = [setting(join, "kind", None)]
     joined = next(each for each in scope.bindings if each.join is join)
     before = set(scope.bindings[: scope.bindings.index(joined) + 1])
-    for test in conjuncts(scope.node.args.get("where")):  # the ties of a join by comma
+    is_comma = join.args.get("on") in (None, exp.true()) and not join.args.get("using")
+    for test in conjuncts(scope.node.args.get("where")) if is_comma else ():
         read = {each.binding for each in query.read(test, scope)}
-        if isinstance(test, exp.EQ) and {joined} < read <= before and not join.args.get("using"):
+        if isinstance(test, exp.EQ) and {joined} < read <= before:
             changes += [removing(test), joining_on(join, "{0}", test)]
     has_star = any(each.is_star for each in scope.node.expressions)
     if side == "RIGHT" and len(scope.bindings) == 2 and not has_star:

@@ -5,7 +5,7 @@ from functools import partial
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import AVERAGES, Query, called
+from thoth_pipeline.checking.query import AVERAGES, Query, argument, called
 from thoth_pipeline.checking.repairs import Change, filtering, removing, together, unjoining
 from thoth_pipeline.checking.suspicion import Count, Suspicion
 from thoth_pipeline.probe.outcome import Outcome
@@ -24,15 +24,18 @@ def fan_out(query: Query) -> Iterator[Suspicion]:
         repair = _as_exists(query, each)
         keys = None if repair else _keys(query, each)
         count = Count(partial(_counting, query, each, keys), _verdict) if keys else None
-        is_meant = each.severity == "note" or _is_weighted(query, each)
+        is_meant = each.severity == "note" or _is_per_joined_row(query, each)
         yield Suspicion(
             "fan_out", each.message, repair, count=count, intended=is_meant, unmeasured="warning"
         )
 
 
-def _is_weighted(query: Query, found: FanOut) -> bool:
+def _is_per_joined_row(query: Query, found: FanOut) -> bool:
     """ "The average size of the store, over all orders" counts a store once for each order."""
     table, phrases = found.repeating.relation.table, query.question.after(cues.WEIGHTED_BY)
+    if table and called(found.call) == "count":  # count(region) for "orders per region"
+        is_group = query.slot(argument(found.call)) in query.keys(found.scope)
+        return is_group and query.question.counts(table.name) and query.is_grain(found.repeating)
     if not table or called(found.call) not in AVERAGES:
         return False
     return any(cues.share_a_word(each[:1], words(table.name)[-1:]) for each in phrases)
