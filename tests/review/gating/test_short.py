@@ -56,7 +56,8 @@ def test_a_draft_runs_once_unless_its_rows_or_its_sql_are_in_doubt(shop):
         (log,) = (shop.root / "audit" / session.connection).glob("*.jsonl")
         return log.read_text().count(session.id), [each.code for each in gate.request.findings]
 
-    assert runs("SELECT status, SUM(total) AS total FROM orders GROUP BY status") == (1, [])
+    by_status = "SELECT status, SUM(total) AS total FROM orders GROUP BY status"
+    assert runs(by_status) == (1, ["missing_column"])  # the question asks for countries
     assert runs("SELECT SUM(total - total) AS total FROM orders") == (2, ["empty_result"])
 
 
