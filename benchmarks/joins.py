@@ -44,7 +44,7 @@ def worn_names(table):
 def declared(source):
     """A database's tables and its foreign keys."""
     with tempfile.TemporaryDirectory() as folder:
-        project = write_project(Path(folder), {"db": f"sqlite:///{source}"})
+        project = project_for(source, folder)
         with open_warehouse(project.connection()) as warehouse:
             tables = [table for table in warehouse.introspect() if table.kind == "table"]
         return tables, effective_joins(project, "db", tables, None)
@@ -76,10 +76,16 @@ def strip(source, target, worn=False, prefix=""):
     return used, unused
 
 
-def discover(path):
+def project_for(path, folder, sample_rows=None):
+    profile = {"sample_rows": sample_rows} if sample_rows else {}
+    return write_project(Path(folder), {"db": {"url": f"sqlite:///{path}", "profile": profile}})
+
+
+def discover(path, sample_rows=None):
     """Thoth's accepted joins, and those that it leaves to review."""
-    project = write_project(path.parent / "project", {"db": f"sqlite:///{path}"})
-    joins = scan_connection(project, project.connection()).relationships.joins
+    with tempfile.TemporaryDirectory() as folder:
+        project = project_for(path, folder, sample_rows)
+        joins = scan_connection(project, project.connection()).relationships.joins
     return [
         {(j.child.name, j.parent.name, j.link[2]) for j in joins if j.status == status}
         for status in ("accepted", "review")
@@ -123,16 +129,23 @@ def databases(folder):
 def unpacked(path, folder):
     if path.suffix != ".xz":
         return path.resolve()
-    (folder / path.stem).write_bytes(lzma.decompress(path.read_bytes()))
-    return folder / path.stem
+    target = folder / path.parent.name / path.stem
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(lzma.decompress(path.read_bytes()))
+    return target
 
 
-def warehouses(sources):
+def layout(source):
+    """The widths of its tables, which a translation keeps, and the names of its columns."""
+    tables = declared(source)[0]
+    names = {(t.name.lower(), c.name.lower()) for t in tables for c in t.columns}
+    return sorted(len(table.columns) for table in tables), names
+
+
+def warehouses(layouts):
     """Groups of databases in which no two have the same rows, as a translation and its original."""
     groups = []
-    for source in sources:
-        tables = declared(source)[0]
-        shape = sorted(len(table.columns) for table in tables)
+    for source, (shape, _) in layouts.items():
         for members, shapes in groups:
             if shape not in shapes and sum(map(len, [shape, *shapes])) <= WAREHOUSE_TABLES:
                 members.append(source)
@@ -199,7 +212,7 @@ def main():
             alone = [[source] for source in sources]
             score("plain", alone, False, arguments.mistakes)
             score("worn", alone, True, arguments.mistakes)
-            score("merged", warehouses(sources), False, arguments.mistakes)
+            score("merged", warehouses({s: layout(s) for s in sources}), False, arguments.mistakes)
 
 
 if __name__ == "__main__":

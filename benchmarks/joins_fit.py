@@ -1,19 +1,21 @@
 """Fit the model that finds joins, and score it on databases that it never saw.
 
-    python -m benchmarks.joins_fit FOLDER... [--small FOLDER]... [--together NAME NAME]...
-                                   [--folds N] [--write] [--mistakes]
+    python -m benchmarks.joins_fit FOLDER... [--small FOLDER]... [--loose FOLDER]...
+        [--together NAME NAME]... [--folds N] [--cache FOLDER] [--write] [--mistakes]
 
 A FOLDER holds SQLite databases that declare their keys, as for benchmarks/joins.py. Each is left
 out in turn, with any other edition of it, and scanned with a model fitted on the rest. --together
 names two that must be left out as one, such as a database and an invented one of its shape.
 The many databases of a --small folder count for less, and are left out several at a time.
+Those of a --loose folder declare few joins, so a likely one that they lack is no mistake.
+--cache keeps the candidates, so that a fit after a change to the features reads no database.
 --write fits on all of them and replaces the model, with a record of what it read.
 """
 
 import argparse
-import hashlib
 import json
 import tempfile
+from itertools import compress
 from pathlib import Path
 from unittest.mock import patch
 
@@ -22,7 +24,7 @@ import numpy as np
 
 from benchmarks import joins
 from benchmarks.harness import report
-from benchmarks.joins_training import answers, gather
+from benchmarks.joins_training import answers, checksum, gather
 from thoth_pipeline.joins.inference import model, scoring
 from thoth_pipeline.joins.inference.choice import PLAIN_BY_NAME
 
@@ -60,15 +62,30 @@ FOR = """
     role_and_people same_ending same_marker same_module same_names_as_primary same_type
     share_of_references shared_prefix surprise surprise_of_own_id surprise_of_texts table_fit
     table_spelling usual_kind usual_marker usual_modules word_in_parent_name
+    all_found borrows_its_key child_is_alone
+    key_comes_first parent_is_alone rare_combination side_by_side
 """
 AGAINST = """
     better_named_table better_table_fit column_is_own_id counts_rows ends_at_scale extra_words
     has_no_root has_type_column joined_by_primary key_refers_on keys_of_this_name names_elsewhere
     names_plural names_quantity namesakes_differ needs_cast numbers_lines orphan_share
     orphans_beyond_key parent_named_after_child parent_only_links part_leads_elsewhere
-    repeats_own_key same_grain schema_size unsaid_words
+    repeats_own_key same_grain schema_size unsaid_words rests_on_one_value
 """
-DIRECTIONS = dict.fromkeys(FOR.split(), 1) | dict.fromkeys(AGAINST.split(), -1)
+# These are rare, and nearly settle the matter. They are drawn to a steeper slope.
+FIRMLY_FOR = """
+    all_texts_found completed_by_child generated_ids_found named_texts_found namesake_is_unjoined
+    tighter_than_rivals type_and_table_of_types
+"""
+FIRMLY_AGAINST = """
+    combination_by_chance is_second_own_id key_copies_an_id named_in_other_module parent_links_all
+"""
+FIRM = 4
+DIRECTIONS = {
+    name: direction
+    for names, direction in ((FOR, 1), (AGAINST, -1), (FIRMLY_FOR, FIRM), (FIRMLY_AGAINST, -FIRM))
+    for name in names.split()
+}
 MIN_KEYS = 5
 """An application whose rows use fewer is learned from, but not scored."""
 
@@ -78,8 +95,9 @@ class Lessons:
 
     def __init__(self, examples, stage):
         rounds = [example.rounds[stage] for example in examples]
-        self.stage, self.names = stage, list(rounds[0].inputs)
         table = np.vstack([np.column_stack(list(each.inputs.values())) for each in rounds])
+        met = table.any(axis=0)  # what only several columns can have is always 0 for one
+        self.stage, self.names, table = stage, list(compress(rounds[0].inputs, met)), table[:, met]
         self.data = lightgbm.Dataset(table, np.zeros(len(table)), params=SETTINGS).construct()
         self.directions = [DIRECTIONS.get(name.removeprefix("several_"), 0) for name in self.names]
         # The ridge weighs on a feature's usual size where it is present, however rare that is.
@@ -106,7 +124,10 @@ class Lessons:
             chances = model.probabilities(start + log_odds, groups)
             return weights * (chances - right), weights * chances * (1 - chances)
 
-        settings = SETTINGS | {"objective": objective, "monotone_constraints": self.directions}
+        settings = SETTINGS | {
+            "objective": objective,
+            "monotone_constraints": np.sign(self.directions).tolist(),
+        }
         booster = lightgbm.train(settings, self.data.subset(rows.tolist()), TREES[self.stage])
         trees = [full_tree(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
         *slopes, base = linear / self.spread
@@ -190,14 +211,15 @@ def cross_fit(examples, folds):
 
 def report_unseen(examples, models, mistakes):
     """Whole scans, each with the model that was fitted without its database."""
-    for label in dict.fromkeys(example.label for example in examples):
+    for label in dict.fromkeys(example.label for example in examples if example.reported):
         own = [each for each in examples if each.label == label and each.used]
         scored = [each for each in own if len(each.used) >= MIN_KEYS or each.weight < 1 / 2]
         results = []
         for example in scored:
             unseen = model.Model(*map(model.Trees.parse, models[example.fold].values()))
             with patch.object(scoring, "fitted_model", lambda unseen=unseen: unseen):
-                results.append((joins.discover(example.path)[0] - example.unused, example.used))
+                accepted = joins.discover(example.path, example.sample_rows)[0]
+            results.append((accepted - example.unused, example.used))
             if mistakes:
                 joins.list_mistakes(example.sources[0].stem, *results[-1])
         joins.summarize(f"{label}, {len(scored)} databases", results)
@@ -217,10 +239,7 @@ def report_calibration(examples):
 
 
 def write(stored, paths):
-    read = {
-        f"{path.parent.name}/{path.name}": hashlib.sha256(path.read_bytes()).hexdigest()[:12]
-        for path in paths
-    }
+    read = {f"{path.parent.name}/{path.name}": checksum(path) for path in paths}
     record = {"lightgbm": lightgbm.__version__, "settings": SETTINGS, "sha256_of": read}
     text = json.dumps({"format_version": 1, "fitted": record} | stored, separators=(",", ":"))
     model.PATH.write_text(text.replace("]],[[", "]],\n[[") + "\n")  # a line for each tree
@@ -230,20 +249,23 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+", metavar="FOLDER")
     parser.add_argument("--small", type=Path, action="append", default=[], metavar="FOLDER")
+    parser.add_argument("--loose", type=Path, action="append", default=[], metavar="FOLDER")
+    parser.add_argument("--cache", type=Path, metavar="FOLDER")
     parser.add_argument("--together", nargs=2, action="append", default=[], metavar="NAME")
     parser.add_argument("--folds", type=int, help="leave out several at a time, which is faster")
     parser.add_argument("--write", action="store_true", help="replace the packaged model")
     parser.add_argument("--mistakes", action="store_true", help="list wrong and missed joins")
     given = parser.parse_args()
-    paths = {folder: joins.databases(folder) for folder in (*given.folders, *given.small)}
+    kinds = given.folders, given.small, given.loose
+    paths = {folder: joins.databases(folder) for folders in kinds for folder in folders}
     with tempfile.TemporaryDirectory() as scratch:
-        large, small = (
-            {f.name: [joins.unpacked(path, Path(scratch)) for path in paths[f]] for f in folders}
-            for folders in (given.folders, given.small)
+        cache = (given.cache or Path(scratch)).resolve()
+        cache.mkdir(parents=True, exist_ok=True)
+        sets = (
+            {f.name: [joins.unpacked(path, cache) for path in paths[f]] for f in folders}
+            for folders in kinds
         )
-        examples = gather(
-            large, small, given.folds, scratch, [set(pair) for pair in given.together]
-        )
+        examples = gather(*sets, given.folds, cache, [set(pair) for pair in given.together])
         folds = sorted({example.fold for example in examples}) + [None] * given.write
         models = cross_fit(examples, folds)
         if given.write:

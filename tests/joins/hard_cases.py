@@ -114,6 +114,35 @@ EXACT = {
         f"{name} {rows}: pers_nr>staff! note\n"
         for name, rows in (("badges", 300), ("desks", 200), ("cars", 60), ("phones", 150))
     ),
+    "a vague id in a table that is named after its parent": "".join(
+        f"{name} {rows}: id# code#4\n{name}_text {2 * rows}: id# locale=word baseId>{name} name\n"
+        for name, rows in (("brand", 12), ("colour", 9), ("banner", 30))
+    ),
+    "one row in each table, and the child's name completes the column's": (
+        "t_savings_plan 1: id# name\nt_savings_rate 1: id# name\nt_plan_lease 1: id# name\n"
+        "t_lease 1: id# plan_id>t_plan_lease"
+    ),
+    "a price list with its own attributes, and the lines that buy from it": (
+        "wares 900: ware_key# name\nfirms 80: firm_key# name\n"
+        "offers 4000/2: o_ware_key>wares o_firm_key>firms o_stock=1..900 o_cost=1..90 o_note\n"
+        "lines 12000: l_bill_no=1..4000 l_ware_key,l_firm_key>offers l_units=1..50"
+    ),
+    "attendance of those who enrolled": (
+        "pupils 12: pupil_id#101 surname\nclasses 7: class_id# name\n"
+        "enrolments 14/2: pupil_id>pupils class_id>classes enrolled=date\n"
+        "attendance 30: pupil_id,class_id>enrolments day=date"
+    ),
+    "a few short codes under a name that says only what they are for": (
+        "depots 900: locode#3 name\ngrades 9: tag#2 name\n"
+        "loads 4000: id# bound>depots via>depots~ fare_basis>grades~ kg=1..900"
+    ),
+    "every bill has the same lines, so no combination is a surprise": (
+        "bills 1200: bill_id# name\nbill_lines 40000/2: bill_id>bills line_no=1..2\n"
+        "credits 500: id# bill_id,line_no>bill_lines!\n"
+        "pickings 900: id# bill_id,line_no>bill_lines units=1..9\n"
+        "trips 900: trip_id# name\nlegs 40000/2: trip_id>trips leg_no=1..3\n"
+        "delays 400: id# trip_id,leg_no>legs! minutes=1..90"
+    ),
     "a subtype whose key is named after itself": (
         "people 900: person_id#gaps last_name\ntutors 120: tutor_id>people! grade=1..5\n"
         "rooms 130: room_id# name\nlessons 700: id# tutor_id>tutors room_id>rooms"

@@ -18,10 +18,20 @@ def databases(tmp_path_factory):
 def outcome(source, folder, worn=False):
     truth, unused = strip(source, folder / "bare", worn)
     accepted, review = discover(folder / "bare")
-    # A description cannot also give one column of a composite key the parent that it has alone.
-    parts = {(child, own) for child, _, pairs in truth if len(pairs) > 1 for own, _ in pairs}
-    alone = {join for join in accepted if len(join[2]) == 1 and (join[0], min(join[2])[0]) in parts}
-    return truth, accepted - unused - (alone - truth), review
+    return truth, accepted - unused - (implied(truth) - truth), review
+
+
+def implied(truth):
+    """If a refund refers to a bill's line and that to an item, the refund refers to the item."""
+    found = set(truth)
+    for _ in range(2):
+        found |= {
+            (child, owner, frozenset((own, key) for own, to in pairs for by, key in on if to == by))
+            for child, parent, pairs in truth
+            for between, owner, on in found
+            if between == parent and {by for by, _ in on} < {to for _, to in pairs}
+        }
+    return found
 
 
 @pytest.mark.parametrize("worn", [False, True], ids=["plain", "worn"])
@@ -29,7 +39,7 @@ def test_nearly_every_key_is_found_and_hardly_a_wrong_one(worn, databases, tmp_p
     declared, missed, wrong, to_review = 0, set(), set(), 0
     for name, source in databases.items():
         truth, accepted, review = outcome(source, tmp_path_factory.mktemp(name), worn)
-        assert len(truth & accepted) >= 0.75 * len(truth), (name, truth - accepted)
+        assert len(truth & accepted) >= 0.8 * len(truth), (name, truth - accepted)
         declared += len(truth)
         missed |= truth - accepted
         wrong |= accepted - truth

@@ -2,7 +2,9 @@
 
 import pytest
 
+from benchmarks import tpch
 from tests.joins.test_discovery import accepted, keys, table
+from tests.support.projects import write_project
 from thoth_pipeline.checking.check import check_query
 from thoth_pipeline.knowledge_store.files import imports_dir
 from thoth_pipeline.knowledge_store.imports import Import, ImportedJoin
@@ -95,16 +97,36 @@ def test_a_subtype_takes_its_ids_from_its_parent(make_project, scanned):
     }
 
 
-def test_a_polymorphic_reference_is_never_accepted(make_project, scanned):
-    script = table("users", 300, "'k' || (n * 7919) AS id") + table("robots", 9, "'f' || n AS id")
-    script += table(
-        "remarks",
-        2000,
-        "n AS id, IIF(n % 50, 'User', 'Robot') AS author_type, "
-        "IIF(n % 50, 'k' || ((n % 300 + 1) * 7919), 'f' || (n % 9 + 1)) AS author_id",
+@pytest.mark.parametrize(
+    ("kind", "user", "robot"),
+    [
+        ("author_type", "'User'", "'Robot'"),
+        ("author_type", r"'App\Models\User'", "'Shop::Robot'"),
+        ("author_type_id", "2", "3"),
+    ],
+    ids=["Rails", "with a namespace", "Django"],
+)
+def test_a_polymorphic_reference_is_offered_for_each_type(kind, user, robot, make_project, scanned):
+    script = "".join(table(f"shop_{name}", 300, "n AS id") for name in ("users", "robots", "pets"))
+    model = "CASE n WHEN 1 THEN 'pet' WHEN 2 THEN 'user' ELSE 'robot' END"
+    script += table("django_content_type", 3, f"n AS id, 'shop' AS app_label, {model} AS model")
+    author = f"IIF(n % 50, {user}, {robot}) AS {kind}, n % 300 + 1 AS author_id"
+    joins = scanned(make_project(script + table("remarks", 2000, f"n AS id, {author}")))
+    offered = {name: join for name, join in joins.items() if name.startswith("remarks.author_id>")}
+    assert {name: join.status for name, join in offered.items()} == {
+        "remarks.author_id>shop_users.id": "review",
+        "remarks.author_id>shop_robots.id": "review",
+    }
+    assert offered["remarks.author_id>shop_robots.id"].evidence == (
+        f"{kind} names the parent in 40 of 2,000 rows.",
+        "Against: it may hold only for the rows of one type.",
     )
-    project = make_project(script)
-    assert accepted(scanned(project)) == set()
+
+
+def test_past_queries_do_not_make_a_polymorphic_reference_accepted(make_project, scanned):
+    script = table("users", 300, "'k' || (n * 7919) AS id")
+    author = "n % 2 AS author_type, 'k' || ((n % 300 + 1) * 7919) AS author_id"
+    project = make_project(script + table("remarks", 2000, f"n AS id, {author}"))
     remarks, users = TableRef(None, None, "remarks"), TableRef(None, None, "users")
     used = ImportedJoin(
         child=remarks, child_columns=["author_id"], parent=users, parent_columns=["id"], queries=9
@@ -114,6 +136,26 @@ def test_a_polymorphic_reference_is_never_accepted(make_project, scanned):
     join = scanned(project)["remarks.author_id>users.id"]
     assert join.status == "review"
     assert "Against: it may hold only for the rows of one type." in join.evidence
+
+
+@pytest.mark.parametrize("sample_rows", [300, 2000])
+def test_all_keys_of_tpch_are_found_in_small_samples(sample_rows, tmp_path, scanned):
+    tpch.load(url := f"duckdb:///{tmp_path / 'tpch.duckdb'}", 0.01)
+    connection = {"url": url, "profile": {"sample_rows": sample_rows}}
+    assert accepted(scanned(write_project(tmp_path / "project", {"db": connection}))) == {
+        f"{child}.{','.join(own)}>{parent}.{','.join(key)}"
+        for child, own, parent, key in tpch.FOREIGN_KEYS
+    }
+
+
+def test_a_name_that_is_unique_only_within_its_owner_joins_with_it(make_project, scanned):
+    run = "'job' || (n % 5) AS job_id, 'manual-' || n AS run_id"
+    script = table("job", 5, "'job' || (n - 1) AS job_id")
+    script += table("job_run", 40, f"n AS id, {run}")
+    script += f"CREATE TABLE step AS SELECT job_id, run_id, 1 AS tries FROM job_run, ({THRICE});"
+    found = accepted(scanned(make_project(script)))
+    assert "step.job_id,run_id>job_run.job_id,run_id" in found
+    assert "step.run_id>job_run.run_id" not in found
 
 
 @pytest.mark.parametrize("own_id", ["", "n AS id, "], ids=["no id", "an id of its own"])

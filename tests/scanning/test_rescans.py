@@ -165,14 +165,14 @@ def test_joins_are_found_and_lost_without_sampling_the_other_tables(make_project
     assert parents_of("orders") == {"customers"}
     alter(project, "INSERT INTO orders VALUES (251, 1003, '2024-03-01')")
     assert parents_of("orders") == {"customers"}
-    assert sampled_again == {"order_lines", "customers"}  # to count its orphans
+    assert sampled_again == {"order_lines"}  # to count its orphans
     alter(project, "UPDATE orders SET customer_id = customer_id + 1")
     assert parents_of("orders") == set()
     alter(
         project, "CREATE TABLE stock AS SELECT sku AS article FROM products, generate_series(1, 2)"
     )
     assert parents_of("stock") == {"products"}
-    assert sampled_again == {"order_lines", "customers"}
+    assert sampled_again == {"order_lines"}
 
 
 def test_no_code_of_a_withheld_value_is_stored(make_project):

@@ -17,6 +17,7 @@ from thoth_pipeline.joins.inference import report
 from thoth_pipeline.joins.inference.choice import Choice, choose
 from thoth_pipeline.joins.inference.measure import measure, read_each
 from thoth_pipeline.joins.inference.model import fitted_model
+from thoth_pipeline.joins.inference.polymorphic import polymorphic_joins
 from thoth_pipeline.joins.inference.scoring import first_round, second_round, worth_reading
 from thoth_pipeline.joins.names.naming import table_readings
 from thoth_pipeline.joins.rescan.changes import Changes
@@ -215,12 +216,13 @@ class Discovery:
             self._measure(chosen, filter(None, map(report.own_key, chosen)))
             return choices
 
-        found = None
+        found, touched = None, sketches
         if not reshaped and len(proposed) < len(sketches):
             touched = [each for each in sketches if each in proposed]
             if (choices := weigh(touched, as_before=True)) is not None:
                 found = changes.amended(touched, choices)
         if not found:
+            touched = sketches
             proposed |= {each: changes.untouched(each) for each in sketches if each not in proposed}
             choices = weigh(sketches, as_before=False) or []
             found = tuple(report.keys(sketches, choices)), list(map(report.inferred, choices))
@@ -229,6 +231,10 @@ class Discovery:
             j.link: report.without_parents(j) for j in self._declared if self._lacks_parents(j)
         }
         joins |= {join.link: join for join in found[1]}
+        for join in polymorphic_joins(touched, sketches, [*self._declared, *joins.values()]):
+            stands = join.link in joins and joins[join.link].origin != "inferred"
+            if not stands and may_join(join.child, (join.parent, join.parent_columns)):
+                joins[join.link] = join
         ordered = tuple(sorted(joins.values(), key=join_order))
         relationships = Relationships(keys=found[0], joins=ordered)
         if self._remembers:

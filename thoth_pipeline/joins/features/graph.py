@@ -7,8 +7,6 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
-import numpy as np
-
 from thoth_pipeline.joins.features.table import Features, Row, tabulate
 from thoth_pipeline.joins.features.values import surprise
 from thoth_pipeline.joins.samples.candidate import Candidate
@@ -89,6 +87,7 @@ class _Graph:
         self._joins = _Tally(chances, lambda j: (frozenset(j.columns), frozenset(j.key.columns)))
         self._to_key = _Tally(chances, lambda j: j.key)
         self._from_table = _Tally(chances, lambda j: j.child)
+        self._to_table = _Tally(chances, lambda j: j.parent)
         self._between = _Tally(chances, lambda j: (j.child, j.parent))
         self._by_primary = _Tally(chances, lambda j: (j.child, j.parent, j.key.primary))
         self._name = _Tally(chances, _name)
@@ -144,13 +143,25 @@ class _Graph:
         """The other joins of the two tables."""
         child, parent = candidate.child, candidate.parent
         by_primary = self._by_primary[child, parent, True] + self._by_primary[parent, child, True]
+        joined, back = self._between.like(candidate), self._between[parent, child]
+        unjoined = max(0, 1 - joined - back) * (child is not parent)
+        marked = bool(candidate.columns[0].words.mark)
+        child_joins = self._from_table.like(candidate) + self._to_table[child]
+        parent_joins = self._to_table.like(candidate) + self._from_table[parent]
         return {
+            # Few tables join nothing, and `order_lines` must reach `orders` by some column.
+            "child_is_alone": marked * max(0, 1 - child_joins),
+            "parent_is_alone": marked * max(0, 1 - parent_joins),
+            "namesake_is_unjoined": unjoined
+            and unjoined
+            * is_named_after(child, parent)
+            * (not child.is_keyed_by(*candidate.columns)),
             "key_references": math.log1p(self._to_key.like(candidate)),
             "share_of_references": self._to_key.like(candidate) / (self._total + 5),
             "parent_references": math.log1p(self._from_table[parent]),
             "child_references": math.log1p(self._from_table.like(candidate)),
-            "joined_already": self._between.like(candidate),
-            "joined_the_other_way": self._between[parent, child] * (child is not parent),
+            "joined_already": joined,
+            "joined_the_other_way": back * (child is not parent),
             "joined_by_primary": by_primary * (not candidate.key.primary),
             "more_texts_than_child": math.asinh(_texts(parent) - _texts(child)),
         }
@@ -161,21 +172,29 @@ class _Graph:
         several = len(columns) > 1
         primary = child.keys[0].columns if child.keys else ()
         partners = [c for c in primary if c is not columns[0]] if columns[0] in primary else []
-        strays = (
-            self._refers[frozenset([own])] * (1 - self._refers[frozenset([target])])
-            for own, target in zip(columns, targets, strict=True)
-            if several and not same_name(own, target)
-        )
+        pairs = zip(columns, targets, strict=True)
+        strays = (self._apart(*pair) for pair in pairs if several and not same_name(*pair))
         references = [c for c in targets if several and not c.is_period and c.distinct > 1]
         links = min((self._refers_beyond(c, child) for c in references), default=0)
+        links *= len(references) > 1  # unlike a place and an hour
+        density = candidate.key.table.sampled / max(1, math.prod(c.distinct for c in targets))
         return {
             "partner_refers": min((self._refers[frozenset([c])] for c in partners), default=0),
             "numbers_lines": len(partners) == 1 and _numbers_rows_within(columns[0], partners[0]),
-            "parent_only_links": links * (len(references) > 1),  # unlike a place and an hour
-            "same_grain": several and any(set(k.columns) <= set(columns) for k in child.keys),
-            "key_has_period": several and any(target.is_period for target in targets),
+            "parent_only_links": links,
+            # A table with a name for every product in every language holds any such pair.
+            "parent_links_all": links * min(1, 2 * density),
             "part_leads_elsewhere": max(strays, default=0),
         }
+
+    def _apart(self, own: ColumnSketch, target: ColumnSketch) -> float:
+        """The chance that the two, each by itself, lead to different tables."""
+        ones, others = (
+            {join.key.columns: self._chances[join] for join in self._rivals.get(frozenset([c]), ())}
+            for c in (own, target)
+        )
+        together = sum(min(chance, others.get(key, 0)) for key, chance in ones.items())
+        return max(0, sum(ones.values()) - ones.get((target,), 0) - together)
 
     def _refers_beyond(self, column: ColumnSketch, table: TableSketch) -> float:
         """Alone or with others, to any table but this one."""
@@ -208,4 +227,4 @@ def _numbers_rows_within(column: ColumnSketch, group: ColumnSketch) -> bool:
     """As a line number does. Every group then has a row with the first number."""
     if column.kind != "integer" or not column.filled:
         return False
-    return bool(np.mean(column.rows == column.low) * column.filled >= 0.9 * group.distinct)
+    return column.share_of_lowest * column.filled >= 0.9 * group.distinct

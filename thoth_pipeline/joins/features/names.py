@@ -1,20 +1,24 @@
 """What names, types and shapes say of a column, of a key, and of the two together."""
 
 import math
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from thoth_pipeline.joins.features.table import Features, Row, tabulate
 from thoth_pipeline.joins.names import role_words
-from thoth_pipeline.joins.names.matching import common_start, is_plural, match
+from thoth_pipeline.joins.names.fit import NAMED
+from thoth_pipeline.joins.names.matching import Words, common_start, is_one_of, is_plural, match
 from thoth_pipeline.joins.samples.candidate import Candidate
 from thoth_pipeline.joins.samples.related_names import (
     holds_people,
     holds_users,
     is_named_after,
     names_own_table,
+    table_label,
+    type_column,
 )
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch
 
@@ -24,17 +28,28 @@ def name_features(candidates: Sequence[Candidate], tables: Sequence[TableSketch]
     features = tabulate(_referrer, [(each.child, each.columns) for each in candidates])
     features |= tabulate(lambda key: _key(key, key_names), [each.key for each in candidates])
     features |= tabulate(_tables, [(each.child, each.parent) for each in candidates])
-    features |= tabulate(_pair, candidates)
+    features |= tabulate(_pair, candidates) | _among_text_keys(candidates)
     people = features["parent_holds_people"] * features["key_is_primary"]
     most_users = max(map(holds_users, tables)) or 1
     users = features["parent_holds_users"] / most_users * features["key_is_primary"]
     # A department's `manager_id` is no other department.
     may_nest = (features["names_role"] < 1) | (features["child_holds_people"] > 0)
     features["column_is_own_id"] *= features["table_fit"] < 0.9  # `order_id` in `drug_order`
+    unnamed = (features["name_fit"] < NAMED) * (features["column_mark"] > 0)
+    features["keys_of_this_name"] *= 1 - features["table_fit"]  # else the table's name settles it
+    borrowed = (1 - features["names_own_table"]) * features["column_is_primary"]
+    features |= {
+        "borrows_its_key": borrowed * features["table_fit"],
+        # `item.item_code` is the item's own, whatever else has the same codes.
+        "is_second_own_id": (features["names_own_table"] > 0.9)
+        * unnamed
+        * (features["column_is_primary"] + features["same_table"] == 0),
+    }
     roles = {
         "role_and_people": features["names_role"] * people,
         "audit_and_users": features["names_audit"] * users,
         "hierarchy_and_same_table": features["names_hierarchy"] * features["same_table"] * may_nest,
+        "type_and_table_of_types": features["names_type"] * features["parent_lists_tables"],
         "end_of_link": features["names_link_end"] * features["child_named_after_parent"],
     }
     return (
@@ -48,6 +63,30 @@ def name_features(candidates: Sequence[Candidate], tables: Sequence[TableSketch]
             "schema_size": np.full(len(candidates), math.log(len(tables))),
         }
     )
+
+
+def _among_text_keys(candidates: Sequence[Candidate]) -> Features:
+    """Keys that hold the same texts are related, and how tells which of them is meant."""
+    widest: dict[tuple[ColumnSketch, ...], int] = defaultdict(int)
+    owned = set()
+    holding = [
+        (at, each)
+        for at, each in enumerate(candidates)
+        if each.columns[0].kind == "text" == each.key.columns[0].kind
+        if each.overlap and each.overlap.share > 0.9
+    ]
+    for each in (each for _, each in holding if each.key.primary):
+        widest[each.columns] = max(widest[each.columns], each.key.size)
+        if not each.key.columns[0].words.stem:
+            owned.add(each.columns)
+    tighter, copied = np.zeros((2, len(candidates)))
+    for at, each in holding:
+        if each.key.primary:  # if all teachers are people, what keeps to the teachers means them
+            ratio = widest[each.columns] / each.key.size
+            tighter[at] = math.log1p(min(30, each.columns[0].distinct * math.log(ratio)))
+        else:  # `shops.logo_id` may be unique, but its values are those of `images.id`
+            copied[at] = each.columns in owned
+    return {"tighter_than_rivals": tighter, "key_copies_an_id": copied}
 
 
 def _referrer(side: tuple[TableSketch, tuple[ColumnSketch, ...]]) -> Row:
@@ -67,21 +106,29 @@ def _referrer(side: tuple[TableSketch, tuple[ColumnSketch, ...]]) -> Row:
         "names_own_table": names_own_table(column, table),
         "names_quantity": name.measure,
         "names_plural": not (name.mark or name.hierarchy) and is_plural(name.stem),
-        "names_role": name.role or "".join(name.stem).endswith(role_words.AGENT_ENDINGS) / 2,
+        "names_role": name.role or _may_be_someone(name.stem) / 2,
         "names_audit": name.audit,
         "names_link_end": bool(name.stem) and name.relative,
+        "names_type": bool(name.mark) and _names_type(table, name.stem),
         "names_hierarchy": name.hierarchy,
         "names_elsewhere": not role_words.ELSEWHERE.isdisjoint(name.stem),
-        "has_type_column": len(columns) == 1 and _has_type_column(table, column),
+        "has_type_column": len(columns) == 1 and type_column(table, column) is not None,
     }
 
 
-def _has_type_column(table: TableSketch, column: ColumnSketch) -> bool:
-    """`owner_type` says which table `owner_id` refers to, and so does any type for `object_id`."""
-    stem = column.words.stem
-    others = (each.words.stem for each in table.all_columns if each is not column)
-    typed = [other[:-1] for other in others if other and other[-1] in role_words.TABLE_NAMERS]
-    return bool(stem) and (stem in typed or (any(typed) and stem[-1] in role_words.ANYTHING))
+def _names_type(table: TableSketch, stem: Words) -> bool:
+    """`owner_type_id` does beside `owner_id`, and `object_type_id` anywhere."""
+    if not (found := re.fullmatch("(.+)type?", "".join(stem))):
+        return False
+    others = ("".join(each.words.stem) for each in table.all_columns)
+    return found[1] in role_words.ANYTHING or found[1] in others
+
+
+def _may_be_someone(stem: Words) -> bool:
+    """As a `payee` or a `pilot` is, and a `tree` is not."""
+    text = "".join(stem)
+    agent = len(text) > 4 and text.endswith(role_words.AGENT_ENDINGS)
+    return agent or is_one_of(stem[-1:], role_words.PEOPLE)
 
 
 def _key(key: KeySketch, key_names: Counter[tuple[str, ...]]) -> Row:
@@ -91,6 +138,9 @@ def _key(key: KeySketch, key_names: Counter[tuple[str, ...]]) -> Row:
         "key_is_own_id": _is_own_id(target, parent),
         "key_ends_table_name": _ends_table_name(target, parent),
         "keys_of_this_name": math.log(max(1, key_names[key.names])) * bool(target.words.stem),
+        "key_comes_first": max(each.position for each in key.columns) < len(key.columns),
+        "parent_attributes": math.log1p(min(8, len(parent.table.columns) - len(key.columns))),
+        "parent_lists_tables": key.primary and table_label(parent) is not None,
         "parent_holds_people": holds_people(parent),
         "parent_holds_users": holds_users(parent),
     }
@@ -130,13 +180,20 @@ def _pair(candidate: Candidate) -> Row:
     child, fit = candidate.child, candidate.table_fit
     column, target = candidate.columns[0], candidate.key.columns[0]
     name, declared = column.words, (column.declared, target.declared)
+    cast = column.kind == "integer" and column.stored_as_text != target.stored_as_text
+    several, places = len(candidate.columns) > 1, [each.position for each in candidate.columns]
     return {
+        "side_by_side": several and max(places) - min(places) < len(places),
+        "same_grain": several and any(set(k.columns) <= set(candidate.columns) for k in child.keys),
+        "key_has_period": several and any(each.is_period for each in candidate.key.columns),
         "name_fit": candidate.naming,
         "table_fit": fit.score,
         "table_spelling": fit.spelling,
         "extra_words": fit.extra_words,
         "unsaid_words": fit.unsaid_words,
         "same_ending": fit.same_ending,
+        "completed_by_child": fit.completed,
+        "named_in_other_module": fit.other_module,
         "key_fit": candidate.key_fit,
         "same_marker": bool(name.marker) and name.marker == target.words.marker,
         "better_named_table": max(0, candidate.best_fit - candidate.naming),
@@ -144,6 +201,8 @@ def _pair(candidate: Candidate) -> Row:
         "same_names_as_primary": candidate.key_fit == 1 and _is_main(candidate.key),
         "rather_own_id": _is_own_id(column, child) - names_own_table(column, candidate.parent),
         "word_in_parent_name": match(name.stem, candidate.parent.readings[0]).quality,
-        "same_type": declared[0].native_type == declared[1].native_type,
-        "needs_cast": column.kind == "integer" and column.stored_as_text != target.stored_as_text,
+        # Declared keys never differ in type, but a load into a warehouse often makes ids text.
+        "same_type": declared[0].native_type == declared[1].native_type
+        or (cast and fit.score == 1),
+        "needs_cast": cast,
     }

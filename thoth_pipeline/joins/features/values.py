@@ -12,12 +12,13 @@ import numpy as np
 from thoth_pipeline.joins.features.table import Features, Row, tabulate
 from thoth_pipeline.joins.samples.candidate import Candidate, Overlap
 from thoth_pipeline.joins.samples.codes import NULL, among, combine, distinct, spread
-from thoth_pipeline.joins.samples.keys import chance_repeats
-from thoth_pipeline.joins.samples.sketch import ColumnSketch, TableSketch, tuples
+from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch, tuples
 
 SHUFFLED_ROWS = 2000
 MANY = 3000
 """Beyond this, more rows say nothing more. Few databases that declare their keys are large."""
+GENERATED = 16
+"""An id of this many bytes, such as a UUID, matches nothing by chance."""
 SCALES = {5, 10, 12, 24, 31, 50, 100, 1000, 10_000}
 """Where ratings, calendars and made-up numbers like to end."""
 
@@ -36,7 +37,6 @@ def _column(side: tuple[TableSketch, ColumnSketch]) -> Row:
         "filled_rows": math.log1p(min(MANY, column.filled)),
         "null_share": 1 - column.filled / table.sampled if column.filled else 0,
         "distinct_share": column.distinct / (column.filled + 1),
-        "text_width": column.width * (column.kind == "text"),
         "counts_rows": numbers and column.unique and span > 1 and rows * _step(column) > 0.9 * span,
         "starts_at_zero": numbers and column.low <= 0,
         "ends_at_scale": numbers and column.high in SCALES,
@@ -48,14 +48,24 @@ def _pair(candidate: Candidate) -> Row:
     overlap = candidate.overlap or hoped_for(candidate)
     found, size = overlap.found, max(1, key.size)
     several = len(candidate.columns) > 1
-    count = len(distinct(tuples(candidate.columns))) if several else column.distinct
+    count, filled = column.distinct, column.filled
+    if several:
+        rows = tuples(candidate.columns)
+        count, filled = len(distinct(rows)), int(np.count_nonzero(rows != NULL))
+    by_chance = _chance_of_combination(candidate) if several and len(found) else 1
     numbers = len(found) > 0 and not several and key.columns[0].kind == "integer"
     first, middle, last = 0.0, 0.0, 0.0  # how far along the key the values lie
     if numbers:
         places = key.values.searchsorted(found[[0, len(found) // 2, -1]]).tolist()
         first, middle, last = (place / len(key.values) for place in places)
     reach = numbers * min(1, last - first + 1 / size)
-    rarity = math.log1p(_surprise(candidate, overlap, reach))
+    rarity = math.log1p(
+        surprise(overlap.tested, overlap.share, by_chance)
+        if several
+        else _surprise(candidate, overlap, reach)
+    )
+    texts = column.kind == "text" and key.primary
+    all_found = 0 < overlap.tested == len(found)
     fit = _range_fit(count, reach) if numbers and size > 1 else 0
     # Few people manage or edit, and few rows have children.
     selective = column.words.role or column.words.hierarchy
@@ -68,16 +78,28 @@ def _pair(candidate: Candidate) -> Row:
         "values_found": math.log1p(len(found)),
         "orphan_share": (overlap.tested - len(found)) / (overlap.tested + 1),
         "orphans_beyond_key": overlap.beyond / (overlap.tested + 1),
-        "key_share_used": min(1, count / size),
-        "key_share_per_row": min(1, count / max(1, min(size, column.filled))),
-        "key_is_no_chance": math.log1p(min(100, chance_repeats(key.columns))) if several else 0,
+        "text_width": column.width * texts,
+        "all_found": all_found,
+        "rests_on_one_value": len(found) == 1 and candidate.table_fit.score < 1,
+        "rare_combination": -math.log(max(by_chance, 0.001)),
+        "combination_by_chance": several * by_chance * (candidate.key_fit < 1),
+        "combinations_repeat": several * (1 - count / max(1, filled)),
+        "key_share_used": min(1, _in_whole_table(candidate.child, count, filled) / size),
+        "key_share_per_row": min(1, count / max(1, min(size, filled))),
+        "key_is_no_chance": math.log1p(min(100, _chance_repeats(key))) if several else 0,
         "first_place": first,
         "middle_place": middle,
         "reach": reach,
         "range_fit": max(fit, 0) if selective else fit,
         "magnitude": _magnitude(key.columns[0]) if numbers else 0,
         "surprise": rarity,
-        "surprise_of_texts": rarity * (column.kind == "text" and key.primary and not column.unique),
+        "surprise_of_texts": rarity * (texts and not column.unique),
+        "named_texts_found": candidate.table_fit.score * (column.kind == "text" and all_found),
+        "all_texts_found": texts and all_found and len(found) > 1 and not column.unique,
+        "generated_ids_found": texts
+        and len(found) > 0
+        and column.width >= GENERATED
+        and not key.columns[0].words.stem,
         "surprise_of_own_id": rarity * (numbers and candidate.child.is_keyed_by(column)),
         "repeats_own_key": repeats,
         "has_no_root": rootless,
@@ -124,8 +146,6 @@ def _magnitude(target: ColumnSketch) -> float:
 def _surprise(candidate: Candidate, overlap: Overlap, reach: float) -> float:
     if not len(overlap.found):
         return 0
-    if len(candidate.columns) > 1:
-        return surprise(overlap.tested, overlap.share, _chance_of_combination(candidate))
     if not reach:  # a text, where each of the first few letters could have differed
         return len(overlap.found) * min(candidate.columns[0].width, 4)
     return _gap_surprise(candidate, overlap, reach)
@@ -153,19 +173,38 @@ def _step(column: ColumnSketch) -> int:
     """10 for ids that go 10, 20, 30."""
     if column.distinct < 3 or column.high - column.low < 2 * column.distinct - 2:
         return 1
-    rows = column.rows[column.rows != NULL][:64]
-    return max(1, int(np.gcd.reduce(rows - column.low)))
+    return max(1, int(np.gcd.reduce(column.probes - column.low)))
+
+
+def _in_whole_table(table: TableSketch, count: int, rows: int) -> float:
+    """How many distinct values there are, where some rows had `count`.
+
+    About (count / rows)² of those rows hold a value that came once, and only such values
+    stand for others that were not seen.
+    """
+    if table.complete or not rows:
+        return count
+    unseen = max(0, 1 - table.sampled / table.row_count)
+    return count / (1 - unseen * (count / rows) ** 2)
+
+
+def _combinations(key: KeySketch) -> float:
+    """How many its columns' values could make."""
+    return max(1, math.prod(_in_whole_table(key.table, c.distinct, c.filled) for c in key.columns))
+
+
+def _chance_repeats(key: KeySketch) -> float:
+    """How many pairs of the table's rows would agree in these columns if they were unrelated."""
+    return key.size**2 / 2 / _combinations(key)
 
 
 def _chance_of_combination(candidate: Candidate) -> float:
     """That the parent would hold a combination if the child's columns were unrelated."""
     key = candidate.key
-    scale = key.size / key.table.sampled
-    counts = (c.distinct * (scale if c.distinct > c.filled / 10 else 1) for c in key.columns)
     shuffle = np.random.default_rng(0).permutation
     mixed = distinct(combine([shuffle(spread(c.rows, SHUFFLED_ROWS)) for c in candidate.columns]))
     shuffled = np.count_nonzero(among(mixed, key.values)) / max(1, len(mixed))
-    return min(1, max(key.size / math.prod(counts), float(shuffled)))
+    return min(1, max(key.size / _combinations(key), float(shuffled)))
 
 
 def _always_refers(candidate: Candidate) -> bool:

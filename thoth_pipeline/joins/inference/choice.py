@@ -18,6 +18,7 @@ PLAIN_BY_NAME = 0.75
 CENTRAL = 5
 """A key that so many tables refer to directly is joined directly from everywhere."""
 MANY_ORPHANS = 0.1
+ALL_PAIRS = 0.85
 MAX_NUMBERING = 0.1
 """A line number has at most this many values for each of the column beside it."""
 
@@ -66,11 +67,17 @@ def _is_whole(choice: Choice) -> bool:
 
 
 def _hazard(choice: Choice, whole: set[tuple[TableSketch, KeySketch]]) -> str:
-    """Two kinds of column whose values match well, but whose join gives wrong numbers."""
+    """Columns whose values match well, but whose join may give wrong numbers."""
     candidate, features = choice.candidate, choice.features
+    if features["parent_links_all"] > ALL_PAIRS:
+        return "The parent holds most such pairs, so any would match."
     if candidate.naming >= NAMED:
         return ""
-    if features["has_type_column"]:  # `target_id` would also match the rows meant for other tables
+    told = max(features[each] for each in ("name_or_role_fit", "namesakes_agree", "surprise"))
+    if features["rests_on_one_value"] and told < 0.3 and not candidate.past_queries:
+        return "One small number fits almost any table."
+    # `target_id` would also match the rows meant for other tables, unless it holds UUIDs.
+    if features["has_type_column"] and not features["generated_ids_found"] * features["all_found"]:
         return "It may hold only for the rows of one type."
     if features["orphan_share"] > MANY_ORPHANS and (candidate.child, candidate.key) in whole:
         return "Another column joins these tables with far fewer orphans."

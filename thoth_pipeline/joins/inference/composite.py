@@ -72,14 +72,23 @@ def widened(candidate: Candidate, referring: set[ColumnSketch]) -> Candidate:
         return candidate
     if len(key.columns) > 1 and parent.sampled >= MANY_ROWS:  # too many to be unique by chance
         return candidate
-    target = next((c for c in parent.columns.values() if c not in key.columns), None)
+    # Beside a surrogate `id`, a run's `run_id` may be unique only within its `job_id`.
+    scoped = (
+        not key.primary
+        and key.columns[0].kind == "text"
+        and not parent.keys[0].columns[0].words.stem
+    )
+    spent = (*key.columns, *(parent.keys[0].columns if scoped else ()))
+    target = next((c for c in parent.columns.values() if c not in spent), None)
     if not target or target.filled < parent.sampled:
+        return candidate
+    if scoped and not (target.words.mark and target.kind == "text" and not target.unique):
         return candidate
     leads = target.position < key.columns[-1].position
     owned = target in referring and key.columns[0].kind == "text" and not key.columns[0].words.mark
     if not (leads or (key.primary and (len(key.columns) > 1 or owned))):
         return candidate
-    natural = len(key.columns) > 1 or key.columns[0].words.mark < Mark.CODE
+    natural = scoped or len(key.columns) > 1 or key.columns[0].words.mark < Mark.CODE
     own_role = _role(candidate.columns[0], key.columns[0]) if leads else ()
     partners = _partners(candidate.child, target, parent)
     fitting = [p.column for p in partners if p.role and p.role == own_role] or [

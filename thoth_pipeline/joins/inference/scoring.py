@@ -25,7 +25,9 @@ OF_COMBINATIONS = (
     "key_is_primary", "key_is_no_chance", "same_table", "same_module", "child_named_after_parent",
     "parent_named_after_child", "orphan_share", "surprise", "key_share_used", "first_log_odds",
     "key_refers_on", "parent_only_links", "same_grain",
-    "key_has_period", "part_leads_elsewhere", "key_references", "joined_by_primary",
+    "key_has_period", "part_leads_elsewhere", "key_references", "joined_by_primary", "table_fit",
+    "all_found", "values_found", "rare_combination", "combinations_repeat", "side_by_side",
+    "key_comes_first", "parent_attributes", "parent_links_all", "combination_by_chance",
 )  # fmt: skip
 
 Values = Callable[[Sequence[Candidate]], Features]

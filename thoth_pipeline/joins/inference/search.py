@@ -42,8 +42,11 @@ class NameIndex:
         return self._holding(table.schema, _whole(column.words.stem, "table"))
 
     def exact(self, table: TableSketch, column: ColumnSketch) -> list[TableSketch]:
-        """The tables that have the column's name, or whose key has."""
-        terms = (_whole(column.words.stem, of) for of in ("table", "key"))
+        """The tables that have the column's name, alone or with its table's, or whose key has."""
+        stem, own = column.words.stem, table.readings[-1]
+        terms = [_whole(stem, "table"), _whole(stem, "key")]
+        if stem and column.words.mark:
+            terms += [_whole(own + stem, "table"), _whole(stem + own, "table")]
         return [*dict.fromkeys(t for term in terms for t in self._holding(table.schema, term))]
 
     def near(self, table: TableSketch, column: ColumnSketch) -> list[TableSketch]:
@@ -127,7 +130,7 @@ def _terms_of(table: TableSketch) -> set[str]:
     stems = {c.words.stem for key in table.keys if key.deliberate for c in key.columns}
     terms.update(*map(_terms, (*table.readings, *stems)))
     terms |= {_whole(name, "key") for name in stems if name}
-    terms |= {_initials(name) for name in table.readings if len(name) > 1}
+    terms.update(*(_shortened(name) for name in table.readings if len(name) > 1))
     return terms | {PEOPLE} if holds_people(table) else terms
 
 
@@ -136,8 +139,9 @@ def _whole(name: Words, of: str) -> str:
     return f"<{of} {' '.join(map(skeleton, name))}>"
 
 
-def _initials(name: Words) -> str:
-    return "".join(word[0] for word in name)
+def _shortened(name: Words) -> tuple[str, str]:
+    """Its initials, and how it starts when clipped as `cdemo` is."""
+    return "".join(word[0] for word in name), name[0][0] + name[1][:2]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -22,6 +22,10 @@ class Fit(NamedTuple):
     """Those of the table that neither the column nor the column's own table has."""
     same_ending: bool = False
     """Both end in the same word, as `type_id` and `content_type` do."""
+    completed: bool = False
+    """The column's table says the rest, as for `payment.status_id` and `payment_status`."""
+    other_module: bool = False
+    """It fits only without the name of a module that the column's table is not in."""
 
 
 NO_FIT = Fit()
@@ -35,7 +39,7 @@ def table_fit(name: Name, own_table: Words, readings: tuple[Words, ...]) -> Fit:
     for prefix, reading in zip(prefixes, readings, strict=True):
         fit = words_fit(name, own_table[module:], reading)
         if fit.score and prefix > module:  # only within a module does its name go without saying
-            fit = fit._replace(score=0.94 * fit.score)
+            fit = fit._replace(score=0.94 * fit.score, other_module=True)
         best = max(best, fit)
     return best
 
@@ -63,4 +67,5 @@ def _fit(name: Name, own_table: Words, target: Words) -> Fit:
     if extra:  # `customer_type` and `order_count` do not refer to a customer or an order
         score *= 0.3 if name.measure or is_one_of(extra, role_words.ASPECTS) else 0.75
     same_ending = name.stem[-1] not in met.extra and target[-1] not in met.missing
-    return Fit(score, met.quality, len(extra), len(unsaid), same_ending)
+    completed = bool(met.missing) and not (unsaid or extra)
+    return Fit(score, met.quality, len(extra), len(unsaid), same_ending, completed)

@@ -1,7 +1,7 @@
 """Comparing names through plurals, abbreviations, synonyms and words run together."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -51,6 +51,8 @@ def match(own: Words, other: Words) -> Match:
     initials = "".join(word[0] for word in other)  # `uom` has one more, for "of"
     if len(others := tuple(w for w in own if initials not in (w, without_vowels(w)))) < len(own):
         return Match(0.6, others, ()) if len(other) > 1 else nothing
+    if len(glued) > 3 and len(other) > 1 and _clips(glued, other):
+        return Match(0.6, (), ())
     if rest := _around(glued, other_glued):
         return Match(0.8 if len(other_glued) > 3 else 0.55, (rest,), ())
     if rest := _around(other_glued, glued):
@@ -65,6 +67,8 @@ def likeness(one: str, other: str) -> float:
         return float(int(one) == int(other))
     if forms(one) & forms(other):
         return 1.0
+    if len(one) > 7 and len(other) > 7 and _consonants(one) == _consonants(other):
+        return 0.95  # a plural inside a compound: `tipodocumento` and `tipidocumento`
     shortened = max(_abbreviates(one, other), _abbreviates(other, one)) if one[0] == other[0] else 0
     return max(shortened, 0.7 * bool(concepts(one) & concepts(other)))
 
@@ -79,8 +83,8 @@ def is_one_of(name: Iterable[str], listed: frozenset[str]) -> bool:
     return not all(map(_all_forms(listed).isdisjoint, map(forms, name)))
 
 
-def common_start(one: Words, other: Words) -> int:
-    """How many first words two names share."""
+def common_start(one: Sequence[str], other: Sequence[str]) -> int:
+    """How many first words two names share, or how many first letters two words."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
 
@@ -99,6 +103,18 @@ def _all_forms(listed: frozenset[str]) -> frozenset[str]:
 def skeleton(word: str) -> str:
     """Nearly always the same for a word, its plural and its spelling without vowels."""
     return word[:1] + re.sub("[aeiouy]", "", word[1:]).rstrip("snx")
+
+
+def _consonants(word: str) -> str:
+    return without_vowels(word).replace("h", "")
+
+
+def _clips(short: str, full: Words) -> bool:
+    """`cdemo` is the start of `customer` and the start of `demographics`."""
+    if len(full) == 1:
+        return len(short) > 2 and full[0].startswith(short)
+    cuts = range(1, common_start(short, full[0]) + 1)
+    return any(_clips(short[at:], full[1:]) for at in cuts)
 
 
 def _abbreviates(short: str, full: str) -> float:

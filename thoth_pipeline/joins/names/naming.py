@@ -116,6 +116,8 @@ def _is_known(word: str, known: set[str]) -> bool:
 def _words(name: str) -> Words:
     """With a glued mark set apart: `custkey` gives `cust` and `key`."""
     split = words(name)
+    if split == ["uid"]:  # as `pid` and `sid` are
+        return "u", "id"
     if any(map(_mark, split)):
         return tuple(split)
     parts: list[str] = []
@@ -136,7 +138,7 @@ def _mark(word: str) -> Mark:
 
 @lru_cache(maxsize=1 << 16)
 def _name(split: Words) -> Name:
-    marker = max(filter(_mark, split), key=_mark, default="")
+    marker = max(filter(_mark, reversed(split)), key=_mark, default="")
     mark = _mark(marker)
     stem = tuple(word for word in split if not _mark(word) and word not in CONNECTORS)
     if not role_words.NATURAL_KEYS.isdisjoint(split[-1:]):
@@ -144,7 +146,7 @@ def _name(split: Words) -> Name:
     counts = bool(mark) and _counts_things(split, mark)
     *others, last = [word for word in split if not _mark(word)] or [""]
     by = bool((others and last in role_words.BY) or _GLUED_BY.search(last))
-    user = marker in ("uid", "ud") or is_one_of(stem, role_words.USERS)
+    user = "uid" in split or "ud" in split or is_one_of(stem, role_words.USERS)
     audit = by or last in role_words.CHANGERS or (user and not role_words.CHANGES.isdisjoint(split))
     return Name(
         stem,

@@ -30,9 +30,7 @@ NATURAL_KEYS = _words(
     """username login email sku isbn issn ean upc gtin iban ssn vin iata icao iso slug ticker symbol
     matricola targa piva cf cpf cnpj dni nif rut siret siren matricule matricula bsn"""
 )
-ENDS_LIKE_AN_IDENTIFIER = _words(
-    "paid unpaid prepaid valid invalid void grid fluid liquid solid hybrid rapid acid avoid turkey"
-)
+ENDS_LIKE_AN_IDENTIFIER = _abbreviated(word_lists.ENDS_LIKE_AN_IDENTIFIER)
 
 TABLE_NOISE = _words(
     """t tb tbl tab table tabella tabla tabela d dim f fact fct ref lk lkp lu lookup stg raw src
@@ -79,6 +77,9 @@ ANYTHING = _words("object obj entity record resource oggetto")
 TABLE_NAMERS = _words("type model table class kind tipo tabella")
 """`owner_type` beside `owner_id` says which table each row refers to."""
 
+TABLE_LABELS = {("model",), ("mdl",), ("table", "name"), ("class", "name")}
+"""In a table of such types, the column that holds each table's name."""
+
 USERS = _abbreviated(word_lists.USERS)
 PEOPLE = _abbreviated(word_lists.USERS | word_lists.STAFF)
 PASSWORDS = _words("password passwd pwd passwort contrasena senha wachtwoord")
@@ -92,7 +93,8 @@ ROLES = _words(
     editor approver reviewer assignee assigned reporter requester sender recipient receiver rep
     representative salesperson salesman
     coach advisor actor responsible captain president secretary treasurer moderator follower
-    friend
+    friend admin administrator maker checker applicant requestor submitter technician tutor
+    richiedente intestatario titolare incaricato tecnico relatore
     responsabile direttore capo autore creatore proprietario referente mittente destinatario
     jefe gerente responsable encargado autor propietario vendedor responsavel chefe
     chef directeur auteur createur proprietaire gestionnaire

@@ -28,6 +28,27 @@ def is_named_after(child: TableSketch, parent: TableSketch) -> bool:
     return met.quality >= 0.8 and bool(met.extra) and not met.missing
 
 
+def type_column(table: TableSketch, column: ColumnSketch) -> ColumnSketch | None:
+    """`owner_type` says which table `owner_id` refers to, and so does any type for `object_id`."""
+    if not (stem := column.words.stem):
+        return None
+    typed = {
+        each.words.stem[:-1]: each
+        for each in reversed(table.all_columns)
+        if each is not column and not role_words.TABLE_NAMERS.isdisjoint(each.words.stem[-1:])
+    }
+    vague = stem[-1] in role_words.ANYTHING
+    return typed.get(stem) or (next(reversed(typed.values()), None) if vague else None)
+
+
+def table_label(table: TableSketch) -> ColumnSketch | None:
+    """In a table of types such as Django's `content_type`, the column of their tables' names."""
+    if role_words.TABLE_NAMERS.isdisjoint(table.readings[0][-1:]):
+        return None
+    texts = (each for each in table.all_columns if each.kind == "text" and not each.words.mark)
+    return next((each for each in texts if each.words.stem in role_words.TABLE_LABELS), None)
+
+
 def closeness(child: TableSketch, parent: TableSketch) -> tuple[bool, int]:
     """Whether they share a schema, and how many words of the parent's module."""
     full, *shorter = parent.readings
