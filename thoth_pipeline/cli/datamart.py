@@ -14,7 +14,7 @@ from thoth_pipeline.cli.options import (
     WhoOption,
     reviewer,
 )
-from thoth_pipeline.cli.output import note, print_json, print_table, say
+from thoth_pipeline.cli.output import note, print_json, print_table, say, warn
 from thoth_pipeline.cli.sessions import session_at, warn_of_changes
 from thoth_pipeline.project.errors import Refused, UsageError
 from thoth_pipeline.project.exported import record_export
@@ -199,7 +199,7 @@ def release(
 ) -> None:
     """Let a signed answer's personal columns be published, and be seen by viewers."""
     opened = session_at(config, session)
-    release_columns(opened, columns, reviewer(who), rationale, withhold=withhold)
+    warn(release_columns(opened, columns, reviewer(who), rationale, withhold=withhold))
     say(f"{'Withheld' if withhold else 'Released'}: {', '.join(columns)}.")
 
 

@@ -117,8 +117,10 @@ def release(
 ) -> Outcome:
     if not withhold and version != signed_datamart(session, session.state()).provenance.id:
         raise NotFound("The answer has changed since this page was opened. Reload it.")
-    release_columns(session, [column], who, rationale, withhold=withhold)
-    return {"notice": f"{column} is {'withheld' if withhold else 'released'}."}
+    emptied = release_columns(session, [column], who, rationale, withhold=withhold)
+    return {
+        "notice": " ".join([f"{column} is {'withheld' if withhold else 'released'}.", *emptied])
+    }
 
 
 def _for_viewers(project: Project, signed: list[Overview]) -> list[Overview]:

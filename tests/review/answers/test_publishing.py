@@ -281,10 +281,50 @@ def test_marking_a_column_empties_what_was_published_until_it_is_released(scanne
     assert place.rows() == ANSWER
     said = tht(project, "privacy", "set", "customers.country", "personal").stderr
     assert place.rows() == [] and "was emptied" in said
+    assert place.about().startswith("Emptied, since") and "Signed by" not in place.about()
+    assert "emptied" not in tht(project, "privacy", "set", "customers.country", "personal").stderr
     session = session_named(project, "revenue")
     release_columns(session, ["country", "(definition)"], "ada", "Only totals.")
     publish(project, "revenue")
     assert place.rows() == ANSWER
+
+
+def test_a_mark_goes_by_the_rows_that_were_published_not_by_whose_name_it_is_now(scanned, tmp_path):
+    project, path = scanned(), tmp_path / "revenue.parquet"
+    publish(named(project, str(tmp_path)), "revenue")
+    project = named(project, str(tmp_path), shop_session(project, **EMAILS))
+    with pytest.raises(Refused, match="No reviewer has released"):
+        publish(project, "revenue")
+    assert pq.read_table(path).num_rows == len(ANSWER)
+    tht(project, "privacy", "set", "customers.country", "personal")
+    assert pq.read_table(path).num_rows == 0
+
+
+def test_withholding_the_definition_takes_it_out_of_what_was_published(scanned, tmp_path):
+    project = scanned()
+    session = shop_session(project, question="What does ana@example.com ask for?")
+    project = named(project, str(tmp_path), session)
+    session = session_named(project, "revenue")
+    release_columns(session, ["(definition)"], "ada", "She agreed.")
+    publish(project, "revenue")
+    assert b"ana@example.com" in (tmp_path / "revenue.parquet").read_bytes()
+    (said,) = release_columns(session, ["(definition)"], "ada", "", withhold=True)
+    assert "was emptied" in said
+    assert b"ana@example.com" not in (tmp_path / "revenue.parquet").read_bytes()
+
+
+@pytest.mark.parametrize("place", ["duckdb", "folder"], indirect=True)
+def test_a_mark_leaves_what_somebody_edited_and_says_so(scanned, place):
+    project = named(scanned(), place.settings)
+    publish(project, "revenue")
+    if isinstance(place, Files):
+        pq.write_table(pq.read_table(place.path).slice(0, 1), place.path)
+    else:
+        run_script(place.settings, "INSERT INTO answers.revenue VALUES ('Atlantis', 1)")
+    edited = place.rows()
+    said = tht(project, "privacy", "set", "customers.country", "personal").stderr
+    assert place.rows() == edited != []
+    assert "may still be in revenue" in said or "was left as it is" in said
 
 
 def test_a_typed_mark_empties_what_was_published_at_the_next_publication(scanned, tmp_path):

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from thoth_pipeline.model.display_names import split_name
@@ -11,19 +11,27 @@ from thoth_pipeline.project.environment import expand
 from thoth_pipeline.project.errors import Refused, ThothError, UnknownName
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.answers.destinations.base import Destination, Publication
+from thoth_pipeline.review.answers.destinations.base import (
+    Destination,
+    Origin,
+    Publication,
+    origin_of,
+)
 from thoth_pipeline.review.answers.named import name_of, session_named
 from thoth_pipeline.review.answers.release import (
     Unreleased,
     deliverable,
     personal_columns,
     releases,
+    taken_back,
 )
 from thoth_pipeline.review.answers.versions import AnswerState, Datamart, list_versions
 from thoth_pipeline.review.sessions.session import Session
+from thoth_pipeline.review.sessions.state import State
 
 MISTYPED_URL = re.compile(r"^$|[:?]|=.*[\s;].*=|\.(duckdb|db|parquet)$", re.I)
 """Taken for a folder, `postgresql:/me:secret@host` would put a password in a file's name."""
+EMPTIED = "Emptied, since it showed personal data that no reviewer has released."
 
 
 class Published(Record):
@@ -50,7 +58,7 @@ def publish(project: Project, name: str, to: Sequence[str] = ()) -> list[Publish
         try:
             datamart = deliverable(session, session.state())
         except Unreleased as error:  # perhaps by a mark that was typed, or came with a merge
-            error.args = ("\n".join([str(error), *_emptied(session, name)]),)
+            error.args = ("\n".join([str(error), *_emptied(session, name, _exposing(session))]),)
             raise
         provenance = datamart.provenance
         for destination in destinations:
@@ -78,44 +86,39 @@ def publish(project: Project, name: str, to: Sequence[str] = ()) -> list[Publish
 
 
 def take_back(session: Session) -> list[str]:
-    """Empty the answer's published tables and files, if they show a column that is now personal.
+    """Empty the tables and files that show this session's rows, if those may no longer be shown.
 
     A sentence for each. A reviewer who releases the column can publish the rows again.
     """
-    if not (name := name_of(session.project, session.id)):
-        return []
-    with locked(session.project.lock_path(f"publish-{name}")):
-        return _emptied(session, name)
-
-
-def _emptied(session: Session, name: str) -> list[str]:
-    state = session.state()
-    versions = (
-        v for v in list_versions(session, state)[::-1] if v.state in ("signed", "refreshed")
-    )
-    datamart = next(versions, None)
-    if not (datamart and _shows_personal(session, datamart, releases(state))):
-        return []
-    said = []
-    with tempfile.TemporaryDirectory() as scratch:
-        publication = Publication(name, _without_rows(datamart, Path(scratch)))
-        for each in session.project.config.destinations:
-            try:
-                if (destination := _open(session.project, each)).has(name):
-                    location = destination.replace(publication)
-                    said.append(f"{location} was emptied, since it showed a personal column.")
-            except (ThothError, OSError) as error:
-                said.append(f"The rows of {name} may still be in {each}: {error}")
+    project, said = Project.load(session.project.config_path), []  # with the names of today
+    session = Session(project, session.id)
+    # Every name, since one that has moved to a newer answer may still show this one's rows.
+    if project.config.destinations and (exposing := _exposing(session)):
+        for name in project.config.answers:
+            with locked(project.lock_path(f"publish-{name}")):
+                said += _emptied(session, name, exposing)
     return said
 
 
-def _shows_personal(session: Session, datamart: Datamart, released: Container[str]) -> bool:
-    """Not for a stray value or an unscanned column, which only keep new rows from going out."""
-    catalog, masked = session.catalog(), personal_columns(session, datamart)
+def _exposing(session: Session) -> dict[Origin, Datamart]:
+    """Of each SQL that was ever signed, the newest rows, if they may no longer be shown."""
+    state = session.state()
+    signed = {
+        Origin(session.id, each.provenance.binds): each
+        for each in list_versions(session, state)
+        if each.state in ("signed", "refreshed")
+    }
+    return {origin: each for origin, each in signed.items() if _exposes(session, state, each)}
+
+
+def _exposes(session: Session, state: State, datamart: Datamart) -> bool:
+    """A stray value or an unscanned column only stops new rows, unless a reviewer withheld it."""
+    unreleased = personal_columns(session, datamart).keys() - releases(state).keys()
+    if unreleased & taken_back(state):
+        return True
+    catalog = session.catalog()
     for column in datamart.provenance.columns:
-        for source in (
-            column.sources if column.name in masked and column.name not in released else ()
-        ):
+        for source in column.sources if column.name in unreleased else ():
             table = catalog.find_table(split_name(source.table))
             found = table.find_column(source.column) if table else None
             if found and (found.personal or found.personal_fields):
@@ -123,10 +126,30 @@ def _shows_personal(session: Session, datamart: Datamart, released: Container[st
     return False
 
 
+def _emptied(session: Session, name: str, exposing: Mapping[Origin, Datamart]) -> list[str]:
+    project, said = session.project, []
+    for each in project.config.destinations if exposing else ():
+        try:
+            comment = (destination := _open(project, each)).comment_at(name)
+            if (origin := origin_of(name, comment)) and origin in exposing:
+                with tempfile.TemporaryDirectory() as scratch:
+                    empty = _without_rows(exposing[origin], Path(scratch))
+                    location = destination.replace(Publication(name, empty))
+                said.append(f"{location} was emptied, since it showed personal data.")
+            elif comment is not None and not origin and name == name_of(project, session.id):
+                said.append(f"{name} in {each} was left as it is, since Thoth did not write it.")
+        except (ThothError, OSError) as error:
+            said.append(f"Personal data may still be in {name}, in {each}: {error}")
+    return said
+
+
 def _without_rows(datamart: Datamart, folder: Path) -> Datamart:
+    """Nobody signed the empty rows, and the question may be what is personal."""
     import pyarrow.parquet as pq
 
-    empty = Datamart(folder, datamart.provenance.model_copy(update={"row_count": 0}))
+    note = {"question": EMPTIED, "state": "unsigned", "binds": "none", "row_count": 0}
+    unsaid = dict.fromkeys(("assumptions", "overruled", "failures"), ())
+    empty = Datamart(folder, datamart.provenance.model_copy(update={**note, **unsaid}))
     pq.write_table(pq.read_schema(datamart.parquet).empty_table(), empty.parquet)
     return empty
 

@@ -63,13 +63,22 @@ def deliverable(session: Session, state: State) -> Datamart:
 
 def releases(state: State) -> dict[str, Decision]:
     """The releases since the last signature. Other SQL may fill a column with other values."""
+    last = _last_words(state)
+    return {name: each for name, each in last.items() if each.type == kinds.ColumnReleased.type}
+
+
+def taken_back(state: State) -> set[str]:
+    """The columns whose release a reviewer took back."""
+    return _last_words(state).keys() - releases(state).keys()
+
+
+def _last_words(state: State) -> dict[str, Decision]:
     signature = state.history.closing("F8")
-    last = {
+    return {
         each.subject: each
         for each in dropwhile(lambda each: each is not signature, state.history.decisions)
         if kinds.kind_of(each) in (kinds.ColumnReleased, kinds.ColumnWithheld)
     }
-    return {name: each for name, each in last.items() if each.type == kinds.ColumnReleased.type}
 
 
 def personal_columns(session: Session, datamart: Datamart) -> dict[str, str]:

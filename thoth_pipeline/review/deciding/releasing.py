@@ -1,6 +1,5 @@
 """A reviewer's word that a signed answer's personal columns may be delivered."""
 
-import logging
 from collections.abc import Sequence
 
 from thoth_pipeline.project.errors import Refused
@@ -13,7 +12,8 @@ from thoth_pipeline.review.sessions.session import Session
 
 def release_columns(
     session: Session, columns: Sequence[str], who: str, rationale: str, *, withhold: bool = False
-) -> None:
+) -> list[str]:
+    """Returns a sentence for each published table or file that withholding reached."""
     state = session.state()
     if withhold:
         known, what = list(releases(state)), "released"
@@ -26,5 +26,4 @@ def release_columns(
         raise Refused("Say why personal data may be delivered. The ledger keeps the reason.")
     kind = kinds.ColumnWithheld if withhold else kinds.ColumnReleased
     record(session, [kind.on(column, rationale=rationale) for column in columns], who)
-    for sentence in take_back(session) if withhold else ():
-        logging.getLogger(__name__).warning(sentence)
+    return take_back(session) if withhold else []

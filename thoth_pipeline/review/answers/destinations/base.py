@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from thoth_pipeline.project.config import ConnectionSettings
 from thoth_pipeline.project.connection import Connection
@@ -16,9 +17,22 @@ from thoth_pipeline.project.settings.delivery import DestinationSettings
 from thoth_pipeline.review.answers.versions import Datamart
 from thoth_pipeline.review.sessions.session import session_ids
 
-STAMP = "Published by Thoth (format 1) as {name}, from session {session}."
+STAMP = "Published by Thoth (format 1) as {name}, from session {session}, with SQL {binds}."
 """The last line of a table's comment, and a key of a file's metadata."""
 CHECKSUM = ". Checksum: "
+
+
+class Origin(NamedTuple):
+    session: str
+    binds: str
+    """The hash that the approval of the SQL holds."""
+
+
+def origin_of(name: str, comment: str | None) -> Origin | None:
+    """None unless the comment ends with Thoth's stamp for that answer."""
+    stamp = re.escape(STAMP.format(name=name, session="<word>", binds="<word>"))
+    found = re.search("^" + stamp.replace("<word>", r"(\S+)") + r"\Z", comment or "", re.M)
+    return Origin(*found.groups()) if found else None
 
 
 @dataclass(frozen=True)
@@ -28,7 +42,8 @@ class Publication:
 
     @property
     def stamp(self) -> str:
-        return STAMP.format(name=self.name, session=self.datamart.provenance.session)
+        provenance = self.datamart.provenance
+        return STAMP.format(name=self.name, session=provenance.session, binds=provenance.binds)
 
     def comment(self, checksum: object) -> str:
         """For its table. The `checksum` of the rows shows later whether somebody changed them."""
@@ -48,8 +63,8 @@ class Destination(ABC):
         """Put the rows in place all at once or not at all, and say where they are."""
 
     @abstractmethod
-    def has(self, name: str) -> bool:
-        """Whether a table or a file stands where that answer would."""
+    def comment_at(self, name: str) -> str | None:
+        """Of the table or file that stands where that answer would. None if there is none."""
 
     @cached_property
     def connection(self) -> Connection:
@@ -64,16 +79,15 @@ class Destination(ABC):
 
     def require_own(self, location: str, comment: str | None, publication: Publication) -> None:
         """Refuse to replace a table or a file unless a session of this project published it."""
-        before, _, after = STAMP.replace("{name}", publication.name).partition("{session}")
-        found = re.search(rf"^{re.escape(before)}(\S+){re.escape(after)}\Z", comment or "", re.M)
-        if not found:
+        if not (origin := origin_of(publication.name, comment)):
             raise Refused(
                 f"{location} exists, and Thoth did not write it. Give the answer another name, "
                 "or remove what is there."
             )
-        if found[1] not in session_ids(self.project):
+        if origin.session not in session_ids(self.project):
             raise Refused(
-                f"{location} holds the answer of session {found[1]}, which is not in this project."
+                f"{location} holds the answer of session {origin.session}, which is not in this "
+                "project."
             )
 
     def require_untouched(

@@ -69,15 +69,16 @@ class DuckdbTable(Destination):
             raise ThothError(str(error)) from None
         return location
 
-    def has(self, name: str) -> bool:
+    def comment_at(self, name: str) -> str | None:
         if not self.connection.path.exists():
-            return False
+            return None
         self.require_writable(self.connection.path)
         try:
             with duckdb.connect(self.connection.path, config=DUCKDB_SETTINGS) as db:
-                return bool(db.execute(EXISTING, [self.settings.in_schema, name]).fetchall())
+                found = db.execute(EXISTING, [self.settings.in_schema, name]).fetchone()
         except duckdb.Error as error:
             raise ThothError(str(error)) from None
+        return (found[0] or "") if found else None
 
 
 def _checksum(db: duckdb.DuckDBPyConnection, table: str) -> object:

@@ -26,6 +26,17 @@ STAMP_KEY = b"thoth.published"
 NO_METADATA_SERVICE = "AWS_EC2_METADATA_DISABLED"
 
 
+def _stamp_of(files: Any, path: str) -> str | None:
+    """Empty if it has none, and None if nothing is there."""
+    if (kind := files.get_file_info(path).type) == fs.FileType.NotFound:
+        return None
+    stamp = b""
+    if kind == fs.FileType.File:
+        with suppress(pa.ArrowInvalid), files.open_input_file(path) as file:  # not Parquet
+            stamp = (pq.read_metadata(file).metadata or {}).get(STAMP_KEY, b"")
+    return stamp.decode(errors="replace")
+
+
 class _File(Destination):
     @property
     def _folder(self) -> str:
@@ -36,21 +47,16 @@ class _File(Destination):
         return expand(text, self.project.root).strip()
 
     def _require_free(self, files: Any, path: str, location: str, publication: Publication) -> None:
-        if (kind := files.get_file_info(path).type) == fs.FileType.NotFound:
-            return
-        stamp = b""
-        if kind == fs.FileType.File:
-            with suppress(pa.ArrowInvalid), files.open_input_file(path) as file:  # not Parquet
-                stamp = (pq.read_metadata(file).metadata or {}).get(STAMP_KEY, b"")
-        self.require_own(location, stamp.decode(errors="replace"), publication)
+        if (stamp := _stamp_of(files, path)) is not None:
+            self.require_own(location, stamp, publication)
 
     def _write(self, publication: Publication, path: Path) -> None:
         export_parquet(publication.datamart, path, {STAMP_KEY: publication.stamp.encode()})
 
 
 class FolderFile(_File):
-    def has(self, name: str) -> bool:
-        return self._path(name).exists()
+    def comment_at(self, name: str) -> str | None:
+        return _stamp_of(fs.LocalFileSystem(), str(self._path(name)))
 
     def _path(self, name: str) -> Path:
         return self.project.root / Path(self._folder).expanduser() / f"{name}.parquet"
@@ -66,9 +72,8 @@ class FolderFile(_File):
 
 
 class S3Object(_File):
-    def has(self, name: str) -> bool:
-        found = self._connect().get_file_info(f"{self._folder.strip('/')}/{name}.parquet")
-        return bool(found.type == fs.FileType.File)
+    def comment_at(self, name: str) -> str | None:
+        return _stamp_of(self._connect(), f"{self._folder.strip('/')}/{name}.parquet")
 
     def replace(self, publication: Publication) -> str:
         folder, files = self._folder.strip("/"), self._connect()

@@ -93,12 +93,13 @@ class PostgresTable(Destination):
             message = error.diag.message_primary or str(error)
             raise ThothError(self.connection.redact(message)) from None
 
-    def has(self, name: str) -> bool:
+    def comment_at(self, name: str) -> str | None:
         try:
             with closing(connect(self.connection)) as db:
-                return bool(db.execute(EXISTING, [self.settings.in_schema, name]).rowcount)
+                found = db.execute(EXISTING, [self.settings.in_schema, name]).fetchone()
         except psycopg.Error as error:
             raise ThothError(self.connection.redact(str(error))) from None
+        return (found[1] or "") if found else None
 
     def _require_unscanned_table(self, db: Db, name: str) -> None:
         schema = self.settings.in_schema
