@@ -1,7 +1,7 @@
 """What a scan hides by default, on the labelled columns of real applications' databases.
 
     bash benchmarks/privacy_data/gather.sh FOLDER
-    python -m benchmarks.privacy FOLDER set_aside|second|fitted
+    python -m benchmarks.privacy FOLDER set_aside|second|third|fitted
 
 A personal column leaks if the scan stores one of its values, or a probe returns one of its cells
 unchanged. Any other is lost if a probe returns none.

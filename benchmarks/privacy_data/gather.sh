@@ -8,7 +8,8 @@
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$1/work"
-for name in $(sed -n '/^\[behavior_monitoring]/,$s/^\[\(.*\)]$/\1/p' "$here/set_aside.txt"); do
+databases_from() { sed -n "/^\[$1]/,\$s/^\[\(.*\)]$/\1/p" "$here/$2.txt"; }
+for name in $(databases_from behavior_monitoring set_aside) $(databases_from apartment_rentals third); do
     cp "$2/$name.sqlite" "$1"
 done
 cd "$1/work"
@@ -20,7 +21,7 @@ load() { tools/bin/python "$here/fixtures.py" "$1" "$out/$2.sqlite" "${@:3}"; }
 
 # The rows that applications ship for their own tests and demos.
 uv pip install -q --python tools --no-deps --only-binary :all: --target wheels \
-    evap wger tendenci reviewboard
+    evap wger tendenci reviewboard karaage
 tools/bin/pip download -q --no-deps --no-binary rdmo rdmo==2.5.2
 pip2 download -q --no-deps satchmo==0.9.2
 pip2 download -q --no-deps bika.health==3.1.8
@@ -31,6 +32,7 @@ load django evap wheels/evap/development/fixtures/test_data.json
 load django wger wheels/wger/*/fixtures/test*.json
 load django tendenci $(find wheels/tendenci/apps -name 'tendenci_default_*.json')
 load django reviewboard $(find wheels/reviewboard -path '*fixtures/*.json')
+load django karaage wheels/karaage/fixtures/test_karaage.json
 load django rdmo rdmo-*/testing/fixtures/*.json
 load django satchmo Satchmo-*/satchmo/apps/satchmo_store/shop/fixtures/{sample-store-data,products}.yaml
 load workbook bika bika.health-*/bika/health/setupdata/test/test.xlsx
@@ -61,6 +63,28 @@ with app.app_context():
     initial_data.load_initial_data()
     demo_data.load_demo_data()
 PYTHON
+
+environment coldfront coldfront
+for command in initial_setup load_test_data; do
+    DEBUG=True SECRET_KEY=- DB_URL=sqlite:///$out/coldfront.sqlite coldfront/bin/coldfront $command <<<yes
+done
+
+environment juntagrico juntagrico==2.0.10 faker
+cat >garden.py <<PYTHON
+SECRET_KEY, SITE_ID, USE_TZ = "-", 1, True
+INSTALLED_APPS = [
+    "juntagrico.apps.JuntagricoAdminConfig",
+    *(f"django.contrib.{app}" for app in "auth contenttypes sessions sites messages".split()),
+    *"juntagrico polymorphic import_export impersonate djrichtextfield".split(),
+]
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "$out/juntagrico.sqlite"}}
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+MIGRATION_MODULES = dict.fromkeys("admin auth contenttypes sessions sites juntagrico impersonate".split())
+PYTHON
+for command in "migrate --run-syncdb" generate_testdata_advanced; do
+    juntagrico/bin/python -m django $command --settings garden --skip-checks
+done
 
 environment lino lino{,-xl,-react}==25.7.3 lino-{book,avanti}==25.7.0 'django<5.3' 'sphinx>=7,<8.2' \
     'setuptools<80' num2words openpyxl pyyaml

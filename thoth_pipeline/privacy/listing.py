@@ -14,7 +14,7 @@ REASONS = {
     "reference": "a copy of a personal column",
     "renamed": "was personal under another name",
     "unique_text": "text that may single a person out",
-    "known_name": "names or logins that another column lists",
+    "known_name": "names or numbers that another column lists",
     "notes": "notes about people",
     "document": "documents with personal keys",
 }

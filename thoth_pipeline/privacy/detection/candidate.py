@@ -22,6 +22,7 @@ ENOUGH_ROWS = 20
 HARMLESS = WORDS["harmless"] | (WORDS["things"] - WORDS["somebody's things"])
 UNTELLING = KEY_WORDS | WORDS["name"] | WORDS["filler"] | WORDS["untelling"]
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_AMOUNT = re.compile(r"-?\d{1,7}\.\d\d?")
 _LONG_NUMBER = re.compile(r"[A-Z]{0,4}[\d -]{6,}")
 
 
@@ -81,13 +82,15 @@ class Candidate:
     @cached_property
     def is_text(self) -> bool:
         if self.column.dimension_type == "string":
-            return not value_shapes.are_small_numbers(self.values) or self.says(KEY_WORDS)
+            is_number = value_shapes.are_small_numbers(self.values) or self.has_shape(_AMOUNT)
+            return not is_number or self.says(KEY_WORDS)
         return any(value[0].isalpha() for value in self.values)  # SQLite keeps text anywhere
 
     @property
     def is_measured(self) -> bool:
         """A number that is no key, code, flag, count or time."""
-        if self.column.dimension_type != "number" or not self.values or self.is_key:
+        is_number = self.column.dimension_type == "number" or self.has_shape(_AMOUNT)
+        if not (is_number and self.values) or self.is_key:
             return False
         if self.says(KEY_WORDS) or self.says(WORDS["not results"]) or self.says(WORDS["by"]):
             return False

@@ -26,6 +26,8 @@ DOCUMENT_TYPES = {
     *("struct", "map", "nested", "array", "list", "union"),
 }
 _LONG_NUMBER = re.compile(r"[A-Z-]{0,5}\d{8,}")
+_PASSWORD = re.compile(r"(?=.*[\d_\W]|.+[A-Z])(?=.*[a-z])\S{6,}")
+_DIALLED = re.compile(r"\+?\d{7,15}")
 _WORD = re.compile(r"\b[^\W\d_]{2,}+\b")
 _SIGN = re.compile(r"[@\d]")
 NOT_NUMBERS = ("name", "email", "address")
@@ -73,6 +75,10 @@ def _by_name(table: Table, column: Column, textual: bool, values: Sequence[str])
         return None if value_shapes.are_flags(values) else "login"
     if _is_account_number(column, values):
         return "identifier"
+    if _is_password(column, values):
+        return "secret"
+    if _is_dialled(table, column, values):
+        return "phone"
     return sensitive_by_name(table, column.name)
 
 
@@ -81,6 +87,21 @@ def _is_account_number(column: Column, values: Sequence[str]) -> bool:
     parts = name_words(column.name)
     is_named = len(parts) == 2 and parts[0] in ("account", "acct") and parts[1] in NUMBERS
     return is_named and bool(values) and all(map(_LONG_NUMBER.fullmatch, values))
+
+
+def _is_password(column: Column, values: Sequence[str]) -> bool:
+    """`smtp_pass` holds `h8Tq2mzz`, where `season_pass` holds `Gold`."""
+    is_named = not WORDS["whole name: secret"].isdisjoint(name_words(column.name)[-1:])
+    return is_named and any(map(_PASSWORD.fullmatch, values))
+
+
+def _is_dialled(table: Table, column: Column, values: Sequence[str]) -> bool:
+    """`src` and `dst` in a table of calls."""
+    parts = name_words(column.name)
+    is_named = bool(parts) and (WORDS["ends of a call"] | NUMBERS).issuperset(parts)
+    return (
+        is_named and mentions(table.name, WORDS["calls"]) and any(map(_DIALLED.fullmatch, values))
+    )
 
 
 def _fits(kind: str, column: Column, textual: bool, values: Sequence[str]) -> bool:
@@ -94,7 +115,8 @@ def _fits(kind: str, column: Column, textual: bool, values: Sequence[str]) -> bo
         return textual
     # `failed_passwords` counts, but a card's security code has three digits too.
     is_count = value_shapes.are_small_numbers(values) and not textual
-    is_code = kind == "secret" and len(name_words(column.name)) == 1
+    parts = name_words(column.name)
+    is_code = kind == "secret" and (len(parts) == 1 or parts[-1] in ("pin", "cvv", "cvc"))
     return not is_count or is_code or kind == "birth_date"
 
 

@@ -29,6 +29,8 @@ def _with_abbreviations(phrases: Iterable[str]) -> set[str]:
 
 _LAST_DIGITS = re.compile("(?i)last[ _]?(4|four)(?![a-z0-9]|_(day|week|month))")
 _ADDRESS_LINE = re.compile(r"(?i)addr?_?[1-6]$")
+_PROGRAM = re.compile(r"(?i)(?:oauth2?|oidc|openid|(?<![a-z])api)_?client")
+"""Such a client is an application, not a customer."""
 _LISTED = by_kind("identifying")
 _KINDS = {s: kind for phrase, kind in _LISTED.items() for s in _with_abbreviations([phrase])}
 _PHRASES = Phrases(_KINDS | _LISTED | {"eml": "email", "phn": "phone"})
@@ -143,6 +145,8 @@ def qualifiers(column_name: str) -> tuple[str, ...]:
 def telling_words(name: str) -> tuple[str, ...]:
     """Without prefixes, numbers and the word `name`: `dim_customername_2` gives `customer`."""
     parts = (word for word in name_words(name) if len(word) > 2 or not word.isascii())
+    if _PROGRAM.search(name):
+        parts = ("app" if word.startswith("client") else word for word in parts)
     return tuple(word for word in parts if word not in NAME_WORDS and word not in WORDS["filler"])
 
 

@@ -32,6 +32,8 @@ _TITLES = {"dr", "mr", "mrs", "ms", "miss", "prof", "jr", "sr", "dott", "herr", 
 
 def are_names(values: Sequence[str], *, expected: bool) -> bool:
     """Whether they are people's. Where people are `expected`, the form of a full name is enough."""
+    if expected:  # without a remark, as in `Ada Venn (acting)`
+        values = [value.partition(" (")[0] for value in values]
     shaped = [value for value in values if NAME.fullmatch(value)]
     if len(shaped) < len(values) / 2 or not shaped:
         return False

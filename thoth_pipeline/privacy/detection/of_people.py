@@ -34,6 +34,7 @@ _UNIX_TIME = re.compile(r"0|1\d{9}(?:\d{3})?")
 _TIME_OF_DAY = re.compile(r".*[ T](?!\d\d:00:00)\d\d:\d\d:\d\d.*")
 _DURATION = re.compile(r"0|\d{1,3}[smhdw]")
 _OPAQUE = re.compile(r"(?=(?:.*\d){5})\S{7,}|(?=.*\d)\S{16,}|[\d ()+.-]{8,}")
+_PHONE = re.compile(r"\+?(?:[ ().-]{0,2}\d){9,}")
 _OF_ROWS = WORDS["by"] | WORDS["moments"] | WORDS["lists"] | {"parent", "object", "tenant"}
 _LOGIN = re.compile(r"[a-z][a-z._-]+\d{0,2}|[A-Z]{3,}")
 
@@ -79,6 +80,8 @@ def is_outside_id(each: Candidate) -> bool:
 def _text(each: Candidate) -> Finding:
     is_key_of_value = each.says(WORDS["keys"] - WORDS["name"]) and each.is_beside_a_value
     is_name_part = is_name(each.column.name) or _NAME_PARTS.issuperset(each.words)
+    if each.says(NUMBERS) and each.has_shape(_PHONE) and not each.repeats:  # as `office_no`
+        return Finding("identifier", doubtful=True)
     if each.is_harmless or is_key_of_value or (_are_states(each) and not is_name_part):
         return SHOWN
     if each.says(WORDS["moments"]) and each.has_shape(NUMBER) and not each.says(KEY_WORDS):

@@ -1,7 +1,8 @@
-"""The names and logins that a database itself lists, by which other columns are known to hold them.
+"""The names and numbers that a database lists, by which other columns are known to hold them.
 
 If `users.login` holds `kwoj`, so does a column such as `ticket.cc` or `bank.emetteur`, whatever its
-name means. A roster lives in memory for one scan, and is never stored.
+name means. So too with phone numbers, and with national ids where no join is found. A roster lives
+in memory for one scan, and is never stored.
 """
 
 import re
@@ -10,8 +11,10 @@ from dataclasses import dataclass, field
 
 from thoth_pipeline.privacy.detection.vocabulary import WORDS, is_known_word
 
-KINDS = ("name", "login")
+NAME_KINDS, NUMBER_KINDS = ("name", "login"), ("national_id", "phone", "card", "bank_account")
 """The kinds of column that it is made from."""
+SHORTEST_NUMBER = 8
+"""A shorter one may be a row's id, or an amount, by chance."""
 TELLING_SHARE = 0.3
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LIST = re.compile(r"\s*[,;|]\s*")
@@ -23,9 +26,10 @@ _ORDINARY = _PLACEHOLDERS | WORDS["state values"] | WORDS["flag values"]
 class Roster:
     _entries: set[str] = field(default_factory=set)
     _words: set[str] = field(default_factory=set)
+    numbers: set[str] = field(default_factory=set)
 
     def __bool__(self) -> bool:
-        return bool(self._entries)
+        return bool(self._entries or self.numbers)
 
     def add(self, values: Iterable[str]) -> None:
         """A login such as `admin` or `sales` is left out: it also names a role or a team."""
@@ -33,6 +37,10 @@ class Roster:
             if own := [word for word in _WORD.findall(value) if not _is_ordinary(word)]:
                 self._entries.add(value.strip())
                 self._words.update(own)
+
+    def has_numbers(self, values: Sequence[str]) -> bool:
+        """Whether enough of these distinct values are on it. One alone may be a placeholder."""
+        return len(self.numbers.intersection(values)) >= max(TELLING_SHARE * len(values), 2)
 
     def fills(self, values: Sequence[str]) -> bool:
         """Whether enough of these distinct values name somebody on it."""

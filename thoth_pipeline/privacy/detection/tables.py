@@ -21,7 +21,7 @@ from thoth_pipeline.privacy.references import ColumnRef
 
 Statistics = Mapping[TableRef, Mapping[str, ColumnStatistics]]
 KNOWN_NAME = "known_name"
-"""The kind of a column that holds names or logins which another one lists."""
+"""The kind of a column that holds names, logins or numbers which another one lists."""
 
 
 def judge_tables(
@@ -107,10 +107,13 @@ def _by_listed_keys(subject: Subject, by_name: Mapping[str, Subject]) -> dict[st
 def _holding_names(subject: Subject, roster: Roster) -> Iterator[str]:
     for column in subject.table.columns:
         found = subject.statistics.get(column.name)
-        if not found or found.personal or column.dimension_type != "string":
+        if not found or found.personal:
             continue
-        is_of_things = holds_things(subject.table.name, column.name)
-        if not is_of_things and roster.fills(found.sample_values):
+        is_text = column.dimension_type == "string"
+        may_name = is_text and not holds_things(subject.table.name, column.name)
+        if (may_name and roster.fills(found.sample_values)) or (
+            roster.numbers and roster.has_numbers(found.sample_values or subject.values(column))
+        ):
             yield column.name
 
 
