@@ -115,6 +115,14 @@ UNCONFIRMED = {
     ),
     "lines go with their order": (query("sum(order_lines.quantity)"), [[10 + 20 + 160 + 320]]),
     "also in a filter": (query("count(customers.*)", where=["order_lines.quantity = 80"]), [[0]]),
+    "deleted rows are a share of all rows": (
+        query("count(orders.*); count(orders.deleted_at) / count(orders.*)"),
+        [[3, 1 / 4]],
+    ),
+    "a needless test of the flag widens no divisor": (
+        query(f"{FEES} FILTER (WHERE orders.deleted_at IS NULL) / count(orders.*)"),
+        [[19 / 3]],
+    ),
     "all rows": (query(FEES, all_rows=True), [[31]]),
     "a parent's flag can be asked for": (query(FEES, where=["customers.is_test = 1"]), [[4]]),
     "a period of the flag's own time": (query(FEES, period={"start": "2024-01-01"}), [[8]]),

@@ -58,6 +58,8 @@ class Aggregate:
     """Those of FILTER (WHERE ...)."""
     modifiers: Modifiers
     label: str = field(compare=False)
+    whole_of: frozenset[Field] = frozenset()
+    """If it is the whole in a share of marked rows, the columns that mark them."""
 
     @property
     def named(self) -> list[Field]:

@@ -244,6 +244,7 @@ class Plan:
             with suppress(Refused):  # it is raised again where the time is needed
                 values.append(self._totals.own_time(aggregate.root, aggregate.modifiers.time))
         named = [*(each for value in values if value for each in value.holes), *aggregate.named]
+        named += aggregate.whole_of
         return Lifted(
             asked_about(named, self._fields), aggregate.modifiers.is_imported, self.query.all_rows
         )

@@ -18,6 +18,7 @@ from thoth_pipeline.measures.calls import (
 )
 from thoth_pipeline.measures.fields import Condition, Fields, Place, Scope, Value
 from thoth_pipeline.measures.formulas import Formula, formula_of, mark, quotient, spliced
+from thoth_pipeline.measures.kept_rows import asked_about
 from thoth_pipeline.measures.query import OWN_TIME
 from thoth_pipeline.measures.relations import Relation
 from thoth_pipeline.measures.result import WouldRepeat
@@ -93,7 +94,7 @@ class Totals:
             return self._stored(parts, context)
         if isinstance(node, exp.Div):
             above, below = (self._formula(side, context) for side in (node.this, node.expression))
-            return quotient(above, below, self._dialect)
+            return quotient(above, self._as_whole(below, above), self._dialect)
         if isinstance(node, exp.Add | exp.Sub):
             left, right = (
                 _or_zero(self._formula(s, context)) for s in (node.this, node.expression)
@@ -109,6 +110,18 @@ class Totals:
         if is_aggregate and not window_of(call):
             return Formula((self._aggregate(node, call, context),))
         return None
+
+    def _as_whole(self, below: Total, above: Total) -> Total:
+        """The share of deleted rows is a share of all rows, so its divisor has them too."""
+        if len(below.holes) != 1 or len(above.holes) != 1:
+            return below
+        (whole,), (part,) = below.holes, above.holes
+        marks = frozenset(part.named) - set(whole.named)
+        is_share = part.root == whole.root and set(whole.named) < set(part.named)
+        if not (is_share and all(asked_about([each], self._fields) for each in marks)):
+            return below
+        widened = replace(whole, whole_of=marks)
+        return Formula(tuple(each if isinstance(each, str) else widened for each in below.parts))
 
     def _stored(self, parts: Sequence[str], context: _Context) -> Total:
         scope, name = context.scope, parts[-1]
