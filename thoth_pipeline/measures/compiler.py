@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import starmap
 
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.knowledge_store.semantic_layer import (
@@ -19,7 +18,7 @@ from thoth_pipeline.measures.paths import Paths
 from thoth_pipeline.measures.plan import Plan
 from thoth_pipeline.measures.query import Query
 from thoth_pipeline.measures.relations import Relations
-from thoth_pipeline.measures.result import Assumption, ComparedValue, Compiled, Output
+from thoth_pipeline.measures.result import ComparedValue, Compiled, Output
 from thoth_pipeline.measures.statement import Statement
 from thoth_pipeline.project.derived import Cache
 from thoth_pipeline.project.errors import Refused, UnknownName
@@ -93,7 +92,8 @@ def compile_with(links: Links, query: Query) -> Compiled:
         sentence=plan.wording.sentence(query.limit, list(statement.left_out), statement.overlaps),
     )
     writer.add_assumptions()  # last, since they read columns that the query does not
-    return replace(compiled, assumptions=tuple(starmap(Assumption, statement.assumptions.items())))
+    by_sql = {each.sql: each for each in statement.assumptions}
+    return replace(compiled, assumptions=tuple(by_sql.values()))
 
 
 class _Writer:

@@ -15,6 +15,7 @@ from thoth_pipeline.measures.formulas import Formula
 from thoth_pipeline.measures.kept_rows import Lifted
 from thoth_pipeline.measures.mixed_rows import mixed_by, refusal
 from thoth_pipeline.measures.relations import Relation
+from thoth_pipeline.measures.result import Assumption
 from thoth_pipeline.measures.rows import Rows
 from thoth_pipeline.measures.statement import Statement
 from thoth_pipeline.model.display_names import split_name
@@ -140,7 +141,8 @@ class FactWriter:
                 tests += [f"{key} IS NOT NULL" for key in entity]
                 counts = "*" if entity else f"DISTINCT {rows.sql(Formula((column,)))}"
                 sql = count_groups(self._statement, groups + entity, rows.source, tests, counts)
-                self._statement.assumptions[sql] = refusal(each, place, habit)
+                assumed = Assumption(sql, refusal(each, place, habit), habit, str(column))
+                self._statement.assumptions.append(assumed)
 
     def finish(self, calendar: Calendar) -> None:
         if not self._is_staged:

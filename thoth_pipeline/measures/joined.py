@@ -22,7 +22,7 @@ from thoth_pipeline.measures.kept_rows import (
 )
 from thoth_pipeline.measures.links import Path, Step, is_target
 from thoth_pipeline.measures.relations import Relation
-from thoth_pipeline.measures.result import UsedJoin, WouldRepeat
+from thoth_pipeline.measures.result import Assumption, UsedJoin, WouldRepeat
 from thoth_pipeline.measures.statement import Names, Statement, word
 from thoth_pipeline.measures.wording import spaced
 from thoth_pipeline.model.display_names import split_name
@@ -191,7 +191,7 @@ class Joined:
         where = [*(f"{c} IS NOT NULL" for c in columns), *alone._tests(alias, relation, habits)]
         sql = count_groups(alone._statement, columns, alone.source, where)
         cause = f"{relation.name}.{'+'.join(key)} has repeated values"
-        self._statement.assumptions[sql] = COUNTED_TWICE.format(cause)
+        self._statement.assumptions.append(Assumption(sql, COUNTED_TWICE.format(cause)))
 
     def _rely_on_condition(self, step: Step) -> None:
         """A join on more than equal keys, such as on a range of days, is tried row by row."""
@@ -204,7 +204,7 @@ class Joined:
             f"SELECT (SELECT COUNT(*) FROM {after}) - (SELECT COUNT(*) FROM {before}) AS n"
         )
         cause = f"a row of {start.name} finds several of {end.name}"
-        self._statement.assumptions[sql] = COUNTED_TWICE.format(cause)
+        self._statement.assumptions.append(Assumption(sql, COUNTED_TWICE.format(cause)))
 
     def _apart(self, relation: Relation) -> "Joined":
         """In a statement of its own."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from thoth_pipeline.measures.query import Grain
+from thoth_pipeline.model.habits import Habit
 from thoth_pipeline.project.errors import Refused
 
 
@@ -40,6 +41,10 @@ class Assumption:
     sql: str
     """It counts the exceptions."""
     refusal: str
+    habit: Habit | None = None
+    """The one by which a figure may mix rows, such as of several currencies."""
+    field: str = ""
+    """That habit's column, as a query names it."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from thoth_pipeline.measures.families import is_stacked, stacked
 from thoth_pipeline.measures.relations import Relation, Relations
-from thoth_pipeline.measures.result import UsedJoin
+from thoth_pipeline.measures.result import Assumption, UsedJoin
 from thoth_pipeline.model.display_names import TableRef
 
 MAX_NAME_BYTES = 55  # PostgreSQL cuts a name at 63
@@ -42,8 +42,7 @@ class Statement:
         self.notes: list[str] = []
         self.left_out: dict[str, None] = {}
         """Such as `deleted rows of orders`."""
-        self.assumptions: dict[str, str] = {}
-        """Queries that must count 0, each with the refusal for when it does not."""
+        self.assumptions: list[Assumption] = []
         self.overlaps = False
 
     def name(self, wanted: str) -> str:

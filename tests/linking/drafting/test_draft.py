@@ -101,6 +101,14 @@ def test_other_engines_give_the_same(scanned, reference, engine):
         ("Revenue of the second best customer", "second"),
         ("Total of the lines", "lines"),
         ("List price by family", "price"),
+        ("How many plants went on sale each year?", "sale"),
+        ("How many plants are on order?", "order"),
+        ("How many orders went out in 2024?", "out"),
+        ("How many orders are done?", "done"),
+        ("How many growers are down?", "down"),
+        ("How many big orders are there?", "big"),
+        ("How many list prices are there?", "price"),
+        ("Number of plants by quantity", "quantity"),
     ],
 )
 def test_what_it_left_out_or_guessed_is_listed(nursery, question, unused):
@@ -122,6 +130,55 @@ def test_units_are_not_taken_for_money_nor_a_pairing_for_a_thing(scanned):
     for question in ("Total value of stock", "How many plants does each keeper have?"):
         draft = link(project, "db", question).draft
         assert draft is None or draft.unused, draft.sentence
+
+
+CLINIC = """
+    CREATE TABLE clerks (id INTEGER PRIMARY KEY, gender TEXT);
+    CREATE TABLE patients (id INTEGER PRIMARY KEY, date_created DATE, voided INT, date_voided DATE,
+        changed_by INT REFERENCES clerks);
+    CREATE TABLE vouchers (id INTEGER PRIMARY KEY, amount INT, currency TEXT, ward TEXT);
+    CREATE TABLE refunds (refund_id INT, amount INT);
+    INSERT INTO clerks VALUES (1, 'F'), (2, 'M');
+    INSERT INTO patients VALUES (1, '2020-01-01', 0, NULL, 1), (2, '2020-02-01', 0, NULL, 2),
+        (3, '2020-03-01', 1, '2021-01-01', 1), (4, '2020-04-01', 1, '2022-01-01', 1);
+    INSERT INTO vouchers VALUES (1, 5, 'EUR', 'East'), (2, 900, 'JPY', 'East'),
+        (3, 7, 'EUR', 'West');
+    INSERT INTO refunds VALUES (1, 10), (2, 20), (3, 30), (4, 40), (4, 40);
+"""
+
+
+@pytest.fixture(scope="module")
+def clinic(scanned):
+    return scanned(CLINIC)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What percentage of patients are voided?", [50]),
+        ("How many patients were voided each year?", [1, 1]),
+        ("Total voucher amount", [12, 900]),
+        ("Total voucher amount by currency", [12, 900]),
+        ("Total voucher amount in EUR", [12]),
+        ("Break voucher amount down by ward", [5, 7, 900]),
+    ],
+)
+def test_it_follows_the_habits_of_a_table(clinic, question, expected):
+    draft = link(clinic, "db", question).draft
+    assert (answer(clinic, draft), draft.unused) == (expected, ()), draft.sentence
+
+
+@pytest.mark.parametrize(
+    ("question", "says"),
+    [
+        ("Top 2 wards by voucher amount", "2 currencies"),
+        ("Total refund amount", "more than once"),
+        ("How many patients by gender?", "gender of clerks"),
+    ],
+)
+def test_a_figure_that_may_mislead_is_a_guess(clinic, question, says):
+    draft = link(clinic, "db", question).draft
+    assert draft.unused and says in draft.sentence, draft.sentence
 
 
 def test_a_comparative_names_a_column_and_is_not_what_is_counted(nursery, reference):

@@ -23,7 +23,7 @@ from thoth_pipeline.linking.result import Draft
 from thoth_pipeline.linking.scoring.ranking import Ranking
 from thoth_pipeline.measures.compiler import compile_with, open_links
 from thoth_pipeline.measures.families import is_cut_by_time, standing_for_all
-from thoth_pipeline.measures.query import Query
+from thoth_pipeline.measures.query import Dimension, Query
 from thoth_pipeline.measures.result import CompetingPaths, Compiled
 from thoth_pipeline.model.display_names import split_name
 from thoth_pipeline.project.errors import ThothError
@@ -35,6 +35,7 @@ MAX_TRIES, MAX_PATH_CHOICES = 3, 5
 LIKELY = 0.04
 """What linking's own opinion of a table adds to a reading's score."""
 TIE = 0.03
+UNITS = ("currency", "unit")
 DEFINING = 0.5
 """From this strength, a wiki page defines a term rather than giving background."""
 
@@ -61,16 +62,20 @@ def write_draft(
     for at, (reading, query) in enumerate(readings[:MAX_TRIES]):
         try:
             query, compiled = _compile(reading, query)
+            if apart := _keep_units_apart(query, compiled):
+                query, compiled = _compile(reading, apart)
         except ThothError:
             continue
         head = request.figures[0].head or next((g.pieces[0] for g in request.groups), None)
-        if head and (at or any(_is_rival(reading, query, *other) for other in readings[1:])):
+        mixing = _mixing(query, compiled)
+        is_guess = at or any(_is_rival(reading, query, *other) for other in readings[1:])
+        if head and (is_guess or mixing):
             reading.doubt(head)
         # A page's definition is prose: only a person can say whether the query follows it.
         for term in (term for each in defining for term in each.terms):
             reading.doubt(Piece(question.positions[term], question.positions[term]))
         unused = _as_written(question, [*request.unused, *reading.unused])
-        sentence = " ".join([compiled.sentence, *_parts_read(compiled, tables)])
+        sentence = " ".join([compiled.sentence, *mixing, *_parts_read(compiled, tables)])
         draft = Draft(query=query, sql=compiled.sql, unused=unused, sentence=sentence)
         shown = [column for output in compiled.outputs for column in output.columns]
         return draft, Read(tables.numbers(compiled.columns), tables.numbers(shown), not unused)
@@ -108,6 +113,22 @@ def _widen_to_family(root: Table, question: Question) -> None:
         name = root.tables.links.relations.at(whole.ref).name
         root.sql = ".".join(map(root.tables.quoted, split_name(name)))
         root.relation = replace(root.relation, read_table=partial(standing_for_all, table))
+
+
+def _keep_units_apart(query: Query, compiled: Compiled) -> Query | None:
+    """Euros and yen each get a row. None if the query needs no such change."""
+    fields = (a.field for a in compiled.assumptions if a.habit and a.habit.kind in UNITS)
+    wanted = dict.fromkeys((*query.dimensions, *(Dimension(field=each) for each in fields)))
+    if len(wanted) == len(query.dimensions):
+        return None
+    return query.model_copy(update={"dimensions": tuple(wanted)})
+
+
+def _mixing(query: Query, compiled: Compiled) -> list[str]:
+    """Why its figures may mislead. Only a run can tell whether they do, and a draft is not run."""
+    habits = (each.habit for each in compiled.assumptions if each.habit)
+    is_ranked = bool(query.order_by)  # 900 yen would come before 7 euros
+    return list(dict.fromkeys(h.sentence for h in habits if is_ranked or h.kind not in UNITS))
 
 
 def _parts_read(compiled: Compiled, tables: Tables) -> Iterator[str]:

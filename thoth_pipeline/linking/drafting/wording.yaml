@@ -15,7 +15,7 @@ cues:
     least: least, fewest, lowest, smallest, worst, bottom, weakest, least common, least popular,
       slowest moving, slowest selling, quietest
     distinct: distinct, different, unique, separate, individual
-    by: by, split by, broken down by, breakdown by, grouped by, group by, across, according to, based on, in terms of
+    by: by, split by, down by, broken down by, breakdown by, grouped by, group by, across, according to, based on, in terms of
     per: per
     each: each, every, for each, in each, by each, for every, per each, for different, for the different,
       of different, in different
@@ -67,22 +67,23 @@ cues:
 
 # Small words that do change a figure, although a search passes over them.
 telling: >
-  above, after, before, below, between, both, during, either, else, fewer, if, less, more, neither, nor, once,
-  other, others, over, same, than, under, until, almeno, dopo, oltre, sopra, sotto, tra, fra
+  above, after, before, below, between, both, done, during, either, else, fewer, if, less, more, neither, nor, once,
+  other, others, out, over, same, than, under, until, almeno, dopo, oltre, sopra, sotto, tra, fra
 
 # Words that change no figure.
 fillers: >
   show, give, tell, get, got, gets, find, display, see, want, need, like, know, let, report, return, calculate, compute,
   provide, look, looks, look after, looks after, looked after, handle, handles, handled, make, made, makes, making,
   generate, generated, generates, bring, brings, brought, take, takes, took, taken, place, placed, places, receive,
-  received, process, processed, work, works, working, employ, employs, employed, live, lives, living, located, based,
+  received, process, processed, work, works, working, employ, employs, employed, live in, live at, lives, living, located, based,
   come, comes, came, go, goes, went, hold, holds, held, carry, carries, offer, offers, offered, contain, contains,
   belong, belongs, belonging, exist, appear, appears, appeared, serve, serves, served, manage, manages, run, runs, own,
   owns, keep, use, uses, issue, issued, raised, recorded, record, records, listed, stored, logged, assigned, associated,
-  fall, falls, breakdown, break, broken, down, split, distribution, distributed, overview, summary, figures, numbers,
+  fall, falls, breakdown, break, break down, breaks down, broken down, split, distribution, distributed, overview, summary, figures, numbers,
   data, database, system, catalog, catalogue, file, on file, company, business, far, all time, named, called, whole,
-  send, sent, cover, covers, big, actually, really, still, currently, please, across all, entries, correspond, used, involved, direct, entire, performing, performers, d, ve, re, ll, didn, don, doesn, isn, aren, wasn, weren, dollars, dollar, usd,
-  euro, euros, eur, pounds, one, ones, happened, there, done, attended, gave, given, written, wrote,
+  send, sent, cover, covers, how big, actually, really, still, currently, please, across all, entries, correspond, used, involved, entire, performing, performers, d, ve, re, ll, didn, don, doesn, isn, aren, wasn, weren, dollars, dollar, usd,
+  euro, euros, eur, pounds, one, ones, happened, there, attended, gave, given, written, wrote,
+  find out, work out, pay out, paid out, carried out, carry out,
   mostra, mostrami, dammi, dimmi, calcola, trova, vorrei, voglio, sapere, vedere, favore, gestito, gestiti, gestisce,
   effettuato, effettuati, effettuate, fatti, fatte, fa, generato, genera, ricevuto, ricevuti, emesso, emesse, emessi,
   lavora, lavorano, vivono, abitano, trovano, stati, registrati, registrate, presenti, esistono, contiene,
@@ -93,6 +94,9 @@ verbs: sell, sells, sold, spend, spends, spent, bought, buy, buys, pay, pays, pa
   spending, earning, paying, teach, teaches, taught, flown, driven, lent, owe, owes, venduto, venduti, vendute, vende, speso, spende, pagato, guadagna
 have: abbiamo, ha, hanno, ho, stato, stata
 auxiliaries: do, does, did
+# Together, these put a thing in a state: "are on sale", "went into service".
+linking_verbs: is, are, was, were, be, been, go, goes, went, gone, put, still, currently
+prepositions: "on, for, in, into, under"
 
 # Words for money taken. Those of `cash` are sooner about payments than about orders.
 takings: >
@@ -148,6 +152,8 @@ articles: a, an, any, un, uno, una
 buyers: customer, customers, client, clients, cliente, clienti
 calendars: date, dates, calendar, time, day, days, calendario
 first_dates: created, creation, creazione, start, date, data
+# Of a key that only says who touched the row: `changed_by`.
+audit: by, creator, modifier
 not_labels: description, desc, descr, descrizione
 
 # Other words for a stored value.

@@ -12,6 +12,8 @@ from thoth_pipeline.text.stemming import stems
 NAMED, OWN, USUAL, OTHER, BOOKKEEPING = 1.6, 1.0, 0.92, 0.5, 0.2
 OF_SOMETHING_ELSE = 0.45
 """An employee's hire date says nothing about when their customers did anything."""
+EVENT = 0.7
+"""How well "voided" names `date_voided`."""
 TIE = 0.97
 MAX_TABLES = 20
 
@@ -39,7 +41,8 @@ def _dates(reading: Reading, names: list[Name], years_do: bool) -> Iterator[Choi
         is_event = not route.path or table.is_sale or table.is_called("calendars")
         for column in table.columns:
             if column.is_date or (years_do and column.is_year):
-                name, score = named.get(column, (None, 0))
+                events = ((n, EVENT) for n in names if n.is_verb and n.text in column.words)
+                name, score = named.get(column) or next(events, (None, 0))
                 weight = _usual(column) * (1 if is_event else OF_SOMETHING_ELSE)
                 weight = max(weight, NAMED * score) * route.ease
                 yield Choice(Meaning("column", 1, table, column), weight, route.path, True, name)

@@ -193,7 +193,9 @@ def _of_column(
     if (function == "count" and (figure.distinct or not column.is_counted)) or not (
         column.is_figure or (function and is_sortable)
     ):
-        if function != "count" and figure.head:
+        # "How many employees" is seldom how many different values `num_of_employees` has.
+        is_unasked = column.has_trait("number") and not (figure.distinct or is_sortable)
+        if figure.head and (function != "count" or is_unasked):
             reading.doubt(figure.head)
         return Measure(f"count(distinct {sql})")
     if figure.per and not (

@@ -45,6 +45,8 @@ def write_group(
         return None
     if is_thing and all(each.link for each in columns):
         reading.doubt(head)  # a table `advisor` that is keyed by its student names no advisor
+    if column and not is_thing and column.has_word("quantities"):
+        reading.doubt(head)  # "top products by quantity" asks for no row for each quantity
     reading.columns |= set(columns)
     fields = tuple(reading.sql(choice, each) for each in columns)
     # "No customer" is not one of the customers, and cannot be the best.

@@ -117,6 +117,12 @@ class QueryWriter:
         )
         years_do = whole_years and not averaged and all(each.grain == "year" for each in grains)
         names = [each.name for each in request.others if not each.negation]
+        head = request.figures[0].head
+        names += [  # "orders were cancelled in June", but not "cancelled orders in June"
+            each.name
+            for each in request.tests
+            if head and each.name.first > head.last and each.name.is_verb and not each.negation
+        ]
         names += [name for each in request.figures for name in each.context]
         names += [name for each in request.groups if each.every for name in each.owners]
         column = choose_date(reading, asked[0], names, years_do=years_do)

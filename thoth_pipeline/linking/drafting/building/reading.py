@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from thoth_pipeline.linking.drafting.building.routes import Route
 from thoth_pipeline.linking.drafting.parsing.pieces import Meaning, Name, Piece
 from thoth_pipeline.linking.drafting.tables import Column, Table
+from thoth_pipeline.linking.drafting.wording import WORDS
 from thoth_pipeline.measures.links import Link, Path, Step
 from thoth_pipeline.measures.relations import Node
+from thoth_pipeline.text.words import words
 
 TIE = 0.965
 """A runner-up with this share of the best's weight makes the choice a guess."""
@@ -74,7 +76,8 @@ class Reading:
         best = choices[0]
         rivals = [each for each in choices[1:] if each.weight >= TIE * best.weight]
         is_far = not best.is_single and best.weight < FAR
-        if best.meaning.score < SURE or is_far or any(not _agree(best, each) for each in rivals):
+        is_unsure = best.meaning.score < SURE or is_far or _passes_an_editor(best)
+        if is_unsure or any(not _agree(best, each) for each in rivals):
             self.doubt(name)
         self.take(name, best)
         return best
@@ -145,6 +148,14 @@ def _reach(meaning: Meaning, routes: dict[Node, Route]) -> Route | None:
         return routes.get(meaning.table.node) if meaning.table else None
     route = routes.get(meaning.role.child)
     return route and Route((*route.path, Step(meaning.role, True)), route.ease, route.is_single)
+
+
+def _passes_an_editor(choice: Choice) -> bool:
+    """The gender that is reached through `patient.changed_by` is that of a clerk."""
+    if choice.owner or choice.meaning.kind == "table":
+        return False
+    keys = (key for step in choice.path if step.up for key in step.near_columns)
+    return any(not WORDS["audit"].isdisjoint(words(key)) for key in keys)
 
 
 def _agree(one: Choice, other: Choice) -> bool:

@@ -217,6 +217,8 @@ class Phrases:
             self._add_test(name, goes_on)
             return
         name.meanings = others
+        if name.kind != "column" and self._is_a_state(name, following):
+            self.unused.append(name)
         superlative = (
             "most" if name.text in WORDS["high"] else "least" if name.text in WORDS["low"] else None
         )
@@ -247,6 +249,17 @@ class Phrases:
                 : self._question.words[name.first].start
             ].endswith(", ")
             self._open = None if stands_alone else phrase
+
+    def _is_a_state(self, name: Name, following: Piece) -> bool:
+        """Products that "are on sale" or "went on order" need not be in any sale or order."""
+        before = [word.text for word in self._question.words[: name.first][-2:]]
+        is_bare = not (name.text.endswith("s") or isinstance(following, Name | Number))
+        return (
+            is_bare
+            and len(before) == 2
+            and before[0] in WORDS["linking_verbs"]
+            and before[1] in WORDS["prepositions"]
+        )
 
     def _follows_its_subject(self, name: Name, goes_on: bool) -> bool:
         """The "order" of "how much did each customer order"."""
