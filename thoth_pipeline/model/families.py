@@ -141,10 +141,12 @@ def _mostly_shared(one: frozenset[str], other: frozenset[str]) -> bool:
 def _are_shards(ref: TableRef, members: Sequence[_Member]) -> bool:
     """`orders_00` to `orders_63`. A number says less than a date, so all else must be equal."""
     padded = any(len(each.piece) > 1 and each.piece.startswith("0") for each in members)
+    if not (padded and ref.name.endswith("_*")):
+        return False
     refs = {each.table.ref for each in members}
     related = any(key.parent in refs for each in members for key in each.table.foreign_keys)
     layouts = {_column_names(each.table) for each in members}
-    return ref.name.endswith("_*") and padded and not related and len(layouts) == 1
+    return not related and len(layouts) == 1
 
 
 def _family(

@@ -106,9 +106,12 @@ class ValueIndex:
         counts = self._values.searchsorted(values, "right")[places] - starts
         edges = np.cumsum([0, *map(len, probes)])
         held = np.add.reduceat(counts > 0, edges[:-1]) / np.diff(edges)
+        found: dict[bytes, list[KeySketch]] = {}  # many tables hold the same codes
         for at in np.flatnonzero(held >= MIN_HELD * self._whole).tolist():
             own = slice(edges[at], edges[at + 1])
-            yield columns[at], self._tightest(starts[own], counts[own])
+            if (same := probes[at].tobytes()) not in found:
+                found[same] = self._tightest(starts[own], counts[own])
+            yield columns[at], found[same]
 
     def _tightest(self, starts: Codes, counts: Codes) -> list[KeySketch]:
         """From where each of a column's values stands in the index, and how often."""
