@@ -66,7 +66,10 @@ def _derivations(
 def _scanned_tables(
     found: Collector, nodes: Mapping[str, Node], connected: str
 ) -> dict[str, Table]:
-    """A scan may not record its database, so `landing.main.fees` would fit `main.fees` too."""
+    """The scanned table of each node, leaving out the nodes of other databases.
+
+    A scan may not record its database, so by name `landing.main.fees` would fit `main.fees` too.
+    """
     built = {
         key: node
         for key, node in nodes.items()

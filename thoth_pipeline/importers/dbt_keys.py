@@ -13,7 +13,7 @@ KEY_TESTS = {
     *("unique", "unique_combination_of_columns", "primary_key", "unique_key"),
     *("expect_column_values_to_be_unique", "expect_compound_columns_to_be_unique"),
 }
-"""Those of dbt, dbt_utils, dbt_constraints and dbt_expectations."""
+"""The tests that declare a key, in dbt, dbt_utils, dbt_constraints and dbt_expectations."""
 JOIN_TESTS = {"relationships", "relationships_where", "foreign_key"}
 _OWN_COLUMNS = (
     *("combination_of_columns", "column_list", "column_names"),
@@ -69,7 +69,7 @@ class Declarations:
             self._found.unmapped(name, "It leads to no key of a scanned table.", to)
 
     def _target(self, text: str, child: Node) -> str | None:
-        """Of `ref('customers')`, or of the table's name that `dbt compile` puts in its place."""
+        """The node that `ref('customers')` means, also once `dbt compile` has put a name there."""
         if re.search(r"\b(ref|source)\s*\(", text):
             return self._called(text, (*child.depends_on.nodes, *self._tables))
         text = re.sub(r"\{\{\s*(target|this)\.schema\s*\}\}", lambda _: child.db or "", text)
@@ -79,7 +79,7 @@ class Declarations:
         return next(fitting, None)
 
     def _called(self, call: str, candidates: Sequence[str]) -> str | None:
-        """Which one `ref('x')`, `ref('package', 'x', v=2)` or `source('s', 'x')` means."""
+        """Which node `ref('x')`, `ref('package', 'x', v=2)` or `source('s', 'x')` means."""
         version = _VERSION.search(call)
         named = _QUOTED.findall(_VERSION.sub("", call))
 

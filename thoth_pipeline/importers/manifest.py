@@ -137,7 +137,7 @@ class Aggregate(Aggregation):
 
 
 class OwnAggregation(Aggregation):
-    """Of a simple metric that names no measure."""
+    """The aggregation of a simple metric that defines its own, and names no measure."""
 
     semantic_model: str
 

@@ -88,7 +88,7 @@ class Models:
         )
 
     def condition(self, model: Model, filters: Sequence[Filter | None]) -> str | None:
-        """All of them, over the rows of `model`."""
+        """The filters as one SQL condition on the rows of `model`."""
         templates = [c.where_sql_template for each in filters if each for c in each.where_filters]
         conditions = [self._translated(model, closed(each)) for each in templates]
         return " AND ".join(f"({c})" if len(conditions) > 1 else c for c in conditions) or None
@@ -111,7 +111,7 @@ class Models:
         return condition
 
     def _reference(self, model: Model, path: list[str], grain: str | None) -> str | None:
-        """Of `order__customer__country`: entities that lead to a model, then its dimension."""
+        """The SQL for `order__customer__country`: entities that lead to a model, then a field."""
         *entities, name = path
         element = model.element(name)
         if element and (not entities or (len(entities) == 1 and model.is_own(entities[0]))):

@@ -12,7 +12,7 @@ from thoth_pipeline.project.folder import Project
 
 @dataclass(frozen=True)
 class _Side:
-    """The names in some connections."""
+    """The names in the connections that a caller may use, or in those that it may not."""
 
     scans: tuple[ScannedNames, ...]
     layers: tuple[Layer, ...]
@@ -40,7 +40,7 @@ class _Side:
 
 @dataclass(frozen=True)
 class Audience:
-    """Two are equal for as long as no scan and no source changes."""
+    """A caller's view of the names. It compares equal until a scan or a source changes."""
 
     allowed: _Side
     withheld: _Side

@@ -40,7 +40,7 @@ class Author(Entry):
     by: str
     at: datetime
     checksum: str
-    """Of that text. If somebody has since edited the file, the words are no longer theirs."""
+    """The text's checksum. If it no longer fits, somebody else has edited the file."""
 
 
 class TableNotes(Entry):
@@ -79,7 +79,7 @@ class Written:
 
 
 def written_texts(project: Project, connection_name: str) -> Iterator[Written]:
-    """In sources and imports. Of two texts with one origin the later counts, so notes go last."""
+    """The texts in sources and imports. Put notes after these: an origin's last text wins."""
     for source in list_sources(project, connection_name):
         if source.table_name:
             columns = ((c.name, c.descriptions) for c in source.columns if not c.expr)
@@ -101,7 +101,7 @@ def noted_texts(notes: TableNotes) -> Written:
 
 
 def texts_by_origin(written: Iterable[Written], tables: Tables) -> dict[Subject, dict[str, str]]:
-    """For all that something was written about, with the database's comment."""
+    """Each described table or column, with its texts by origin and the database's comment."""
     texts: dict[Subject, dict[str, str | None]] = {}
     for each in written:
         if table := tables.find(each.table):

@@ -31,7 +31,7 @@ class Contents(Generic[T]):
     """Why a file was left out."""
 
     def require_readable(self, stem: str) -> None:
-        """Before saying that there is no such file, and before writing in its place."""
+        """Refuse if that file is damaged, so that it is neither called missing nor overwritten."""
         for name, why in self.errors.items():
             if Path(name).stem.casefold() == stem.casefold():
                 raise Refused(f"{why.rstrip('.')}. Repair the file, or delete it.")
@@ -41,7 +41,7 @@ _last_read = Cache[Contents[Any]](size=None)
 
 
 def left_out(reasons: Sequence[str]) -> list[str]:
-    """Warnings for wherever the files that could not be read would have shown."""
+    """Warnings about unreadable files, to show beside a list that lacks them."""
     lines = [f"Left out as unreadable: {why[:500]}" for why in reasons[:MAX_REASONS_SHOWN]]
     more = len(reasons) - len(lines)
     return [*lines, f"`tht knowledge check` lists {more:,} more."] if more else lines

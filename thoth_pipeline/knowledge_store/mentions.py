@@ -29,7 +29,7 @@ class Span:
 
     text: str
     unverified: bool = False
-    """The next `[unverified - from <path>]` of its paragraph comes before any other span."""
+    """It is followed by `[unverified - from <path>]`, with no other span in between."""
     called_a_name: bool = False
     """The prose beside it says that it is a table or a column."""
     block: bool = False
@@ -38,7 +38,7 @@ class Span:
 
 
 def unmarked(text: str) -> Span:
-    """Text that may hold the mark itself."""
+    """The text without any `[unverified - from <path>]`, as a span that says if it had one."""
     bare, marks = UNVERIFIED.subn("", text)
     return Span(bare.strip(), unverified=bool(marks))
 
@@ -68,7 +68,7 @@ def tables_read(sql: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def possible_names(text: str) -> frozenset[str]:
-    """All that may be a table or a column, in code or in prose. Much of it is neither."""
+    """Whatever looks like a table's or a column's name, in code or in prose. Much is neither."""
     codes = [span.text for span in code_spans(text)]
     return frozenset(
         (

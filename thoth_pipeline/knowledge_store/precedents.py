@@ -15,7 +15,7 @@ class Precedent(Record):
     session: str
     asked: str
     question: str
-    """As it was rewritten and approved."""
+    """The question as it was rewritten and approved. `asked` is how it was first typed."""
     tables: tuple[str, ...]
     outputs: tuple[str, ...]
     """The promoted columns."""

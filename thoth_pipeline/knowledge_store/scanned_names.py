@@ -31,7 +31,7 @@ class ScannedNames:
 
     @property
     def tables(self) -> Tables:
-        """Without their columns."""
+        """The scan's tables, without their columns."""
         return self._names[0]
 
     def has_column(self, name: str) -> bool:
@@ -47,7 +47,7 @@ class ScannedNames:
 
 
 def scanned_names(project: Project, connection_name: str) -> ScannedNames:
-    """Of the latest scan. It is the same object until there is a newer one."""
+    """The names in the latest scan. It is the same object until there is a newer one."""
     scans = list_scans(project, connection_name)
     return _scanned_names(scans[-1].folder if scans else None)
 

@@ -13,7 +13,7 @@ from thoth_pipeline.project.connection import Connection
 def selected_sources(
     sources: Mapping[str, Source], connection: Connection, scanned: ScannedNames
 ) -> dict[str, Source]:
-    """Without those that stand for, or read, a table that is left out, and the joins to them."""
+    """Drop each source that is, or reads, a table that is left out, and any join to it."""
     settings = connection.settings
     by_schema = settings.schemas or any("." in pattern for pattern in settings.exclude)
     only_exclude = settings.model_copy(update={"schemas": (), "include": ()})

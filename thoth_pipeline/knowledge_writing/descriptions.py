@@ -84,7 +84,7 @@ def describe(
 def author_of(
     project: Project, catalog: Catalog, table: TableDetails, column: ColumnDetails | None = None
 ) -> Author | None:
-    """Of the description that the catalog shows, if it was written through Thoth."""
+    """Who wrote the description that the catalog shows, if it was written through Thoth."""
     shown, folder = column or table, descriptions_dir(project, catalog.connection)
     files = {name: file_state(folder / name) for name in catalog.note_files(table.ref)}
     wanted = column and column.name, shown.description_origin, fingerprint(shown.description or "")

@@ -36,7 +36,7 @@ class Vocabulary:
         return next(filter(None, map(self.catalog.find_table, prefixes)), None)
 
     def require(self, parts: Sequence[str]) -> None:
-        """A table, a column, a field inside a column, or a source's own column or measure."""
+        """Raise unless it names a table, a column, a field, or a source's column or measure."""
         catalog = self.catalog
         if catalog.find_table(parts) or self._in_source(parts):
             return
@@ -70,7 +70,7 @@ class Vocabulary:
         return self._lost.get(word.casefold(), set())
 
     def _in_source(self, parts: Sequence[str]) -> bool:
-        """What a source only repeats of its table does not count: the table may have lost it."""
+        """Whether a source has the name. A listed column that its table lost does not count."""
         source = self.sources.get(parts[0].casefold())
         if source is None or len(parts) > 2:
             return False

@@ -32,7 +32,7 @@ class PageChecker:
         return list(dict.fromkeys([*self._tables(page), *self._refs(page), *in_body]))
 
     def by_span(self, page: WikiPage) -> Iterator[tuple[Span, list[Finding]]]:
-        """A span that is marked once needs no mark where the page repeats it."""
+        """Each span with its findings. One that is marked unverified anywhere is passed over."""
         spans = code_spans(page.content)
         if len(spans) > MAX_SPANS:
             raise Refused(f"A page is limited to {MAX_SPANS:,} code spans. Split {page.key}.")
@@ -106,7 +106,7 @@ class PageChecker:
 
 
 def _with_summary(page: WikiPage) -> WikiPage:
-    """A summary that is only the body's first line adds nothing, and may have been cut short."""
+    """With the summary put first, unless it is a line of the body, perhaps cut short."""
     if "`" not in page.summary or page.summary in page.content:
         return page
     return page.model_copy(update={"content": f"{page.summary}\n\n{page.content}"})

@@ -115,7 +115,7 @@ def _existing(project: Project, key: str) -> WikiPage | None:
 
 
 def _owners(project: Project, checker: PageChecker, page: WikiPage, origin: str) -> list[str]:
-    """A page that names no table is shared only if a person wrote it."""
+    """A new page's connections. A person's page that names no table gets none, and is shared."""
     named = checker.connections_named(page)
     return named or ([] if origin == USER else list(project.connections))
 

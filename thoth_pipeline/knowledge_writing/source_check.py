@@ -47,7 +47,7 @@ class SourceChecker:
         self._links = Links(Relations(catalog, sources, allowed_functions))
 
     def findings(self, own: Source) -> list[Finding]:
-        """For what `own` itself says, as against what it inherits from an import."""
+        """The faults in what `own` itself says, and not in what it inherits from an import."""
         findings = self._query_findings(own.sql) if own.sql else []
         if errors_in(findings):
             return findings
@@ -74,7 +74,7 @@ class SourceChecker:
         return findings
 
     def links(self, own: Source) -> Links:
-        """With `own` among the sources, even if another hides it or its table is left out."""
+        """The joins, with `own` as a source even if another hides it or its table is left out."""
         used = self._sources.get(own.name.casefold())
         is_over_same_rows = used and (own.table, own.sql) in ((None, None), (used.table, used.sql))
         if used and is_over_same_rows and all(each in used.measures for each in own.measures):

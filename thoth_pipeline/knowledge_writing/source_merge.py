@@ -25,7 +25,7 @@ class Merge:
     def __init__(self, draft: Draft, own: Source | None, current: Source | None) -> None:
         self._fields, self._own, self._current = draft.fields, own, current
         self.replaces = False
-        """Whether an assistant's earlier work changed, which takes the file's revision."""
+        """Whether an assistant's earlier work changed. If so, the write needs the revision."""
 
     def add(self, given: Source, typed: Mapping[str, Any]) -> None:
         """`typed` is `given` as it was sent, with any keys that are not understood."""
@@ -127,7 +127,7 @@ def _texts(described: Source | Item | None) -> dict[str, str]:
 
 
 def _new_text(given: Source | Item, known: Source | Item | None) -> str | None:
-    """Whichever origin an assistant claims for a text, it is the assistant's."""
+    """The first description that is new, whichever origin the assistant claims for it."""
     return next(
         (text for text in _texts(given).values() if text not in _texts(known).values()), None
     )

@@ -31,7 +31,7 @@ from thoth_pipeline.sql.findings import Finding
 def write_source(
     project: Project, connection_name: str, text: str, *, replace: bool = False
 ) -> Written:
-    """A person's file, stored as they typed it."""
+    """Check a person's file, and store it as they typed it."""
     name = parse_source(text, Path("The source")).name
     with _lock(project, connection_name):
         path, _ = _own_file(project, connection_name, name)
@@ -103,7 +103,7 @@ def _undo_path(project: Project, connection_name: str, source: Path) -> Path:
 def validate_source(
     project: Project, connection_name: str, name: str, caller: str = "tht"
 ) -> list[Finding]:
-    """A stored source, against the catalog and the data."""
+    """Check a stored source against the catalog and the data."""
     source = own_source(project, connection_name, name) or read_source(
         project, connection_name, name
     )
@@ -114,7 +114,7 @@ def validate_source(
 def validate_sources(
     project: Project, connection_name: str, only: str | None = None
 ) -> dict[str, list[Finding]]:
-    """By name, or by file for one that cannot be read. ktx's copy of its scan is passed over."""
+    """Findings by source, or by file if unreadable. ktx's copy of its scan is passed over."""
     if only:
         return {only: validate_source(project, connection_name, only)}
     own = read_own_sources(project, connection_name)

@@ -64,7 +64,7 @@ class SpanChecker:
         return self._name_findings(span)
 
     def recognizes(self, span: Span) -> bool:
-        """Whether finding no fault means anything: a plain word is no fault in any connection."""
+        """Whether the span names something in this connection, rather than being a plain word."""
         named = (mention.parts for mention in self._mentions(span))
         known = (self._names.table_in(parts) or self._names.knows(parts[-1]) for parts in named)
         return any(known) or bool(check_sql(span.text, self._catalog).lineage.tables)
@@ -149,7 +149,7 @@ class SpanChecker:
 
 
 def _is_data(column: exp.Column, functions: Builtins) -> bool:
-    """Aggregated, or compared with a text: `colour = 'red'`, as against `debug = true`."""
+    """Whether it is aggregated or compared with a text: `colour = 'red'`, not `debug = true`."""
     if isinstance(column.this, exp.Identifier) and column.this.quoted:
         return False  # people write values in double quotes
     parent = column.parent

@@ -49,7 +49,7 @@ def years(question: Question) -> set[int]:
 
 
 def months(question: Question) -> set[int]:
-    """Those named, and the first and last of each quarter or half year."""
+    """The months that it names, and the first and last of each quarter or half year named."""
     found = {
         number
         for name, number in MONTHS.items()

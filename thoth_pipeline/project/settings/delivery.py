@@ -11,7 +11,7 @@ from thoth_pipeline.project.settings.web import Credential
 
 
 def _check_name(name: str) -> str:
-    """It is also that of a table, a file and an asset, and no engine may fold or shorten it."""
+    """It also names a table, a file and an asset, so no engine may change its case or cut it."""
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,62}", name):
         raise ValueError(
             "an answer's name has up to 63 small letters, digits and '_', and starts with a letter"
