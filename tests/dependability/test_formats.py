@@ -10,6 +10,7 @@ import yaml
 from tests.releases.save import create_warehouse
 from tests.support.in_process import call
 from tests.support.sessions import ANSWER, decide
+from thoth_pipeline.assets.switches import read_switches
 from thoth_pipeline.assistant.events import assistant_dir, read_events
 from thoth_pipeline.assistant.transcript import read_transcript
 from thoth_pipeline.catalog.catalog import open_catalog
@@ -44,6 +45,7 @@ def transcript(project):
 FORMATS = {
     "thoth.yaml": ("version", "session list"),
     "workflow.yaml": ("version", "session new Why?"),
+    "schedules.yaml": ("version", lambda project: read_switches(project.root)),
     f"{SCAN}/connection.json": ("formatVersion", "describe orders"),
     f"{SCAN}/enrichment/relationship-profile.json": ("formatVersion", "describe orders"),
     f"{SCAN}/enrichment/joins.json": ("formatVersion", "joins list"),
@@ -152,6 +154,7 @@ def test_a_project_that_a_release_saved_opens_whole_and_goes_on(release, tmp_pat
     if release.name not in ("0.1.0", "0.2.0"):
         assert catalog.table("orders").standing.status == "certified"
         assert "confirmed" in call(root, "habits", "list").stdout
+        assert read_switches(root) == {"scan_db": True}
         assert session_named(project, "revenue").id == done.id
         assert done.state().history.decisions[-1].type == "answer_refreshed"
         assert ledger_problems(done, done.state()) == ()

@@ -35,6 +35,7 @@ TYPED = {
     "warehouse.sql": SHOP + SOFT_DELETES,
     "thoth.yaml": f"version: 1\nconnections:\n  db:\n    url: sqlite:///{DATABASE}\n",
     "workflow.yaml": "version: 1\nphases:\n  - id: F1\n    name: ask\n",
+    "schedules.yaml": "version: 1\nrunning:\n  scan_db: true\n",
     "raw-sources/db/dictionary.csv": "table,column,description\nproducts,sku,The stock code.\n",
 }
 SOURCE = "name: orders\nmeasures:\n  - name: revenue\n    expr: sum(total)\n"
