@@ -14,6 +14,7 @@ from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.privacy.marks import privacy_path
 from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scanning.pipeline import scan_connection
 
 SCRIPT = """
 CREATE TABLE shelves (id INTEGER PRIMARY KEY, badge TEXT, worth INTEGER, town TEXT);
@@ -156,7 +157,12 @@ def test_git_takes_no_value_and_a_clone_works(make_project, tmp_path_factory):
 def test_git_takes_no_warehouse_that_lies_in_the_project(tmp_path):
     with closing(sqlite3.connect(tmp_path / "my shop.sqlite")) as db:
         db.executescript(SCRIPT)
-    scan(write_project(tmp_path, {"db": "sqlite:///my shop.sqlite"}))
+    for name in ("unscanned.duckdb", "unscanned.duckdb.wal"):
+        (tmp_path / name).write_text("Bergamo")
+    urls = {"db": "sqlite:///my shop.sqlite", "later": "duckdb:///unscanned.duckdb"}
+    project = write_project(tmp_path, urls | {"far": "postgresql://${NOT_SET_HERE}/shop"})
+    scan_connection(project, project.connection("db"))
+    (tmp_path / "my shop.sqlite-wal").write_text("Bergamo")
     git(tmp_path, "init")
     git(tmp_path, "add", "-A")
     staged = git(tmp_path, "diff", "--cached", "--text")

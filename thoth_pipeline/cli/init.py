@@ -37,7 +37,7 @@ def command(
     with open_warehouse(connection) as warehouse:
         tables = warehouse.introspect()
     project = create_project(folder, connection)
-    keep_scanned_out_of_git(connection)
+    keep_scanned_out_of_git(project)
     say(f"Created {config}: connection {connection.name}, {len(tables):,} tables.")
     warn(table.error for table in tables if table.error)
     stored = project.connection().settings.url.get_secret_value()

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.data_files import FORMATS, file_tables
-from thoth_pipeline.project.folder import CONFIG_NAME
+from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.project.folder import CONFIG_NAME, Project
 
 KEPT_OUT = (
     *(".env", ".thoth/", ".*.tmp"),
@@ -14,6 +16,8 @@ KEPT_OUT = (
     "raw-sources/*/live-database/history.json",
     *("sessions/*/datamart/", "sessions/*/gates/", "sessions/*/assistant/"),
 )
+JOURNALS = ("[-.]wal", "-shm", "-journal")
+"""SQLite and DuckDB keep the newest rows in files beside the database."""
 
 
 def keep_out_of_git(folder: Path, patterns: Sequence[str] = KEPT_OUT) -> None:
@@ -34,18 +38,28 @@ def keep_file_out_of_git(path: Path) -> None:
         keep_out_of_git(path.parent, [_pattern(path.name)])
 
 
-def keep_scanned_out_of_git(connection: Connection) -> None:
-    """Also the warehouse itself, where it is a file or a folder inside the project's."""
-    root = connection.root.resolve()
-    path = connection.path.resolve()
-    is_inside = connection.url.database and not connection.url.host and path.is_relative_to(root)
-    is_data = path.is_file() or (path.is_dir() and connection.dialect.reads_folders)
-    paths = [path] if is_inside and is_data else []
-    own = [_pattern(each.relative_to(root).as_posix()) for each in paths]
-    if paths == [root]:  # the data lies beside thoth.yaml
-        tops = {file.relative_to(root).parts[0] for t in file_tables(root) for file in t.files}
-        own = [*(f"/*.{suffix}" for suffix in FORMATS), *map(_pattern, sorted(tops))]
-    keep_out_of_git(connection.root, [*KEPT_OUT, *own])
+def keep_scanned_out_of_git(project: Project) -> None:
+    """Also each warehouse that is a file or a folder inside the project's."""
+    patterns = list(KEPT_OUT)
+    for connection in project.connections.values():
+        with suppress(ThothError):  # its URL needs a variable that is not set here
+            patterns += _warehouse_patterns(connection)
+    keep_out_of_git(project.root, list(dict.fromkeys(patterns)))
+
+
+def _warehouse_patterns(connection: Connection) -> list[str]:
+    root, path = connection.root.resolve(), connection.path.resolve()
+    if not connection.url.database or connection.url.host or not path.is_relative_to(root):
+        return []
+    own = _pattern(path.relative_to(root).as_posix())
+    if path.is_file():
+        return [own, *(own + ending for ending in JOURNALS)]
+    if not (path.is_dir() and connection.dialect.reads_folders):
+        return []
+    if path != root:
+        return [own]
+    tops = {file.relative_to(root).parts[0] for t in file_tables(root) for file in t.files}
+    return [*(f"/*.{suffix}" for suffix in FORMATS), *map(_pattern, sorted(tops))]
 
 
 def _pattern(path: str) -> str:

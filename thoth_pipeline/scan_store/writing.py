@@ -69,7 +69,7 @@ def write_scan(
 ) -> Scan:
     """Store a new scan, which appears whole or not at all, and prune the oldest."""
     with store_lock(project, connection.name):
-        keep_scanned_out_of_git(connection)
+        keep_scanned_out_of_git(project)
         now = datetime.now(UTC)
         folder = project.scans_dir(connection.name) / _next_sync_id(project, connection.name, now)
         header = Header(
@@ -97,7 +97,7 @@ def enrich_scan(
 ) -> Scan:
     """Add measurements to a scan, or to a copy if it has some already or is newer than they are."""
     with store_lock(project, connection.name):
-        keep_scanned_out_of_git(connection)
+        keep_scanned_out_of_git(project)
         bare = scan.folder.exists() and not (scan.folder / ENRICHMENT).exists()
         if bare and not (enrichment.since and enrichment.since < scan.header.extracted_at):
             with staged(scan.folder / ENRICHMENT) as draft:
