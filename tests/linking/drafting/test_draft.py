@@ -181,6 +181,41 @@ def test_a_figure_that_may_mislead_is_a_guess(clinic, question, says):
     assert draft.unused and says in draft.sentence, draft.sentence
 
 
+AIRLINE = """
+    CREATE TABLE flights (id INTEGER PRIMARY KEY, origin TEXT, dest TEXT, distance INT,
+        retired INT);
+    CREATE TABLE meals (id INTEGER PRIMARY KEY, name TEXT, status TEXT);
+    CREATE TABLE flight_meals (flight_id INT REFERENCES flights, meal_id INT REFERENCES meals);
+    INSERT INTO flights VALUES (1, 'JFK', 'LAX', 100, 0), (2, 'JFK', 'LAX', 200, 0),
+        (3, 'LAX', 'JFK', 400, 1), (4, 'EWR', 'SFO', 800, 0);
+    INSERT INTO meals VALUES (1, 'Pasta', 'retired'), (2, 'Curry', 'served');
+    INSERT INTO flight_meals VALUES (1, 1), (2, 1), (2, 2), (3, 2), (4, 2);
+"""
+
+
+@pytest.fixture(scope="module")
+def airline(scanned):
+    return scanned(AIRLINE)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How many flights to JFK?", [1]),
+        ("How many flights from JFK?", [2]),
+        ("How many retired flights are there?", [1]),
+        ("Total distance by flight meal", [300, 1400]),
+    ],
+)
+def test_of_two_places_that_fit_a_word_it_takes_the_one_meant(airline, question, expected):
+    draft = link(airline, "db", question).draft
+    assert answer(airline, draft) == expected, draft.sentence
+
+
+def test_a_value_on_the_wrong_side_of_a_journey_is_a_guess(airline):
+    assert link(airline, "db", "How many flights to EWR?").draft.unused == ("EWR",)
+
+
 def test_a_comparative_names_a_column_and_is_not_what_is_counted(nursery, reference):
     draft = link(nursery, "db", "How many plants longer than 100 minutes are there?").draft
     assert answer(nursery, draft) == reference("count(*) FROM plants WHERE watering_minutes > 100")

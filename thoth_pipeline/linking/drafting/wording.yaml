@@ -83,7 +83,7 @@ fillers: >
   data, database, system, catalog, catalogue, file, on file, company, business, far, all time, named, called, whole,
   send, sent, cover, covers, how big, actually, really, still, currently, please, across all, entries, correspond, used, involved, entire, performing, performers, d, ve, re, ll, didn, don, doesn, isn, aren, wasn, weren, dollars, dollar, usd,
   euro, euros, eur, pounds, one, ones, happened, there, attended, gave, given, written, wrote,
-  find out, work out, pay out, paid out, carried out, carry out,
+  find out, work out, carried out, carry out,
   mostra, mostrami, dammi, dimmi, calcola, trova, vorrei, voglio, sapere, vedere, favore, gestito, gestiti, gestisce,
   effettuato, effettuati, effettuate, fatti, fatte, fa, generato, genera, ricevuto, ricevuti, emesso, emesse, emessi,
   lavora, lavorano, vivono, abitano, trovano, stati, registrati, registrate, presenti, esistono, contiene,
@@ -154,6 +154,8 @@ calendars: date, dates, calendar, time, day, days, calendario
 first_dates: created, creation, creazione, start, date, data
 # Of a key that only says who touched the row: `changed_by`.
 audit: by, creator, modifier
+origins: origin, from, departure, sender
+destinations: dest, destination, to, arrival, recipient
 not_labels: description, desc, descr, descrizione
 
 # Other words for a stored value.

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from thoth_pipeline.linking.drafting.building.figures import key_towards
 from thoth_pipeline.linking.drafting.building.reading import Choice, Reading
 from thoth_pipeline.linking.drafting.parsing.phrases import Phrase
+from thoth_pipeline.linking.drafting.parsing.pieces import Meaning
 from thoth_pipeline.linking.drafting.tables import Column, Table
 from thoth_pipeline.linking.drafting.wording import WORDS
 from thoth_pipeline.measures.table_roles import is_linking
+from thoth_pipeline.text.stemming import forms
 
 AMOUNT, CONSTANT = 0.85, 0.8
 
@@ -24,7 +26,7 @@ def write_group(
     reading: Reading, phrase: Phrase, *, is_asked: bool, may_repeat: bool
 ) -> Group | None:
     head = phrase.head
-    choices = reading.choices(head.meaning("table", "column"), phrase.context)
+    choices = reading.choices(map(_past_a_pairing, head.meaning("table", "column")), phrase.context)
     if head.text in WORDS["kinds"] and phrase.context and not (choices and choices[0].owner):
         head = phrase.context[0]  # "by type of plan", where plans have no type
         choices = reading.choices(head.meaning("table", "column"))
@@ -60,6 +62,18 @@ def write_group(
         is_thing and not choice.path,
         tuple(f"{each} IS NOT NULL" for each in needed),
     )
+
+
+def _past_a_pairing(meaning: Meaning) -> Meaning:
+    """A "film category" is a category, and not a row of `film_category`."""
+    table = meaning.table
+    if meaning.kind != "table" or meaning.role or not table:
+        return meaning
+    for parent in (table.tables.at(link.parent) for link in table.parents):
+        is_named = forms("".join(parent.words[-1:])) & forms("".join(table.words[-1:]))
+        if is_named and is_linking(table.node, table.tables.links):
+            return replace(meaning, table=parent)
+    return meaning
 
 
 def _splits_a_sum(reading: Reading, choice: Choice) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 
 from thoth_pipeline.linking.drafting.parsing.names import Names
@@ -32,6 +33,8 @@ LONGEST_NAME = 4
 UNKNOWN, FILLER, CUE, FIGURE, PERIOD, DEFINED = 0.47, 0.87, 1.01, 1.05, 1.08, 1.3
 TOGETHER = 0.1
 """For each further word: "unit price" is one name rather than two."""
+BACKWARDS = 0.6
+"""Low enough to make a meaning a guess."""
 GROUPING = ("by", "per", "each")
 AGGREGATES = ("count", "sum", "avg", "median", "max", "min")
 
@@ -160,18 +163,23 @@ def _defined(
             yield (first, last), [Meaning(kind, DEFINED * found.score, table, name=sql)]
 
 
+def _directed(meaning: Meaning, before: str) -> Meaning:
+    """A flight "to JFK" is not one whose `origin` is JFK."""
+    opposite = {"to": WORDS["origins"], "from": WORDS["destinations"]}.get(before, frozenset())
+    if meaning.kind == "value" and meaning.column and not opposite.isdisjoint(meaning.column.words):
+        return replace(meaning, score=meaning.score * BACKWARDS)
+    return meaning
+
+
 def _name(question: Question, span: Span, meanings: list[Meaning]) -> Offer:
     first, last = span
     text = " ".join(word.text for word in question.words[first : last + 1])
-    meanings.sort(key=lambda each: -each.score)
+    before = question.words[first - 1].text if first else ""
+    meanings = sorted((_directed(each, before) for each in meanings), key=lambda each: -each.score)
     is_verb = text in WORDS["verbs"] or (
         text.endswith(("ed", "ato", "ito", "uto")) and 0 < first == last
     )
-    follows_article = first > 0 and question.words[first - 1].text in WORDS["articles"]
+    follows_article = before in WORDS["articles"]
     # "Fatturato" and "stato" only look like participles.
-    is_verb = is_verb and (
-        text in WORDS["verbs"]
-        or text.endswith("ed")
-        or question.words[first - 1].text in WORDS["have"]
-    )
+    is_verb = is_verb and (text in WORDS["verbs"] or text.endswith("ed") or before in WORDS["have"])
     return Name(first, last, text, meanings, is_verb, follows_article), meanings[0].score

@@ -212,7 +212,9 @@ class Phrases:
             name.meanings = others
         stored = [each for each in name.meaning("value") if each.score >= CATEGORY]
         if stored and name.is_verb and goes_on:  # "paid invoices", beside an amount called `paid`
-            name.meanings = stored
+            name.meanings = [
+                m for m in name.meanings if m in stored or (m.column and m.column.is_flag)
+            ]
         if name.kind in ("value", "segment") or (name.is_flag and not is_grouped):
             self._add_test(name, goes_on)
             return
