@@ -56,6 +56,20 @@
   sql: >-
     SELECT sum(s.totale) FROM spedizioni s [[JOIN colli c ON c.spedizione_id = s.id WHERE c.pezzi > 1|WHERE
     s.id IN (SELECT spedizione_id FROM colli WHERE pezzi > 1)]]
+- code: fan_out
+  sql: >-
+    SELECT s.cliente_id, count([[|DISTINCT]] s.id), sum(c.pezzi)
+    FROM spedizioni s JOIN colli c ON c.spedizione_id = s.id GROUP BY 1
+- code: distinct_amounts
+  sql: >-
+    SELECT sum([[DISTINCT|]] s.totale) FROM spedizioni s
+    [[JOIN colli c ON c.spedizione_id = s.id WHERE c.pezzi > 1|WHERE s.id IN (SELECT spedizione_id FROM colli WHERE pezzi > 1)]]
+- code: history
+  question: Il totale per fascia, com'era quando la merce fu consegnata
+  sql: >-
+    SELECT k.fascia, sum(s.totale) FROM spedizioni s JOIN contratti k ON k.cliente_id = s.cliente_id
+    [[|AND k.gueltig_ab <= s.consegnata_il AND (k.gueltig_bis IS NULL OR s.consegnata_il < k.gueltig_bis)]]
+    GROUP BY 1
 - code: unknown_join
   sql: SELECT max(s.totale * f.budget) FROM spedizioni s JOIN filiali f ON f.id = s.[[id|filiale_id]]
 - code: missing_join

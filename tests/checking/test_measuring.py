@@ -9,6 +9,7 @@ from thoth_pipeline.measures.compiler import compile_query
 from thoth_pipeline.measures.query import Query
 from thoth_pipeline.measures.run import run_query
 from thoth_pipeline.probe.audit import audit_dir
+from thoth_pipeline.probe.outcome import run_outcome
 
 PEOPLE = """
 CREATE TABLE staff (id INTEGER PRIMARY KEY, email TEXT, salary INTEGER, team TEXT, deleted_at DATE);
@@ -71,6 +72,13 @@ def test_a_repair_keeps_the_layout_and_the_comments(depot):
     assert finding.repair == sql.replace("= null", "IS null")
 
 
+@pytest.mark.parametrize("comment", [" -- all\n", " /* all */ ", "\n-- all\n"])
+def test_a_comment_stays_where_a_repair_adds_a_clause(depot, comment):
+    sql = f"SELECT settore, count(*) FROM clienti{{}}{comment}GROUP BY 1"
+    (finding,) = check_query(depot(), None, sql.format(""), run=True).findings
+    assert finding.repair == sql.format(" WHERE clienti.flg_cancellato = 'N'")
+
+
 def test_only_run_reaches_the_warehouse_and_each_query_is_audited(scanned):
     project, sql = scanned(PEOPLE), "SELECT count(*) FROM staff"
     assert "the result: nothing was measured" in check_query(project, None, sql).unchecked
@@ -129,6 +137,29 @@ def test_no_false_fan_out_without_running(depot, sql):
     assert ("warning", "fan_out") not in codes(depot(), sql, run=False)
 
 
+@pytest.mark.parametrize("is_personal", [False, True])
+def test_a_sum_that_a_join_repeats_is_given_as_it_would_be(scanned, is_personal):
+    project = scanned("""
+        CREATE TABLE bills (id INTEGER PRIMARY KEY, fee INTEGER);
+        CREATE TABLE lines (bill_id INTEGER REFERENCES bills, units INTEGER);
+        INSERT INTO bills VALUES (1, 700), (2, 50);
+        INSERT INTO lines VALUES (1, 1), (1, 2), (2, 3);
+    """)
+    if is_personal:
+        tht(project, "privacy", "set", "bills.fee", "personal", "--who", "ada")
+    sql = "SELECT sum(fee), sum(units) FROM bills JOIN lines ON bill_id = id"
+    (finding,) = check_query(project, None, sql, run=True).findings
+    totals = "" if is_personal else " Taken once each, they add up to 750, not 1,450."
+    assert finding.measured == f"It takes in 3 rows where there are 2.{totals}"
+
+
+def test_figures_that_are_no_repair_say_what_they_are_of(depot):
+    sql = "SELECT sum(DISTINCT totale), max(pezzi) FROM spedizioni JOIN colli ON spedizione_id = id"
+    findings = check_query(depot(), None, sql, run=True).findings
+    (finding,) = (each for each in findings if each.code == "distinct_amounts")
+    assert finding.measured.startswith("Without DISTINCT, so with the") and not finding.repair
+
+
 def test_an_empty_result_names_its_cause(depot):
     sql = "SELECT id FROM spedizioni WHERE in_ritardo = 1 AND totale > 500"
     (finding,) = check_query(depot(), None, sql, run=True).findings
@@ -142,6 +173,18 @@ def test_what_there_was_no_time_for_is_said(depot, monkeypatch):
         "inequality_drops_nulls: the time allowed for measuring was used up",
     )
     assert [each.measured for each in report.findings] == [None]
+
+
+def test_a_measurement_gets_only_the_time_allowed_for_measuring(depot, monkeypatch):
+    timeouts = []
+
+    def run(*arguments, timeout, **more):
+        timeouts.append(timeout)
+        return run_outcome(*arguments, timeout=timeout, **more)
+
+    monkeypatch.setattr("thoth_pipeline.checking.check.run_outcome", run)
+    assert codes(depot(), NOT_ALFA) == [("warning", "inequality_drops_nulls")]
+    assert timeouts[1] < timeouts[0] == depot().connection().settings.probe.timeout
 
 
 def test_a_query_that_fails_or_writes(depot):

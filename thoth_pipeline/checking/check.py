@@ -84,10 +84,10 @@ def examine(
     findings = [each for each in check.findings if unchecked or each.code not in REFINED]
     unchecked += [*([] if asked else ["the question: none was given"]), *_unprofiled(query)]
     timeout, measurer = connection.settings.probe.timeout, None
-    runner = partial(run_outcome, project, connection, caller=caller, timeout=timeout)
+    runner = partial(run_outcome, project, connection, caller=caller)
     is_settled = is_filled and not any(each.is_measurable for each in suspicions)
     try:
-        measurer = Measurer(check.sql, query, runner) if run and not is_settled else None
+        measurer = Measurer(check.sql, query, runner, timeout) if run and not is_settled else None
     except TooCostly as error:
         unchecked.append(f"anything that takes running it: {error}")
     except ThothError as error:

@@ -69,7 +69,7 @@ def _cell(before: Outcome, after: Outcome, old: Row, new: Row) -> str:
     at = next(at for at, same in enumerate(map(_same, old, new)) if not same)
     if before.is_hidden(old, at) or after.is_hidden(new, at):
         return f"{before.headers[at]} would change."
-    would, now = _figures(new[at], old[at])
+    would, now = figures(new[at], old[at])
     return f"{before.headers[at]} would be {would}, not {now}."
 
 
@@ -95,7 +95,7 @@ def _totals(before: Outcome, after: Outcome) -> str | None:
     old, new = (_total(row[at] for row in each.rows) for each in (before, after))
     if old is None or new is None or _same(old, new):
         return None
-    would, now = _figures(new, old)
+    would, now = figures(new, old)
     return f"{before.headers[at]} would add up to {would}, not {now}."
 
 
@@ -104,7 +104,7 @@ def _total(values: Iterable[Any]) -> float | None:
     return sum(map(float, filled)) if all(map(is_number, filled)) else None
 
 
-def _figures(one: Any, other: Any) -> tuple[str, str]:
+def figures(one: Any, other: Any) -> tuple[str, str]:
     """With as few decimals as tell them apart."""
     pairs = [(_figure(one, decimals), _figure(other, decimals)) for decimals in (2, 4, _DIGITS)]
     return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])

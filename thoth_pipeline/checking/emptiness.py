@@ -12,6 +12,7 @@ from thoth_pipeline.checking.repairs import removing
 from thoth_pipeline.probe.outcome import Outcome
 from thoth_pipeline.sql.checks.conditions import conjuncts
 from thoth_pipeline.sql.findings import Finding, Severity
+from thoth_pipeline.text.question_cues import WHETHER_ANY
 
 _CONDITIONS_TRIED = 8
 
@@ -27,9 +28,8 @@ def empty_results(measurer: Measurer, *, is_explained: bool) -> Iterator[Finding
     is_unmatched = isinstance(condition, exp.EQ | exp.Is) and not condition.find(exp.Query)
     is_unmatched |= _compares_unlike(query, condition)
     is_zero = len(result.rows) == 1 and any(cell is not None for cell in result.rows[0])
-    yield Finding(
-        "empty_result", "note" if is_zero and not is_unmatched else "warning", nothing, cause
-    )
+    is_an_answer = (is_zero and not is_unmatched) or query.question.says(WHETHER_ANY)
+    yield Finding("empty_result", "note" if is_an_answer else "warning", nothing, cause)
 
 
 def _compares_unlike(query: Query, condition: exp.Expr | None) -> bool:

@@ -1,7 +1,9 @@
 """Running a query beside its repairs. What makes no difference is no finding."""
 
+import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import Protocol
 
 from thoth_pipeline.checking.difference import TooLarge, difference
 from thoth_pipeline.checking.query import Query
@@ -16,6 +18,10 @@ ALWAYS_ALLOWED = 5.0
 MAX_QUERIES = 40
 
 
+class Runner(Protocol):
+    def __call__(self, sql: str, *, timeout: float) -> Outcome: ...
+
+
 class NotMeasured(Exception):
     """With the reason."""
 
@@ -23,13 +29,14 @@ class NotMeasured(Exception):
 class Measurer:
     """It runs the query as soon as it is made."""
 
-    def __init__(self, typed: str, query: Query, run: Callable[[str], Outcome]) -> None:
+    def __init__(self, typed: str, query: Query, run: Runner, timeout: float) -> None:
         self.query, self._typed, self._run = query, typed, run
         self.unchecked: list[str] = []
         started = time.monotonic()
-        self.result = run(typed)
+        self.result = run(typed, timeout=timeout)
         self._own_time = time.monotonic() - started
-        self._deadline = started + max(ALWAYS_ALLOWED, 3 * self._own_time)
+        allowed = max(ALWAYS_ALLOWED, 3 * self._own_time)
+        self._deadline, self._timeout = started + allowed, min(timeout, math.ceil(allowed))
         self._outcomes = {typed: self.result}
 
     def findings(self, suspicions: Iterable[Suspicion]) -> list[Finding]:
@@ -63,10 +70,14 @@ class Measurer:
 
     def _difference(self, suspicion: Suspicion) -> tuple[str, str | None] | None:
         """In words, with the repaired query if the repair made it."""
-        for change in filter(None, (suspicion.repair, suspicion.trial)):
-            sql = self.changed(change)
+        if suspicion.repair:
+            sql = self.changed(suspicion.repair)
             if differs := difference(self.result, self.outcome(sql)):
-                return differs, sql if change is suspicion.repair else None
+                return differs, sql
+        if trial := suspicion.trial:
+            tried = self.outcome(self.changed(trial.change))
+            if differs := difference(self.result, tried):
+                return f"{trial.label}: {differs}", None
         return None
 
     def changed(self, change: Change) -> str:
@@ -79,7 +90,7 @@ class Measurer:
         if sql not in self._outcomes:
             self._require_time()
             try:
-                self._outcomes[sql] = self._run(sql)
+                self._outcomes[sql] = self._run(sql, timeout=self._timeout)
             except ThothError as error:
                 raise NotMeasured(f"its measurement failed: {error}") from None
         return self._outcomes[sql]

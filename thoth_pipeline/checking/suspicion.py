@@ -17,13 +17,21 @@ class Count(NamedTuple):
     """The figures in words, or None if they clear the query."""
 
 
+class Trial(NamedTuple):
+    """A change that shows whether a doubt matters, but does not give the right answer."""
+
+    label: str
+    """What the figures are of, such as "Without the LIMIT"."""
+    change: Change
+
+
 @dataclass(frozen=True)
 class Suspicion:
     code: str
     message: str
     repair: Change | None = None
     """If the repaired query gives the same result, there is no finding."""
-    trial: Change | None = None
+    trial: Trial | None = None
     """Measured in the same way, where no repair makes a difference, but not offered."""
     count: Count | None = None
     """Where there is one, it decides."""

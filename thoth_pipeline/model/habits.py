@@ -19,9 +19,12 @@ from thoth_pipeline.text.words import fold, words
 ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 NO_DAY = re.compile(
     r"(?:0001|1753|1800|1899|1900|1970)-(?:01-01|12-3[01])|(?:2099|2999|9999)-12-31"
+    r"|0000-00-00"
 )
 """Days that systems store for none."""
 _NEVER = re.compile(r"(?:2[1-9]\d\d|2099|[3-9]\d{3})-\d\d-\d\d[ T\d:.+]*")
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[+-]?\d+)?")
+_UNIX_TIME = re.compile(r"1\d{9}(?:\d{3})*(?:\.\d+)?")
 _ID_MARKS = IDENTIFIERS | CODES | {"sku"}
 _ID_WORDS = IDENTIFIERS | CODES | NUMBERS
 _FILLERS = known.FLAG | known.MOMENT | CONNECTORS | {"row", "record", "fivetran", "cdc", "ab"}
@@ -83,6 +86,12 @@ def is_dated(column: ColumnDetails) -> bool:
     return column.dimension_type == "time" or all(ISO_DAY.match(each or "") for each in ends)
 
 
+def is_numeric(column: ColumnDetails) -> bool:
+    """By its type, or by its values where it has none, as a computed column in SQLite."""
+    ends = (_NUMBER.fullmatch(each or "") for each in (column.minimum, column.maximum))
+    return column.dimension_type == "number" or (not column.native_type and all(ends))
+
+
 def _is_only(column: ColumnDetails, listed: Set[str], table: TableDetails) -> bool:
     """`is_deleted` and `order_deleted_at` are `deleted`; `deleted_by` is not."""
     own = name_words(column.name)
@@ -113,10 +122,7 @@ def _flags(table: TableDetails) -> Iterator[Habit]:
                 if _flag_values(column, known.TRUE):
                     kept = (*_flag_values(column, known.FALSE | {""}), *nulls)
                 else:
-                    is_set = kind == "soft_delete" and is_dated(column)
-                    # Go and ClickHouse write the zero date where others write null.
-                    never = filter(NO_DAY.match, filter(None, (column.minimum, column.maximum)))
-                    kept = (*never, *nulls) if is_set and _varies(column) else ()
+                    kept = _without_a_time(column) if kind == "soft_delete" else ()
                 if kept:
                     yield Habit(kind, column, sentence, kept)
                     break
@@ -125,6 +131,15 @@ def _flags(table: TableDetails) -> Iterator[Habit]:
                 if len(marks) == 1 and len(column.sample_values) > 1:
                     yield Habit(kind, column, sentence, dropped=marks[0])
                     break
+
+
+def _without_a_time(column: ColumnDetails) -> tuple[str | None, ...]:
+    """What a `deleted_at` holds in the rows that live: null, a zero date, or 0 in Unix time."""
+    if not (_varies(column) and (is_dated(column) or _UNIX_TIME.fullmatch(column.maximum or ""))):
+        return ()
+    ends = filter(None, (column.minimum, column.maximum))
+    never = (each for each in ends if each == "0" or NO_DAY.match(each))
+    return (*never, *([None] if column.null_count else []))
 
 
 def _varies(column: ColumnDetails) -> bool:
@@ -206,8 +221,7 @@ def _versioned(
 
 
 def _amounts(table: TableDetails) -> list[ColumnDetails]:
-    numbers = (each for each in table.columns if each.dimension_type == "number")
-    return [each for each in numbers if not is_identifier(table, each)]
+    return [each for each in table.columns if is_numeric(each) and not is_identifier(table, each)]
 
 
 def snapshot_of(table: TableDetails, *, is_asked: bool = False) -> Iterator[Habit]:
@@ -218,7 +232,10 @@ def snapshot_of(table: TableDetails, *, is_asked: bool = False) -> Iterator[Habi
     of_table = name_words(table.name)
     for column in table.columns:
         own, rows, days = name_words(column.name), column.row_count, column.distinct_count
-        if not (rows and days and days > 1 and (is_dated(column) or own & known.PERIODS)):
+        is_period = own & known.PERIODS and ("of" not in own or "as" in own)  # not `day_of_week`
+        if not (rows and days and days > 1 and (is_dated(column) or is_period)):
+            continue
+        if (column.null_count or 0) > rows / 10:
             continue
         is_dated_so = bool(own & known.SNAPSHOT) or {"as", "of"} <= own
         is_named = is_dated_so or bool(of_table & known.SNAPSHOT)

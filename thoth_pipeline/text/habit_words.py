@@ -73,7 +73,8 @@ LEVELS = word_set("""
 FLOWS = word_set("""
     sold received shipped added change delta new churned paid inflow outflow movement movements
     sales transactions movimenti revenue deposits withdrawals hires admissions discharges arrivals
-    entrate uscite venduto zugang abgang
+    issued consumed dispensed delivered produced purchased spent earned withdrawn deposited receipts
+    inbound outbound entrate uscite venduto zugang abgang
 """)
 CURRENCY = word_set("""
     currency ccy curr cur currencycode valuta divisa wahrung waehrung waers devise monnaie moneda
@@ -110,7 +111,7 @@ NEVER_ZERO = word_set("height weight bmi year altezza peso anno")
 RATINGS = word_set("rating stars csat satisfaction voto stelle")
 TRAITS = word_set("age birth dep dependents height size eta nascita")
 """Figures that describe someone or something, and that nobody adds up."""
-CONVERTED = word_set("base reporting converted home functional")
+CONVERTED = word_set("base reporting converted home functional equiv equivalent controvalore")
 RATES = word_set("rate fx exchange conversion cambio tasso kurs taux tasa")
 LOADED = word_set("loaded load ingested synced batch etl imported caricato caricamento")
 UNIT = word_set("unit uom units unita um einheit meins unite unidad unidade eenheid")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from thoth_pipeline.text.glossary import in_english, in_italian, italian_lead
 from thoth_pipeline.text.stemming import stems
@@ -62,6 +63,7 @@ ABOUT_NAMES = (
     r"(?:each|per|by|same|common|frequent|popular|distinct|different|unique|many|share an?|which)"
     r" (?:\w+ )?(?:sur|first|last)?(?:names?|titles?)|namesakes?|per (?:nome|cognome)|omonimi"
 )
+WHETHER_ANY = r"^(?:(?:is|are|was|were) there|(?:do|does|did|ha\w+|are|is) (?:we )?any|ci sono)"
 ANY_ROWS = r"any|some|sample|examples?|a few|esempi[o]?|qualche|alcun[ie]"
 NOW = r"now|current\w*|today|at present|latest|ora|oggi|attual\w+|corrent[ei]"
 EVEN_DELETED = r"ever|all time|taken down|mai"
@@ -70,6 +72,7 @@ AT_A_TIME = (
     r"as of|(?:end|start|beginning) of"
     r"|(?:active|open|valid|held|employed) (?:\w+ ){0,3}(?:in|on|during)"
 )
+AT_THAT_TIME = r"when|at (?:the|that) time|back then|quando|all epoca|al momento"
 SHARE = r"(?:what|which) (?:share|percent\w*|fraction|proportion)|percentage of|che percentuale"
 SUM_OF_MONEY = r"how much|total (?:\w+ )?(?:value|revenue|spend|cost|sales)|quanto"
 FOR_EACH = r"each|for every|per ciascuna?|per ogni"
@@ -193,7 +196,8 @@ class Question:
 
     @cached_property
     def _stems(self) -> set[tuple[int, str]]:
-        return _stemmed(set(self.words) - ENGLISH_STOP_WORDS)  # "are" has the stem of `area`
+        own = [each for each in self.words if each not in ENGLISH_STOP_WORDS]  # "are" is no `area`
+        return _stemmed([*own, *run_together(own)])
 
     def has(self, word: str) -> bool:
         return not self._stems.isdisjoint(_readings(word))
@@ -230,7 +234,8 @@ class Question:
     def counts(self, name: str) -> bool:
         """As "how many support tickets" counts `tickets`."""
         phrases = self.after(rf"(?:{COUNT})(?: (?:of )?(?:our|the|{DISTINCT}))?")
-        return share_a_word(map(self.head, phrases), telling_words(name)[-1:])
+        nouns = [*map(self.head, phrases), *("".join(each) for each in phrases)]
+        return share_a_word(nouns, telling_words(name)[-1:])
 
     def asks_for_a_value(self, column: str) -> bool:
         """As in "with a promo code other than STAFF"."""
@@ -243,6 +248,11 @@ class Question:
 def telling_words(name: str) -> list[str]:
     """Of `is_promo_code`, only `promo`."""
     return [each for each in words(name) if each not in _FILLERS]
+
+
+def run_together(listed: list[str]) -> list[str]:
+    """Each two neighbours as one word, since Django calls a device role `devicerole`."""
+    return [one + other for one, other in pairwise(listed)]
 
 
 def share_a_word(some: Iterable[str], others: Iterable[str]) -> bool:

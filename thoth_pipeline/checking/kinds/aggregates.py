@@ -5,6 +5,7 @@ from functools import partial
 
 from sqlglot import exp
 
+from thoth_pipeline.checking.kinds.repeats import as_exists
 from thoth_pipeline.checking.query import (
     AVERAGES,
     SUMS,
@@ -21,7 +22,7 @@ from thoth_pipeline.checking.repairs import (
     setting,
     together,
 )
-from thoth_pipeline.checking.suspicion import Suspicion
+from thoth_pipeline.checking.suspicion import Suspicion, Trial
 from thoth_pipeline.model.habits import is_identifier, name_words
 from thoth_pipeline.sql.syntax.functions import window_of
 from thoth_pipeline.sql.tracing.relations import Origin, Slot
@@ -150,11 +151,7 @@ def distinct_amounts(query: Query) -> Iterator[Suspicion]:
     for call in query.calls(*SUMS, *AVERAGES):
         value = argument(call)
         if value and is_distinct(call) and value.parent:
-            message = f"{query.text(call)} counts equal amounts only once."
-            repair = replacing(value.parent, "{0}", value)
-            yield Suspicion(
-                "distinct_amounts", message, repair, intended=query.question.says(cues.DISTINCT)
-            )
+            yield _distinct_call(query, call, replacing(value.parent, "{0}", value))
         for slot in (each for each in query.trail(value) if isinstance(each, Slot)):
             relation = slot.binding.relation
             first = relation.arms[0].scope if relation.arms else relation.scope
@@ -175,6 +172,19 @@ def distinct_amounts(query: Query) -> Iterator[Suspicion]:
                     unions.append(outer)
                 kept = (setting(each, "distinct", False) for each in unions)
                 yield Suspicion("distinct_amounts", message, together(*kept))
+
+
+def _distinct_call(query: Query, call: exp.Expr, plain: Change) -> Suspicion:
+    """DISTINCT is often there to undo a join that repeats rows. Then the join has to go too."""
+    repeats = (as_exists(query, each) for each in query.doubts.fan_outs if each.call is call)
+    changes = [plain, *repeats]
+    return Suspicion(
+        "distinct_amounts",
+        f"{query.text(call)} counts equal amounts only once.",
+        together(*filter(None, changes)) if all(changes) else None,
+        None if all(changes) else Trial("Without DISTINCT, so with the join's repeats", plain),
+        intended=query.question.says(cues.DISTINCT),
+    )
 
 
 def _is_row_id(origin: Origin | None) -> bool:
@@ -200,7 +210,7 @@ def limit_without_order(query: Query) -> Iterator[Suspicion]:
         yield Suspicion(
             "limit_without_order",
             "LIMIT without ORDER BY keeps whichever rows come first.",
-            trial=setting(select, "limit", None),
+            trial=Trial("Without the LIMIT", setting(select, "limit", None)),
             intended=is_glance or is_sorted or question.says(cues.ANY_ROWS),
             unmeasured=None if is_glance else "note",
         )

@@ -17,7 +17,7 @@ from thoth_pipeline.checking.query import (
 )
 from thoth_pipeline.checking.repairs import Change, replacing, setting, together
 from thoth_pipeline.checking.suspicion import Suspicion
-from thoth_pipeline.model.habits import is_dated, is_identifier, name_words
+from thoth_pipeline.model.habits import is_dated, is_identifier, is_numeric, name_words
 from thoth_pipeline.sql.tracing.relations import Origin, Slot
 from thoth_pipeline.text import question_cues as cues
 from thoth_pipeline.text.habit_words import MONEY
@@ -121,7 +121,7 @@ def _counted_amount(query: Query, call: exp.Expr) -> str | None:
         for column in table.columns:
             own = [each for each in words(column.name) if each not in cues.TALLIES]
             is_plural = len(own) == 1 and own[0].endswith("s") and question.counts(own[0])
-            is_amount = column.dimension_type == "number" and not is_identifier(table, column)
+            is_amount = is_numeric(column) and not is_identifier(table, column)
             if is_plural and is_amount and id(column) not in used and query.is_grain(binding):
                 return query.column(binding, column.name)
     return None
@@ -214,6 +214,8 @@ def counts_repeats(query: Query) -> Iterator[Suspicion]:
     ):
         return
     versioned = {each for each, _, habit in query.habits if habit.kind in ("history", "snapshot")}
+    if question.says(cues.PAST):  # then every version is meant, and `history` says nothing
+        versioned.clear()
     counted, keys = query.slot(argument(call)), query.keys(scope)
     every = (Slot(each, at) for each in scope.bindings for at in range(len(each.relation.fields)))
     wants_distinct = question.says(rf"(?:{cues.COUNT}) (?:{cues.DISTINCT})")
@@ -223,9 +225,12 @@ def counts_repeats(query: Query) -> Iterator[Suspicion]:
             continue
         name = origin.column.name
         is_named = question.counts(name) and question.names(name)
+        is_named |= origin.table.primary_key == (name,) and question.counts(origin.table.name)
         is_named |= wants_distinct and slot is counted
         if is_named and (wants_distinct or is_identifier(*origin)):
-            message = f"{query.text(call)} counts rows, and one {name} can have several."
+            message = (
+                f"{query.text(call)} counts rows, and one {query.name(origin)} can have several."
+            )
             repair = replacing(call, "COUNT(DISTINCT {0})", query.reference(slot))
             yield Suspicion("counts_repeats", message, repair)
             return

@@ -9,6 +9,7 @@ from thoth_pipeline.checking.query import ORDERINGS, Query
 from thoth_pipeline.checking.repairs import Change, narrowing, removing, replacing, together
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
+from thoth_pipeline.model.habits import is_identifier
 from thoth_pipeline.sql.tracing.relations import Binding
 from thoth_pipeline.text import question_cues as cues
 from thoth_pipeline.text.habit_words import CURRENCY_CODES, CURRENCY_NAMES
@@ -77,6 +78,8 @@ def _missing_name(query: Query) -> Iterator[Suspicion]:
     question, texts = query.question, [each.name for each in query.literals if not each.is_number]
     if not all(question.says(" ".join(words(each))) for each in texts):
         return  # `code = 'IT'` may be what stands for "Italy"
+    if any(_is_an_unsaid_id(query, each) for each in query.literals if each.is_number):
+        return
     columns = [column for _, table in query.tables() for column in table.columns]
     names = [each.name for each in query.literals] + [each.name for each in columns]
     known = [*query.words, *words(" ".join(names))]
@@ -93,6 +96,13 @@ def _missing_name(query: Query) -> Iterator[Suspicion]:
             return
 
 
+def _is_an_unsaid_id(query: Query, literal: exp.Expr) -> bool:
+    """`language_id = 9` may be what stands for "English"."""
+    test = literal.parent
+    origin = query.origin(test.this) if isinstance(test, exp.EQ | exp.In) else None
+    return bool(origin and is_identifier(*origin)) and literal.name not in query.question.words
+
+
 _NOT_VALUES = {*MONTHS, *CURRENCY_CODES, "null", "q", "h"}
 
 
@@ -102,9 +112,9 @@ def missing_negation(query: Query) -> Iterator[Suspicion]:
     keeps_all = any(each.side for each in query.find(exp.Join))
     if not said or keeps_all or query.question.says(f"{cues.WITH_NONE}|{cues.OR_NONE}"):
         return
-    forms = (exp.Not, exp.NEQ, exp.NullSafeNEQ, exp.Except, exp.Is, exp.Sub, exp.Case, exp.Boolean)
+    forms = (exp.Not, exp.NEQ, exp.NullSafeNEQ, exp.Except, exp.Is, exp.Sub, exp.Case)
     bounds = ORDERINGS if len(query.scopes) == 1 else (exp.LT, exp.LTE)
-    is_negated = query.find(*forms, *bounds) or any(
+    is_negated = query.find(*forms, *bounds, exp.Boolean, exp.Null) or any(
         each.args.get("negate") or each.args.get("kind") == "ANTI"
         for each in query.find(exp.Like, exp.ILike, exp.In, exp.Between, exp.Join)
     )

@@ -120,8 +120,8 @@ def unasked_grouping(query: Query) -> Iterator[Suspicion]:
     if query.keys(scope) and query.aggregates_of(scope) and only_extremes and not is_picked:
         message = "The question asks for one extreme, but the SQL gives one for every group."
         ungrouped = setting(scope.node, "group", None)
-        trial = ungrouped if query.dialect.extreme_picks_row else None
-        yield Suspicion("other_grouping", message, trial, unmeasured="warning")
+        repair = ungrouped if query.dialect.extreme_picks_row else None
+        yield Suspicion("other_grouping", message, repair, unmeasured="warning")
 
 
 def months_of_several_years(query: Query) -> Iterator[Suspicion]:
@@ -170,7 +170,9 @@ def _is_asked(query: Query, key: Origin, phrase: list[str]) -> bool:
     parents = [each.parent.name for each in parent_joins(table).get(column.name, ())]
     things = [word for name in (*parents, table.name if is_row else "") for word in words(name)]
     is_named = share_a_word(telling_words(column.name)[-1:], query.question.words)
-    is_phrase = share_a_word(phrase[-1:], [*things, *words(column.name)])
+    is_phrase = share_a_word(
+        [phrase[-1], *cues.run_together(phrase)], [*things, *words(column.name)]
+    )
     return is_phrase or (is_named and not (parents or is_row))
 
 

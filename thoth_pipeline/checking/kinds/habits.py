@@ -83,6 +83,8 @@ def _history(query: Query, binding: Binding, table: TableDetails, habit: Habit) 
         return
     repair = _keeping(query, binding, habit) if habit.kept else _latest(query, binding, habit)
     scope = query.scope(binding)
+    if query.question.says(cues.AT_THAT_TIME) and not query.question.says(cues.NOW):
+        repair = _as_it_was(query, binding, table, habit) or repair
     keys = query.keys(scope) if scope else []
     grouped = {origin.column.name for key in keys for origin in query.origins(key)}
     is_by_thing = bool(grouped) and grouped == set(habit.entity) and query.is_grain(binding)
@@ -92,12 +94,34 @@ def _history(query: Query, binding: Binding, table: TableDetails, habit: Habit) 
     yield "history", "The query takes in every version.", repair, is_meant
 
 
+def _period(table: TableDetails, habit: Habit) -> dict[bool, str]:
+    """The columns of a version's dates, by whether they end it."""
+    dates = (c.name for c in table.columns if c.name in habit.related and is_dated(c))
+    return {bool(name_words(name) & known.END): name for name in dates}
+
+
+def _as_it_was(query: Query, binding: Binding, table: TableDetails, habit: Habit) -> Change | None:
+    """The version that held on the date of the joined row, as in "the band when they ordered"."""
+    scope, ends = query.scope(binding), _period(table, habit)
+    dates = [
+        (other, column.name)
+        for other, its in query.tables()
+        if scope and (binding, other) in query.ties(scope) and other in scope.bindings
+        for column in filter(is_dated, its.columns)
+    ]
+    dates = [each for each in dates if query.question.touches(each[1])] or dates
+    if len(dates) != 1 or len(ends) < 2:
+        return None
+    start, end = (query.column(binding, ends[each]) for each in (False, True))
+    template = "{0} <= {2} AND ({1} > {2} OR {1} IS NULL)"
+    return narrowing(query, binding, template, start, end, query.column(*dates[0]))
+
+
 def _half_a_period(
     query: Query, binding: Binding, table: TableDetails, habit: Habit, mentions: list[exp.Column]
 ) -> Found:
     """`valid_from <= day` also keeps the versions that had ended by then, and the other way."""
-    dates = (c.name for c in table.columns if c.name in habit.related and is_dated(c))
-    ends = {bool(name_words(name) & known.END): name for name in dates}
+    ends = _period(table, habit)
     test, origin = mentions[0].parent, query.origin(mentions[0])
     if len(mentions) > 1 or len(ends) < 2 or not origin or not isinstance(test, ORDERINGS):
         return

@@ -28,7 +28,7 @@ _INNER = ("", "INNER", "CROSS")  # some dialects read a comma as CROSS JOIN
 
 def inner_join_drops_rows(query: Query) -> Iterator[Suspicion]:
     """An order without a store, or with one that is not listed, is missing from every total."""
-    for scope in query.scopes:
+    for scope in (each for each in query.scopes if not _is_recursive_step(each)):
         filtered = _filtered(query, scope)
         for (child, parent), pairs in query.ties(scope).items():
             if child not in scope.bindings or parent not in scope.bindings:
@@ -46,6 +46,13 @@ def inner_join_drops_rows(query: Query) -> Iterator[Suspicion]:
         wants_none = query.question.says(cues.WITH_NONE) or _wants_few(query, scope)
         if wants_none and not any(each.side for each in query.find(exp.Join)):
             yield from _asked_to_keep(query, scope)
+
+
+def _is_recursive_step(scope: Scope) -> bool:
+    """The recursion ends where its join finds nothing. With an outer join it never would."""
+    cte = scope.node.find_ancestor(exp.CTE)
+    read = (each.node for each in scope.bindings if not each.relation.table)
+    return bool(cte and any(each.name.lower() == cte.alias.lower() for each in read))
 
 
 def _wants_few(query: Query, scope: Scope) -> bool:

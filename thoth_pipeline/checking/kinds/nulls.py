@@ -18,7 +18,7 @@ from thoth_pipeline.checking.query import (
 )
 from thoth_pipeline.checking.repairs import Change, filtering, replacing, setting, together
 from thoth_pipeline.checking.suspicion import Suspicion
-from thoth_pipeline.model.habits import is_dated, name_words
+from thoth_pipeline.model.habits import is_dated, is_numeric, name_words
 from thoth_pipeline.sql.checks.conditions import is_never_null
 from thoth_pipeline.sql.findings import Severity
 from thoth_pipeline.sql.tracing.relations import Origin
@@ -104,7 +104,7 @@ def _asks_for_a_value(query: Query, origin: Origin) -> bool:
 def _is_null_for_zero(origin: Origin | None) -> bool:
     """A discount that is never 0, and often null."""
     column = origin.column if origin else None
-    if not (column and column.null_count and column.dimension_type == "number"):
+    if not (column and column.null_count and is_numeric(column)):
         return False
     return bool(name_words(column.name) & EXTRAS) and not re.match(r"0\.?0*$", column.minimum or "")
 
@@ -192,7 +192,7 @@ def null_arithmetic(query: Query) -> Iterator[Suspicion]:
         is_text = isinstance(operation, exp.DPipe)
         whole = [operation, *(n for n in outer if isinstance(n, exp.Mul | type(operation)))][-1]
         inputs = query.origins(whole)
-        is_sum = all(each.column.dimension_type == "number" for each in inputs)
+        is_sum = all(is_numeric(each.column) for each in inputs)
         if len(inputs) < 2 or not (is_text or is_sum):
             continue
         for side in (operation.this, operation.expression):

@@ -5,8 +5,16 @@ from functools import partial
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import AVERAGES, Query, argument, called
-from thoth_pipeline.checking.repairs import Change, filtering, removing, together, unjoining
+from thoth_pipeline.checking.difference import figures
+from thoth_pipeline.checking.query import AVERAGES, Query, argument, called, is_distinct
+from thoth_pipeline.checking.repairs import (
+    Change,
+    filtering,
+    removing,
+    replacing,
+    together,
+    unjoining,
+)
 from thoth_pipeline.checking.suspicion import Count, Suspicion
 from thoth_pipeline.probe.outcome import Outcome
 from thoth_pipeline.sql.checks.conditions import conjuncts
@@ -21,7 +29,7 @@ from thoth_pipeline.text.words import words
 
 def fan_out(query: Query) -> Iterator[Suspicion]:
     for each in query.doubts.fan_outs:
-        repair = _as_exists(query, each)
+        repair = as_exists(query, each) or _counting_once(query, each)
         keys = None if repair else _keys(query, each)
         count = Count(partial(_counting, query, each, keys), _verdict) if keys else None
         is_meant = each.severity == "note" or _is_per_joined_row(query, each)
@@ -73,13 +81,17 @@ def _counting(query: Query, found: FanOut, keys: list[str]) -> str:
     select = found.scope.node
     groups = [each for each in query.keys(found.scope) if query.read(each, found.scope)]
     each_row = exp.select("COUNT(*) AS times")
+    totals = ["SUM(times)", "COUNT(*)"]
+    if amount := _amount(query, found):
+        each_row = each_row.select(exp.var(f"MAX({query.sql(amount)}) AS amount"))
+        totals += ["SUM(amount)", "SUM(amount * times)"]
     for name in ("from_", "where"):
         each_row.set(name, select.args[name].copy() if select.args.get(name) else None)
     each_row.set("joins", [each.copy() for each in select.args.get("joins") or ()])
     each_row = each_row.where(exp.var(f"{keys[0]} IS NOT NULL"))
     listed = dict.fromkeys([*keys, *map(query.reference, groups)])
     each_row.set("group", exp.Group(expressions=list(map(exp.var, listed))))
-    whole = exp.select("SUM(times)", "COUNT(*)").from_(each_row.subquery("each_row"))
+    whole = exp.select(*totals).from_(each_row.subquery("each_row"))
     holders = [select, *_ancestors(select)]
     if clauses := [each.args["with_"] for each in reversed(holders) if each.args.get("with_")]:
         whole.set("with_", clauses[0].copy())
@@ -89,6 +101,16 @@ def _counting(query: Query, found: FanOut, keys: list[str]) -> str:
     return query.sql(whole)
 
 
+def _amount(query: Query, found: FanOut) -> exp.Expr | None:
+    """What a sum adds up, if the right total is that of each row taken once, in its one group."""
+    call, scope = found.call, found.scope
+    if called(call) != "sum" or is_distinct(call) or isinstance(call.parent, exp.Filter):
+        return None
+    known = query.grains.joined(scope).determined(found.rows)
+    read = (slot for part in (call, *query.keys(scope)) for slot in query.read(part, scope))
+    return argument(call) if all(each in known for each in read) else None
+
+
 def _ancestors(node: exp.Expr) -> Iterator[exp.Expr]:
     while node.parent:
         node = node.parent
@@ -96,11 +118,26 @@ def _ancestors(node: exp.Expr) -> Iterator[exp.Expr]:
 
 
 def _verdict(result: Outcome) -> str | None:
-    taken, rows = (int(each or 0) for each in result.rows[0])
-    return f"It takes in {taken:,} rows where there are {rows:,}." if taken > rows else None
+    row = result.rows[0]
+    taken, rows = (int(each or 0) for each in row[:2])
+    if taken <= rows:
+        return None
+    counts = f"It takes in {taken:,} rows where there are {rows:,}."
+    if len(row) == 2 or result.is_hidden(row, 2) or result.is_hidden(row, 3) or row[2] == row[3]:
+        return counts
+    return "{} Taken once each, they add up to {}, not {}.".format(counts, *figures(*row[2:]))
 
 
-def _as_exists(query: Query, found: FanOut) -> Change | None:
+def _counting_once(query: Query, found: FanOut) -> Change | None:
+    """`count(DISTINCT s.id)`, where the column that is counted tells its table's rows apart."""
+    slot = query.slot(value := argument(found.call))
+    if called(found.call) != "count" or window_of(found.call) or not (value and slot):
+        return None
+    is_key = slot.binding.relation.table and _key(query, slot.binding) == [slot]
+    return replacing(value, "DISTINCT {0}", value) if is_key else None
+
+
+def as_exists(query: Query, found: FanOut) -> Change | None:
     """Where the table that repeats rows is joined only to choose them."""
     scope, binding, join = found.scope, found.repeating, found.repeating.join
     if not join or join.side or join.kind not in ("", "INNER") or not join.args.get("on"):

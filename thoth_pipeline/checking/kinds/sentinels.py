@@ -22,6 +22,7 @@ from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.model.habits import NO_DAY, is_dated, is_identifier, name_words
 from thoth_pipeline.probe.outcome import Outcome
 from thoth_pipeline.sql.tracing.relations import Origin
+from thoth_pipeline.text.counting import counted
 from thoth_pipeline.text.habit_words import END, MONEY, NEVER_ZERO, RATINGS
 
 _SENTINEL = re.compile(r"-1|-9|-?9{2,}(?:\.9+)?|-?9{2,}8|2147483647|65535")
@@ -47,7 +48,23 @@ def sentinel(query: Query) -> Iterator[Suspicion]:
             if not any(_singles_out(query, each, column, value) for each in mentions):
                 literal = exp.Literal.string(value) if is_day else value
                 message = f"{query.name(origin)} holds {value}, which seems to stand for no value."
-                yield Suspicion("sentinel", message, _nulling(sized, "NULLIF({0}, {1})", literal))
+                repair = _nulling(sized, "NULLIF({0}, {1})", literal)
+                is_unsure = not (is_day or column.values_complete) and float(value) > 0
+                count = Count(partial(_near, query, origin, value), _alone) if is_unsure else None
+                yield Suspicion("sentinel", message, repair, count=count)
+
+
+def _near(query: Query, origin: Origin, value: str) -> str:
+    """The scan keeps only some values. A weight of 9999 is real if there is one of 9500."""
+    name, table = query.identifier(origin.column.name), origin.table.ref.sql(query.dialect)
+    low, high = (f"{float(value) * each:.0f}" for each in (0.8, 0.98))
+    tests = f"{name} = {value}", f"{name} BETWEEN {low} AND {high}"
+    return f"SELECT {', '.join(f'COUNT(CASE WHEN {t} THEN 1 END)' for t in tests)} FROM {table}"
+
+
+def _alone(result: Outcome) -> str | None:
+    same, near = result.rows[0]
+    return f"It is in {counted(same, 'row')}." if same > near else None
 
 
 def _nulling(mentions: list[exp.Column], template: str, *parts: exp.Expr | str) -> Change:

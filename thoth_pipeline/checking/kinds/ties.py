@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from thoth_pipeline.checking.query import AVERAGES, SUMS, Query, called
 from thoth_pipeline.checking.repairs import replacing, setting
-from thoth_pipeline.checking.suspicion import Suspicion
+from thoth_pipeline.checking.suspicion import Suspicion, Trial
 from thoth_pipeline.sql.checks.dependencies import ROW
 from thoth_pipeline.sql.syntax.functions import window_definitions, window_keys
 from thoth_pipeline.sql.tracing.relations import Slot
@@ -47,7 +47,7 @@ def tie_for_first(query: Query) -> Iterator[Suspicion]:
             )
         elif name == "row_number" and _can_tie(query, window):
             message = f"Where rows tie for first, {query.text(test)} keeps any one of them."
-            trial = replacing(window.this, "RANK()")
+            trial = Trial("With all of them", replacing(window.this, "RANK()"))
             yield Suspicion("tied_rows", message, trial=trial, intended=True, unmeasured=None)
 
 

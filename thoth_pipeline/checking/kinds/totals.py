@@ -1,7 +1,7 @@
 """Totals of what does not add up: a level over dates, an amount over currencies or units."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from sqlglot import exp
@@ -60,24 +60,67 @@ def over_dates(query: Query, binding: Binding, table: TableDetails, habit: Habit
         is_picked = query.functions.aggregates(query.definition(argument(call)))
         divisors = (each.expression for each in around(call) if isinstance(each, exp.Div))
         is_averaged = any(not re.fullmatch(r"10+\.?0*", each.name) for each in divisors)
-        if is_picked or is_averaged or not own or _has_one_value(query, call, scope, binding, name):
+        if is_picked or is_averaged or not own:
             continue
-        on_it = {id(each) for each in query.mentions(binding, name)}
-        tests = [t for t in query.filters(own) if _only_reads(t, on_it)]
-        periods = [k for k in query.keys(own) if isinstance(k, exp.Expr) and _only_reads(k, on_it)]
-        column = query.column(binding, name)
-        last = f"SELECT MAX({column}) FROM {query.sql(binding.node)}"
-        last += f" WHERE {' AND '.join(f'({query.sql(t)})' for t in tests)}" if tests else ""
-        last += f" GROUP BY {', '.join(map(query.sql, periods))}" if periods else ""
-        repair = narrowing(query, binding, "{0} IN ({1})", column, last)
+        day = Slot(binding, [each.name for each in table.columns].index(name))
+        calendar = _calendar(query, own, day)
+        if calendar:
+            pairs = (pair for test in query.filters(own) for pair in sides(test))
+            pinned = [one for one, other in pairs if not query.read(other, own)]
+            fixed = {query.slot(each) for each in (*query.keys(own), *pinned)}
+            if window_of(call) or fixed & {day, calendar}:
+                continue
+        elif _has_one_value(query, call, scope, binding, name):
+            continue
+        last = _last_days(query, [*dict.fromkeys([own, scope])], day, calendar)
+        repair = narrowing(query, binding, "{0} IN ({1})", query.reference(day), last)
         is_meant = query.question.says(cues.THING_DAYS)
         yield "snapshot", f"{query.text(call)} takes in several dates.", repair, is_meant
         return
 
 
-def _only_reads(node: exp.Expr, mentions: set[int]) -> bool:
-    columns = list(node.find_all(exp.Column))
-    return bool(columns) and all(id(each) in mentions for each in columns)
+def _calendar(query: Query, scope: Scope, day: Slot) -> Slot | None:
+    """The date of a table with one row a day, which the query joins for its months and years."""
+    for (_, other), pairs in query.ties(scope).items():
+        own, its = pairs[0]
+        origin = its.value.origin if other.relation.table and other in scope.bindings else None
+        is_key = origin and (origin.column.name,) in table_keys(origin.table)
+        if own == day and len(pairs) == 1 and is_key:
+            return its
+    return None
+
+
+def _last_days(query: Query, scopes: list[Scope], day: Slot, calendar: Slot | None) -> str:
+    """SQL for the last day of each period that the query filters or groups by."""
+
+    def of_the_day(part: Part) -> exp.Expr | None:
+        """As the table's own SELECT would write it. None if it reads anything but the day."""
+        part = query.definition(part)
+        if isinstance(part, Slot):
+            is_of_day = part == day or (calendar and part.binding is calendar.binding)
+            if part.binding is day.binding and (origin := part.value.origin):  # `fiscal_month`
+                is_of_day = is_of_day or bool(name_words(origin.column.name) & {*cues.TIME_UNITS})
+            return exp.var(query.reference(part)) if is_of_day else None
+        if part is None or part.find(exp.Query, exp.Window) or query.functions.aggregates(part):
+            return None
+        copy = exp.Paren(this=part.copy())
+        columns = zip(part.find_all(exp.Column), list(copy.find_all(exp.Column)), strict=True)
+        for column, copied in columns:
+            if query.constant(column) is None:
+                if not (written := of_the_day(column)):
+                    return None
+                copied.replace(written)
+        return copy if query.inputs(part) else None
+
+    def listed(parts: Iterable[Part], between: str) -> str:
+        return between.join(map(query.sql, filter(None, map(of_the_day, parts))))
+
+    tables = (query.sql(each.binding.node) for each in (day, calendar) if each)
+    tests = listed((t for each in scopes for t in query.filters(each)), " AND ")
+    periods = listed((key for each in scopes for key in query.keys(each)), ", ")
+    last = f"SELECT MAX({query.reference(day)}) FROM {' JOIN '.join(tables)}"
+    last += f" ON {query.reference(day)} = {query.reference(calendar)}" if calendar else ""
+    return last + (f" WHERE {tests}" if tests else "") + (f" GROUP BY {periods}" if periods else "")
 
 
 def over_units(query: Query, binding: Binding, table: TableDetails, habit: Habit) -> Found:

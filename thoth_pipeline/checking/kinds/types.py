@@ -81,7 +81,7 @@ def _is_whole(query: Query, part: Part) -> bool:
     return isinstance(part, exp.Predicate | exp.Connector | exp.Null) or called(part) in _COUNTING
 
 
-_LOOSE_TYPES = ("decimal", "boolean")
+_LOOSE_TYPES = ("decimal", "boolean", "unknown")
 _COUNTING = ("count", "length", "row_number", "rank", "datediff", "unixepoch", "strftime")
 
 

@@ -61,9 +61,10 @@ def _merged(
             pieces.append(typed[copied:end])
         else:
             start = theirs[last_new].end + 1 if last_new >= 0 else 0
-            text, gap = changed[start : theirs[at_new].start if token else None], typed[copied:end]
-            breaks = gap[len(gap.rstrip()) :]
-            pieces.append(text.rstrip() + breaks if "\n" in breaks else text)
+            text = changed[start : theirs[at_new].start if token else None]
+            layout = typed[max((t.end + 1 for t in mine if t.end < end), default=0) : end]
+            is_kept = "\n" in layout or layout.strip()  # a line break or a comment
+            pieces.append(text.rstrip() + layout if is_kept else text)
         last, last_new, copied = at, at_new, token.end + 1 if token else end
         pieces.append(typed[end:copied])
     return "".join([*pieces, typed[copied:]])
