@@ -147,10 +147,12 @@ def test_a_sum_that_a_join_repeats_is_given_as_it_would_be(scanned, is_personal)
     """)
     if is_personal:
         tht(project, "privacy", "set", "bills.fee", "personal", "--who", "ada")
-    sql = "SELECT sum(fee), sum(units) FROM bills JOIN lines ON bill_id = id"
-    (finding,) = check_query(project, None, sql, run=True).findings
+    joined = "bills JOIN lines ON bill_id = id"
     totals = "" if is_personal else " Taken once each, they add up to 750, not 1,450."
-    assert finding.measured == f"It takes in 3 rows where there are 2.{totals}"
+    for rows in (joined, f"(SELECT id, fee, units FROM {joined}) AS t"):
+        sql = f"SELECT sum(fee), sum(units) FROM {rows}"
+        (finding,) = check_query(project, None, sql, run=True).findings
+        assert finding.measured == f"It takes in 3 rows where there are 2.{totals}"
 
 
 def test_figures_that_are_no_repair_say_what_they_are_of(depot):

@@ -54,13 +54,14 @@ def bare_column(query: Query) -> Iterator[Suspicion]:
                     known.add(slot)
                     if slot in query.grains.joined(scope, fixed).determined(fixed):
                         continue
+                    agreed = replacing(node, _IF_ALL_AGREE, node)
                     yield Suspicion(
                         "bare_column",
                         f"{query.text(node)} is neither grouped nor aggregated, so its value "
                         "comes from any one row of the group.",
                         grouping(scope, query.reference(slot)),
                         # With LIMIT 1, the finer groups may by chance give the same row.
-                        replacing(node, _IF_ALL_AGREE, node) if is_limited else None,
+                        Trial("With null where they differ", agreed) if is_limited else None,
                     )
 
 

@@ -58,10 +58,21 @@ def _keys(query: Query, found: FanOut) -> list[str] | None:
         for test in query.filters(found.scope)
         for each in test.walk(prune=lambda node: isinstance(node, exp.Query))
     )
-    if not owners or len(owners) < len(found.rows) or is_correlated or window_of(found.call):
+    if is_correlated or window_of(found.call):
         return None
+    if not owners or len(owners) < len(found.rows):
+        return _handed_on_key(query, found)
     keys = [_key(query, each) for each in owners]
     return [query.reference(slot) for key in keys for slot in key] if all(keys) else None
+
+
+def _handed_on_key(query: Query, found: FanOut) -> list[str] | None:
+    """Where the join is inside a CTE, its column that names those rows, such as the order's id."""
+    joined = query.grains.joined(found.scope)
+    theirs = joined.determined(found.rows)
+    slots = (Slot(b, at) for b in found.scope.bindings for at in range(len(b.relation.fields)))
+    keys = (each for each in slots if each in theirs and found.rows <= joined.determined([each]))
+    return next(([query.reference(each)] for each in keys), None) if found.rows else None
 
 
 def _key(query: Query, binding: Binding) -> list[Slot]:
