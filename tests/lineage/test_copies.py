@@ -74,3 +74,20 @@ def test_equal_counts_and_ranges_make_no_twins_where_the_commonest_values_differ
     project = make_project(script, "duckdb")
     rescan(project)
     assert not open_catalog(project).lineage.derivations
+
+
+def test_a_copy_whose_column_has_a_parent_inherits_no_second(make_project):
+    sales = """CREATE TABLE {0} AS
+        SELECT i AS id, 1 + i * i % 37 AS {1}, 5 + i * 13 % 290 AS amount,
+               DATE '2024-01-01' + (i % 90)::int AS day FROM range(1, 501) t(i);"""
+    script = f"""
+    CREATE TABLE shops AS SELECT i AS id, 'Shop ' || i AS title FROM range(1, 41) t(i);
+    CREATE TABLE depots AS SELECT i AS id, 900 + i AS area FROM range(1, 39) t(i);
+    {sales.format("sales", "shop_id")} {sales.format("deliveries", "depot_id")}
+    """
+    project = make_project(script, "duckdb")
+    rescan(project)
+    catalog = open_catalog(project)
+    assert [each.name for each in catalog.lineage.derivations] == ["deliveries"]
+    accepted = {(j.child.name, j.parent.name) for j in catalog.joins() if j.status == "accepted"}
+    assert accepted == {("sales", "shops"), ("deliveries", "depots")}

@@ -39,7 +39,6 @@ class LayeredJoins:
         accepted = [join for join in joins if join.status == "accepted"]
         taken = {self._identity(j) for j in joins if j.status == "accepted" or j.decided_by}
         gained = []
-        # The nearest table upstream has the last word on where a column leads.
         accepted.sort(key=lambda join: -len(self._graph.upstream(join.child)))
         stated = {self._identity(join) for join in joins if join.status == "rejected"}
         for join in (*self._passed_down(accepted, stated), *self._carried_keys()):
@@ -68,14 +67,23 @@ class LayeredJoins:
         return same_key or subject_of(one) == subject_of(other)
 
     def _passed_down(self, joins: Sequence[Join], rejected: set[object]) -> Iterator[Join]:
+        """A column follows the nearest table that says where it leads, its own first.
+
+        Only a join that somebody stated passes that by, and only where a definition is known.
+        """
+        follows = {(join.child, join.child_columns): join.child for join in joins}
         for join in joins:
+            is_stated = join.origin != "inferred" or join.decided_by
             for child in self._graph.carriers((join.child, join.child_columns)):
                 parent = self._best_parent(child, (join.parent, join.parent_columns))
                 above = [(t, (name,)) for t, name in self._graph.origins((child[0], child[1][0]))]
                 root = self._graph.root(parent)
                 if any((side, root) in rejected for side in above):
                     continue
-                if self._can_join(child, parent):
+                if self._can_join(child, parent) and (
+                    follows.setdefault(child, join.child) == join.child
+                    or (is_stated and self._graph.derivations[child[0]].known_from != "data")
+                ):
                     own = self._name(join.child, join.child_columns)
                     target = self._name(join.parent, join.parent_columns)
                     yield self._like(join, child, parent, f"Inherited from {own} = {target}.")
