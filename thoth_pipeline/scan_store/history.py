@@ -30,6 +30,7 @@ from thoth_pipeline.scan_store.data_changes import (
     staleness,
 )
 from thoth_pipeline.scan_store.drift import Change, compare, unlike_tables
+from thoth_pipeline.scan_store.join_changes import follow_joins
 from thoth_pipeline.scan_store.profile_file import Lines
 from thoth_pipeline.scan_store.store import DamagedScan, Scan, list_scans, store_lock
 
@@ -37,7 +38,6 @@ HISTORY = "history.json"
 EVENTS, CHANGES = 30, 2_000
 """How many scans that changed something are kept, and how many changes of each."""
 HOLD_VALUES = ("category_added", "category_removed")
-MORE_ORPHANS = 0.05
 
 
 class _KeptChange(Change):
@@ -194,6 +194,7 @@ def _caught_up(project: Project, connection: str, stored: Scan | None = None) ->
     """With any scan that it lacks, such as those of a clone or of another tool."""
     history, before = _read(_path(project, connection)), None
     last_lines: Lines = {}
+    measured = None
     for folder in [scan.folder for scan in list_scans(project, connection)]:
         scan = stored if stored and stored.folder == folder else Scan(folder)  # two are in memory
         with suppress(DamagedScan), scan.reading():
@@ -201,12 +202,12 @@ def _caught_up(project: Project, connection: str, stored: Scan | None = None) ->
             if before and scan.sync_id > history.compared:
                 changes += compare(*unlike_tables(before, scan), scan.dialect)
             if scan.sync_id > history.measured and scan.figures:
-                history = _measure(history, scan, last_lines, changes)
+                history = _measure(history, measured, scan, last_lines, changes)
                 last_lines = scan.figures.lines
             if changes:
                 history = _with_event(history, before or scan, scan, changes)
             history = history.model_copy(update={"compared": max(history.compared, scan.sync_id)})
-        before = scan
+        before, measured = scan, scan if scan.sync_id == history.measured else measured
     return history
 
 
@@ -227,7 +228,9 @@ def _with_event(history: History, before: Scan, scan: Scan, changes: list[Change
     return history.model_copy(update={"events": (*others, event)[-EVENTS:]})
 
 
-def _measure(history: History, scan: Scan, last_lines: Lines, changes: list[Change]) -> History:
+def _measure(
+    history: History, before: Scan | None, scan: Scan, last_lines: Lines, changes: list[Change]
+) -> History:
     """Adds to `changes`. A table that could not be read this time keeps its past."""
     assert scan.figures
     at = scan.header.extracted_at
@@ -252,7 +255,13 @@ def _measure(history: History, scan: Scan, last_lines: Lines, changes: list[Chan
     for broken in scan.relationships.broken_keys if scan.relationships else ():
         detail = f"rows repeat in {', '.join(broken.columns)}"
         changes.append(_change(scan, "key_broken", broken.table, detail))
-    rates = _orphan_rates(history, scan, changes)
+    rates, of_joins = follow_joins(history.orphan_rates, before, scan)
+    repeating = {c.table for c in changes if isinstance(c, _KeptChange) and c.kind == "key_broken"}
+    changes += (
+        _change(scan, "key_broken", *each)
+        for each in of_joins
+        if each.column or each.table not in repeating
+    )
     update = {"measured": scan.sync_id, "tables": tuple(pasts.values()), "orphan_rates": rates}
     return history.model_copy(update=update)
 
@@ -291,21 +300,6 @@ def _keys(scan: Scan) -> Iterator[tuple[TableRef, tuple[str, ...]]]:
     yield from ((table.ref, key) for table in scan.tables for key in table.unique_keys)
     found = scan.relationships.keys if scan.relationships else ()
     yield from ((key.table, key.columns) for key in found if key.primary)
-
-
-def _orphan_rates(history: History, scan: Scan, changes: list[Change]) -> dict[str, float]:
-    rates, dialect = {}, scan.dialect
-    for join in scan.relationships.joins if scan.relationships else ():
-        parent, column = join.parent.display(dialect), join.child_columns[0]
-        name = f"{join.child.display(dialect, column)} {parent}"
-        if join.orphan_rate is not None and (
-            join.status == "accepted" or name in history.orphan_rates
-        ):
-            rates[name] = rate = join.orphan_rate
-            if rate > (usual := history.orphan_rates.get(name, 1)) + MORE_ORPHANS:
-                detail = f"{usual:.1%} to {rate:.1%} of rows have no match in {parent}"
-                changes.append(_change(scan, "key_broken", join.child, detail, column))
-    return rates
 
 
 def _change(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from thoth_pipeline.joins.graph import effective_joins, join_order, known_keys
 from thoth_pipeline.knowledge_store.hints import load_hints
@@ -19,6 +19,7 @@ from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.scan_store.store import DamagedScan, latest_profiled_scan
 from thoth_pipeline.scanning.skipped import Figures
+from thoth_pipeline.scanning.untested import with_untested
 from thoth_pipeline.warehouse.base import Warehouse
 
 
@@ -70,7 +71,12 @@ class Tracing:
         keys = known_keys(self._known, self._hints, found)
         views = self._trace_views(keys)
         graph = Graph([*views, *self._imported, *self._copies])
-        joins = list(found.joins)
+        joins = with_untested(
+            found.joins,
+            lambda: effective_joins(*place, self._earlier),
+            self._figures,
+            self._warehouse.dialect,
+        )
         gained = [
             Key(table=view.table, columns=key)
             for view in views
@@ -107,6 +113,13 @@ class Tracing:
             if "*" not in mark.table and not self._known.find(split_name(mark.table)):
                 yield f"{path} lists {mark.table}, and no single scanned table has that name."
 
+    @cached_property
+    def _earlier(self) -> Relationships:
+        with suppress(DamagedScan):
+            if (last := latest_profiled_scan(self._project, self._name)) and last.relationships:
+                return last.relationships
+        return Relationships()
+
     def _holds_key(self, table: TableRef, names: Sequence[str]) -> bool:
         """It was read, and the column is unique. Of several columns, a profile cannot tell."""
         columns = self._figures.get(table, ())
@@ -120,11 +133,7 @@ class Tracing:
         warehouse = self._warehouse
         if not warehouse.listed:  # the structure was read by an earlier step
             warehouse.introspect()
-        earlier: Sequence[Derivation] = ()
-        with suppress(DamagedScan):
-            last = latest_profiled_scan(self._project, self._name)
-            earlier = last.relationships.derivations if last and last.relationships else ()
-        views = (each for each in earlier if each.known_from == "view")
+        views = (each for each in self._earlier.derivations if each.known_from == "view")
         queries = warehouse.definitions
         return Definitions(
             self._known, warehouse.dialect, queries, keys, "view", views
