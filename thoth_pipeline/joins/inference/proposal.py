@@ -22,6 +22,8 @@ PLAIN = 0.9
 MAX_COMPOSITE_KEYS = 30
 HUBS = 4
 """The tables that most columns are named after, which are tried for those named after none."""
+HUB_SHARE = 0.02
+"""Among 2,000 tables, one that a dozen columns name is no hub."""
 
 Uses = dict[tuple[ColumnSketch, ColumnSketch], int]
 """For two columns, in either order, how many past queries join them."""
@@ -64,7 +66,8 @@ class Search:
         }
         self._references = {c for c, others in named.items() if others and c.kind == "integer"}
         mentions = Counter(other for others in named.values() for other in others)
-        self._hubs = [table for table, _ in mentions.most_common(HUBS)]
+        fewest = len(tables) * HUB_SHARE
+        self._hubs = [table for table, count in mentions.most_common(HUBS) if count >= fewest]
         self._users = sorted(filter(holds_users, tables), key=lambda t: -holds_users(t))[:HUBS]
 
     def of_table(self, table: TableSketch) -> list[Candidate]:
