@@ -10,8 +10,8 @@ from thoth_pipeline.checking.measuring import Measurer, NotMeasured
 from thoth_pipeline.checking.query import ORDERINGS, Query
 from thoth_pipeline.checking.repairs import removing
 from thoth_pipeline.probe.outcome import Outcome
-from thoth_pipeline.sql.checks.conditions import conjuncts
 from thoth_pipeline.sql.findings import Finding, Severity
+from thoth_pipeline.sql.syntax.fragments import conjuncts
 from thoth_pipeline.text.question_cues import WHETHER_ANY
 
 _CONDITIONS_TRIED = 8

@@ -19,7 +19,8 @@ from thoth_pipeline.sql.checks.dependencies import ROW
 from thoth_pipeline.sql.checks.grain import Grains
 from thoth_pipeline.sql.guard import ReadOnlyQuery
 from thoth_pipeline.sql.lineage import Lineage
-from thoth_pipeline.sql.syntax.functions import branches, function_name, window_of
+from thoth_pipeline.sql.syntax.fragments import call_name
+from thoth_pipeline.sql.syntax.functions import branches, window_of
 from thoth_pipeline.sql.syntax.identifiers import is_quoted_text
 from thoth_pipeline.sql.syntax.writing import as_sql
 from thoth_pipeline.sql.tracing.relations import Binding, Origin, Scope, Slot
@@ -72,7 +73,7 @@ class Query:
     def _calls(self) -> dict[str, list[exp.Expr]]:
         found: dict[str, list[exp.Expr]] = defaultdict(list)
         for node in self._functions:
-            found[called(node)].append(node)
+            found[call_name(node)].append(node)
         return found
 
     @cached_property
@@ -257,7 +258,11 @@ class Query:
         """The text of `'a'`, `-1` or `DATE '2024-01-01'`."""
         while isinstance(node, exp.Paren | exp.Cast):
             node = node.this
-        if node and called(node) in ("date", "datetime", "to_date") and len(node.expressions) == 1:
+        if (
+            node
+            and call_name(node) in ("date", "datetime", "to_date")
+            and len(node.expressions) == 1
+        ):
             node = node.expressions[0]
         if isinstance(node, exp.Neg) and node.is_number:
             return f"-{node.this.name}"
@@ -295,9 +300,9 @@ class Query:
                     return f"{self.name(origin)} is null in {share(count, origin.column)}"
             elif last and id(last) not in seen:
                 seen.add(id(last))
-                if called(last) == "nullif":
+                if call_name(last) == "nullif":
                     return f"{self.text(last)} can be null"
-                if called(last) in (*STATISTICS, "round") or isinstance(last, _PASS_NULLS):
+                if call_name(last) in (*STATISTICS, "round") or isinstance(last, _PASS_NULLS):
                     stack += last.iter_expressions()
         return None
 
@@ -338,11 +343,6 @@ class Query:
 
 
 _PASS_NULLS = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg, exp.Cast, exp.DPipe)
-
-
-def called(part: Part) -> str:
-    """The function's name, if it is a call."""
-    return function_name(part) if isinstance(part, exp.Func) else ""
 
 
 def argument(call: exp.Expr) -> exp.Expr | None:

@@ -11,7 +11,6 @@ from thoth_pipeline.checking.query import (
     SUMS,
     Query,
     argument,
-    called,
     is_distinct,
 )
 from thoth_pipeline.checking.repairs import (
@@ -24,6 +23,7 @@ from thoth_pipeline.checking.repairs import (
 )
 from thoth_pipeline.checking.suspicion import Suspicion, Trial
 from thoth_pipeline.model.habits import is_identifier, name_words
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.syntax.functions import window_of
 from thoth_pipeline.sql.tracing.relations import Origin, Slot
 from thoth_pipeline.text import question_cues as cues
@@ -78,12 +78,12 @@ def average_of_averages(query: Query) -> Iterator[Suspicion]:
     is_asked = len(question.found(cues.AVERAGE)) > 1 or question.says(cues.UNWEIGHTED)
     for call in query.calls(*AVERAGES):
         value, made = argument(call), query.definition(argument(call))
-        while isinstance(made, exp.Expr) and (called(made) == "round" or type(made) is exp.Cast):
+        while isinstance(made, exp.Expr) and (call_name(made) == "round" or type(made) is exp.Cast):
             made = query.meaning(argument(made))
         if not (value and isinstance(made, exp.Expr)) or window_of(call):
             continue
         division, columns = made.find(exp.Div), list(made.find_all(exp.Column))
-        if called(made) in AVERAGES and (averaged := argument(made)):
+        if call_name(made) in AVERAGES and (averaged := argument(made)):
             weight = f"COUNT({query.sql(averaged)})"
         elif division and _is_ratio(query, division):
             weight = query.sql(division.expression)

@@ -11,13 +11,13 @@ from thoth_pipeline.checking.query import (
     SUMS,
     Query,
     argument,
-    called,
     is_distinct,
     picks_rows,
 )
 from thoth_pipeline.checking.repairs import Change, replacing, setting, together
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.habits import is_dated, is_identifier, is_numeric, name_words
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.tracing.relations import Origin, Slot
 from thoth_pipeline.text import question_cues as cues
 from thoth_pipeline.text.habit_words import MONEY
@@ -93,7 +93,7 @@ def _one_for_another(query: Query) -> Iterator[Suspicion]:
         origin = query.origin(argument(call))
         if not origin or name_words(origin.column.name) & cues.RANKS:
             continue
-        if _is_figure(origin) and not query.question.says(_ALLOWED_BY[called(call)]):
+        if _is_figure(origin) and not query.question.says(_ALLOWED_BY[call_name(call)]):
             yield _mismatch(query, _ASKED_BY[lacking[0]][0], [call], lacking[0].upper())
             return
 
@@ -207,7 +207,7 @@ def counts_repeats(query: Query) -> Iterator[Suspicion]:
     """The customers who ordered are fewer than their orders."""
     question, scope = query.question, query.final
     calls = query.aggregates_of(scope) if scope else []
-    if not scope or len(calls) != 1 or called(call := calls[0]) != "count" or is_distinct(call):
+    if not scope or len(calls) != 1 or call_name(call := calls[0]) != "count" or is_distinct(call):
         return
     if not _shows(query, calls) or any(
         question.counts(table.name) and query.is_grain(each) for each, table in query.tables()

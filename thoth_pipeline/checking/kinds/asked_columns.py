@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import AVERAGES, ORDERINGS, SUMS, Query, called, holder
+from thoth_pipeline.checking.query import AVERAGES, ORDERINGS, SUMS, Query, holder
 from thoth_pipeline.checking.repairs import unjoining
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.details import TableDetails
 from thoth_pipeline.model.habits import is_dated, is_identifier
 from thoth_pipeline.sql.checks.conditions import sides
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.tracing.relations import Origin, Slot
 from thoth_pipeline.text import question_cues as cues
 from thoth_pipeline.text.question_cues import share_a_word, telling_words
@@ -77,7 +78,7 @@ def _is_unasked(query: Query, origin: Origin, mentions: list[exp.Column]) -> boo
     if question.touches(origin.column.name):
         # In "the total balance where the score is over 100", `sum(score)` is still unasked.
         totals = [w for each in question.after(f"{cues.AVERAGE}|total|sum of") for w in each]
-        is_added = any(called(holder(each)) in (*SUMS, *AVERAGES) for each in mentions)
+        is_added = any(call_name(holder(each)) in (*SUMS, *AVERAGES) for each in mentions)
         is_alone = is_added and len(query.aggregates) == 1
         return is_alone and bool(totals) and not share_a_word(own, totals)
     # A formula may work out what the question names, and a value explains its own column.

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import ORDERINGS, Query, around, called, holder
+from thoth_pipeline.checking.query import ORDERINGS, Query, around, holder
 from thoth_pipeline.checking.repairs import Change, filtering, replacing, together
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.habits import NO_DAY
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.text import question_cues as cues
 from thoth_pipeline.text.question_cues import share_a_word
 from thoth_pipeline.text.question_figures import MONTH_NAMES, Figure, figures, months, years
@@ -183,7 +184,7 @@ def other_month(query: Query) -> Iterator[Suspicion]:
 def _is_month(literal: exp.Expr) -> bool:
     test = holder(literal)
     side = test.this if isinstance(test, exp.EQ | exp.In | exp.Between) else None
-    named = side.this.name if isinstance(side, exp.Extract) else called(side)
+    named = side.this.name if isinstance(side, exp.Extract) else call_name(side)
     return named.lower() == "month" or any(n.name == "%m" for n in (side.walk() if side else ()))
 
 

@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import AVERAGES, Part, Query, called
+from thoth_pipeline.checking.query import AVERAGES, Part, Query
 from thoth_pipeline.checking.repairs import (
     Change,
     grouping,
@@ -17,6 +17,7 @@ from thoth_pipeline.checking.repairs import (
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.details import ColumnDetails, parent_joins
 from thoth_pipeline.model.habits import is_dated, is_identifier, name_words
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.tracing.relations import Binding, Origin, Slot
 from thoth_pipeline.text import question_cues as cues
 from thoth_pipeline.text.habit_words import NAMES
@@ -116,7 +117,7 @@ def unasked_grouping(query: Query) -> Iterator[Suspicion]:
     if not scope or not question.says(cues.THE_EXTREME) or question.says(cues.SEVERAL):
         return
     is_picked = any(map(scope.node.args.get, ("limit", "having", "qualify", "order")))
-    only_extremes = all(called(each) in ("min", "max") for each in query.aggregates)
+    only_extremes = all(call_name(each) in ("min", "max") for each in query.aggregates)
     if query.keys(scope) and query.aggregates_of(scope) and only_extremes and not is_picked:
         message = "The question asks for one extreme, but the SQL gives one for every group."
         ungrouped = setting(scope.node, "group", None)
@@ -205,6 +206,6 @@ def _units(made: list[exp.Expr]) -> set[str]:
     parts = (
         n for key in made for n in key.walk() if not isinstance(n, exp.Column | exp.Identifier)
     )
-    texts = [called(each) or each.name.lower() for each in parts]
+    texts = [call_name(each) or each.name.lower() for each in parts]
     units = {cues.TIME_UNITS[each] for each in texts if each in cues.TIME_UNITS}
     return units | {unit for each in texts for code, unit in _FORMATS.items() if code in each}

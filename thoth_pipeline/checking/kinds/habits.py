@@ -8,7 +8,6 @@ from thoth_pipeline.checking.kinds.totals import Found, over_dates, over_units
 from thoth_pipeline.checking.query import (
     ORDERINGS,
     Query,
-    called,
 )
 from thoth_pipeline.checking.repairs import (
     Change,
@@ -25,6 +24,7 @@ from thoth_pipeline.model.habits import (
     snapshot_of,
 )
 from thoth_pipeline.sql.checks.habit_filters import kept_rows
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.tracing.relations import Binding
 from thoth_pipeline.text import habit_words as known
 from thoth_pipeline.text import question_cues as cues
@@ -88,7 +88,7 @@ def _history(query: Query, binding: Binding, table: TableDetails, habit: Habit) 
     keys = query.keys(scope) if scope else []
     grouped = {origin.column.name for key in keys for origin in query.origins(key)}
     is_by_thing = bool(grouped) and grouped == set(habit.entity) and query.is_grain(binding)
-    counts_versions = is_by_thing and all(called(each) == "count" for each in query.aggregates)
+    counts_versions = is_by_thing and all(call_name(each) == "count" for each in query.aggregates)
     is_past = counts_versions or query.question.says(cues.PAST)
     is_meant = is_past and not query.question.says(cues.NOW)
     yield "history", "The query takes in every version.", repair, is_meant

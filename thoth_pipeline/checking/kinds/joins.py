@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import Query, argument, called
+from thoth_pipeline.checking.query import Query, argument
 from thoth_pipeline.checking.repairs import (
     Change,
     Draft,
@@ -17,8 +17,8 @@ from thoth_pipeline.checking.repairs import (
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.details import parent_joins
 from thoth_pipeline.model.habits import name_words
-from thoth_pipeline.sql.checks.conditions import conjuncts
 from thoth_pipeline.sql.checks.keys import table_keys
+from thoth_pipeline.sql.syntax.fragments import call_name, conjuncts
 from thoth_pipeline.sql.tracing.relations import Binding, Scope, Slot
 from thoth_pipeline.text import question_cues as cues
 from thoth_pipeline.text.habit_words import NAMES
@@ -59,7 +59,7 @@ def _wants_few(query: Query, scope: Scope) -> bool:
     """`HAVING count(*) < 2` is also true of those with none."""
     having = scope.node.args.get("having")
     bounds = [t for t in conjuncts(having and having.this) if isinstance(t, exp.LT | exp.LTE)]
-    is_few = any(called(query.meaning(each.this)) == "count" for each in bounds)
+    is_few = any(call_name(query.meaning(each.this)) == "count" for each in bounds)
     return is_few and not query.question.says(cues.WITH_SOME)
 
 
@@ -88,7 +88,7 @@ def _unmatched(query: Query, child: Slot, parent: Slot) -> tuple[str, bool] | No
     if known and not (own.column.null_count or known[0].orphan_rate):
         return None
     question = query.question
-    adds_up = any(called(each) in ("sum", "count", "total") for each in query.aggregates)
+    adds_up = any(call_name(each) in ("sum", "count", "total") for each in query.aggregates)
     wants_none = question.says(cues.WITH_NONE)
     is_whole = wants_none or question.says(cues.EVERYTHING)
     # "Each store's sales" is about the stores that there are.

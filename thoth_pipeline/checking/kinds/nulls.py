@@ -10,7 +10,6 @@ from thoth_pipeline.checking.query import (
     Query,
     argument,
     around,
-    called,
     holder,
     is_distinct,
     operands,
@@ -21,6 +20,7 @@ from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.habits import is_dated, is_numeric, name_words
 from thoth_pipeline.sql.checks.conditions import is_never_null
 from thoth_pipeline.sql.findings import Severity
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.tracing.relations import Origin
 from thoth_pipeline.text import question_cues as cues
 from thoth_pipeline.text.habit_words import END, ENDED, EXTRAS, is_placeholder
@@ -76,7 +76,7 @@ def inequality_drops_nulls(query: Query) -> Iterator[Suspicion]:
         if any(map(is_placeholder, values)) or isinstance(holder(test), exp.Not):
             continue  # `<> ''` is a way to ask for a value
         for side in (each for each in parts if query.constant(each) is None):
-            while called(side) in ("lower", "upper", "trim"):
+            while call_name(side) in ("lower", "upper", "trim"):
                 side = argument(side) or exp.null()
             origin = query.origin(side)
             if not origin or not origin.column.null_count or _tests_null(query, side):
@@ -187,7 +187,7 @@ def null_arithmetic(query: Query) -> Iterator[Suspicion]:
     for operation in query.find(exp.Add, exp.Sub, exp.DPipe):
         outer = list(around(operation))
         filler = holder(operation)
-        if filler and called(filler) in _FILL_NULLS and query.inputs(filler.expressions[-1]):
+        if filler and call_name(filler) in _FILL_NULLS and query.inputs(filler.expressions[-1]):
             continue  # coalesce(price - discount, price)
         is_text = isinstance(operation, exp.DPipe)
         whole = [operation, *(n for n in outer if isinstance(n, exp.Mul | type(operation)))][-1]
@@ -201,7 +201,7 @@ def null_arithmetic(query: Query) -> Iterator[Suspicion]:
             if (reason := query.nulls(side)) and not _tests_null(query, side):
                 # The gap between two readings is unknown, not large, where one is missing.
                 is_gap = isinstance(operation, exp.Sub) and (
-                    side is operation.this or any(called(each) == "abs" for each in outer)
+                    side is operation.this or any(call_name(each) == "abs" for each in outer)
                 )
                 yield Suspicion(
                     "null_arithmetic",

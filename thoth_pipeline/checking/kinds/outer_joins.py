@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import Query, argument, called, is_distinct
+from thoth_pipeline.checking.query import Query, argument, is_distinct
 from thoth_pipeline.checking.repairs import (
     Change,
     joining_on,
@@ -16,7 +16,8 @@ from thoth_pipeline.checking.repairs import (
     together,
 )
 from thoth_pipeline.checking.suspicion import Suspicion
-from thoth_pipeline.sql.checks.conditions import conditions, conjuncts, null_column
+from thoth_pipeline.sql.checks.conditions import conditions, null_column
+from thoth_pipeline.sql.syntax.fragments import call_name, conjuncts
 from thoth_pipeline.sql.syntax.functions import window_of
 from thoth_pipeline.sql.tracing.relations import Binding, Scope, Slot
 from thoth_pipeline.text import question_cues as cues
@@ -89,7 +90,7 @@ def _handles_null(test: exp.Expr) -> bool:
     return any(
         (isinstance(each, exp.Is) and isinstance(each.expression, exp.Null))
         or isinstance(each, exp.NullSafeEQ | exp.NullSafeNEQ | exp.Exists | exp.Case)
-        or called(each) in ("coalesce", "ifnull", "isnull", "nvl")
+        or call_name(each) in ("coalesce", "ifnull", "isnull", "nvl")
         for each in test.walk(prune=lambda node: isinstance(node, exp.Query))
     )
 
@@ -139,7 +140,7 @@ def count_over_outer_join(query: Query) -> Iterator[Suspicion]:
         if not scope or is_distinct(call) or (window_of(call) and query.keys(scope)):
             continue
         for inner, binding, join in _optional_below(query, scope):
-            own = query.definition(counted) if called(call) == "count" else None
+            own = query.definition(counted) if call_name(call) == "count" else None
             is_kept_key = isinstance(own, Slot) and own.binding is _kept(inner)
             ties = (pairs for (b, _), pairs in query.ties(inner).items() if b is binding)
             key = next((pairs[0][0] for pairs in ties), None)

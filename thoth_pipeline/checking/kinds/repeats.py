@@ -6,7 +6,7 @@ from functools import partial
 from sqlglot import exp
 
 from thoth_pipeline.checking.difference import figures
-from thoth_pipeline.checking.query import AVERAGES, Query, argument, called, is_distinct
+from thoth_pipeline.checking.query import AVERAGES, Query, argument, is_distinct
 from thoth_pipeline.checking.repairs import (
     Change,
     filtering,
@@ -17,10 +17,10 @@ from thoth_pipeline.checking.repairs import (
 )
 from thoth_pipeline.checking.suspicion import Count, Suspicion
 from thoth_pipeline.probe.outcome import Outcome
-from thoth_pipeline.sql.checks.conditions import conjuncts
 from thoth_pipeline.sql.checks.dependencies import ROW
 from thoth_pipeline.sql.checks.fan_out import FanOut
 from thoth_pipeline.sql.checks.keys import table_keys
+from thoth_pipeline.sql.syntax.fragments import call_name, conjuncts
 from thoth_pipeline.sql.syntax.functions import window_of
 from thoth_pipeline.sql.tracing.relations import Binding, Slot
 from thoth_pipeline.text import question_cues as cues
@@ -41,10 +41,10 @@ def fan_out(query: Query) -> Iterator[Suspicion]:
 def _is_per_joined_row(query: Query, found: FanOut) -> bool:
     """ "The average size of the store, over all orders" counts a store once for each order."""
     table, phrases = found.repeating.relation.table, query.question.after(cues.WEIGHTED_BY)
-    if table and called(found.call) == "count":  # count(region) for "orders per region"
+    if table and call_name(found.call) == "count":  # count(region) for "orders per region"
         is_group = query.slot(argument(found.call)) in query.keys(found.scope)
         return is_group and query.question.counts(table.name) and query.is_grain(found.repeating)
-    if not table or called(found.call) not in AVERAGES:
+    if not table or call_name(found.call) not in AVERAGES:
         return False
     return any(cues.share_a_word(each[:1], words(table.name)[-1:]) for each in phrases)
 
@@ -115,7 +115,7 @@ def _counting(query: Query, found: FanOut, keys: list[str]) -> str:
 def _amount(query: Query, found: FanOut) -> exp.Expr | None:
     """What a sum adds up, if the right total is that of each row taken once, in its one group."""
     call, scope = found.call, found.scope
-    if called(call) != "sum" or is_distinct(call) or isinstance(call.parent, exp.Filter):
+    if call_name(call) != "sum" or is_distinct(call) or isinstance(call.parent, exp.Filter):
         return None
     known = query.grains.joined(scope).determined(found.rows)
     read = (slot for part in (call, *query.keys(scope)) for slot in query.read(part, scope))
@@ -142,7 +142,7 @@ def _verdict(result: Outcome) -> str | None:
 def _counting_once(query: Query, found: FanOut) -> Change | None:
     """`count(DISTINCT s.id)`, where the column that is counted tells its table's rows apart."""
     slot = query.slot(value := argument(found.call))
-    if called(found.call) != "count" or window_of(found.call) or not (value and slot):
+    if call_name(found.call) != "count" or window_of(found.call) or not (value and slot):
         return None
     is_key = slot.binding.relation.table and _key(query, slot.binding) == [slot]
     return replacing(value, "DISTINCT {0}", value) if is_key else None

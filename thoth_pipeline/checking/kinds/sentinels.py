@@ -13,7 +13,6 @@ from thoth_pipeline.checking.query import (
     Query,
     argument,
     around,
-    called,
     holder,
 )
 from thoth_pipeline.checking.repairs import Change, replacing, setting, together
@@ -21,6 +20,7 @@ from thoth_pipeline.checking.suspicion import Count, Suspicion
 from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.model.habits import NO_DAY, is_dated, is_identifier, name_words
 from thoth_pipeline.probe.outcome import Outcome
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.tracing.relations import Origin
 from thoth_pipeline.text.counting import counted
 from thoth_pipeline.text.habit_words import END, MONEY, NEVER_ZERO, RATINGS
@@ -154,6 +154,6 @@ def _is_sized(query: Query, node: exp.Expr) -> bool:
         return all(query.constant(each) not in ("0", "-1") for each in outer.iter_expressions())
     if isinstance(outer, exp.Ordered):
         return any(each.parent and each.parent.args.get("limit") for each in around(node))
-    if isinstance(outer, exp.Predicate) or (outer and called(outer) == "nullif"):
+    if isinstance(outer, exp.Predicate) or (outer and call_name(outer) == "nullif"):
         return False
-    return any(called(each) in STATISTICS and argument(each) for each in around(node))
+    return any(call_name(each) in STATISTICS and argument(each) for each in around(node))

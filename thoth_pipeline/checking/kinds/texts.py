@@ -14,7 +14,6 @@ from thoth_pipeline.checking.query import (
     Part,
     Query,
     around,
-    called,
     holder,
     operands,
 )
@@ -24,6 +23,7 @@ from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.model.habits import is_identifier
 from thoth_pipeline.model.kept_as_text import LOCAL_DAY, other_than_numbers
 from thoth_pipeline.probe.outcome import Outcome
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.tracing.relations import Origin
 
 _NUMBER = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)\s*")
@@ -36,7 +36,7 @@ def _is_ranked(query: Query, node: exp.Expr) -> bool:
     outer = holder(node)
     if isinstance(outer, (*ORDERINGS, exp.Between)):
         return True
-    return isinstance(outer, exp.Ordered) or called(outer) in STATISTICS
+    return isinstance(outer, exp.Ordered) or call_name(outer) in STATISTICS
 
 
 def number_as_text(query: Query) -> Iterator[Suspicion]:
@@ -49,7 +49,7 @@ def number_as_text(query: Query) -> Iterator[Suspicion]:
         is_computed = isinstance(user, exp.Add | exp.Sub | exp.Mul | exp.Div)
         if not (is_computed or _is_ranked(query, used)):
             continue
-        is_converted = is_cast or is_computed or called(user) in (*SUMS, *AVERAGES)
+        is_converted = is_cast or is_computed or call_name(user) in (*SUMS, *AVERAGES)
         is_listed = is_identifier(*origin) and not _picks(used)
         is_even = column.min_text_length == column.max_text_length
         others, count = other_than_numbers(column), None
@@ -126,7 +126,7 @@ def number_against_text(query: Query) -> Iterator[Suspicion]:
         repairs = []
         for value, other in operands(test):
             made = query.definition(value)
-            if called(made) in _GIVE_TEXT and other.is_number:
+            if call_name(made) in _GIVE_TEXT and other.is_number:
                 repairs = [replacing(value, "CAST({0} AS INTEGER)", value)]
             elif other.is_string and _NUMBER.fullmatch(other.name) and _is_computed(made):
                 repairs = list(_unquoted(query, test))
@@ -139,14 +139,14 @@ def number_against_text(query: Query) -> Iterator[Suspicion]:
 
 def _is_computed(part: Part) -> bool:
     is_arithmetic = isinstance(part, exp.Add | exp.Sub | exp.Mul | exp.Div)
-    return is_arithmetic or called(part) in ("count", "round", "length", *SUMS, *AVERAGES)
+    return is_arithmetic or call_name(part) in ("count", "round", "length", *SUMS, *AVERAGES)
 
 
 def day_as_text(query: Query) -> Iterator[Suspicion]:
     """As text, '31/01/2023' comes after '01/12/2024'."""
     for node, origin in query.columns:
         values = origin.column.sample_values
-        is_parsed = called(holder(node)) in ("strftime", "date", "julianday")
+        is_parsed = call_name(holder(node)) in ("strftime", "date", "julianday")
         if values and (is_parsed or _is_ranked(query, node)) and all(map(LOCAL_DAY.match, values)):
             message = (
                 f"{query.name(origin)} holds dates as text such as {values[0]!r}, "

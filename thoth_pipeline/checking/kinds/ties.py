@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from thoth_pipeline.checking.query import AVERAGES, SUMS, Query, called
+from thoth_pipeline.checking.query import AVERAGES, SUMS, Query
 from thoth_pipeline.checking.repairs import replacing, setting
 from thoth_pipeline.checking.suspicion import Suspicion, Trial
 from thoth_pipeline.sql.checks.dependencies import ROW
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.syntax.functions import window_definitions, window_keys
 from thoth_pipeline.sql.tracing.relations import Slot
 from thoth_pipeline.text import question_cues as cues
@@ -17,7 +18,11 @@ def running_total_over_ties(query: Query) -> Iterator[Suspicion]:
     """Without a frame, each row's running total takes in the later rows that tie with it."""
     for window in query.find(exp.Window):
         has_frame = any(each.args.get("spec") for each in window_definitions(window))
-        if called(window.this) in (*SUMS, *AVERAGES) and not has_frame and _can_tie(query, window):
+        if (
+            call_name(window.this) in (*SUMS, *AVERAGES)
+            and not has_frame
+            and _can_tie(query, window)
+        ):
             frame = exp.WindowSpec(kind="ROWS", start="UNBOUNDED", start_side="PRECEDING")
             yield Suspicion(
                 "tied_rows",
@@ -34,9 +39,9 @@ def tie_for_first(query: Query) -> Iterator[Suspicion]:
         window, scope = query.definition(test.this), query.scope(test)
         if not (isinstance(window, exp.Window) and scope and test.expression.name == "1"):
             continue
-        name = called(window.this)
+        name = call_name(window.this)
         if name in ("rank", "dense_rank") and _can_tie(query, window):
-            adds_up = any(called(each) in SUMS for each in query.aggregates_of(scope))
+            adds_up = any(call_name(each) in SUMS for each in query.aggregates_of(scope))
             adds_up &= scope is not query.scope(window)
             yield Suspicion(
                 "tied_rows",

@@ -14,7 +14,6 @@ from thoth_pipeline.checking.query import (
     Query,
     argument,
     around,
-    called,
     holder,
     picks_rows,
 )
@@ -36,6 +35,7 @@ from thoth_pipeline.model.habits import (
 from thoth_pipeline.model.joins import Join
 from thoth_pipeline.sql.checks.conditions import sides
 from thoth_pipeline.sql.checks.keys import table_keys
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.syntax.functions import window_keys, window_of
 from thoth_pipeline.sql.tracing.relations import Binding, Scope, Slot
 from thoth_pipeline.text import habit_words as known
@@ -271,8 +271,10 @@ def _as_it_is(query: Query, part: Part) -> Part:
     part = query.definition(part)
     while isinstance(part, exp.Expr) and (
         isinstance(part, exp.Cast)
-        or called(part) in ("upper", "lower", "trim", "coalesce")
-        or (called(part) == "date" and len(part.expressions) < 2)  # not date(d, 'start of month')
+        or call_name(part) in ("upper", "lower", "trim", "coalesce")
+        or (
+            call_name(part) == "date" and len(part.expressions) < 2
+        )  # not date(d, 'start of month')
     ):
         part = query.definition(argument(part))
     return part

@@ -10,13 +10,13 @@ from thoth_pipeline.checking.query import (
     Part,
     Query,
     argument,
-    called,
     holder,
     operands,
 )
 from thoth_pipeline.checking.repairs import Change, replacing, together
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.model.habits import ISO_DAY, NO_DAY, is_dated
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.syntax.functions import branches
 from thoth_pipeline.sql.tracing.relations import Slot
 from thoth_pipeline.text import question_cues as cues
@@ -34,7 +34,7 @@ def integer_division(query: Query) -> Iterator[Suspicion]:
             is_meant = not question.says(cues.RATIO) or not query.functions.aggregates(division)
         elif division.args.get("typed") and _is_whole(query, division):
             outer, scope = holder(division), query.scope(division)
-            is_rounded = called(outer) == "floor" or (
+            is_rounded = call_name(outer) == "floor" or (
                 isinstance(outer, exp.Cast) and outer.to.is_type(*exp.DataType.INTEGER_TYPES)
             )
             is_band = scope and any(
@@ -75,10 +75,12 @@ def _is_whole(query: Query, part: Part) -> bool:
     if part and (choices := branches(part)):
         return all(_is_whole(query, value) for _, value in choices)
     if isinstance(part, exp.Add | exp.Sub | exp.Mul | exp.Div | exp.Mod | exp.Distinct) or (
-        part and called(part) in _KEEP_TYPE
+        part and call_name(part) in _KEEP_TYPE
     ):
         return all(_is_whole(query, each) for each in part.iter_expressions())
-    return isinstance(part, exp.Predicate | exp.Connector | exp.Null) or called(part) in _COUNTING
+    return (
+        isinstance(part, exp.Predicate | exp.Connector | exp.Null) or call_name(part) in _COUNTING
+    )
 
 
 _LOOSE_TYPES = ("decimal", "boolean", "unknown")
@@ -120,7 +122,11 @@ def _is_a_day(query: Query, node: exp.Expr) -> bool:
     if isinstance(made, exp.Cast):
         is_text = made.to.is_type(*exp.DataType.TEXT_TYPES) and _is_a_day(query, made.this)
         return is_text or made.to.is_type("date") or _day(query, made) is not None
-    is_call = isinstance(made, exp.CurrentDate) or called(made) in ("date", "last_day", "eomonth")
+    is_call = isinstance(made, exp.CurrentDate) or call_name(made) in (
+        "date",
+        "last_day",
+        "eomonth",
+    )
     return is_call or _day(query, made) is not None
 
 

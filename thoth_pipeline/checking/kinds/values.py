@@ -10,7 +10,6 @@ from sqlglot import exp
 
 from thoth_pipeline.checking.query import (
     Query,
-    called,
     holder,
     is_distinct,
     operands,
@@ -27,6 +26,7 @@ from thoth_pipeline.sql.checks.literals import (
     never_holds,
 )
 from thoth_pipeline.sql.findings import Severity
+from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.sql.tracing.relations import Origin
 from thoth_pipeline.text.spelling import closest
 
@@ -120,9 +120,9 @@ def _variants(column: ColumnDetails) -> list[list[str]]:
 def _tidied(node: exp.Expr) -> tuple[exp.Expr, set[str]]:
     """The column with the calls around it that change case or spaces, and their names."""
     names = set()
-    while (outer := node.parent) and called(outer) in _TIDYING:
+    while (outer := node.parent) and call_name(outer) in _TIDYING:
         node = outer
-        names.add(called(outer))
+        names.add(call_name(outer))
     return node, names
 
 
@@ -171,7 +171,7 @@ def _respelled(
             partner = query.origin(others[0])
             if partner and partner.column is not origin.column:
                 yield from (_tidy(node, column), _tidy(others[0], others[0]))
-    elif outer and called(outer) == "count" and is_distinct(outer) and (variants or is_typed):
+    elif outer and call_name(outer) == "count" and is_distinct(outer) and (variants or is_typed):
         yield _tidy(node, column)
     elif scope and variants and isinstance(outer, exp.Group | exp.Select | exp.Alias | exp.Ordered):
         slot = query.slot(column)

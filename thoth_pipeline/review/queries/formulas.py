@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from thoth_pipeline.checking.query import Query, called, is_distinct
+from thoth_pipeline.checking.query import Query, is_distinct
 from thoth_pipeline.checking.repairs import replacing
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.review.sessions.kinds import FormulaApproved
 from thoth_pipeline.review.sessions.state import State
+from thoth_pipeline.sql.syntax.fragments import call_name
 
 # A formula is typed by a person, and may be a sentence with SQL in it.
 _AGGREGATE = re.compile(r"\b(sum|avg|min|max|count)\s*\(((?:[^()]|\([^()]*\))*)\)", re.IGNORECASE)
@@ -28,9 +29,9 @@ def other_formula(state: State, query: Query) -> Iterator[Suspicion]:
             for call in query.aggregates
             if columns and {each.column.name.casefold() for each in query.origins(call)} == columns
         ]
-        if any(called(each) == name and is_distinct(each) == wants_distinct for each in calls):
+        if any(call_name(each) == name and is_distinct(each) == wants_distinct for each in calls):
             continue
-        if name == "avg" and {"sum", "count"} <= set(map(called, query.aggregates)):
+        if name == "avg" and {"sum", "count"} <= set(map(call_name, query.aggregates)):
             continue
         for call in calls[:1]:
             value = next(call.iter_expressions())

@@ -4,20 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from sqlglot import exp
 
+from thoth_pipeline.sql.syntax.fragments import conjuncts
 from thoth_pipeline.sql.tracing.relations import Scope, Slot
 
 Meanings = Mapping[int, Slot | exp.Expr]
-
-
-def conjuncts(condition: exp.Expr | None) -> Iterator[exp.Expr]:
-    """The parts of `a AND (b AND c)`. `(a, b) = (c, d)` stays whole."""
-    stack = [condition] if condition else []
-    while stack:
-        node = stack.pop()
-        if isinstance(node, exp.And | exp.Paren | exp.Where | exp.Qualify):
-            stack += node.iter_expressions(reverse=True)
-        else:
-            yield node
 
 
 def implied(condition: exp.Expr) -> list[exp.Expr]:

@@ -7,13 +7,14 @@ from sqlglot import exp
 
 from thoth_pipeline.model.habits import name_words
 from thoth_pipeline.sql.checks.amounts import Amounts
-from thoth_pipeline.sql.checks.conditions import behind, conditions, conjuncts, is_twin, sides
+from thoth_pipeline.sql.checks.conditions import behind, conditions, is_twin, sides
 from thoth_pipeline.sql.checks.dependencies import ROW, Variables
 from thoth_pipeline.sql.checks.grain import Grains
 from thoth_pipeline.sql.checks.joined_rows import MATCHED
 from thoth_pipeline.sql.checks.keys import table_keys
 from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.sql.findings import Severity
+from thoth_pipeline.sql.syntax.fragments import conjuncts
 from thoth_pipeline.sql.syntax.functions import (
     branches,
     function_name,

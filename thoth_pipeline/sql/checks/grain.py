@@ -9,7 +9,6 @@ from thoth_pipeline.model.details import TableDetails, parent_joins
 from thoth_pipeline.sql.checks.amounts import Amounts
 from thoth_pipeline.sql.checks.conditions import (
     behind,
-    conjuncts,
     first_only,
     slots,
 )
@@ -18,6 +17,7 @@ from thoth_pipeline.sql.checks.joined_rows import JoinedRows
 from thoth_pipeline.sql.checks.keys import table_keys
 from thoth_pipeline.sql.checks.recursion import recursive_grain
 from thoth_pipeline.sql.lineage import Lineage
+from thoth_pipeline.sql.syntax.fragments import conjuncts
 from thoth_pipeline.sql.syntax.functions import (
     Builtins,
     function_name,

@@ -8,11 +8,11 @@ from thoth_pipeline.sql.checks.conditions import (
     Meanings,
     behind,
     conditions,
-    conjuncts,
     is_twin,
     null_column,
 )
 from thoth_pipeline.sql.checks.dependencies import ROW, Rule, rule
+from thoth_pipeline.sql.syntax.fragments import conjuncts
 from thoth_pipeline.sql.tracing.relations import Binding, Scope, Slot
 
 

@@ -63,18 +63,20 @@ def own_names(tree: exp.Expr) -> list[list[str]]:
     return list(filter(None, map(name_parts, nodes)))
 
 
-def call_name(node: exp.Expr) -> str:
+def call_name(node: object) -> str:
     """In lower case. Empty if it calls no function."""
     return function_name(node) if isinstance(node, exp.Func) else ""
 
 
-def conjuncts(condition: exp.Expr) -> list[exp.Expr]:
-    """The parts that AND joins."""
-    while isinstance(condition, exp.Paren):
-        condition = condition.this
-    if not isinstance(condition, exp.And):
-        return [condition]
-    return [term for part in condition.flatten(unnest=False) for term in conjuncts(part)]
+def conjuncts(condition: exp.Expr | None) -> Iterator[exp.Expr]:
+    """The parts of `a AND (b AND c)`. `(a, b) = (c, d)` stays whole."""
+    stack = [condition] if condition else []
+    while stack:
+        node = stack.pop()
+        if isinstance(node, exp.And | exp.Paren | exp.Where | exp.Qualify):
+            stack += node.iter_expressions(reverse=True)
+        else:
+            yield node
 
 
 def closed(sql: str) -> str:
