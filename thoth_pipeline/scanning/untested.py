@@ -1,7 +1,7 @@
 """The joins that a scan had no rows to test, because a table was locked, denied or being reloaded.
 
-The last scan's stand. Otherwise, on a night when `films` is locked, `rentals.film_id` would be
-joined to the next best key, such as `film_posters.film_id`, and nothing would say so.
+The last scan's stand. Otherwise, on a night when `films` is locked, `rentals.film_id` would lose
+its join, or be joined to the next best key, such as `film_posters.film_id`.
 """
 
 from collections.abc import Callable, Sequence
