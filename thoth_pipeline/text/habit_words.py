@@ -40,7 +40,7 @@ ENDED = word_set("""
     ended closed cancelled canceled cancellation terminated termination churned left cessazione
     chiusura disdetta scadenza kundigung kuendigung austritt resiliation baja
 """)
-"""Of a date that is null for as long as something lasts."""
+"""Words for a date that stays null for as long as something lasts: `cancelled_at`."""
 HISTORY = word_set("""
     history hist scd scd2 versions version revisions storico storia historie verlauf historique
     historial historico
@@ -61,7 +61,7 @@ DOCUMENTS = word_set("""
     bestellungen rechnung rechnungen commande commandes facture factures pedido pedidos factura
     facturas
 """)
-"""Those that have `LINES`."""
+"""Tables whose details are kept in a second table, named with one of `LINES`."""
 HEADERS = word_set("header headers head master testata testate kopf entete cabecera")
 LEVELS = word_set("""
     balance balances stock inventory hand onhand headcount level outstanding mrr arr backlog holding

@@ -41,7 +41,7 @@ WERE_SO = (
     r"(?:were|was|are) (?!there|placed|made|opened|created|received|sent|recorded|issued|booked)"
     r"\w+(?:ed|en)"
 )
-"""It chooses rows, as "were discounted" does and "were placed" does not."""
+"""A passive that filters rows: "were discounted" does, and "were placed" does not."""
 LISTED = r"catalog\w*|listed|known|existing|still in|matching|recogni[sz]ed|a catalogo"
 REGARDLESS = r"or not|whether|regardless|no matter|o meno"
 PER_UNIT = r"per (?:unit|item|piece|pezzo|unita)|weighted|ponderat[oa]"
@@ -53,7 +53,7 @@ ONE_MOMENT = (
 )
 OVER_A_PERIOD = r"so far|to date|since|until|cumulat\w+|ever|finora"
 THING_DAYS = r"(?:many|total|of) [a-z]+(?<!s) (?:days|nights)"
-"""A level that is added up on purpose, as in "how many bed days"."""
+"""Asks to add up a daily level on purpose, as in "how many bed days"."""
 EVERYTHING = (
     r"all|every|overall|whole|entire|add up|adds up|in total|grand|company|altogether|including"
     r"|tutt[ioae]|complessiv[oaie]|inter[oa]"
@@ -97,7 +97,7 @@ ASCENDING = r"ascending|increasing order|alphabetic\w*|crescente"
 TALLIES = word_set(
     "n num number count cnt total qty quantity units amount nr numero quantita pezzi"
 )
-"""A column with one of these may say how many things its row stands for."""
+"""A column with one of these words may say how many things its row stands for."""
 BOTH = r"both|shared by|in common|entramb[ie]"
 SEVERAL = rf"{GROUPED_BY}|every|all|different|respective\w*|their|ciascuna?|ogni|\w+ly"
 FIRST_DAY = r"1|first(?! quarter| half)|start|beginning|primo(?! trimestre| semestre)|inizio"
@@ -106,7 +106,7 @@ INCLUSIVE = r"includ\w+|counting|even|whether|regardless|or|compres[ie]|anche"
 HAS_NONE = r"(?:do|does|did|have|has|had) (?:not|no)|\w+n t (?:have|own)|never|without|mai|senza"
 UNCLEAR_DIRECTION = r"first|fastest|slowest|ascending|descending|best|worst|rarest"
 RANKS = word_set("rank ranking position place standing priority")
-"""For these, the highest is the lowest number."""
+"""In a column with one of these words, the "highest" is the lowest number: rank 1."""
 TIME_UNITS = {
     word: listed[0]
     for listed in map(
@@ -118,7 +118,7 @@ EVERYDAY = word_set("""
     yes true false none other total average new first last high low full current number count list
     name type open order time day month year good best top back show find use used made place
 """)
-"""Words that a question has for its own sake, though a column may hold them too."""
+"""Words too common to be taken for a stored value, even if a column holds them."""
 PAST = (
     r"ever|history|historic\w*|changes?|changed|versions?|revis\w+|previous\w*|past|former\w*|been|times"
     r"|over time|at (?:any|some) (?:time|point)|moved|periods?|records?|rows?|first|original\w*"
@@ -161,7 +161,7 @@ _FILLERS = ENGLISH_STOP_WORDS | ITALIAN_STOP_WORDS - {"state"} | IDENTIFIERS | C
 
 
 class Question:
-    """False if there is none."""
+    """A question's text, searched for cues and names. It is falsy if it has no words."""
 
     def __init__(self, text: str) -> None:
         self.typed = text[:MAX_LENGTH]
@@ -207,7 +207,7 @@ class Question:
         return any(map(self.has, telling_words(name)))
 
     def names(self, name: str) -> bool:
-        """Whether it has all of them."""
+        """Whether it has all the words of a table's or a column's name."""
         own = telling_words(name)
         return bool(own) and all(map(self.has, own))
 
@@ -232,13 +232,13 @@ class Question:
         return phrase[next(ends, -1)]
 
     def counts(self, name: str) -> bool:
-        """As "how many support tickets" counts `tickets`."""
+        """Whether it asks to count the thing: "how many support tickets" counts `tickets`."""
         phrases = self.after(rf"(?:{COUNT})(?: (?:of )?(?:our|the|{DISTINCT}))?")
         nouns = [*map(self.head, phrases), *("".join(each) for each in phrases)]
         return share_a_word(nouns, telling_words(name)[-1:])
 
     def asks_for_a_value(self, column: str) -> bool:
-        """As in "with a promo code other than STAFF"."""
+        """Whether it wants only rows that have a value: "with a promo code other than STAFF"."""
         some = "(?:one|any) of (?:the|our)|an?|some|any|another|una?"
         phrases = self.after(rf"(?:with|ha\w+|us\w+|con|hanno) (?:{some})(?! {_ABSENT})")
         is_named = any(share_a_word(each[:2], telling_words(column)) for each in phrases)
@@ -246,7 +246,7 @@ class Question:
 
 
 def telling_words(name: str) -> list[str]:
-    """Of `is_promo_code`, only `promo`."""
+    """The words of a name that carry its meaning: only `promo` of `is_promo_code`."""
     return [each for each in words(name) if each not in _FILLERS]
 
 
@@ -265,7 +265,10 @@ def _stemmed(listed: Iterable[str]) -> set[tuple[int, str]]:
 
 @lru_cache(maxsize=1 << 14)
 def _readings(word: str) -> frozenset[tuple[int, str]]:
-    """With its translations, so that "invoices" finds `fatture`. `state` is English already."""
+    """The stems of a word and of its English translations, so that "invoices" finds `fatture`.
+
+    A word that is English too, such as `state`, is not translated.
+    """
     is_english = word in ENGLISH_STOP_WORDS or in_italian(word)
     meanings = (word, *(() if is_english else in_english(word)))
     return frozenset(each for meaning in meanings for each in enumerate(stems(meaning)))
