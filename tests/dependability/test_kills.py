@@ -20,8 +20,8 @@ def interpreter():
 @pytest.mark.parametrize("action", KILLED)
 def test_a_killed_write_is_whole_or_absent_and_can_be_repeated(project, interpreter, action):
     run_script(f"sqlite:///{project.root}/shop.sqlite", NEW_ROWS)
-    with project.config_path.open("a") as config:
-        config.write("    keep_scans: 1\n")  # so that pruning is killed too
+    pruning = project.config_path.read_text().replace("    url:", "    keep_scans: 1\n    url:")
+    project.config_path.write_text(pruning)  # so that pruning is killed too
     if action == "steps":
         call(project.root, "schema", "introspect")
     assert interpreter.apply(sweep, (project.root, action)) > 0

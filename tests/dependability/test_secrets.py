@@ -20,6 +20,7 @@ from thoth_pipeline.web.app import create_app
 PASSWORD = "quince/Lantern@77"
 SEEDED = ("Lantern", "Quill", "Müller", "shop.invalid", "TX-100")
 PEOPLE = {
+    "question": "Who are our customers?",
     "tables": ("customers",),
     "outputs": ("customers.name", "customers.email"),
     "ctes": {"people": "SELECT name, email FROM customers WHERE deleted_at IS NULL"},

@@ -69,8 +69,7 @@ def shop_on_sqlite(make_project):
 
 
 NO_DAYS = stand_in_fails("sqlserver", reason="DuckDB has no OPENJSON to list the days with")
-NO_NULL_TIMES = stand_in_fails("snowflake", reason="fakesnow sends a null time as 1970")
-_MARKS = {"other periods": NO_DAYS, "filled": NO_DAYS, "without deleted rows": NO_NULL_TIMES}
+_MARKS = {"other periods": NO_DAYS, "filled": NO_DAYS}
 FORMS = [pytest.param(name, marks=_MARKS.get(name, ())) for name in EVERY_FORM]
 
 

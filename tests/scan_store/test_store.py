@@ -52,16 +52,16 @@ def test_a_scan_is_enriched_once_and_then_copied(project):
 
 
 def test_a_disk_that_fills_at_any_write_leaves_nothing(project, monkeypatch):
-    write_bytes = Path.write_bytes
+    open_file = Path.open
     for full_at in range(len(TABLES) + 3):
         writes = count()
 
-        def filling(path, content, writes=writes, full_at=full_at):
-            if next(writes) == full_at:
+        def filling(path, mode="r", *more, writes=writes, full_at=full_at, **options):
+            if mode == "wb" and next(writes) == full_at:
                 raise OSError(errno.ENOSPC, "No space left on device")
-            return write_bytes(path, content)
+            return open_file(path, mode, *more, **options)
 
-        monkeypatch.setattr(Path, "write_bytes", filling)
+        monkeypatch.setattr(Path, "open", filling)
         with pytest.raises(OSError, match="No space"):
             write_scan(project, project.connection(), TABLES, ENRICHMENT)
         assert list(project.scans_dir("db").iterdir()) == []

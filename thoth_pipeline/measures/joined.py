@@ -89,7 +89,7 @@ class Joined:
                 f"The rows of {self._first.name} that belong to {LEFT_OUT[habit.kind]} of "
                 f"{parent.name} cannot be told apart: {reason}. Ask for all rows to count them too."
             )
-        alias = self._joined(path)
+        alias = self.alias_of(path)
         [test] = self._tests(alias, parent, [habit])
         if None in with_nulls(habit).kept:  # then it also holds for a row without that parent
             return [test]
@@ -164,11 +164,11 @@ class Joined:
         path = self.path(field)
         if self._counted and path not in self._aliases and (reason := self._why_many(path)):
             raise WouldRepeat(self._counted, str(field), reason)
-        return self._stored(self._joined(path), field.place.relation, field.column)
+        return self._stored(self.alias_of(path), field.place.relation, field.column)
 
-    def _joined(self, path: Path) -> str:
+    def alias_of(self, path: Path) -> str:
         if path not in self._aliases:
-            near, step = self._joined(path[:-1]), path[-1]
+            near, step = self.alias_of(path[:-1]), path[-1]
             relation = self._links.end_of(step)
             far = self._aliases[path] = self._alias(step.link.alias or relation.name)
             table, on = self._statement.table(relation), self._on(step, near, far)
@@ -198,7 +198,7 @@ class Joined:
         start, end = self._links.start_of(step), self._links.end_of(step)
         pair = self._apart(start)
         before = " ".join(pair.source)
-        pair._joined((step,))
+        pair.alias_of((step,))
         after = " ".join(pair.source)
         sql = pair._statement.text(
             f"SELECT (SELECT COUNT(*) FROM {after}) - (SELECT COUNT(*) FROM {before}) AS n"

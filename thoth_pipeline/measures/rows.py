@@ -64,7 +64,7 @@ class Rows(Joined):
             before, start, key = (), self._root, self._root_key()
         inner = self._inner(before)
         own, theirs = (
-            [rows._stored(rows._joined(before), start, name) for name in key]
+            [rows._stored(rows.alias_of(before), start, name) for name in key]
             for rows in (self, inner)
         )
         keys = dict(zip(map(names.new, key), theirs, strict=True))
@@ -150,7 +150,7 @@ class Rows(Joined):
             and all(path[: len(branch)] == branch for path in paths)
         ):
             inner = self._inner(branch)
-            own, theirs = self._keys(step, self._joined(branch[:-1]), inner._aliases[branch])
+            own, theirs = self._keys(step, self.alias_of(branch[:-1]), inner._aliases[branch])
             names = step.far_columns
             self._require(branch[:-1] if in_where else ())
         else:  # `orders.id IS NULL` holds for a customer without orders, so start from customers
@@ -213,7 +213,7 @@ class Rows(Joined):
             return None
         step, keys = child[-1], child[-1].far_columns
         return (
-            f"{self._stored(self._joined(child), self._links.end_of(step), keys[0])} IS NOT NULL"
+            f"{self._stored(self.alias_of(child), self._links.end_of(step), keys[0])} IS NOT NULL"
             if keys
             else None
         )
