@@ -27,7 +27,7 @@ def printed(line):
 
 
 def catalog(root):
-    return [table.model_dump_json(exclude={"scanned_at"}) for table in _tables(root)]
+    return [table.model_dump_json(exclude={"scanned_at", "read_at"}) for table in _tables(root)]
 
 
 def _tables(root):
