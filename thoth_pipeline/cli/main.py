@@ -98,6 +98,8 @@ def build_app(loaded: Collection[str]) -> typer.Typer:
 def main() -> None:
     # Before NumPy loads. Our matrices are small, and threads that wait for each other stall them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Before Arrow loads. Its allocator would give back after each batch what the next one needs.
+    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "1000")
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as all input is read, whatever the locale
     collect_rarely()
