@@ -153,7 +153,7 @@ def test_a_project_that_a_release_saved_opens_whole_and_goes_on(release, tmp_pat
 
     if release.name not in ("0.1.0", "0.2.0"):
         assert catalog.table("orders").standing.status == "certified"
-        assert "confirmed" in call(root, "habits", "list").stdout
+        assert "Confirmed by ada" in call(root, "habits", "list").stdout
         assert read_switches(root) == {"scan_db": True}
         assert session_named(project, "revenue").id == done.id
         assert done.state().history.decisions[-1].type == "answer_refreshed"

@@ -90,7 +90,7 @@ def _wait_at_a_gate(session):
 
 
 def main():
-    os.environ["THOTH_LINKING_MODEL"] = "none"
+    os.environ.update(THOTH_LINKING_MODEL="none", THOTH_REVIEWER="ada")
     folder = Path(__file__).with_name(version("thoth-pipeline"))
     folder.mkdir()  # a release that was saved is never saved again
     project = build(folder)

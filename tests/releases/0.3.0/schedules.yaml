@@ -1,0 +1,3 @@
+version: 1
+running:
+  scan_db: true

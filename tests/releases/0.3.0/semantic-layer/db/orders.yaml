@@ -1,0 +1,4 @@
+name: orders
+measures:
+  - name: revenue
+    expr: sum(total)

@@ -1,0 +1,2 @@
+-- grain: order_id
+SELECT order_id, customer_id, total FROM orders WHERE status = 'shipped'

@@ -1,0 +1,1 @@
+SELECT country, revenue FROM by_country ORDER BY country

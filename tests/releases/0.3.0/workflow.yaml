@@ -1,0 +1,4 @@
+version: 1
+phases:
+  - id: F1
+    name: ask
