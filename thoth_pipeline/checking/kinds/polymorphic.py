@@ -28,9 +28,10 @@ def _untyped(query: Query, one: Slot, other: Slot) -> Iterator[Suspicion]:
     if (parent.column.name,) not in parent.table.keys:
         return
     for kind in _type_columns(child):
+        if query.mentions(one.binding, kind.name):
+            continue
         named = [each for each in kind.sample_values if _names(each, parent.table)]
-        is_coded = _leads_to_content_types(child.table, kind)
-        if query.mentions(one.binding, kind.name) or not (named or is_coded):
+        if not (named or _leads_to_content_types(child.table, kind)):
             continue
         message = (
             f"{query.name(child)} refers to another table for each {kind.name}, but the join "

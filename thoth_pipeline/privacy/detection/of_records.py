@@ -29,7 +29,6 @@ _NOT_PEOPLE = WORDS["events"] | WORDS["things"]
 _LOGINS = {"account", "account name", "ident", "identifier", "identity", "principal"}
 _POINT = re.compile(r"(?:SRID=\d+;)?(?:POINT ?)?\(?-?\d+\.\d{3,}[, ]+-?\d+\.\d{3,}\)?")
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d+/=$-]{20,}")
-_KEPT_SECRETS = {"key", "value", "code", "hash", "data", "text"}
 _HASH = re.compile(r"[\da-fA-F]{32,}")
 
 
