@@ -8,17 +8,18 @@ remembered (rescan/), and searches again only where a changed table is within re
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from thoth_pipeline.joins.features.table import Numbers
 from thoth_pipeline.joins.graph import decided_joins, declared_joins, join_order, known_keys
 from thoth_pipeline.joins.inference import report
 from thoth_pipeline.joins.inference.choice import Choice, choose
 from thoth_pipeline.joins.inference.measure import measure, read_each
 from thoth_pipeline.joins.inference.model import fitted_model
 from thoth_pipeline.joins.inference.polymorphic import polymorphic_joins
-from thoth_pipeline.joins.inference.scoring import first_round, second_round, worth_reading
+from thoth_pipeline.joins.inference.scoring import Round, first_round, second_round, worth_reading
 from thoth_pipeline.joins.names.naming import table_readings
 from thoth_pipeline.joins.rescan.changes import Changes
 from thoth_pipeline.joins.rescan.memory import Memory
@@ -51,6 +52,7 @@ UNREAD = replace(NOTHING, complete=False)
 MayJoin = Callable[[TableRef, tuple[TableRef, tuple[str, ...]]], bool]
 """Whether a table may refer to a key at all. Copies of one parent would share its probability."""
 Figures = Mapping[TableRef, Sequence[ColumnProfile]]
+Proposed = Mapping[TableSketch, Sequence[Candidate]]
 T = TypeVar("T")
 
 
@@ -131,11 +133,8 @@ class Discovery:
             return
         tables, judged = dict(self._memory.tables), {**self._looks, **screened}
         for ref, each in tables.items():
-            packed = each.outline, each.codes
-            outline, codes = withhold(packed, looks_of(judged[ref])) if ref in judged else packed
-            tables[ref] = each._replace(
-                stamp=self._stamp(ref, stamps), outline=outline, codes=codes
-            )
+            sketch = withhold(each.sketch, looks_of(judged[ref])) if ref in judged else each.sketch
+            tables[ref] = each._replace(stamp=self._stamp(ref, stamps), sketch=sketch)
         if tables:
             replace(self._memory, tables=tables).write(self._path)
 
@@ -175,7 +174,7 @@ class Discovery:
         self._read_each(read, [table for table in unread if table.ref not in kept])
         reader = partial(read_sample, self._warehouse)
         for ref, table in kept.items():
-            packed = memory.tables[ref].outline, memory.tables[ref].codes
+            packed = memory.tables[ref].sketch
             self._sketches[ref] = unpack(table, self._readings[ref], packed, reader, self._budget)
         return self._discover(may_join, said, memory)
 
@@ -188,58 +187,36 @@ class Discovery:
         stated = accepted | declared
         changes.recall_stated(stated.values())
         self._measure(stated.values())
-        known = list(declared.values())
         proposed = changes.touched(dict(self._uses()), self._declared, reshaped=reshaped)
+        judge = _Judge(sketches, list(declared.values()), weighings, may_join, self._measure)
 
-        def weigh(tables: Iterable[TableSketch], *, as_before: bool) -> list[Choice] | None:
-            candidates = [
-                each
-                for table in tables
-                for each in proposed[table]
-                if may_join(table.table.ref, (each.parent.table.ref, each.key.names))
-                if each.is_possible or not each.overlap
-            ]
-            self._measure(worth_reading(candidates, sketches, weighings.value_features))
-            if not (candidates := [each for each in candidates if each.is_possible]):
-                return []
-            first = first_round(candidates, sketches, weighings.value_features)
-            chances = first.chances(fitted_model().first)
-            if not as_before:
-                second = second_round(first, chances, known)
-                weighings.note(first, chances, second)
-            elif not (recalled := weighings.second_round_as_before(tables, first, chances)):
-                return None
-            elif not (second := recalled).candidates:
-                return []
-            choices = choose(second, second.chances(fitted_model().second), known)
-            chosen = [choice.candidate for choice in choices if choice.candidate.overlap]
-            self._measure(chosen, filter(None, map(report.own_key, chosen)))
-            return choices
-
-        found, touched = None, sketches
-        if not reshaped and len(proposed) < len(sketches):
-            touched = [each for each in sketches if each in proposed]
-            if (choices := weigh(touched, as_before=True)) is not None:
-                found = changes.amended(touched, choices)
-        if not found:
+        found, touched = None, [each for each in sketches if each in proposed]
+        if not reshaped and len(touched) < len(sketches):
+            choices = judge.as_before({each: proposed[each] for each in touched})
+            found = None if choices is None else changes.amended(touched, choices)
+        if not found:  # a first scan, or a change that may bear on any table
             touched = sketches
             proposed |= {each: changes.untouched(each) for each in sketches if each not in proposed}
-            choices = weigh(sketches, as_before=False) or []
+            choices = judge.afresh(proposed)
             found = tuple(report.keys(sketches, choices)), list(map(report.inferred, choices))
-        joins = {join.link: report.measured(join, each) for join, each in stated.items()}
-        joins |= {
-            j.link: report.without_parents(j) for j in self._declared if self._lacks_parents(j)
-        }
-        joins |= {join.link: join for join in found[1]}
+
+        keys, inferred = found
+        joins = {join.link: join for join in (*self._stated_joins(stated), *inferred)}
         for join in polymorphic_joins(touched, sketches, [*self._declared, *joins.values()]):
             stands = join.link in joins and joins[join.link].origin != "inferred"
             if not stands and may_join(join.child, (join.parent, join.parent_columns)):
                 joins[join.link] = join
-        ordered = tuple(sorted(joins.values(), key=join_order))
-        relationships = Relationships(keys=found[0], joins=ordered)
+        relationships = Relationships(
+            keys=keys, joins=tuple(sorted(joins.values(), key=join_order))
+        )
         if self._remembers:
             self._memory = changes.remembered(proposed, stated.values(), said, relationships)
         return relationships
+
+    def _stated_joins(self, stated: Mapping[Join, Candidate]) -> Iterator[Join]:
+        """Those that were declared or accepted, with what was measured of each."""
+        yield from (report.measured(join, each) for join, each in stated.items())
+        yield from map(report.without_parents, filter(self._lacks_parents, self._declared))
 
     def _measure(self, candidates: Iterable[Candidate], keys: Iterable[KeySketch] = ()) -> None:
         unmeasured = [each for each in candidates if each.has_values and not each.orphans]
@@ -282,6 +259,57 @@ class Discovery:
             ):
                 yield (one, other), used.queries
                 yield (other, one), used.queries
+
+
+@dataclass(frozen=True)
+class _Judge:
+    """Takes the proposed candidates through the model's two rounds, and chooses among them."""
+
+    sketches: Sequence[TableSketch]
+    declared: list[Candidate]
+    weighings: Weighings
+    may_join: MayJoin
+    measure: Callable[[Iterable[Candidate], Iterable[KeySketch]], None]
+
+    def afresh(self, proposed: Proposed) -> list[Choice]:
+        """Of every table."""
+        if not (candidates := self._possible(self.sketches, proposed)):
+            return []
+        first, chances = self._first_round(candidates)
+        second = second_round(first, chances, self.declared)
+        self.weighings.note(first, chances, second)
+        return self._choose(second)
+
+    def as_before(self, proposed: Proposed) -> list[Choice] | None:
+        """Of some tables, while the rest says what it said last time. None if it may not."""
+        if not (candidates := self._possible(proposed, proposed)):
+            return []
+        second = self.weighings.second_round_as_before(proposed, *self._first_round(candidates))
+        if second is None:
+            return None
+        return self._choose(second) if second.candidates else []
+
+    def _possible(self, tables: Iterable[TableSketch], proposed: Proposed) -> list[Candidate]:
+        """Asks the warehouse about those that are promising, and that samples cannot settle."""
+        candidates = [
+            each
+            for table in tables
+            for each in proposed[table]
+            if self.may_join(table.table.ref, (each.parent.table.ref, each.key.names))
+            if each.is_possible or not each.overlap
+        ]
+        self.measure(worth_reading(candidates, self.sketches, self.weighings.value_features), ())
+        return [each for each in candidates if each.is_possible]
+
+    def _first_round(self, candidates: list[Candidate]) -> tuple[Round, Numbers]:
+        first = first_round(candidates, self.sketches, self.weighings.value_features)
+        return first, first.chances(fitted_model().first)
+
+    def _choose(self, second: Round) -> list[Choice]:
+        choices = choose(second, second.chances(fitted_model().second), self.declared)
+        chosen = [choice.candidate for choice in choices if choice.candidate.overlap]
+        self.measure(chosen, filter(None, map(report.own_key, chosen)))
+        return choices
 
 
 def _composite_keys(project: Project, connection: str) -> dict[TableRef, Key]:

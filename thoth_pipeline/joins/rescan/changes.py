@@ -8,7 +8,7 @@ from thoth_pipeline.joins.inference import report
 from thoth_pipeline.joins.inference.choice import Choice
 from thoth_pipeline.joins.inference.proposal import Search, Uses
 from thoth_pipeline.joins.inference.search import MAX_HOLDERS
-from thoth_pipeline.joins.rescan.memory import Memory, Remembered, parents_of
+from thoth_pipeline.joins.rescan.memory import Memory, Remembered
 from thoth_pipeline.joins.rescan.outlines import (
     UNKNOWN,
     Looks,
@@ -167,11 +167,11 @@ class Changes:
             ref = each.table.ref
             if isinstance(each, Outline):
                 old = self._memory.tables[ref]
-                form, outline = old.form, (with_settled_keys(old.outline, each), old.codes)
+                form, sketch = old.form, with_settled_keys(old.sketch, each)
             else:
-                form, outline = self._form(each), pack(each)
-            weighed = weighings.pack(proposed[each], own[each]) if each in proposed else old[-4:]
-            tables[ref] = Remembered("", form, *outline, *weighed)
+                form, sketch = self._form(each), pack(each)
+            weighed = weighings.pack(proposed[each], own[each]) if each in proposed else old.weighed
+            tables[ref] = Remembered("", form, sketch, weighed)
         names = weighings.value_names, weighings.graph_names
         return Memory(tables, statements, *names, relationships.model_dump_json())
 
@@ -203,7 +203,7 @@ class Changes:
         return candidates
 
     def _has_changed_parent(self, table: TableSketch) -> bool:
-        parents = parents_of(self._memory.tables[table.table.ref])
+        parents = self._memory.tables[table.table.ref].weighed.read_parents()
         return not all(parent in self._kept for parent in parents)
 
     def _referring(self, table: TableSketch) -> set[str]:
@@ -217,8 +217,8 @@ class Changes:
         self, table: TableSketch, profiles: Sequence[ColumnProfile]
     ) -> Iterator[tuple[str, bool, bool, Looks]]:
         """For each column: its kind, whether it is a key, whether it is new, and how it looks."""
-        packed, looks = self._memory.tables.get(table.table.ref), looks_of(profiles)
-        before = earlier_values((packed.outline, packed.codes)) if packed else {}
+        earlier, looks = self._memory.tables.get(table.table.ref), looks_of(profiles)
+        before = earlier_values(earlier.sketch) if earlier else {}
         for name, column in table.columns.items():
             count, probes = before.get(name, (0, column.probes))
             stayed = among(probes, distinct(column.rows)).sum()

@@ -4,9 +4,9 @@ The restored sketch reads the table again if something asks for what was left ou
 right whatever the features look at, and cheap as long as they look only at what is stored.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from pydantic_core import from_json, to_json
@@ -20,6 +20,7 @@ from thoth_pipeline.joins.samples.sketch import (
     Budget,
     ColumnSketch,
     KeySketch,
+    Kind,
     TableSketch,
     sketch_table,
     trim,
@@ -30,8 +31,6 @@ from thoth_pipeline.profiling.sample import Sample
 from thoth_pipeline.warehouse.base import WarehouseError
 
 Reader = Callable[[Table, list[str]], Sample]
-Packed = tuple[bytes, bytes]
-"""An outline as JSON, and its codes."""
 FROM_ROWS = ("low", "middle", "high", "probes", "rows")
 
 
@@ -45,6 +44,51 @@ class Looks(NamedTuple):
 
 
 UNKNOWN = Looks("unknown", 0, 1 << 31)
+
+
+class Packed(NamedTuple):
+    outline: bytes
+    """A `_StoredTable` as JSON."""
+    codes: bytes
+    """Each column's probes, then each key's values."""
+
+
+class _StoredColumn(NamedTuple):
+    name: str
+    position: int
+    kind: Kind
+    width: float
+    filled: int
+    distinct: int
+    is_period: bool
+    share_of_lowest: float | None
+    """Only for part of a key of several columns."""
+    withheld: Sequence[Any] | None
+    """Its `Looks`, if its values are left out."""
+    edges: Sequence[int] | None
+    """Its lowest, middle and highest code."""
+    code_count: int | None
+
+
+class _StoredKey(NamedTuple):
+    names: Sequence[str]
+    whole: bool
+    unique: bool | None
+    primary: bool
+    size: int
+    code_count: int | None
+    """None if its values are left out."""
+
+
+class _StoredTable(NamedTuple):
+    counts: tuple[int, int, bool, bool]
+    columns: list[_StoredColumn]
+    keys: list[_StoredKey]
+
+    @classmethod
+    def parse(cls, outline: bytes) -> Self:
+        counts, columns, keys = from_json(outline)
+        return cls(counts, [*map(_StoredColumn._make, columns)], [*map(_StoredKey._make, keys)])
 
 
 def looks_of(columns: Iterable[ColumnProfile]) -> dict[str, Looks]:
@@ -127,61 +171,69 @@ def pack(sketch: TableSketch) -> Packed:
     singles = [key for key in sketch.keys if len(key.columns) == 1]
     parts = {column for key in sketch.keys if key not in singles for column in key.columns}
     columns = [
-        (
+        _StoredColumn(
             *(c.name, c.position, c.kind, c.width, c.filled, c.distinct, c.is_period),
-            c.share_of_lowest if c.filled and c in parts else None,
-            *(None, (c.low, c.middle, c.high), len(c.probes)),
+            share_of_lowest=c.share_of_lowest if c.filled and c in parts else None,
+            withheld=None,
+            edges=(c.low, c.middle, c.high),
+            code_count=len(c.probes),
         )
         for c in sketch.all_columns
     ]
     keys = [
-        (k.names, k.whole, k.unique, k.primary, k.size, len(k.values) if k in singles else None)
+        _StoredKey(
+            k.names, k.whole, k.unique, k.primary, k.size, len(k.values) if k in singles else None
+        )
         for k in sketch.keys
     ]
     counts = sketch.row_count, sketch.sampled, sketch.complete, sketch.whole
     codes = [NO_CODES, *(c.probes for c in sketch.all_columns), *(k.values for k in singles)]
-    return to_json((counts, columns, keys)), np.concatenate(codes).tobytes()
+    return Packed(to_json(_StoredTable(counts, columns, keys)), np.concatenate(codes).tobytes())
 
 
 def withhold(packed: Packed, looks: Mapping[str, Looks]) -> Packed:
     """A column that `looks` does not vouch for keeps only its counts."""
-    counts, columns, keys = from_json(packed[0])
-    filled = ((name, looks.get(name, UNKNOWN)) for name, *_, count in columns if count)
+    stored = _StoredTable.parse(packed.outline)
+    filled = ((c.name, looks.get(c.name, UNKNOWN)) for c in stored.columns if c.code_count)
     if not (hidden := {name: each for name, each in filled if each.withheld_as}):
         return packed
-    codes, kept = _Cursor(packed[1]), [NO_CODES]
-    for column in columns:
-        name, _, kind, *_, edges, count = column
-        probes = codes.take(count)
-        if name in hidden:
+    codes, kept = _Cursor(packed.codes), [NO_CODES]
+    for at, column in enumerate(stored.columns):
+        probes = codes.take(column.code_count)
+        if column.name in hidden:
             # That all its values are text tells nothing, and spares most comparisons.
-            is_hashed = kind == "text" and edges[0] >= OPAQUE
-            column[-3:] = hidden[name], (OPAQUE,) * 3 if is_hashed else None, None
+            is_hashed = column.kind == "text" and column.edges and column.edges[0] >= OPAQUE
+            edges = (OPAQUE,) * 3 if is_hashed else None
+            stored.columns[at] = column._replace(
+                withheld=hidden[column.name], edges=edges, code_count=None
+            )
         else:
             kept.append(probes)
-    for key in keys:
-        values = codes.take(key[-1])
-        if key[0][0] in hidden:
-            key[-1] = None
+    for at, key in enumerate(stored.keys):
+        values = codes.take(key.code_count)
+        if key.names[0] in hidden:
+            stored.keys[at] = key._replace(code_count=None)
         else:
             kept.append(values)
-    return to_json((counts, columns, keys)), np.concatenate(kept).tobytes()
+    return Packed(to_json(stored), np.concatenate(kept).tobytes())
 
 
-def withheld_numbers(outline: bytes) -> list[str]:
+def withheld_numbers(packed: Packed) -> list[str]:
     """The withheld columns whose codes were their values, and not hashes."""
-    columns = from_json(outline)[1] if b"],null,null]" in outline else ()  # most have none
-    return [name for name, *_, looks, edges, _ in columns if looks and not edges]
+    if b"],null,null]" not in packed.outline:  # looks, then no edges and no codes: most have none
+        return []
+    columns = _StoredTable.parse(packed.outline).columns
+    return [column.name for column in columns if column.withheld and not column.edges]
 
 
-def with_settled_keys(outline: bytes, sketch: Outline) -> bytes:
+def with_settled_keys(packed: Packed, sketch: Outline) -> Packed:
     """With what this scan has found out about whether its keys are unique."""
     if all(key.unique == unique for key, unique in sketch.was_unique.items()):
-        return outline
-    counts, columns, keys = from_json(outline)
+        return packed
+    stored = _StoredTable.parse(packed.outline)
     unique = {key.names: key.unique for key in sketch.keys}
-    keys = [(names, whole, unique[*names,], *rest) for names, whole, _, *rest in keys]
-    return to_json((counts, columns, keys))
+    keys = [key._replace(unique=unique[*key.names,]) for key in stored.keys]
+    return packed._replace(outline=to_json(stored._replace(keys=keys)))
 
 
 def unpack(
@@ -191,32 +243,31 @@ def unpack(
     read: Reader,
     budget: Budget,
 ) -> Outline:
-    (rows, sampled, complete, whole), columns, keys = from_json(packed[0])
-    codes = _Cursor(packed[1])
-    sketch = Outline(table, readings, rows, sampled, complete, whole, {}, [])
+    stored, codes = _StoredTable.parse(packed.outline), _Cursor(packed.codes)
+    sketch = Outline(table, readings, *stored.counts, {}, [])
     sketch.withheld, sketch.read, sketch.budget, sketch.lock = {}, read, budget, Lock()
     words, named = column_names([column.name for column in table.columns]), {}
-    for name, place, kind, width, filled, distinct, period, lowest, looks, edges, count in columns:
-        counts = table.columns[place], words[place], place, kind, width, filled, distinct
-        low, middle, high = edges or (0, 0, 0)
-        probes = codes.take(count)
-        named[name] = column = _Column(*counts, low, middle, high, probes, NO_CODES)
-        column.outline, column.period, column.lowest = sketch, period, lowest
-        if not filled:
+    for c in stored.columns:
+        at, (low, middle, high) = c.position, c.edges or (0, 0, 0)
+        facts = table.columns[at], words[at], at, c.kind, c.width, c.filled, c.distinct
+        column = _Column(*facts, low, middle, high, codes.take(c.code_count), NO_CODES)
+        column.outline, column.period, column.lowest = sketch, c.is_period, c.share_of_lowest
+        named[c.name] = column
+        if not c.filled:
             sketch.blanks.append(column)
             continue
-        sketch.columns[name] = column
+        sketch.columns[c.name] = column
         del column.rows
-        if looks:
-            sketch.withheld[column] = Looks(*looks)
+        if c.withheld:
+            sketch.withheld[column] = Looks(*c.withheld)
             del column.probes
-        if not edges:
+        if not c.edges:
             del column.low, column.middle, column.high
-    for names, whole, unique, primary, size, count in keys:
-        values = codes.take(count)
-        key = _Key(sketch, tuple(named[name] for name in names), values, whole, unique, primary)
-        key.stored_size = size
-        if count is None and sampled:
+    for k in stored.keys:
+        columns = tuple(named[name] for name in k.names)
+        key = _Key(sketch, columns, codes.take(k.code_count), k.whole, k.unique, k.primary)
+        key.stored_size = k.size
+        if k.code_count is None and sketch.sampled:
             del key.values
         sketch.keys.append(key)
     sketch.was_unique = {key: key.unique for key in sketch.keys}
@@ -225,8 +276,8 @@ def unpack(
 
 def earlier_values(packed: Packed) -> dict[str, tuple[int, Codes]]:
     """For a table that has changed: how many values each column had, and those that are stored."""
-    codes, (_, columns, _) = _Cursor(packed[1]), from_json(packed[0])
-    return {name: (distinct, codes.take(n)) for name, _, _, _, _, distinct, *_, n in columns}
+    columns, codes = _StoredTable.parse(packed.outline).columns, _Cursor(packed.codes)
+    return {column.name: (column.distinct, codes.take(column.code_count)) for column in columns}
 
 
 class _Cursor:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from thoth_pipeline.joins.features.table import Features, Numbers, select
 from thoth_pipeline.joins.features.values import value_features
 from thoth_pipeline.joins.inference.scoring import Round
 from thoth_pipeline.joins.names.fit import Fit
-from thoth_pipeline.joins.rescan.memory import Memory, Remembered, parents_of
+from thoth_pipeline.joins.rescan.memory import Memory, StoredCandidate, Weighed
 from thoth_pipeline.joins.samples.candidate import Candidate, Orphans, Overlap
 from thoth_pipeline.joins.samples.sketch import TableSketch
 from thoth_pipeline.model.display_names import TableRef
@@ -24,13 +24,7 @@ Ends = tuple[tuple[str, ...], TableRef, tuple[str, ...]]
 
 
 class Weighing(NamedTuple):
-    """A candidate as it is stored."""
-
-    fits: tuple[Any, ...]
-    overlap: Sequence[int] | None
-    orphans: Sequence[int] | None
-    chance: float
-    """After the first round."""
+    stored: StoredCandidate
     values: Numbers | None
     graph: Numbers | None
     """Its features of those two kinds, if it came so far."""
@@ -49,8 +43,10 @@ class Weighings:
     def earlier(self, child: TableRef, *, stated: bool = False) -> dict[Ends, Weighing]:
         """Its candidates in the last scan, or else the joins that were declared or accepted."""
         if (child, stated) not in self._earlier:
-            packed = self._memory.tables.get(child)
-            self._earlier[child, stated] = dict(self._unpack(packed, stated)) if packed else {}
+            table = self._memory.tables.get(child)
+            self._earlier[child, stated] = dict(
+                self._unpack(table.weighed, stated) if table else ()
+            )
         return self._earlier[child, stated]
 
     def recall(self, candidate: Candidate, *, stated: bool = False) -> None:
@@ -58,16 +54,16 @@ class Weighings:
         found = self.earlier(candidate.child.table.ref, stated=stated).get(ends(candidate))
         if not found:
             return
-        if found.overlap and not candidate.overlap:
-            tested, held, beyond = found.overlap
+        if found.stored.overlap and not candidate.overlap:
+            tested, held, beyond = found.stored.overlap
             overlap = Overlap(tested, np.broadcast_to(np.int64(0), held), beyond)
             # It lacks the values, which only the features would need.
             if stated or found.values is not None or not _would_be_possible(candidate, overlap):
                 candidate.overlap = overlap
-        if found.orphans and candidate.overlap:
-            candidate.orphans = Orphans(*found.orphans)
+        if found.stored.orphans and candidate.overlap:
+            candidate.orphans = Orphans(*found.stored.orphans)
         if found.values is not None:
-            self._values[candidate, bool(found.overlap)] = found.values
+            self._values[candidate, bool(found.stored.overlap)] = found.values
 
     def restored(
         self, child: TableSketch, parents: Mapping[TableRef, TableSketch]
@@ -77,7 +73,7 @@ class Weighings:
         for (own, parent, names), found in self.earlier(child.table.ref).items():
             keys = parents[parent].keys if parent in parents else ()
             if key := next((key for key in keys if key.names == names), None):
-                table_fit, *fits = found.fits
+                table_fit, *fits = found.stored.fits
                 side = tuple(columns[name] for name in own)
                 candidates.append(Candidate(child, side, key, Fit(*table_fit), *fits))
         return candidates
@@ -113,22 +109,20 @@ class Weighings:
         rows = []
         for at, (each, chance) in enumerate(zip(first.candidates, chances.tolist(), strict=True)):
             found = before.pop((each.child, ends(each)), None)
-            self._chances[each] = found.chance if found else 0
+            self._chances[each] = found.stored.chance if found else 0
             if abs(chance - self._chances[each]) > STILL:
                 return None
             if found and found.graph is not None:
                 self._graph[each] = found.graph
                 rows.append(at)
-        if any(gone.chance > STILL for gone in before.values()):
+        if any(gone.stored.chance > STILL for gone in before.values()):
             return None
         kept = [first.candidates[at] for at in rows]
         graph = _features(self.graph_names, [self._graph[each] for each in kept])
         return Round(kept, select(first.features, rows) | graph)
 
-    def pack(
-        self, proposed: Sequence[Candidate], stated: Sequence[Candidate]
-    ) -> tuple[bytes, bytes, bytes, bytes]:
-        """Those of one child, as the last fields of `Remembered`."""
+    def pack(self, proposed: Sequence[Candidate], stated: Sequence[Candidate]) -> Weighed:
+        """Those of one child."""
         rows, values, graph = [], [], []
         parents: dict[TableSketch, int] = {}
         for at, each in enumerate((*proposed, *stated)):
@@ -137,40 +131,41 @@ class Weighings:
                 len(each.overlap.found),
                 each.overlap.beyond,
             )
-            own = self._values.get((each, overlap is not None)), self._graph.get(each)
-            values += [] if own[0] is None else [own[0]]
-            graph += [] if own[1] is None else [own[1]]
+            if (own_values := self._values.get((each, overlap is not None))) is not None:
+                values.append(own_values)
+            if each in self._graph:
+                graph.append(self._graph[each])
             rows.append(
-                (
-                    at >= len(proposed),
-                    [column.name for column in each.columns],
-                    parents.setdefault(each.parent, len(parents)),
-                    each.key.names,
-                    (each.table_fit, each.key_fit, each.best_fit),
-                    overlap,
-                    each.orphans,
-                    self._chances.get(each, 0),
-                    own[0] is not None,
-                    own[1] is not None,
+                StoredCandidate(
+                    is_stated=at >= len(proposed),
+                    columns=[column.name for column in each.columns],
+                    parent=parents.setdefault(each.parent, len(parents)),
+                    key=each.key.names,
+                    fits=(each.table_fit, each.key_fit, each.best_fit),
+                    overlap=overlap,
+                    orphans=each.orphans,
+                    chance=self._chances.get(each, 0),
+                    has_value_features=own_values is not None,
+                    has_graph_features=each in self._graph,
                 )
             )
         listed = [(t.table.catalog, t.table.db, t.table.name) for t in parents]
-        return to_json(listed), to_json(rows), np.array(values).tobytes(), np.array(graph).tobytes()
-
-    def _unpack(self, packed: Remembered, stated: bool) -> Iterator[tuple[Ends, Weighing]]:
-        parents, memory = parents_of(packed), self._memory
-        values = iter(
-            np.frombuffer(packed.value_features).reshape(-1, len(memory.value_names) or 1)
+        return Weighed(
+            to_json(listed), to_json(rows), np.array(values).tobytes(), np.array(graph).tobytes()
         )
-        graph = iter(np.frombuffer(packed.graph_features).reshape(-1, len(memory.graph_names) or 1))
-        for is_stated, own, parent, key, *facts, has_values, has_graph in from_json(
-            packed.candidates
-        ):
-            features = next(values) if has_values else None, next(graph) if has_graph else None
-            if is_stated == stated:
-                fits, overlap, orphans, chance = facts
-                weighing = Weighing(fits, overlap, orphans, chance, *features)
-                yield (tuple(own), parents[parent], tuple(key)), weighing
+
+    def _unpack(self, weighed: Weighed, stated: bool) -> Iterator[tuple[Ends, Weighing]]:
+        parents = weighed.read_parents()
+        values = _stored_rows(weighed.value_features, self._memory.value_names)
+        graph = _stored_rows(weighed.graph_features, self._memory.graph_names)
+        for each in weighed.read_candidates():
+            weighing = Weighing(
+                each,
+                next(values) if each.has_value_features else None,
+                next(graph) if each.has_graph_features else None,
+            )
+            if each.is_stated == stated:
+                yield (tuple(each.columns), parents[each.parent], tuple(each.key)), weighing
 
 
 def ends(candidate: Candidate) -> Ends:
@@ -184,6 +179,10 @@ def _would_be_possible(candidate: Candidate, overlap: Overlap) -> bool:
 
 def _rows(features: Features) -> Numbers:
     return np.column_stack(list(features.values())).astype(float)
+
+
+def _stored_rows(packed: bytes, names: Sequence[str]) -> Iterator[Numbers]:
+    return iter(np.frombuffer(packed).reshape(-1, len(names) or 1))
 
 
 def _features(names: Sequence[str], rows: Sequence[Numbers]) -> Features:
