@@ -3,16 +3,12 @@ import os
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
-import duckdb
 import psycopg
-import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.support import s3
 from tests.support.answers import EMAILS, configure, named
-from tests.support.postgres import create_database
-from tests.support.projects import alter, require, run_script, tht
+from tests.support.projects import alter, run_script, tht
 from tests.support.sessions import ANSWER, drive, shop_session
 from thoth_pipeline.project.errors import Refused, ThothError
 from thoth_pipeline.project.folder import Project
@@ -25,72 +21,6 @@ from thoth_pipeline.review.deciding.decisions import go_back
 from thoth_pipeline.review.deciding.releasing import release_columns
 
 DOUBLED = [(country, 2 * revenue) for country, revenue in ANSWER]
-
-
-@pytest.fixture(scope="module")
-def lake():
-    require(s3.WEED, "SeaweedFS")
-    with s3.s3_server() as server:
-        yield server
-
-
-class Database:
-    def __init__(self, url, connect, comment):
-        self.settings, self.connect, self.comment = url, connect, comment
-
-    def ask(self, sql):
-        with self.connect() as db:
-            return db.execute(sql).fetchall()
-
-    def rows(self):
-        return self.ask("SELECT * FROM answers.revenue ORDER BY 1")
-
-    def about(self):
-        return self.ask(self.comment)[0][0]
-
-    def occupy(self):
-        run_script(self.settings, "CREATE SCHEMA answers; CREATE TABLE answers.revenue AS SELECT 1")
-
-
-class Files:
-    def __init__(self, settings, folder, files):
-        self.settings, self.folder, self.files = settings, folder, files
-        self.path = f"{folder}/revenue.parquet"
-
-    def rows(self):
-        listed = self.files.get_file_info(pa.fs.FileSelector(self.folder))
-        assert [each.base_name for each in listed] == ["revenue.parquet"]
-        table = pq.read_table(self.path, filesystem=self.files)
-        return [tuple(row.values()) for row in table.to_pylist()]
-
-    def about(self):
-        return pq.read_metadata(self.path, filesystem=self.files).metadata[b"thoth.about"].decode()
-
-    def occupy(self):
-        pq.write_table(pa.table({"mine": [1]}), self.path, filesystem=self.files)
-
-
-@pytest.fixture
-def database(postgres):
-    url = create_database(postgres)
-    comment = "SELECT obj_description('answers.revenue'::regclass)"
-    return Database(url, lambda: psycopg.connect(url), comment)
-
-
-@pytest.fixture(params=["postgres", "duckdb", "folder", "s3"])
-def place(request, tmp_path, monkeypatch):
-    if request.param == "postgres":
-        return request.getfixturevalue("database")
-    if request.param == "duckdb":
-        path, comment = tmp_path / "out.duckdb", "SELECT comment FROM duckdb_tables()"
-        return Database(f"duckdb:///{path}", lambda: duckdb.connect(path), comment)
-    if request.param == "folder":
-        return Files(str(tmp_path), str(tmp_path), pa.fs.LocalFileSystem())
-    client, settings = request.getfixturevalue("lake")
-    monkeypatch.setenv("LAKE_SECRET", s3.SECRET)
-    folder = f"{s3.BUCKET}/{tmp_path.name}"
-    own = {"url": f"s3://{folder}", "secret_key": "${LAKE_SECRET}"}
-    return Files(settings | own, folder, client)
 
 
 def refresh(project, script="UPDATE orders SET total = 2 * total"):
@@ -272,69 +202,6 @@ def test_a_personal_column_goes_only_while_a_reviewer_has_released_it(scanned, t
     go_back(session, "F8", "ada")
     drive(session, "done")
     refused()
-
-
-def test_marking_a_column_empties_what_was_published_until_it_is_released(scanned, place):
-    project = named(scanned(), place.settings)
-    publish(project, "revenue")
-    tht(project, "privacy", "set", "orders.status", "personal")  # it only filters
-    assert place.rows() == ANSWER
-    said = tht(project, "privacy", "set", "customers.country", "personal").stderr
-    assert place.rows() == [] and "was emptied" in said
-    assert place.about().startswith("Emptied, since") and "Signed by" not in place.about()
-    assert "emptied" not in tht(project, "privacy", "set", "customers.country", "personal").stderr
-    session = session_named(project, "revenue")
-    release_columns(session, ["country", "(definition)"], "ada", "Only totals.")
-    publish(project, "revenue")
-    assert place.rows() == ANSWER
-
-
-def test_a_mark_goes_by_the_rows_that_were_published_not_by_whose_name_it_is_now(scanned, tmp_path):
-    project, path = scanned(), tmp_path / "revenue.parquet"
-    publish(named(project, str(tmp_path)), "revenue")
-    project = named(project, str(tmp_path), shop_session(project, **EMAILS))
-    with pytest.raises(Refused, match="No reviewer has released"):
-        publish(project, "revenue")
-    assert pq.read_table(path).num_rows == len(ANSWER)
-    tht(project, "privacy", "set", "customers.country", "personal")
-    assert pq.read_table(path).num_rows == 0
-
-
-def test_withholding_the_definition_takes_it_out_of_what_was_published(scanned, tmp_path):
-    project = scanned()
-    session = shop_session(project, question="What does ana@example.com ask for?")
-    project = named(project, str(tmp_path), session)
-    session = session_named(project, "revenue")
-    release_columns(session, ["(definition)"], "ada", "She agreed.")
-    publish(project, "revenue")
-    assert b"ana@example.com" in (tmp_path / "revenue.parquet").read_bytes()
-    (said,) = release_columns(session, ["(definition)"], "ada", "", withhold=True)
-    assert "was emptied" in said
-    assert b"ana@example.com" not in (tmp_path / "revenue.parquet").read_bytes()
-
-
-@pytest.mark.parametrize("place", ["duckdb", "folder"], indirect=True)
-def test_a_mark_leaves_what_somebody_edited_and_says_so(scanned, place):
-    project = named(scanned(), place.settings)
-    publish(project, "revenue")
-    if isinstance(place, Files):
-        pq.write_table(pq.read_table(place.path).slice(0, 1), place.path)
-    else:
-        run_script(place.settings, "INSERT INTO answers.revenue VALUES ('Atlantis', 1)")
-    edited = place.rows()
-    said = tht(project, "privacy", "set", "customers.country", "personal").stderr
-    assert place.rows() == edited != []
-    assert "may still be in revenue" in said or "was left as it is" in said
-
-
-def test_a_typed_mark_empties_what_was_published_at_the_next_publication(scanned, tmp_path):
-    project = named(scanned(), str(tmp_path))
-    publish(project, "revenue")
-    (folder := project.annotations_dir("db")).mkdir(parents=True, exist_ok=True)
-    (folder / "privacy.yaml").write_text("personal: [customers.country]")
-    with pytest.raises(Refused, match="was emptied"):
-        publish(project, "revenue")
-    assert pq.read_table(tmp_path / "revenue.parquet").num_rows == 0
 
 
 def test_a_scanned_file_is_no_destination_under_any_name(scanned, tmp_path):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.review.answers.publishing import take_back
 from thoth_pipeline.review.answers.release import personal_columns, releases, signed_datamart
+from thoth_pipeline.review.answers.taking_back import take_back
 from thoth_pipeline.review.deciding.decisions import record
 from thoth_pipeline.review.sessions import kinds
 from thoth_pipeline.review.sessions.session import Session
@@ -26,4 +26,4 @@ def release_columns(
         raise Refused("Say why personal data may be delivered. The ledger keeps the reason.")
     kind = kinds.ColumnWithheld if withhold else kinds.ColumnReleased
     record(session, [kind.on(column, rationale=rationale) for column in columns], who)
-    return take_back(session) if withhold else []
+    return take_back(session.project, [session.id]) if withhold else []

@@ -15,7 +15,7 @@ from thoth_pipeline.privacy.marks import read_privacy_file
 from thoth_pipeline.project.documents import read_json, write_json
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
-from thoth_pipeline.review.answers.publishing import take_back
+from thoth_pipeline.review.answers.taking_back import take_back
 from thoth_pipeline.review.gating.gates import Gate
 from thoth_pipeline.review.sessions.session import GATES, Session, list_sessions
 
@@ -48,9 +48,9 @@ def set_mark(project: Project, catalog: Catalog, name: str, *, personal: bool, w
                 _withdraw_gates(session, traces, earlier, marked.display)
                 if files := traces.files_in(session.folder):
                     holders.append(Holder(session.id, files))
-                    warnings += take_back(session)
         except ThothError as error:
             warnings.append(f"Session {session.id} could not be searched: {error}")
+    warnings += take_back(project, [each.session for each in holders])
     return Outcome(marked.display, holders, warnings)
 
 

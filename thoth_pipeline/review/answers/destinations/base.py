@@ -28,11 +28,17 @@ class Origin(NamedTuple):
     """The hash that the approval of the SQL holds."""
 
 
-def origin_of(name: str, comment: str | None) -> Origin | None:
-    """None unless the comment ends with Thoth's stamp for that answer."""
-    stamp = re.escape(STAMP.format(name=name, session="<word>", binds="<word>"))
+class Stamp(NamedTuple):
+    answer: str
+    """A table or a file of any other name is a copy that somebody made."""
+    origin: Origin
+
+
+def stamp_in(comment: str | None) -> Stamp | None:
+    """None unless the comment ends with one."""
+    stamp = re.escape(STAMP.format(name="<word>", session="<word>", binds="<word>"))
     found = re.search("^" + stamp.replace("<word>", r"(\S+)") + r"\Z", comment or "", re.M)
-    return Origin(*found.groups()) if found else None
+    return Stamp(found[1], Origin(found[2], found[3])) if found else None
 
 
 @dataclass(frozen=True)
@@ -63,8 +69,12 @@ class Destination(ABC):
         """Put the rows in place all at once or not at all, and say where they are."""
 
     @abstractmethod
+    def comments(self) -> dict[str, str]:
+        """Of each table in its schema, or each Parquet file in its folder, by name."""
+
     def comment_at(self, name: str) -> str | None:
-        """Of the table or file that stands where that answer would. None if there is none."""
+        """None if nothing stands where that answer would."""
+        return self.comments().get(name)
 
     @cached_property
     def connection(self) -> Connection:
@@ -79,15 +89,14 @@ class Destination(ABC):
 
     def require_own(self, location: str, comment: str | None, publication: Publication) -> None:
         """Refuse to replace a table or a file unless a session of this project published it."""
-        if not (origin := origin_of(publication.name, comment)):
+        if not (stamp := stamp_in(comment)) or stamp.answer != publication.name:
             raise Refused(
                 f"{location} exists, and Thoth did not write it. Give the answer another name, "
                 "or remove what is there."
             )
-        if origin.session not in session_ids(self.project):
+        if (session := stamp.origin.session) not in session_ids(self.project):
             raise Refused(
-                f"{location} holds the answer of session {origin.session}, which is not in this "
-                "project."
+                f"{location} holds the answer of session {session}, which is not in this project."
             )
 
     def require_untouched(

@@ -1,5 +1,8 @@
 """A table in a DuckDB file, replaced in one transaction."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import duckdb
 
 from thoth_pipeline.project.errors import Refused, ThothError
@@ -15,10 +18,9 @@ OPENED = """
 SELECT database_name, path FROM duckdb_databases()
 WHERE database_name = current_database()
 """
-EXISTING = """
-SELECT table_comment FROM information_schema.tables
-WHERE table_catalog = current_database()
-    AND lower(table_schema) = lower(?) AND lower(table_name) = ?
+COMMENTS = """
+SELECT lower(table_name), coalesce(table_comment, '') FROM information_schema.tables
+WHERE table_catalog = current_database() AND lower(table_schema) = lower(?)
 """
 HAS_INDEXES = """
 SELECT 1 FROM duckdb_tables() WHERE database_name = current_database()
@@ -35,50 +37,52 @@ class DuckdbTable(Destination):
         schema, parquet = self.settings.in_schema, publication.datamart.parquet
         location, quote = f"{schema}.{publication.name} in {path}", self.connection.dialect.quote
         rows = stream_of(parquet)
+        with self._opened() as db:
+            # In full, since `answers.x` is ambiguous in a file named answers.duckdb.
+            [(catalog, file)] = db.execute(OPENED).fetchall()
+            if not file:  # DuckDB opens a CSV or Parquet file as a view in memory
+                raise Refused(f"{path} is not a DuckDB database.")
+            keep_file_out_of_git(path)
+            place = f"{quote(catalog)}.{quote(schema)}"
+            table = f"{place}.{quote(publication.name)}"
+            db.begin()
+            names, new = [schema, publication.name], db.from_arrow(rows.schema.empty_table())
+            fits = False
+            comments = dict(db.execute(COMMENTS, [schema]).fetchall())
+            if (comment := comments.get(publication.name)) is not None:
+                self.require_own(location, comment, publication)
+                old = db.sql(f"FROM {table}")
+                self.require_untouched(location, comment, old.columns, _checksum(db, table))
+                fits = (old.columns, old.types) == (new.columns, new.types)
+            db.register("streamed rows", rows)
+            if not db.execute(HAS_INDEXES, names).fetchall():
+                db.execute(f"CREATE SCHEMA IF NOT EXISTS {place}")
+                db.execute(f'CREATE OR REPLACE TABLE {table} AS FROM "streamed rows"')
+            elif fits:  # slower, but they stay
+                db.execute(f'DELETE FROM {table}; INSERT INTO {table} FROM "streamed rows"')
+            else:
+                raise self.indexes_in_the_way(location)
+            comment_on(db, table, publication.comment(_checksum(db, table)))
+            db.commit()
+        return location
+
+    def comments(self) -> dict[str, str]:
+        if not self.connection.path.exists():
+            return {}
+        self.require_writable(self.connection.path)
+        with self._opened() as db:
+            return dict(db.execute(COMMENTS, [self.settings.in_schema]).fetchall())
+
+    @contextmanager
+    def _opened(self) -> Iterator[duckdb.DuckDBPyConnection]:
         try:
             with (
                 locked(self.project.lock_path("publish-to-duckdb")),  # a file has one writer
-                duckdb.connect(path, config=DUCKDB_SETTINGS) as db,
+                duckdb.connect(self.connection.path, config=DUCKDB_SETTINGS) as db,
             ):
-                # In full, since `answers.x` is ambiguous in a file named answers.duckdb.
-                [(catalog, file)] = db.execute(OPENED).fetchall()
-                if not file:  # DuckDB opens a CSV or Parquet file as a view in memory
-                    raise Refused(f"{path} is not a DuckDB database.")
-                keep_file_out_of_git(path)
-                place = f"{quote(catalog)}.{quote(schema)}"
-                table = f"{place}.{quote(publication.name)}"
-                db.begin()
-                names, new = [schema, publication.name], db.from_arrow(rows.schema.empty_table())
-                fits = False
-                for (comment,) in db.execute(EXISTING, names).fetchall():
-                    self.require_own(location, comment, publication)
-                    old = db.sql(f"FROM {table}")
-                    self.require_untouched(location, comment, old.columns, _checksum(db, table))
-                    fits = (old.columns, old.types) == (new.columns, new.types)
-                db.register("streamed rows", rows)
-                if not db.execute(HAS_INDEXES, names).fetchall():
-                    db.execute(f"CREATE SCHEMA IF NOT EXISTS {place}")
-                    db.execute(f'CREATE OR REPLACE TABLE {table} AS FROM "streamed rows"')
-                elif fits:  # slower, but they stay
-                    db.execute(f'DELETE FROM {table}; INSERT INTO {table} FROM "streamed rows"')
-                else:
-                    raise self.indexes_in_the_way(location)
-                comment_on(db, table, publication.comment(_checksum(db, table)))
-                db.commit()
+                yield db
         except duckdb.Error as error:
             raise ThothError(str(error)) from None
-        return location
-
-    def comment_at(self, name: str) -> str | None:
-        if not self.connection.path.exists():
-            return None
-        self.require_writable(self.connection.path)
-        try:
-            with duckdb.connect(self.connection.path, config=DUCKDB_SETTINGS) as db:
-                found = db.execute(EXISTING, [self.settings.in_schema, name]).fetchone()
-        except duckdb.Error as error:
-            raise ThothError(str(error)) from None
-        return (found[0] or "") if found else None
 
 
 def _checksum(db: duckdb.DuckDBPyConnection, table: str) -> object:

@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import tempfile
+from abc import abstractmethod
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,26 @@ def _stamp_of(files: Any, path: str) -> str | None:
 
 
 class _File(Destination):
+    @abstractmethod
+    def _place(self) -> tuple[Any, str]:
+        """The file system, and the folder in it."""
+
+    def comments(self) -> dict[str, str]:
+        (files, folder), found = self._place(), {}
+        try:
+            listed = files.get_file_info(fs.FileSelector(folder, allow_not_found=True))
+        except pa.ArrowInvalid as error:
+            raise Refused(f"{folder} cannot be listed: {error}") from None
+        for each in listed:
+            if each.extension == "parquet" and not each.base_name.startswith("."):  # no draft
+                with suppress(OSError):  # somebody else's, which Thoth may not read
+                    found[Path(each.base_name).stem] = _stamp_of(files, each.path) or ""
+        return found
+
+    def comment_at(self, name: str) -> str | None:
+        files, folder = self._place()
+        return _stamp_of(files, f"{folder}/{name}.parquet")
+
     @property
     def _folder(self) -> str:
         """The destination's URL, without `file://` or `s3://`."""
@@ -55,28 +76,26 @@ class _File(Destination):
 
 
 class FolderFile(_File):
-    def comment_at(self, name: str) -> str | None:
-        return _stamp_of(fs.LocalFileSystem(), str(self._path(name)))
-
-    def _path(self, name: str) -> Path:
-        return self.project.root / Path(self._folder).expanduser() / f"{name}.parquet"
+    def _place(self) -> tuple[Any, str]:
+        return fs.LocalFileSystem(), str(self.project.root / Path(self._folder).expanduser())
 
     def replace(self, publication: Publication) -> str:
-        path = self._path(publication.name)
+        files, folder = self._place()
+        path = Path(folder, f"{publication.name}.parquet")
         self.require_writable(path)
         with staged(path) as draft:
             self._write(publication, draft)
-            self._require_free(fs.LocalFileSystem(), str(path), str(path), publication)
+            self._require_free(files, str(path), str(path), publication)
             keep_file_out_of_git(path)
         return str(path)
 
 
 class S3Object(_File):
-    def comment_at(self, name: str) -> str | None:
-        return _stamp_of(self._connect(), f"{self._folder.strip('/')}/{name}.parquet")
+    def _place(self) -> tuple[Any, str]:
+        return self._connect(), self._folder.strip("/")
 
     def replace(self, publication: Publication) -> str:
-        folder, files = self._folder.strip("/"), self._connect()
+        files, folder = self._place()
         path = f"{folder}/{publication.name}.parquet"
         draft = f"{folder}/.{publication.name}.{secrets.token_hex(4)}.tmp"
         try:

@@ -32,6 +32,10 @@ SELECT c.oid, CASE WHEN c.relkind = 'r' THEN obj_description(c.oid, 'pg_class') 
 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
 WHERE n.nspname = %s AND c.relname = %s
 """
+COMMENTS = """
+SELECT c.relname, coalesce(obj_description(c.oid, 'pg_class'), '')
+FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = %s
+"""
 COLUMNS = """
 SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute
 WHERE attrelid = %s::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum
@@ -93,13 +97,12 @@ class PostgresTable(Destination):
             message = error.diag.message_primary or str(error)
             raise ThothError(self.connection.redact(message)) from None
 
-    def comment_at(self, name: str) -> str | None:
+    def comments(self) -> dict[str, str]:
         try:
             with closing(connect(self.connection)) as db:
-                found = db.execute(EXISTING, [self.settings.in_schema, name]).fetchone()
+                return dict(db.execute(COMMENTS, [self.settings.in_schema]).fetchall())
         except psycopg.Error as error:
             raise ThothError(self.connection.redact(str(error))) from None
-        return (found[1] or "") if found else None
 
     def _require_unscanned_table(self, db: Db, name: str) -> None:
         schema = self.settings.in_schema
