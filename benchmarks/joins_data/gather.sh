@@ -1,6 +1,7 @@
 #!/bin/bash
 # Builds the databases of real applications that benchmarks/joins_fit.py learns from, in
-# FOLDER/installed, and those that it never sees, in FOLDER/set_aside:
+# FOLDER/installed and (if they leave many joins undeclared) FOLDER/undeclared, and those that it
+# never sees, in FOLDER/set_aside:
 #
 #     bash benchmarks/joins_data/gather.sh FOLDER [STEP]...
 #
@@ -9,16 +10,16 @@
 # Some applications draw their sample rows at random.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-mkdir -p "$1"/{installed,set_aside,work}
+mkdir -p "$1"/{installed,undeclared,set_aside,work}
 folder=$(cd "$1" && pwd)
-installed=$folder/installed aside=$folder/set_aside
-export DO_NOT_TRACK=1
+export DO_NOT_TRACK=1 SCARF_ANALYTICS=false npm_config_update_notifier=false npm_config_audit=false
 
 environment() { uv venv -q env --python "$(command -v python)" && uv pip install -q --python env "$@"; }
 unpack() {
     apt-get download -qq "$@"
     for package in *.deb; do dpkg-deb -x "$package" debian; done
 }
+snapshot() { python -c "import sqlite3, sys; sqlite3.connect(sys.argv[1]).execute('VACUUM INTO ?', sys.argv[2:])" "$@"; }
 load() {
     dropdb --if-exists "$1" && createdb "$1" && psql -qX "$1" >/dev/null
     python "$here/from_postgres.py" "$1" "$installed/$1.sqlite"
@@ -132,15 +133,13 @@ step_frames() {
     python "$here/frames.py" packages tpcds "$installed"
 }
 
-# The rest are set aside.
-
 step_eekboek() {
     unpack eekboek libarchive-zip-perl libcarp-assert-perl libdbd-sqlite3-perl libdbi-perl
     cp debian/usr/share/perl5/EB/examples/nl/* .
     printf '[database]\nname=books\ndriver=sqlite\n' >.eekboek.conf
     HOME=$PWD PERL5LIB=debian/usr/share/perl5:$(echo debian/usr/lib/*/perl5/*) \
         perl debian/usr/bin/ebshell --import --dir . </dev/null
-    cp ebsqlite_books "$aside/eekboek.sqlite"
+    cp ebsqlite_books "$installed/eekboek.sqlite"
 }
 
 step_ghost() {
@@ -158,7 +157,7 @@ step_ghost() {
     npx --no-install knex-migrator init
     node index.js generate-data --seed 1 --quantities members:150,posts:60,emails:10 </dev/null
     env/bin/python "$here/from_mysql.py" "mysql+pymysql://root@/ghost?unix_socket=$PWD/socket" \
-        "$aside/ghost.sqlite"
+        "$undeclared/ghost.sqlite"
 }
 
 step_lino() {
@@ -168,34 +167,112 @@ from lino_cosi.lib.cosi.settings import *
 
 Site.site_locale, Site.default_ui = None, "lino_react.react"
 SITE = Site(globals())
-DATABASES["default"] |= {"NAME": "$aside/lino.sqlite", "OPTIONS": {"init_command": "PRAGMA synchronous=OFF"}}
+DATABASES["default"] |= {"NAME": "$installed/lino.sqlite", "OPTIONS": {"init_command": "PRAGMA synchronous=OFF"}}
 PYTHON
     PYTHONPATH=. DJANGO_SETTINGS_MODULE=cosi env/bin/django-admin prep --noinput
 }
 
 step_mlflow() {
     environment mlflow-skinny==3.17.2 alembic sqlalchemy pandas
-    MLFLOW_DISABLE_TELEMETRY=true env/bin/python "$here/mlflow_runs.py" "$aside/mlflow.sqlite"
+    MLFLOW_DISABLE_TELEMETRY=true env/bin/python "$here/mlflow_runs.py" "$undeclared/mlflow.sqlite"
 }
 
 step_prefect() {
     environment prefect==3.9.1
     PREFECT_HOME=$PWD/home PREFECT_SERVER_ANALYTICS_ENABLED=false \
         PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS=200 env/bin/python "$here/prefect_flows.py"
-    python -c "import sqlite3; sqlite3.connect('home/prefect.db').execute('VACUUM INTO ?', ['$aside/prefect.sqlite'])"
+    snapshot home/prefect.db "$undeclared/prefect.sqlite"
 }
 
 step_reviewboard() {
     environment reviewboard==8.1
-    env/bin/python "$here/reviewboard_reviews.py" "$aside/reviewboard.sqlite"
+    env/bin/python "$here/reviewboard_reviews.py" "$installed/reviewboard.sqlite"
+}
+
+# The rest are set aside. Each declares a foreign key on at least four in five of its filled
+# columns that are named after another table, so its declarations can serve as the right answers.
+
+step_biosql() {
+    environment biopython==1.85 psycopg2-binary
+    unpack python-biopython-doc
+    tests=debian/usr/share/doc/python-biopython-doc/Tests
+    dropdb --if-exists biosql && createdb biosql
+    zcat $tests/BioSQL/biosqldb-pg.sql.gz | psql -qX biosql
+    env/bin/python "$here/biosql_sequences.py" biosql \
+        $tests/GenBank/{NC_000932,NC_005816,arab1,cor6_6,extra_keywords,iro,one_of,pBAD30}.gb.gz
+    python "$here/from_postgres.py" biosql "$aside/biosql.sqlite"
+}
+
+step_buildbot() {
+    environment buildbot==4.3.0 buildbot-worker==4.3.0
+    env/bin/buildbot create-master master
+    cp "$here/buildbot_master.py" master/master.cfg
+    timeout 200 env/bin/buildbot start --nodaemon master
+    snapshot master/state.sqlite "$aside/buildbot.sqlite"
+}
+
+step_evershop() {
+    npm install --prefix . --ignore-scripts --legacy-peer-deps @evershop/evershop@2.2.1
+    bin=$PWD/node_modules/@evershop/evershop/dist/bin
+    sed -i -E 's|"https?://|"/|' "$bin"/seed/data/*.json # or it would download their pictures
+    dropdb --if-exists evershop && createdb evershop
+    export DB_HOST=$PGHOST DB_PORT=$PGPORT DB_USER=$PGUSER DB_NAME=evershop DB_SSLMODE=disable
+    node --input-type=module <<JAVASCRIPT
+import { migrate } from "$bin/lib/bootstrap/migrate.js";
+import { getCoreModules } from "$bin/lib/loadModules.js";
+await migrate(getCoreModules());
+process.exit(0);
+JAVASCRIPT
+    node "$bin/seed/index.js" --all
+    python "$here/from_postgres.py" evershop "$aside/evershop.sqlite"
+}
+
+step_mailman() {
+    environment mailman==3.3.10 psycopg2-binary
+    printf '[mailman]\nlayout: here\n[mta]\nincoming: mailman.mta.null.NullMTA\n' >mailman.cfg
+    dropdb --if-exists mailman && createdb mailman
+    printf '[database]\nclass: mailman.database.postgresql.PostgreSQLDatabase\nurl: postgresql+psycopg2:///mailman\n' >>mailman.cfg
+    env/bin/python "$here/mailman_lists.py"
+    python "$here/from_postgres.py" mailman "$aside/mailman.sqlite"
+}
+
+# With the rows of its own tests.
+step_wger() {
+    environment wger==2.1 'setuptools<80'
+    cat >gym.py <<PYTHON
+from wger.settings_global import *
+
+SECRET_KEY, SITE_URL, EMAIL_PAGE_DOMAIN, MEDIA_ROOT = "-", "", "", "media"
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "$aside/wger.sqlite"}}
+PYTHON
+    PYTHONPATH=. DJANGO_SETTINGS_MODULE=gym env/bin/python - <<'PYTHON'
+import django
+from django.core.management import call_command
+
+django.setup()
+from wger.core.tests.base_testcase import BaseTestCase
+
+call_command("migrate", verbosity=0, skip_checks=True)
+call_command("loaddata", *BaseTestCase.fixtures)
+PYTHON
+}
+
+step_zenml() {
+    environment 'zenml[local]==0.98.0'
+    cp "$here/zenml_pipelines.py" .
+    ZENML_CONFIG_PATH=$PWD/home ZENML_ANALYTICS_OPT_IN=false env/bin/python zenml_pipelines.py
+    snapshot home/local_stores/default_zen_store/zenml.db "$aside/zenml.sqlite"
 }
 
 shift
 for step in ${*:-$(compgen -A function step_ | cut -d_ -f2)}; do
     work=$folder/work/$step
     if [ ! -e "$work.done" ]; then
-        rm -rf "$work" && mkdir "$work"
+        # A step writes under its own folder, so one that fails leaves no half-made database.
+        installed=$work/out/installed undeclared=$work/out/undeclared aside=$work/out/set_aside
+        rm -rf "$work" && mkdir -p "$installed" "$undeclared" "$aside"
         (cd "$work"; "step_$step")
+        cp -R "$work"/out/. "$folder"
         touch "$work.done"
     fi
 done
