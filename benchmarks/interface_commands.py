@@ -120,7 +120,7 @@ ARGUMENTS = {
     "privacy set": "products.title personal",
 }
 SCANNING = {"schema introspect": "", "scan": ""}
-"""They replace the invented scan, so they run last."""
+"""They replace the invented scan, so they run after the other commands."""
 
 
 def every_command():

@@ -65,8 +65,8 @@ class Run:
         self.time("tht (the floor: importing typer and pydantic)", commands.importing)
         self.time("tht up", commands.serving)
         self.commands(commands.ARGUMENTS)
-        self.assets()
-        self.commands(commands.SCANNING)
+        self.commands(commands.SCANNING, repeats=1)
+        self.assets()  # their scan is a rescan too, like the second `tht scan`
 
     def wants(self, name):
         return not self.parts or any(name.startswith(part) for part in self.parts)
@@ -123,9 +123,9 @@ class Run:
                     self.time(name, partial(case, client=client), REPEATS * (name in views))
             self.server = None
 
-    def commands(self, arguments):
+    def commands(self, arguments, repeats=0):
         for name, case in commands.cases(arguments).items():
-            self.time(f"tht {name}", case)
+            self.time(f"tht {name}", case, repeats)
 
     def assets(self):
         for job, run in calls.JOBS.items():

@@ -5,17 +5,19 @@ earlier tables. Names mix English and Italian, and snake, camel and upper case. 
 database behind it: the URL is never opened.
 """
 
-import hashlib
 import random
 import shutil
 import tempfile
 from pathlib import Path
 
+from thoth_pipeline import scan_store
 from thoth_pipeline.model.joins import Join, Key, Relationships
 from thoth_pipeline.model.profile import ColumnProfile, Profile, TableProfile, ValueCount
 from thoth_pipeline.model.structure import Column, ForeignKey, Table
+from thoth_pipeline.privacy.verdicts import RULES
 from thoth_pipeline.project.files import locked, staged
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.project.versions import content_version
 from thoth_pipeline.scan_store.writing import Enrichment, write_scan
 
 CONNECTION = "dwh"
@@ -60,7 +62,9 @@ SPELLINGS = (
 
 def build_large_project(folder, tables=10_000):
     """A project in `folder` with one connection, `dwh`, of about 20 columns a table."""
-    recipe = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:12]
+    # The cached scan must be one that today's code would write.
+    makers = Path(__file__), *sorted(Path(scan_store.__file__).parent.glob("*.py"))
+    recipe = content_version([RULES, *(path.read_text() for path in makers)])[:12]
     cached = Path(tempfile.gettempdir()) / f"thoth-large-{tables}-{recipe}"
     with locked(cached.with_suffix(".lock")):
         if not cached.exists():
@@ -94,7 +98,13 @@ def invent_scan(count):
             profiles[label] = invent_profile(chance, table, column, rows)
     tables = list(tables.values())
     keys = [Key(table=table.ref, columns=table.primary_key, primary=True) for table in tables]
-    profile = Profile(connection_id=CONNECTION, driver="postgres", tables=counts, columns=profiles)
+    profile = Profile(
+        connection_id=CONNECTION,
+        driver="postgres",
+        privacy_rules=RULES,
+        tables=counts,
+        columns=profiles,
+    )
     return tables, Enrichment(profile, Relationships(keys=keys, joins=joins))
 
 

@@ -1,7 +1,7 @@
 """Marking a column as personal, or as not, and holding stored scans to the marks."""
 
 import logging
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from thoth_pipeline.project.derived import Derived, forget_values
 from thoth_pipeline.project.documents import write_yaml
 from thoth_pipeline.project.errors import UnknownName
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.scan_store.profile_file import ProfileFile
 from thoth_pipeline.scan_store.store import latest_profiled_scan, latest_scan, store_lock
 
 
@@ -95,7 +96,7 @@ def enforce_marks(project: Project, catalog: Catalog) -> bool:
     return scrubbed.changed
 
 
-def _warn_of_holders(project: Project, catalog: Catalog, hidden: Container[ColumnRef]) -> None:
+def _warn_of_holders(project: Project, catalog: Catalog, hidden: Collection[ColumnRef]) -> None:
     """After an edit of privacy.yaml, and before the scrub, while the values are still known."""
     marks = privacy_path(project, catalog.connection)
     scrubbed = Derived.SCRUBBED.path(project, catalog.connection)
@@ -104,9 +105,10 @@ def _warn_of_holders(project: Project, catalog: Catalog, hidden: Container[Colum
     ):
         return
     scan = latest_profiled_scan(project, catalog.connection)
-    entries = scan.profile.columns.values() if scan and scan.profile else ()
+    figures = (scan and scan.figures) or ProfileFile.empty()
+    tables = (figures.get(table, {}) for table in dict.fromkeys(table for table, _ in hidden))
     exposed: dict[ColumnRef, Sequence[str]] = {}
-    for entry in entries:
+    for entry in chain.from_iterable(each.values() for each in tables):
         for name, found in ((entry.column, entry), *((f.name, f) for f in entry.fields)):
             if not found.personal and (entry.table, name) in hidden:
                 exposed[entry.table, name] = found.sample_values
