@@ -1,6 +1,7 @@
 import pytest
 
 from thoth_pipeline.checking.check import check_query
+from thoth_pipeline.joins.names.polymorphism import names_table, spellings
 from thoth_pipeline.probe.outcome import run_outcome
 
 TABLES = """
@@ -47,3 +48,9 @@ def test_a_type_that_is_an_id_warns_without_a_repair(project):
 
 def test_a_type_that_names_no_table_is_no_warning(project):
     assert found(project, "SELECT count(*) FROM views JOIN posts ON posts.id = post_id") == []
+
+
+@pytest.mark.parametrize("table", ["posts", "shop_line_items", "OrderLine", "categories"])
+def test_the_check_knows_every_spelling_that_discovery_looks_for(table):
+    assert [value for value in spellings(table) if not names_table(value, table)] == []
+    assert not any(names_table(value, "votes") for value in spellings(table))

@@ -7,10 +7,10 @@ from sqlglot import exp
 from thoth_pipeline.checking.query import Query
 from thoth_pipeline.checking.repairs import narrowing
 from thoth_pipeline.checking.suspicion import Suspicion
-from thoth_pipeline.joins.names.role_words import ANYTHING, TABLE_NAMERS
+from thoth_pipeline.joins.names.naming import Name, column_names
+from thoth_pipeline.joins.names.polymorphism import label_position, names_table, type_positions
 from thoth_pipeline.model.details import ColumnDetails, TableDetails, parent_joins
 from thoth_pipeline.sql.tracing.relations import Origin, Slot
-from thoth_pipeline.text.stemming import forms
 from thoth_pipeline.text.words import words
 
 
@@ -30,8 +30,8 @@ def _untyped(query: Query, one: Slot, other: Slot) -> Iterator[Suspicion]:
     for kind in _type_columns(child):
         if query.mentions(one.binding, kind.name):
             continue
-        named = [each for each in kind.sample_values if _names(each, parent.table)]
-        if not (named or _leads_to_content_types(child.table, kind)):
+        named = [each for each in kind.sample_values if names_table(each, parent.table.name)]
+        if not (named or _leads_to_types(query, child.table, kind)):
             continue
         message = (
             f"{query.name(child)} refers to another table for each {kind.name}, but the join "
@@ -45,23 +45,22 @@ def _untyped(query: Query, one: Slot, other: Slot) -> Iterator[Suspicion]:
 
 
 def _type_columns(reference: Origin) -> Iterator[ColumnDetails]:
-    """`owner_type` or `owner_type_id` for `owner_id`, and any type for `object_id`."""
-    stem = words(reference.column.name)[:-1]
-    for column in reference.table.columns if stem else ():
-        own = [word for word in words(column.name) if word != "id"]
-        is_type = own and own[-1] in TABLE_NAMERS and (column.distinct_count or 0) > 1
-        if is_type and (own[:-1] == stem or stem[-1] in ANYTHING):
-            yield column
+    """Those that hold more than one type."""
+    columns, names = reference.table.columns, _names(reference.table)
+    own = (n for n, c in zip(names, columns, strict=True) if c.name == reference.column.name)
+    types = (columns[at] for name in own for at in type_positions(name, names))
+    return (column for column in types if (column.distinct_count or 0) > 1)
 
 
-def _names(value: str, table: TableDetails) -> bool:
-    """`Shop::LineItem` names `shop_line_items`, and so does `LineItem`."""
-    said = "".join(words(value.rpartition("\\")[2]))
-    name = words(table.name)
-    return any(said in forms("".join(name[start:])) for start in range(min(2, len(name))))
-
-
-def _leads_to_content_types(table: TableDetails, column: ColumnDetails) -> bool:
+def _leads_to_types(query: Query, table: TableDetails, column: ColumnDetails) -> bool:
     """Django keeps the names of its tables in one of their own."""
-    parents = (join.parent.name for join in parent_joins(table).get(column.name, ()))
-    return any(words(name)[-2:] == ["content", "type"] for name in parents)
+    joins = parent_joins(table).get(column.name, ())
+    parents = (query.catalog.find_table(join.parent.parts(query.dialect)) for join in joins)
+    return any(
+        label_position(tuple(words(parent.name)), _names(parent)) is not None
+        for parent in filter(None, parents)
+    )
+
+
+def _names(table: TableDetails) -> list[Name]:
+    return column_names([column.name for column in table.columns])

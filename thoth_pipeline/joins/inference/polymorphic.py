@@ -10,13 +10,12 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
+from thoth_pipeline.joins.names.polymorphism import spellings
 from thoth_pipeline.joins.samples.candidate import MAX_PROBES, overlap
 from thoth_pipeline.joins.samples.codes import NULL, Codes, distinct, encode, spread
 from thoth_pipeline.joins.samples.related_names import table_label, type_column
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, TableSketch
 from thoth_pipeline.model.joins import Join
-from thoth_pipeline.text.stemming import forms
-from thoth_pipeline.text.words import words
 
 MIN_FOUND = 0.8
 MAX_NAMESAKES = 3
@@ -77,22 +76,9 @@ def _offer(
 def _tables_by_type(tables: Sequence[TableSketch]) -> dict[int, list[TableSketch]]:
     """Values are known only by their codes, so each table's name is coded in every spelling."""
     keyed = (t for t in tables if t.keys and t.keys[0].size and len(t.keys[0].columns) == 1)
-    pairs = [(text, table) for table in keyed for text in _spellings(table.table.name)]
+    pairs = [(text, table) for table in keyed for text in spellings(table.table.name)]
     (codes,) = encode([pa.array([text for text, _ in pairs], pa.string())])
     found = defaultdict(list)
     for code, (_, table) in zip([] if codes is None else codes.tolist(), pairs, strict=True):
         found[code].append(table)
     return found
-
-
-def _spellings(name: str) -> set[str]:
-    """For `shop_line_items`: `shop_line_item`, `Shop::LineItem`, `LineItem`, `lineitem`..."""
-    *first, last = words(name) or [name]
-    spellings = {name}
-    for parts in ([*first, ending] for ending in forms(last)):
-        spellings.add(".".join(parts))
-        for start in range(min(2, len(parts))):  # with its module, and without
-            snake, camel = "_".join(parts[start:]), "".join(map(str.title, parts[start:]))
-            spellings |= {snake, snake.upper(), camel, camel.lower(), f"App\\Models\\{camel}"}
-        spellings.add(f"{parts[0].title()}::{camel}")
-    return spellings

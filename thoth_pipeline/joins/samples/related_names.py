@@ -2,6 +2,7 @@
 
 from thoth_pipeline.joins.names import role_words
 from thoth_pipeline.joins.names.matching import common_start, is_one_of, match
+from thoth_pipeline.joins.names.polymorphism import label_position, type_positions
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, TableSketch
 
 
@@ -29,24 +30,17 @@ def is_named_after(child: TableSketch, parent: TableSketch) -> bool:
 
 
 def type_column(table: TableSketch, column: ColumnSketch) -> ColumnSketch | None:
-    """`owner_type` says which table `owner_id` refers to, and so does any type for `object_id`."""
-    if not (stem := column.words.stem):
-        return None
-    typed = {
-        each.words.stem[:-1]: each
-        for each in reversed(table.all_columns)
-        if each is not column and not role_words.TABLE_NAMERS.isdisjoint(each.words.stem[-1:])
-    }
-    vague = stem[-1] in role_words.ANYTHING
-    return typed.get(stem) or (next(reversed(typed.values()), None) if vague else None)
+    """The one that says which table the column refers to, as `owner_type` does for `owner_id`."""
+    columns = table.all_columns
+    types = type_positions(column.words, [each.words for each in columns])
+    return columns[types[0]] if types else None
 
 
 def table_label(table: TableSketch) -> ColumnSketch | None:
-    """In a table of types such as Django's `content_type`, the column of their tables' names."""
-    if role_words.TABLE_NAMERS.isdisjoint(table.readings[0][-1:]):
-        return None
-    texts = (each for each in table.all_columns if each.kind == "text" and not each.words.mark)
-    return next((each for each in texts if each.words.stem in role_words.TABLE_LABELS), None)
+    """In a table of types, the column of their tables' names."""
+    texts = [each for each in table.all_columns if each.kind == "text"]
+    at = label_position(table.readings[0], [each.words for each in texts])
+    return None if at is None else texts[at]
 
 
 def closeness(child: TableSketch, parent: TableSketch) -> tuple[bool, int]:
