@@ -12,6 +12,7 @@ from thoth_pipeline.knowledge_store.files import descriptions_dir, imports_dir
 from thoth_pipeline.knowledge_store.habit_verdicts import habits_path
 from thoth_pipeline.lineage.standing import standing_path
 from thoth_pipeline.privacy.marks import privacy_path
+from thoth_pipeline.privacy.verdicts import RULES
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.derived import Derived
 from thoth_pipeline.project.files import file_state, file_states
@@ -53,7 +54,7 @@ class Inputs:
         scan = stored if stored and stored.folder == scan.folder else scan
         profiled = scan if scan.profile_path.exists() else latest_profiled_scan(project, name)
         origin = _stamp(
-            FORMAT,
+            (FORMAT, RULES),
             (settings.schemas, settings.include, settings.exclude),
             (scan.sync_id, file_state(scan.folder / HEADER), file_state(scan.folder / "tables")),
             profiled and profiled.sync_id,

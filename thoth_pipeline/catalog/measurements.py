@@ -48,7 +48,13 @@ class Measurements:
         table = self.numbered[number]
         entries = {each.column: each for each in reversed(list(self._entries(table.ref)))}
         shown = {
-            c.name: apply_privacy(table, c, _as_typed(c, entries.get(c.name)), self._overrides)
+            c.name: apply_privacy(
+                table,
+                c,
+                _as_typed(c, entries.get(c.name)),
+                self._overrides,
+                is_judged=self._is_judged,
+            )
             for c in table.columns
         }
         if entries and not self._is_judged:  # by another tool, or by older rules

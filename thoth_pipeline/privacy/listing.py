@@ -15,6 +15,7 @@ REASONS = {
     "renamed": "was personal under another name",
     "unique_text": "text that may single a person out",
     "known_name": "names or numbers that another column lists",
+    "vehicle": "plates or numbers of vehicles",
     "notes": "notes about people",
     "document": "documents with personal keys",
 }
@@ -54,7 +55,7 @@ class Listed(NamedTuple):
             return "masked"
         if self.fields:
             return "those fields masked"
-        return "shown, but for personal shapes" if self.column.free_text else "shown"
+        return "shown, but for cells that name somebody" if self.column.free_text else "shown"
 
     @property
     def source(self) -> str:

@@ -17,7 +17,7 @@ from thoth_pipeline.privacy.detection.tables import judge_table
 from thoth_pipeline.privacy.references import ColumnRef
 
 Overrides = Mapping[ColumnRef, bool]
-RULES = 1
+RULES = 2
 """A profile that does not carry this number is judged again, table by table, when it is read."""
 _SHOWN = {"personal": None, "free_text": False, "doubtful": False, "personal_fields": None}
 _READERS = {"array": documents.items, **dict.fromkeys(markup.TYPES, markup.as_object)}
@@ -69,16 +69,19 @@ def judge_contents(
     return statistics.model_copy(update=NO_VALUES | fields)
 
 
-def apply_privacy(table: Table, column: Column, statistics: S, overrides: Overrides) -> S:
-    """Stored statistics as they may be shown now, whichever tool measured them, if any did."""
+def apply_privacy(
+    table: Table, column: Column, statistics: S, overrides: Overrides, *, is_judged: bool = False
+) -> S:
+    """Stored statistics as they may be shown now. If `is_judged`, today's rules saw the values."""
     override = override_of(table, column, overrides)
     if override is False:
         return statistics.model_copy(update=_SHOWN)
     if statistics.personal or (statistics.free_text and not override):
         kept = () if statistics.personal or override else statistics.fields  # judged one by one
         return statistics.model_copy(update=NO_VALUES | {"fields": kept})
-    # Only Thoth counts top values. It judged them then, though perhaps by fewer names than today.
-    if statistics.top_values and not override and not columns.judge(table, column, ()).personal:
+    # The scan judged its values, though perhaps by fewer names than today.
+    is_settled = is_judged and statistics.top_values and not override
+    if is_settled and not columns.judge(table, column, ()).personal:
         return statistics
     verdict = judge(table, column, statistics.sample_values, overrides)
     return statistics.model_copy(update=screen(verdict, statistics))

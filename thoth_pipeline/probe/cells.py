@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from thoth_pipeline.privacy.detection.identifying import holds_notes
 from thoth_pipeline.privacy.detection.value_shapes import strays
 from thoth_pipeline.privacy.masking.documents import MASK, masked_fields
 from thoth_pipeline.privacy.masking.rules import Rule
@@ -75,7 +76,8 @@ def shown_cells(values: Sequence[Any], rule: Rule, longest: int) -> list[Cell]:
     if not rule.screened:
         return list(map(to_cell, values))
     values, seen = masked_fields(values, rule.places), longest + LONGEST_STRAY
-    hidden = strays([value[:seen] for value in values if isinstance(value, str)])
+    are_notes = any(holds_notes(".".join((p.column, *p.path))) for p in rule.places)
+    hidden = strays([v[:seen] for v in values if isinstance(v, str)], are_notes=are_notes)
     return [MASK if isinstance(v, str) and v[:seen] in hidden else to_cell(v) for v in values]
 
 

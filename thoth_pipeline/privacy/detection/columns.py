@@ -28,9 +28,12 @@ DOCUMENT_TYPES = {
 _LONG_NUMBER = re.compile(r"[A-Z-]{0,5}\d{8,}")
 _PASSWORD = re.compile(r"(?=.*[\d_\W]|.+[A-Z])(?=.*[a-z])\S{6,}")
 _DIALLED = re.compile(r"\+?\d{7,15}")
+_VEHICLE_NUMBER = re.compile(r"(?=.*\d)(?=.*[^\W\d])[^\W_][\w -]{4,16}")
 _WORD = re.compile(r"\b[^\W\d_]{2,}+\b")
 _SIGN = re.compile(r"[@\d]")
 NOT_NUMBERS = ("name", "email", "address")
+TEXTS_READ, TEXT_READ = 60, 1000
+"""How many free texts are searched for names, and how many characters of each."""
 
 
 class Verdict(NamedTuple):
@@ -49,7 +52,7 @@ def judge(table: Table, column: Column, values: Sequence[str]) -> Verdict:
     if kind := _by_name(table, column, textual, values):
         return Verdict(kind)
     if column.dimension_type == "string" and _is_free_text(column, values):
-        return Verdict(free_text=True)
+        return Verdict("notes") if _tells_of_people(column, values) else Verdict(free_text=True)
     if not values or column.dimension_type == "boolean":
         return Verdict()
     kind = _by_value(table, column, values) if textual else value_shapes.personal_by_digits(values)
@@ -79,6 +82,8 @@ def _by_name(table: Table, column: Column, textual: bool, values: Sequence[str])
         return "secret"
     if _is_dialled(table, column, values):
         return "phone"
+    if _is_of_a_vehicle(table, column, values):
+        return "vehicle"
     return sensitive_by_name(table, column.name)
 
 
@@ -102,6 +107,20 @@ def _is_dialled(table: Table, column: Column, values: Sequence[str]) -> bool:
     return (
         is_named and mentions(table.name, WORDS["calls"]) and any(map(_DIALLED.fullmatch, values))
     )
+
+
+def _is_of_a_vehicle(table: Table, column: Column, values: Sequence[str]) -> bool:
+    """`plate`, `vin` or `reg_no`. A laboratory has plates too, and a firm has a registration."""
+    parts = [word for word in name_words(column.name) if word not in NUMBERS]
+    if WORDS["numbers of vehicles"].isdisjoint(parts[-1:]):
+        return False
+    if 2 * sum(bool(_VEHICLE_NUMBER.fullmatch(value)) for value in values) <= len(values):
+        return False
+    around = (table.name, *(each.name for each in table.columns))
+    if any(mentions(name, WORDS["vehicles"]) for name in around):
+        return True
+    is_laboratory = any(mentions(name, WORDS["laboratory"]) for name in around)
+    return parts[-1] not in ("reg", "registration", "chassis") and not is_laboratory
 
 
 def _fits(kind: str, column: Column, textual: bool, values: Sequence[str]) -> bool:
@@ -149,7 +168,12 @@ def _by_value(table: Table, column: Column, values: Sequence[str]) -> str | None
     if name_words(column.name) in (("fullname",), ("full", "name")):
         expected = expected or (all(map(str.istitle, values)) and not names.are_of_things(values))
     are_names = names.are_names(values, expected=expected)
-    return "name" if are_names or names.include_people(values) else None
+    if are_names or names.include_people(values):
+        return "name"
+    is_named = mentions(column.name, WORDS["logins' places"]) or names_people(
+        column.name, last=True
+    )
+    return "login" if names.are_logins(values, expected=is_named) else None
 
 
 def _labels_a_list(table: Table, column: Column) -> bool:
@@ -162,3 +186,12 @@ def _labels_a_list(table: Table, column: Column) -> bool:
 
 def _is_free_text(column: Column, values: Sequence[str]) -> bool:
     return is_document(column) or holds_notes(column.name) or value_shapes.are_free_text(values)
+
+
+def _tells_of_people(column: Column, values: Sequence[str]) -> bool:
+    """Where many texts name somebody, the others may well hold a name that is not recognized."""
+    if is_document(column) or value_shapes.are_documents(values):  # judged field by field
+        return False
+    texts, is_note = values[-TEXTS_READ:], holds_notes(column.name)
+    naming = sum(names.mentions_somebody(text[:TEXT_READ], is_note=is_note) for text in texts)
+    return naming >= max(value_shapes.TELLING_SHARE * len(texts), 3)

@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import pairwise
 from zlib import crc32
 
 from thoth_pipeline.privacy.detection.vocabulary import NAMES_KEPT, WORDS
@@ -28,6 +29,15 @@ _OF_FIRMS = WORDS["firm values"] | WORDS["things"] | WORDS["events"]
 _UNSPACED_NAME = re.compile(rf"(?:{'|'.join(WORDS['surname values'])})[^\W\d_]{{1,6}}")
 _PLACES = ("san", "santa", "santo", "saint", "st", "sao", "fort", "port", "lake", "monte")
 _TITLES = {"dr", "mr", "mrs", "ms", "miss", "prof", "jr", "sr", "dott", "herr", "frau", "mme"}
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_SMALL_WORD = re.compile(r"(?<!\S)(?!(?:and|of|the|d[aeio]s?|del|l[ae])\b)[a-zß-ÿ\u0430-\u044f]{2}")
+"""Without those that labels have too, as `Republic of Costa Rica` does."""
+_CAPITAL = r"[A-ZÀ-ÞŁŚŠŻŽČ\u0410-\u042f]"
+_NAME_WORD = rf"(?:(?:Dr|Mrs?|Ms|Prof|Dott)\.|{_CAPITAL}\.|(?:[OD]['’])?{_CAPITAL}[^\W\d_]++)"
+_CAPITALIZED = re.compile(
+    rf"(?:\b(?P<before>[a-z]{{1,12}}+) )?\b(?P<words>{_NAME_WORD}(?:[ -]{_NAME_WORD})*+)"
+)
+_LOGIN = re.compile(r"@?([a-z]+(?:[._][a-z]+)?)\d{0,4}")
 
 
 def are_names(values: Sequence[str], *, expected: bool) -> bool:
@@ -58,6 +68,67 @@ def include_people(values: Sequence[str]) -> bool:
     full = (value for value in values if value.istitle() and _FULL_NAME.fullmatch(value))
     count = sum(map(_has_given_name, full))
     return count >= max(MIXED_SHARE * len(values), 1 if len(values) <= 4 else 2)
+
+
+def mentions_somebody(text: str, *, is_note: bool = False) -> bool:
+    """Whether a sentence names a person, as `Call Ada Venn back` does.
+
+    A text without a word in small letters is a label, such as `Victoria Sponge`, unless `is_note`.
+    """
+    if text.islower() or text.isupper():  # no capitals to go by
+        parts = _WORD.findall(fold(text)) if is_note or text.count(" ") > 1 else []
+        if _PEOPLE.isdisjoint(parts):
+            return False
+        if is_note:
+            return any(map(_is_plainly_a_name, parts))
+        return any(_is_plainly_a_name(a) and _is_a_surname(b) for a, b in pairwise(parts))
+    if not (is_note or _SMALL_WORD.search(text)):
+        return False
+    return any(_is_somebody(run["before"], run["words"]) for run in _CAPITALIZED.finditer(text))
+
+
+@lru_cache(NAMES_KEPT)
+def _is_somebody(before: str | None, capitalized: str) -> bool:
+    """Of a run of words with capitals, which may start with a sentence's own: `Ask Ada Venn`."""
+    parts = _WORD.findall(fold(capitalized))
+    if not _TITLES.isdisjoint(parts[:-1]):
+        return True
+    is_of_a_thing = not (WORDS["firm values"].isdisjoint(parts) and set(_PLACES).isdisjoint(parts))
+    if is_of_a_thing or not WORDS["before things' values"].isdisjoint([before, *parts[:1]]):
+        return False
+    # `ELISA` is a test.
+    telling = [fold(w) for w in _WORD.findall(capitalized) if len(w) > 2 and not w.isupper()]
+    if any(map(_is_plainly_a_name, telling)):
+        return len(parts) < 3 or parts[-1] not in _OF_FIRMS  # not `Ada Venn Hospital`
+    odds = [3 if p in _PEOPLE else -9 if p in _OF_FIRMS else name_odds(p) for p in telling]
+    return any(min(pair) > -2 and sum(pair) > 0 and max(pair) > 1 for pair in pairwise(odds))
+
+
+def _is_plainly_a_name(word: str) -> bool:
+    return word in _PEOPLE and word not in WORDS["ordinary name values"]
+
+
+def _is_a_surname(word: str) -> bool:
+    return _is_plainly_a_name(word) or (len(word) > 3 and name_odds(word) > 1)
+
+
+def are_logins(values: Sequence[str], *, expected: bool) -> bool:
+    """Whether they are made from names, as `jbaker` and `ada_venn` are.
+
+    Where people are `expected`, it is enough that they are no ordinary words.
+    """
+    found = [match[1] for value in values if len(value) > 2 and (match := _LOGIN.fullmatch(value))]
+    if 2 * len(found) <= len(values):
+        return False
+    if expected and 2 * sum(name_odds(v) + name_odds(v[1:]) > 0 for v in found) >= len(values):
+        return True
+    return sum(map(_holds_a_name, found)) >= max(NAME_SHARE * len(values), 2)
+
+
+def _holds_a_name(login: str) -> bool:
+    parts = re.split("[._]", login)
+    names = parts if len(parts) > 1 else [login[1:], login[:-1]]
+    return any(len(each) > 3 and _is_plainly_a_name(each) for each in names)
 
 
 def are_of_things(values: Sequence[str]) -> bool:

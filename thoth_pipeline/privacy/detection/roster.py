@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 
 from thoth_pipeline.privacy.detection.vocabulary import WORDS, is_known_word
 
-NAME_KINDS, NUMBER_KINDS = ("name", "login"), ("national_id", "phone", "card", "bank_account")
+NAME_KINDS = ("name", "login")
+NUMBER_KINDS = ("national_id", "phone", "card", "bank_account", "vehicle")
 """The kinds of column that it is made from."""
 SHORTEST_NUMBER = 8
 """A shorter one may be a row's id, or an amount, by chance."""

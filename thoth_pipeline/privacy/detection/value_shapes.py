@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from thoth_pipeline.privacy.detection.names import mentions_somebody
 from thoth_pipeline.privacy.detection.vocabulary import WORDS
 
 TELLING_SHARE = 0.2
@@ -61,10 +62,26 @@ SHAPES = {
         r"|(?:ul|al|ул)\. ?(?:[\w.-]+,? ){1,4}\d{1,4}[a-z]?)"
         r"|\w{1,20}[市区區町]\w{0,20}\d+(?:丁目|番地|号|號|-\d)[\w-]*"
     ),
+    "vehicle": (
+        r"(?=\w{3,8}[A-Z])(?=\w{0,12}[G-Z])[A-HJ-NPR-Z\d]{13}\d{4}"  # a VIN
+        r"|[A-HJ-NP-TV-Z]{2}[ -]?\d{3}[ -]?[A-HJ-NP-TV-Z]{2}"  # Italy, France
+        r"|(?<=\n)[A-Y]{2}\d\d [A-Z]{3}$"  # the United Kingdom
+    ),
+    "login": (
+        r"(?<=\n)[A-Z][A-Z\d-]{1,14}\\[A-Za-z][\w.-]{2,}$"  # CORP\jbaker
+        r"|(?i:uid=[a-z][\w.-]+, ?(?:ou|dc|cn)=\w+)"
+    ),
 }
-SIGNS = {"email": "@", "address": " 市区區町", "phone": "+( ./-", "ip_address": ".:-", "card": " -"}
+SIGNS = {
+    "email": "@",
+    "address": " 市区區町",
+    "phone": "+( ./-",
+    "ip_address": ".:-",
+    "card": " -",
+    "login": "\\=",
+}
 """A shape is tried only on a column that holds one of these characters, which saves much time."""
-NUMBERED = ("bank_account", "card", "phone", "address")
+NUMBERED = ("bank_account", "card", "phone", "address", "vehicle")
 """And these only on one that holds a digit."""
 _DIGIT = re.compile(r"\d")
 _DIGEST = r"[0-9a-f]{32,}+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -119,11 +136,13 @@ def personal_by_digits(values: Sequence[str]) -> str | None:
     return None
 
 
-def strays(values: Sequence[str]) -> set[str]:
-    """The personal values in a column that otherwise holds none."""
+def strays(values: Sequence[str], *, are_notes: bool = False) -> set[str]:
+    """The personal values in a column that otherwise holds none, and those that name somebody."""
+    if _PLAIN.fullmatch("\n".join(values)):
+        return set()
     cards = (v for v in values if v.isdecimal() and _is_card(v))
-    is_plain = _PLAIN.fullmatch("\n".join(values))
-    return set() if is_plain else {*cards, *(value for value, _ in _shaped(values))}
+    naming = (v for v in values if " " in v and mentions_somebody(v, is_note=are_notes))
+    return {*cards, *naming, *(value for value, _ in _shaped(values))}
 
 
 def without_shapes(text: str, mask: str) -> str:
@@ -181,5 +200,9 @@ def are_free_text(values: Sequence[str]) -> bool:
         len(text.split()) >= PROSE_WORDS * len(values)
         or len(text) >= PROSE_LENGTH * len(values)
         or max(map(len, values)) > LONGEST_LABEL
-        or any(map(_DOCUMENT.match, values))
+        or are_documents(values)
     )
+
+
+def are_documents(values: Sequence[str]) -> bool:
+    return any(map(_DOCUMENT.match, values))

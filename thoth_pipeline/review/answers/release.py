@@ -105,7 +105,7 @@ def personal_columns(session: Session, datamart: Datamart) -> dict[str, str]:
         elif rule.screened and _masks_a_cell(
             datamart.parquet, provenance.parquet_sha256, name, rule
         ):
-            reasons[name] = "some of its values look personal, as an e-mail address does"
+            reasons[name] = "some of its values look personal, as a name or an e-mail address does"
     wording = [provenance.question, *provenance.assumptions]
     if why := _quoted_in_definition(provenance.sql, wording, catalog):
         reasons[DEFINITION] = why
