@@ -5,6 +5,7 @@ import pytest
 from tests.support.projects import tht
 from thoth_pipeline.checking import measuring
 from thoth_pipeline.checking.check import check_query
+from thoth_pipeline.checking.kinds import OF_THE_SQL
 from thoth_pipeline.measures.compiler import compile_query
 from thoth_pipeline.measures.query import Query
 from thoth_pipeline.measures.run import run_query
@@ -175,6 +176,29 @@ def test_what_there_was_no_time_for_is_said(depot, monkeypatch):
         "inequality_drops_nulls: the time allowed for measuring was used up",
     )
     assert [each.measured for each in report.findings] == [None]
+
+
+@pytest.mark.parametrize("error", [AttributeError, KeyError, TypeError])
+def test_a_check_that_fails_is_a_warning_and_stops_no_other(depot, monkeypatch, error):
+    def failing(_query):
+        raise error("ada@a.invalid")
+
+    monkeypatch.setitem(OF_THE_SQL, "nulls", (failing, *OF_THE_SQL["nulls"]))
+    report = check_query(depot(), None, NOT_ALFA, "How many?", run=True)
+    failed, found = report.findings
+    assert (failed.severity, failed.code) == ("warning", "check_failed")
+    assert error.__name__ in failed.message and "ada@" not in failed.message
+    assert found.code == "inequality_drops_nulls"
+    assert report.unchecked == ("nulls: a check failed",) and "nulls" not in report.checked
+
+
+@pytest.mark.parametrize(
+    "broken", ["checking.measuring.changed_sql", "sql.tracing.tracer.Tracer.query"]
+)
+def test_a_failure_in_measuring_or_tracing_is_no_pass(depot, monkeypatch, broken):
+    monkeypatch.setattr(f"thoth_pipeline.{broken}", lambda *_: {}["part"])
+    report = check_query(depot(), None, NOT_ALFA, "How many?", run=True)
+    assert "check_failed" in [each.code for each in report.findings] and report.unchecked
 
 
 def test_a_measurement_gets_only_the_time_allowed_for_measuring(depot, monkeypatch):

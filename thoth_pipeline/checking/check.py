@@ -1,6 +1,6 @@
 """Every check of one query: `check_query`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.checking.emptiness import empty_results
-from thoth_pipeline.checking.kinds import OF_THE_QUESTION, OF_THE_SQL, REFINED, Check, Checks
+from thoth_pipeline.checking.kinds import OF_THE_QUESTION, OF_THE_SQL, REFINED, Checks
 from thoth_pipeline.checking.measuring import Measurer, unmeasured
 from thoth_pipeline.checking.query import Query
 from thoth_pipeline.checking.suspicion import Suspicion
@@ -18,7 +18,7 @@ from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import ThothError
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.check import SqlCheck, check_sql
-from thoth_pipeline.sql.findings import Finding, worst_first
+from thoth_pipeline.sql.findings import Finding, failed_check, worst_first
 from thoth_pipeline.text.question_cues import Question
 
 MAX_SUSPICIONS_OF_A_KIND = 20
@@ -77,11 +77,11 @@ def examine(
     catalog = open_catalog(project, connection.name)
     query = Query(check.parsed, check.lineage, check.grains, check.doubts, catalog, asked)
     topics = OF_THE_SQL | (OF_THE_QUESTION if asked and not is_step else {}) | (more or {})
-    suspected = {topic: _suspicions(query, checks) for topic, checks in topics.items()}
-    suspicions = [each for found in suspected.values() for each in found or ()]
-    checked = ["names", *(topic for topic, found in suspected.items() if found is not None)]
-    unchecked = [f"{each}: the query is too intricate" for each in topics if each not in checked]
+    suspicions, gaps, failures = _suspicions(query, topics)
+    checked = ["names", *(topic for topic in topics if topic not in gaps)]
+    unchecked = [f"{topic}: {why}" for topic, why in gaps.items()]
     findings = [each for each in check.findings if unchecked or each.code not in REFINED]
+    findings += failures
     unchecked += [*([] if asked else ["the question: none was given"]), *_unprofiled(query)]
     timeout, measurer = connection.settings.probe.timeout, None
     runner = partial(run_outcome, project, connection, caller=caller)
@@ -112,12 +112,27 @@ def examine(
     )
 
 
-def _suspicions(query: Query, checks: Iterable[Check]) -> list[Suspicion] | None:
-    """None for a tree that is too deep, or so odd that a part which must be there is not."""
-    try:
-        return [found for each in checks for found in islice(each(query), MAX_SUSPICIONS_OF_A_KIND)]
-    except (RecursionError, AttributeError, LookupError):
-        return None
+def _suspicions(
+    query: Query, topics: Checks
+) -> tuple[list[Suspicion], dict[str, str], list[Finding]]:
+    """With the reason for each topic that was not checked in full, and the checks that failed."""
+    suspicions: list[Suspicion] = []
+    gaps, failures = {}, []
+    for topic, checks in topics.items():
+        if not query.lineage.is_followed:
+            gaps[topic] = "its lineage could not be followed"
+            continue
+        for check in checks:
+            try:
+                suspicions += islice(check(query), MAX_SUSPICIONS_OF_A_KIND)
+            except RecursionError:
+                gaps.setdefault(topic, "the query is too intricate")
+            except ThothError:
+                raise
+            except Exception as error:
+                gaps[topic] = "a check failed"
+                failures.append(failed_check(f"A check of {topic}", error))
+    return suspicions, gaps, failures
 
 
 def _unprofiled(query: Query) -> Iterator[str]:

@@ -11,7 +11,7 @@ from thoth_pipeline.checking.repairs import Change, changed_sql
 from thoth_pipeline.checking.suspicion import Suspicion
 from thoth_pipeline.probe.outcome import Outcome
 from thoth_pipeline.project.errors import ThothError
-from thoth_pipeline.sql.findings import Finding, Severity
+from thoth_pipeline.sql.findings import Finding, Severity, failed_check
 
 ALWAYS_ALLOWED = 5.0
 """Seconds of measuring. A slower query gets three times its own time, its own run included."""
@@ -48,6 +48,11 @@ class Measurer:
             except (NotMeasured, TooLarge) as reason:
                 self.unchecked.append(f"{each.code}: {reason}")
                 found.append(unmeasured(each))
+            except ThothError:
+                raise
+            except Exception as error:
+                self.unchecked.append(f"{each.code}: its measurement failed")
+                found += [unmeasured(each), failed_check(f"Measuring {each.code}", error)]
         return [each for each in found if each]
 
     def _settled(self, suspicion: Suspicion) -> Finding | None:

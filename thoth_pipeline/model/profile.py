@@ -3,6 +3,7 @@
 What could not be measured is None, never 0.
 """
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from operator import not_
@@ -67,6 +68,11 @@ class FieldProfile(Column, Figures):
 class ColumnStatistics(Figures):
     fields: tuple[FieldProfile, ...] = Field((), exclude_if=not_)
     """Those that are declared or common. A key can be a value, so they are withheld as values."""
+
+    @property
+    def is_fraction(self) -> bool:
+        """It holds 0.15 rather than 15."""
+        return bool(re.fullmatch(r"0(\.\d*)?|1(\.0*)?", self.maximum or ""))
 
 
 _TELL_NOTHING = {

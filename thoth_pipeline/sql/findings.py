@@ -1,7 +1,9 @@
 """What a check has to say about a query."""
 
+import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Literal, get_args
 
 Severity = Literal["error", "warning", "note"]
@@ -21,6 +23,14 @@ class Finding:
     @property
     def text(self) -> str:
         return f"{self.message} {self.measured}" if self.measured else self.message
+
+
+def failed_check(what: str, error: Exception) -> Finding:
+    """It says where, but not the error's own words, which may quote a value."""
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    cause = f"{type(error).__name__} at {PurePath(last.filename).name}:{last.lineno}"
+    message = f"{what} failed on this query ({cause}), so a mistake may have gone unseen."
+    return Finding("check_failed", "warning", message)
 
 
 def has_errors(findings: Iterable[Finding]) -> bool:

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from thoth_pipeline.model.details import Schema
 from thoth_pipeline.model.display_names import TableRef
-from thoth_pipeline.sql.findings import Finding
+from thoth_pipeline.sql.findings import Finding, failed_check
 from thoth_pipeline.sql.tracing.relations import (
     CONSTANT,
     UNTRACED,
@@ -52,6 +52,8 @@ class Lineage:
     scopes: Sequence[Scope] = field(default=(), repr=False, compare=False)
     meanings: Mapping[int, Slot | exp.Expr] = field(default_factory=dict, repr=False, compare=False)
     """With `scopes`, how each name was resolved, for the checks that build on it."""
+    is_followed: bool = True
+    """False if tracing gave up on the whole query."""
 
     @property
     def fields(self) -> Sequence[Field]:
@@ -79,12 +81,15 @@ class Lineage:
 
 def trace(tree: exp.Expr, schema: Schema) -> Lineage:
     """Trace a query that passed the guard. Only the tables that it names are looked up."""
-    tracer = Tracer(schema)
+    tracer, is_followed = Tracer(schema), True
     try:
         result = tracer.query(tree, None)
-    except (TooLarge, RecursionError, AttributeError, LookupError):  # the last two: an odd tree
+    except (TooLarge, RecursionError, AttributeError, LookupError) as error:
+        if not isinstance(error, TooLarge | RecursionError):  # an odd tree, or a fault of ours
+            tracer.values.findings[failed_check("Tracing", error)] = None
         result = Relation([wide_field(tracer.values.untraced("a query of this size or form"))])
         tracer.scopes.clear()
+        is_followed = False
     if tracer.values.guessing:
         anything = tracer.anything()
         tracer.values.read |= anything.sources
@@ -102,6 +107,7 @@ def trace(tree: exp.Expr, schema: Schema) -> Lineage:
         result=result,
         scopes=tuple(tracer.scopes.values()),
         meanings=tracer.values.meanings,
+        is_followed=is_followed,
     )
 
 

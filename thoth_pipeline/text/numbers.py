@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
+from thoth_pipeline.text.units import MONEY, UNITS, Unit, unit_in
 from thoth_pipeline.text.words import words
 
 Meaning = TypeVar("Meaning")
@@ -44,16 +45,9 @@ COMPARATIVES = _by_phrase(
     }
 )
 """The word itself says what is compared: "longer than 90"."""
-DURATIONS = _by_phrase(
-    {
-        0.001: "milliseconds, millisecond, ms, millis",
-        1: "seconds, second, secs, sec, secondi",
-        60: "minutes, minute, mins, minuti, minuto",
-        3600: "hours, hour, ore, ora",
-        86400: "days, day, giorni, giorno",
-    }
-)
-"""In seconds."""
+_DURATIONS = [
+    word for word, unit in UNITS.items() if unit.quantity == "time" and unit.size <= 86400
+]
 _MULTIPLES = _by_phrase(
     {10**3: "k, thousand, mila", 10**6: "m, million, milione, milioni", 10**9: "billion"}
 )
@@ -84,8 +78,7 @@ class Stated(NamedTuple):
     upper: float | None = None
     """For `between`."""
     is_percent: bool = False
-    seconds: float | None = None
-    """In its unit, if that is one of time."""
+    unit: Unit | None = None
     multiple: int = 1
     """The 1,000 of "5k", which `value` includes."""
 
@@ -105,7 +98,7 @@ def stated_numbers(text: str, is_italian: bool) -> Iterator[Stated]:
     spelled = spelled_numbers(is_italian)
     number = rf"[$€£]? ?({_DIGITS}|{one_of(spelled)})(?: ?({one_of(_MULTIPLES)})\b)?"
     plain_unit = rf"(?: ?[$€£]| (?:{_PLAIN_UNITS})\b)?"
-    unit = rf"{plain_unit}( ?%| percent| per cento?)?(?:[ -]({one_of(DURATIONS)})\b)?"
+    unit = rf"{plain_unit}( ?%| percent| per cento?)?(?:[ -]({one_of(_DURATIONS)})\b)?"
     before = rf"(?:({one_of(_BEFORE)}|than) (?:(?:i|gli|le|a|ai) )?|([<>]=?|=) ?)?"
     after = rf"(?: ({one_of(_AFTER)})(?! than| \d)|(\+))?"
     between = rf"(?:between|from|tra|fra|da) (?:i )?{number} (?:and|to|e|a) (?:i )?{number}{unit}"
@@ -115,19 +108,25 @@ def stated_numbers(text: str, is_italian: bool) -> Iterator[Stated]:
         return None if value is None else float(value) * _MULTIPLES.get(multiple or "", 1)
 
     for match in re.finditer(rf"(?<!\w){before}{number}{unit}{after}(?!\w)", text):
-        said, sign, digits, multiple, percent, duration, later, plus = match.groups()
+        said, sign, digits, multiple, percent, _, later, plus = match.groups()
         operator = sign or _BEFORE.get(said) or _AFTER.get(later) or (plus and ">=") or ""
         if said == "than":
             operator = _comparative(text[: match.start()])
         if (value := read(digits, multiple)) is not None and (operator or digits != "one"):
-            start, end = match.span()
-            seconds, times = DURATIONS.get(duration), _MULTIPLES.get(multiple, 1)
-            yield Stated(start, end, value, operator, None, bool(percent), seconds, times)
+            times = _MULTIPLES.get(multiple, 1)
+            yield Stated(*match.span(), value, operator, None, bool(percent), _unit(match), times)
     for match in re.finditer(rf"(?<!\w){between}(?!\w)", text):
         low, high = read(match[1], match[2]), read(match[3], match[4])
         if low is not None and high is not None:
-            seconds = DURATIONS.get(match[6])
-            yield Stated(*match.span(), low, "between", high, bool(match[5]), seconds)
+            yield Stated(*match.span(), low, "between", high, bool(match[5]), _unit(match))
+
+
+def _unit(number: re.Match[str]) -> Unit | None:
+    """Within its phrase, or else the next word."""
+    within = number[0].replace("per cent", "")
+    after = re.match(r"[ -]([a-z]+)", number.string[number.end() : number.end() + 20])
+    said = unit_in(words(within)) or (after and UNITS.get(after[1]))
+    return said or (MONEY if re.search("[$€£]", within) else None)
 
 
 def _comparative(before_than: str) -> str:

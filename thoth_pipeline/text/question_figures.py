@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from thoth_pipeline.text.numbers import DURATIONS, stated_numbers
+from thoth_pipeline.text.numbers import stated_numbers
 from thoth_pipeline.text.question_cues import Question
+from thoth_pipeline.text.units import UNITS, Unit, conversion
 
 MONTH_NAMES, _ITALIAN_MONTHS = map(
     str.split,
@@ -25,12 +26,7 @@ ORDINALS = {
     for value, word in enumerate(listed.split(), start=1)
 }
 _YEAR = re.compile(r"(?<![\d$€£.,])(?:19|20)\d\d(?![\d%]|[.,]\d|s\b)")
-_SCALES: dict[str, tuple[float, ...]] = {
-    r"kg|kilo|km": (1000,),
-    r"weeks?": (7,),
-    r"years?|anni": (12, 365),
-    r"months?|mesi": (30,),
-}
+_DAYS_IN = {UNITS["months"]: 30, UNITS["years"]: 365}
 _IN_A_DATE = re.compile(r"\d[:/-]\d")
 
 
@@ -39,8 +35,17 @@ class Figure(NamedTuple):
     operator: str
     """`>=` for "at least", or empty."""
     phrase: str
-    scales: tuple[float, ...]
-    """What it may be multiplied by in the data: 60 for hours that are kept as minutes."""
+    unit: Unit | None
+    is_percent: bool
+    multiple: int
+
+    @property
+    def scales(self) -> set[float]:
+        """What it may be multiplied by in data of an unknown unit: 60, for hours as minutes."""
+        others = (conversion(self.unit, each) for each in UNITS.values())
+        days = self.unit and _DAYS_IN.get(self.unit)
+        plain = 1, 1 / self.multiple, 0.01 if self.is_percent else 100
+        return {*plain, *filter(None, (*others, days))}
 
 
 def years(question: Question) -> set[int]:
@@ -81,11 +86,6 @@ def _figures(question: Question) -> list[Figure]:
             operator = ""  # "over 2024" is "during 2024"
         if phrase.startswith("than"):
             phrase = " ".join([*text[: each.start].split()[-1:], phrase])
-        unit = text[each.end - len("years") : each.end + len(" months")]
-        scales = [
-            s for cue, some in _SCALES.items() if re.search(rf"\b(?:{cue})", unit) for s in some
-        ]
-        scales += [each.seconds / s for s in set(DURATIONS.values())] if each.seconds else []
-        every = (*scales, 1 / each.multiple, 0.01 if each.is_percent else 100)
-        found.append(Figure(abs(each.value), operator, phrase, every))
+        how = each.unit, each.is_percent, each.multiple
+        found.append(Figure(abs(each.value), operator, phrase, *how))
     return found

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import isclose
 from typing import NamedTuple
 
 from sqlglot import exp
@@ -9,6 +10,7 @@ from sqlglot import exp
 from thoth_pipeline.checking.query import ORDERINGS, Query, around, holder
 from thoth_pipeline.checking.repairs import Change, filtering, replacing, together
 from thoth_pipeline.checking.suspicion import Suspicion
+from thoth_pipeline.checking.units import known_scale, meant_value
 from thoth_pipeline.model.habits import NO_DAY
 from thoth_pipeline.sql.syntax.fragments import call_name
 from thoth_pipeline.text import question_cues as cues
@@ -207,21 +209,19 @@ def other_number(query: Query) -> Iterator[Suspicion]:
     inside |= {float(each) for n in query.find(exp.Column) for each in re.findall(r"\d+", n.name)}
     inside |= {(each.day or 0) + step for each in _dates(query) for step in (-1, 1)}
     strays = [
-        (node, value)
+        node
         for node, value in written
-        if _is_a_bound(node, value) and not any(_fits(node, value, each) for each in asked)
+        if _is_a_bound(node, value) and not any(_fits(query, node, each) for each in asked)
     ]
     for figure in asked:
-        same = [node for node, value in written if value == figure.value]
+        same = [node for node, value in written if isclose(value, _scaled(query, node, figure))]
         if len(same) == 1 and sum(each.value == figure.value for each in asked) == 1:
             yield from _other_operator(query, same[0], figure)
-        is_written = any(_fits(node, value, figure) for node, value in written)
+        is_written = any(_fits(query, node, figure) for node, _ in written)
         if is_written or figure.value in (1, *inside):  # "at least one" needs only a join
             continue
         if strays:
-            node, value = strays.pop(0)
-            message = f"The question says {figure.value:,.12g}, but the SQL has {value:,.12g}."
-            yield Suspicion("other_number", message, replacing(node, "{0}", f"{figure.value:.12g}"))
+            yield _other_value(query, strays.pop(0), figure)
         elif (
             figure.operator not in ("", "=")
             and figure.value > 1
@@ -232,6 +232,16 @@ def other_number(query: Query) -> Iterator[Suspicion]:
         elif not query.literals and _chooses_rows(query, figure):
             message = f"The question says {figure.phrase}, but the SQL has no number."
             yield Suspicion("other_number", message, unmeasured="warning")
+
+
+def _other_value(query: Query, node: exp.Expr, figure: Figure) -> Suspicion:
+    meant, says = meant_value(query, node, figure), f"The question says {figure.value:,.12g}"
+    if meant not in (None, figure.value):
+        says += f", which is {meant:,.12g} in the column's unit"
+    message = f"{says}, but the SQL has {float(node.name):,.12g}."
+    if meant is None:
+        return Suspicion("other_number", f"{message} Its unit may differ.", unmeasured="warning")
+    return Suspicion("other_number", message, replacing(node, "{0}", f"{meant:.12g}"))
 
 
 def _chooses_rows(query: Query, figure: Figure) -> bool:
@@ -263,12 +273,17 @@ def _is_a_bound(node: exp.Expr, value: float) -> bool:
     return isinstance(outer, (*_OPERATORS, exp.Between, exp.Limit, exp.Fetch)) and not is_plain
 
 
-def _fits(node: exp.Expr, value: float, figure: Figure) -> bool:
+def _scaled(query: Query, node: exp.Expr, figure: Figure) -> float:
+    return figure.value * (known_scale(query, node, figure) or 1)
+
+
+def _fits(query: Query, node: exp.Expr, figure: Figure) -> bool:
     """`> 2` for "at least 3", `0.2` for "20%", `120` for "2 hours"."""
-    step = {(">", ">="): -1, ("<", "<="): 1, (">=", ">"): 1, ("<=", "<"): -1}
-    if value == figure.value + step.get((_operator(node), figure.operator), 0):
-        return True
-    return any(abs(value - figure.value * each) < 1e-9 for each in figure.scales)
+    steps = {(">", ">="): -1, ("<", "<="): 1, (">=", ">"): 1, ("<=", "<"): -1}
+    value, step = float(node.name), steps.get((_operator(node), figure.operator), 0)
+    scale = known_scale(query, node, figure)
+    meant = [figure.value * each for each in ([scale] if scale else figure.scales)]
+    return value == _scaled(query, node, figure) + step or any(isclose(value, m) for m in meant)
 
 
 def _other_operator(query: Query, node: exp.Expr, figure: Figure) -> Iterator[Suspicion]:

@@ -66,11 +66,6 @@ class Column:
         return details.dimension_type == "boolean" or (is_either and not (is_amount or self.link))
 
     @property
-    def is_fraction(self) -> bool:
-        """0.15 rather than 15."""
-        return bool(re.fullmatch(r"0(\.\d*)?|1(\.0*)?", self.details.maximum or ""))
-
-    @property
     def is_counted(self) -> bool:
         """ "How many seats" adds up `seats`, where "how many prices" counts the different ones."""
         is_many = self.has_word("quantities") or not WORDS["tallies"].isdisjoint(self.words)

@@ -15,7 +15,8 @@ from thoth_pipeline.linking.drafting.tables import Column
 from thoth_pipeline.model.habits import Habit
 from thoth_pipeline.sql.checks.habit_filters import kept_rows
 from thoth_pipeline.text.habit_words import FALSE, TRUE
-from thoth_pipeline.text.numbers import DURATIONS
+from thoth_pipeline.text.units import CENTS, MONEY, UNITS, conversion, unit_in
+from thoth_pipeline.text.words import words
 
 NEAR = 4
 """A name this many words before a value may say whose it is: "customers based in Spain"."""
@@ -100,12 +101,8 @@ def write_bound(reading: Reading, bound: Bound) -> Filter | None:
         reading.doubt(number)
         return None
     column = choice.meaning.column if choice.meaning.kind == "column" else None
-    unit = next((DURATIONS[w] for w in (column.words if column else ()) if w in DURATIONS), None)
-    scale = 0.01 if number.is_percent and column and column.is_fraction else 1
-    if number.seconds and unit:
-        scale = number.seconds / unit
-    elif number.seconds:
-        reading.doubt(number)
+    is_fraction = number.is_percent and column and column.details.is_fraction
+    scale = 0.01 if is_fraction else scale_of(reading, number, compared[0][1])
     return Filter(comparison(compared[0][1], number, scale), number)
 
 
@@ -121,6 +118,16 @@ def _compared(reading: Reading, choice: Choice, is_key: bool) -> str | None:
         )
     found = quantity_of(table) if meaning.kind == "units" else amount_of(table)
     return found.sql if found else None
+
+
+def scale_of(reading: Reading, number: Number, sql: str) -> float:
+    """100 for "50 euros" against `amount_cents`. A unit that cannot be matched is a guess."""
+    kept = unit_in(words(sql.rpartition(".")[2]))
+    if scale := conversion(number.unit, kept):
+        return scale
+    if kept == CENTS or number.unit not in (None, MONEY, UNITS["years"]):  # an age is in years
+        reading.doubt(number)
+    return 1
 
 
 def comparison(sql: str, number: Number, scale: float = 1) -> str:

@@ -73,7 +73,7 @@ def _line(table: Table, prices: list[Column], quantity: Column) -> Amount:
     if not discounts:
         return Amount(sql, columns, 0.95, len(prices) > 1)
     discount = discounts[0]
-    if not discount.is_fraction:  # it may be a percentage, or money for a unit or for the line
+    if not discount.details.is_fraction:  # a percentage? Money for a unit, or for the line?
         return Amount(sql, columns, 0.95, True)
     off = f"coalesce({discount.sql}, 0)" if discount.details.null_count else discount.sql
     return Amount(f"{sql} * (1 - {off})", (*columns, discount), 0.95, len(prices) > 1, sql)

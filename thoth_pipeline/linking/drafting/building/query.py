@@ -5,6 +5,7 @@ from thoth_pipeline.linking.drafting.building.figures import Measure, write_figu
 from thoth_pipeline.linking.drafting.building.filters import (
     Filter,
     comparison,
+    scale_of,
     write_bound,
     write_other,
     write_tests,
@@ -46,7 +47,10 @@ class QueryWriter:
         conditions = self._conditions()
         for figure, measure in measures.items():
             if figure.bound and self._dimensions:
-                self._filters.append(comparison(measure.sql, figure.bound))
+                scale = scale_of(reading, figure.bound, measure.sql)
+                self._filters.append(comparison(measure.sql, figure.bound, scale))
+                if figure.bound.is_percent:  # the figure may be a fraction
+                    reading.doubt(figure.bound)
             elif figure.bound:  # "how many have more than 5" takes a query within a query
                 reading.doubt(figure.bound)
         first = next(iter(measures))

@@ -14,8 +14,6 @@ def find_numbers(question: Question) -> Iterator[Number]:
     for each in stated_numbers(text, question.language is ITALIAN):
         is_unread = text.startswith("than", each.start) and not each.operator
         if not is_unread and (span := words_within(question, each.start, each.end)):
-            yield Number(
-                *span, each.value, each.operator, each.upper, each.is_percent, each.seconds
-            )
+            yield Number(*span, each.value, each.operator, each.upper, each.is_percent, each.unit)
     for first, last, match in find("(negativ|positiv)[eaoi]", question):
         yield Number(first, last, 0.0, "<" if match[1] == "negativ" else ">")

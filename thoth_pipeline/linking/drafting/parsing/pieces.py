@@ -7,6 +7,7 @@ from typing import Literal
 from thoth_pipeline.linking.drafting.tables import Column, Table
 from thoth_pipeline.measures.links import Link
 from thoth_pipeline.measures.query import Grain
+from thoth_pipeline.text.units import Unit
 
 Kind = Literal["table", "column", "value", "measure", "segment", "takings", "units", "worth"]
 
@@ -83,8 +84,7 @@ class Number(Piece):
     upper: float | None = None
     """For "between"."""
     is_percent: bool = False
-    seconds: float | None = None
-    """In its unit, if that is one of time."""
+    unit: Unit | None = None
 
 
 @dataclass(eq=False)
