@@ -3,9 +3,11 @@
 import json
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.request import urlopen
+
+import trino
 
 from tests.support.postgres import free_port
 from tests.support.servers import listening
@@ -43,7 +45,7 @@ def trino_server():
         options = f"-Dconfig={folder}/config", "-Djdk.attach.allowAttachSelf=true"
         main = "-cp", f"{SERVER}/lib/*", "io.trino.server.TrinoServer"
         with listening([JAVA, *SMALL_AND_QUICK, *options, *main], port):
-            while _is_starting(port):
+            while _is_starting(port) or not _has_a_node(port):
                 time.sleep(0.2)
             yield f"trino://ada@127.0.0.1:{port}"
 
@@ -51,3 +53,17 @@ def trino_server():
 def _is_starting(port):
     with urlopen(f"http://127.0.0.1:{port}/v1/info") as answer:
         return json.load(answer)["starting"]
+
+
+def _has_a_node(port):
+    """For some seconds after its start, it has not yet found itself as the node of its catalogs."""
+    with closing(trino.dbapi.connect("127.0.0.1", port, "ada")) as db:
+        try:
+            for catalog in CATALOGS:
+                db.cursor().execute(f"CREATE TABLE {catalog}.default.t AS SELECT 1 AS n").fetchall()
+                db.cursor().execute(f"DROP TABLE {catalog}.default.t").fetchall()
+        except trino.exceptions.TrinoQueryError as error:
+            if error.error_name != "NO_NODES_AVAILABLE":
+                raise
+            return False
+    return True
