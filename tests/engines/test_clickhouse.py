@@ -5,9 +5,11 @@ import pytest
 from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
 from tests.support.profiles import profile_table
+from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.checking.check import check_query
 from thoth_pipeline.measures.query import Query
 from thoth_pipeline.measures.run import run_query
+from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.profiling.sample import read_sample
 from thoth_pipeline.scanning.pipeline import scan_connection
 from thoth_pipeline.warehouse.base import OverLimit, WarehouseError
@@ -207,3 +209,24 @@ def test_a_profile_that_would_cut_results_short_is_refused(opened):
         known["limit"] = known["limit"]._replace(value="10", readonly=1)
         with pytest.raises(WarehouseError, match="fixes limit = 10"):
             warehouse.rows("SELECT 1")
+
+
+def test_a_field_that_a_document_lacks_is_null(empty, tmp_path):
+    documents = (
+        '{"plan": "pro", "seats": 2, "owner": {"email": "ada@example.com"}}',
+        '{"plan": null}',
+        "{}",
+    )
+    empty.execute(
+        f"CREATE TABLE {empty['events']} ORDER BY () AS "
+        f"SELECT arrayJoin({list(documents)}) AS props FROM numbers(20)"
+    )
+    project = empty.project(tmp_path)
+    scan_connection(project, project.connection())
+    fields = open_catalog(project).column("events.props")[1].fields
+    plan, seats, email = (
+        next(each.expression for each in fields if each.name == f"props.{name}")
+        for name in ("plan", "seats", "owner.email")
+    )
+    sql = f"SELECT count({plan}), max({plan}), avg({seats}), max({email}) FROM {empty['events']}"
+    assert run_probe(project, None, sql).rows == [[20, "pro", 2, "[masked]"]]

@@ -69,7 +69,7 @@ def shop_on_sqlite(make_project):
 
 
 NO_DAYS = stand_in_fails("sqlserver", reason="DuckDB has no OPENJSON to list the days with")
-_MARKS = {"other periods": NO_DAYS, "filled": NO_DAYS}
+_MARKS = dict.fromkeys(("other periods", "filled", "running after the last row"), NO_DAYS)
 FORMS = [pytest.param(name, marks=_MARKS.get(name, ())) for name in EVERY_FORM]
 
 

@@ -9,9 +9,11 @@ import pytest
 from tests.support.profiles import profile_table
 from tests.support.projects import tht, write_project
 from tests.support.scratch import Scratch
+from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.profiling.sample import read_sample
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.scanning.checkup import check_connection
+from thoth_pipeline.scanning.pipeline import scan_connection
 from thoth_pipeline.warehouse.base import Disconnected, WarehouseError
 from thoth_pipeline.warehouse.registry import open_warehouse
 
@@ -229,3 +231,16 @@ def test_a_change_token_holds_until_a_row_changes(opened, empty, flavor):
         swap = "RENAME TABLE {c} TO {x}, {d} TO {c}, {x} TO {d}"
         empty.execute(*(s.format_map(empty) for s in ("DELETE FROM {a}", "TRUNCATE {b}", swap)))
         assert {name for name, _ in tokens().items() & before.items()} == {"e"}
+
+
+def test_a_name_in_another_letter_case_does_not_unmask_a_column(empty, server, tmp_path):
+    empty.execute(f"CREATE TABLE {empty['staff']} AS SELECT 'ada@example.com' AS email, 1 AS n")
+    project = write_project(tmp_path, {"db": f"{server}/{empty.schema}"})
+    scan_connection(project, project.connection())
+    with pytest.raises(Refused, match="same letter case"):
+        run_probe(project, "db", "WITH Staff AS (SELECT 1 AS email) SELECT email FROM staff")
+    nested = "SELECT (SELECT s.email FROM (SELECT 1 AS email) {}) AS x FROM staff s"
+    assert run_probe(project, "db", nested.format("S")).rows == [["[masked]"]]
+    assert run_probe(project, "db", nested.format("s")).rows == [[1]]
+    apart = "WITH c AS (SELECT S.n FROM staff S) SELECT s.n FROM c s"
+    assert run_probe(project, "db", apart).rows == [[1]]

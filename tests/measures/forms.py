@@ -44,6 +44,11 @@ EVERY_FORM = {
         period={"start": "2024-03-01", "end": "2024-04-15"},
         fill=True,
     ),
+    "running after the last row": Query(
+        measures=[f"running({TOTAL})"],
+        dimensions=["orders.order_date:month"],
+        period={"start": "2025-03-01"},
+    ),
 }
 
 

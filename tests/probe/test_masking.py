@@ -40,6 +40,7 @@ BY_ENGINE = {
         "SELECT * FROM pragma_storage_info('customers')",
         "SELECT * FROM query_table('customers')",
         "SELECT * FROM histogram_values(customers, name)",
+        "SELECT json_serialize_plan('SELECT min(email) FROM customers', optimize := true)",
         "SUMMARIZE customers",
         "PIVOT customers ON name USING count(*) GROUP BY country",
         "DESCRIBE PIVOT customers ON name USING count(*) GROUP BY country",

@@ -3,7 +3,7 @@
 It is the first of two layers. The engine's own read-only protection stands behind it.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -63,12 +63,24 @@ def check_read_only(
             raise NotReadOnly(reason)
     _check_calls(statement, dialect, allowed)
     ctes = ctes_meant(tree, dialect) if exp.With in map(type, nodes) else {}
+    if dialect.case_may_matter:
+        _check_spelling(nodes, ctes)
     named = (node for node in nodes if names_rows(node, dialect) and id(node) not in ctes)
     tables = dict.fromkeys(name_parts(node, dialect) for node in named)
     for parts in tables:
         if dialect.table_refusal and (reason := dialect.table_refusal(parts)):
             raise NotReadOnly(reason)
     return ReadOnlyQuery(statement.sql, tree, tuple(tables), nodes)
+
+
+def _check_spelling(nodes: list[exp.Expr], ctes: Mapping[int, exp.CTE]) -> None:
+    """After `WITH Staff AS (...)`, the engine may read the real `staff`, unchecked and unmasked."""
+    for node in nodes:
+        if (cte := ctes.get(id(node))) and node.name != cte.alias:
+            raise NotReadOnly(
+                f"{node.name} may be a table or the CTE {cte.alias}, depending on the server. "
+                "Write both in the same letter case, or rename the CTE."
+            )
 
 
 def _is_query(tree: exp.Expr, dialect: Dialect) -> bool:

@@ -68,7 +68,8 @@ class TimeSql:
     is_text: bool = False
     """A column declared as a date holds any text or number that was put in it."""
     series: str = (
-        "SELECT {day} FROM {bounds} CROSS JOIN UNNEST(SEQUENCE({first}, {last})) AS series({day})"
+        "SELECT {day} FROM {bounds} CROSS JOIN UNNEST(SEQUENCE({first}, {last})) AS series({day}) "
+        "WHERE {first} <= {last}"  # or SEQUENCE would count down
     )
     """A column `day`, from `first` to `last` of the one row of `bounds`. Its own name is `days`."""
 
@@ -109,6 +110,8 @@ class Dialect:
     """A name written without quotes, as the engine stores it."""
     name_key: Callable[[str], str] = str.lower
     """A stored name, in a form that is equal for the names that the engine takes as equal."""
+    case_may_matter: bool = False
+    """A setting of the server decides whether `Orders` and `orders` name one table or two."""
     dots_split_quoted_names: bool = False
     """`a.b.c` in one pair of quotes is three parts."""
     schema_needs_catalog: bool = False

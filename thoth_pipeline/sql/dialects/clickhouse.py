@@ -26,6 +26,8 @@ _TIME = TimeSql(
 DIALECT = Dialect(
     name="clickhouse",
     sqlglot_name="clickhouse",
+    # JSON_VALUE gives '' for a missing key and 'null' for a null, and both would be counted.
+    json_text="JSONExtract({column}, {keys}, 'Nullable(String)')",
     respellings=_RESPELLINGS,
     quotes=("`", "`"),
     backslash_escapes_names=True,

@@ -69,6 +69,7 @@ DIALECT = Dialect(
     has_explain=False,
     name_parts=3,
     quotes=("[", "]"),
+    case_may_matter=True,  # the database's collation
     current_schema="schema_name()",
     schema_of_table="OBJECT_SCHEMA_NAME(OBJECT_ID(N{quoted}))",
     current_catalog="db_name()",

@@ -11,7 +11,7 @@ _TAKE_A_PATH = {
     *("json_extract", "json_extract_string", "json_extract_scalar", "json_value", "json_query"),
     "jsonb_path_query",
 }
-_TAKE_KEYS = {"json_extract_path_text", "jsonb_extract_path_text"}
+_TAKE_KEYS = {"json_extract_path_text", "jsonb_extract_path_text", "jsonextract"}
 _KEY = r'\.(?:([^\W\d]\w*)|"([^"\\*]+)")'
 _PLAIN_PATH = re.compile(rf"\$(?:{_KEY}|\[(?:\d+|\*)\])*")
 SHAPE_FUNCTIONS = {
@@ -53,6 +53,8 @@ def _call(name: str, arguments: list[exp.Expr]) -> tuple[exp.Expr, tuple[str, ..
     """`json_extract(payload, '$.plan')` and `jsonb_extract_path_text(payload, 'plan')`."""
     texts = [each.name for each in arguments[1:] if each.is_string]
     if not texts or len(texts) != len(arguments) - 1:
+        return None
+    if name == "jsonextract" and texts.pop() != "Nullable(String)":  # ClickHouse's ends in a type
         return None
     if name in _TAKE_KEYS and not any(re.search(r'[.\[":]', text) for text in texts):
         return arguments[0], tuple(key for key in texts if not key.lstrip("-").isdecimal())

@@ -177,6 +177,10 @@ class FromClause:
             name = node.parts[-1] if isinstance(node.this, exp.Dot) else node.this
         name = exp.to_identifier(name) if isinstance(name, str) else name
         binding = Binding(key(name, self.dialect) if name else "", relation, node, join)
+        if self.dialect.case_may_matter:  # within reach of `C`, `c.email` may still be that of `c`
+            seen = (b for level in self.scope.levels() for b in level.tables)
+            spellings = (b.node.alias_or_name for b in seen if b.key == binding.key)
+            self.values.guessing |= any(each != node.alias_or_name for each in spellings)
         self.scope.bindings.append(binding)
         self.scope.uses |= relation.uses
         return binding.columns()
