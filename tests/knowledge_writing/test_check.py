@@ -113,3 +113,10 @@ def test_a_verdict_with_a_mistyped_name_is_listed(project, put):
     assert "Did you mean orders" in habit.message
     assert "no effect" in join.message
     assert "custmer_id" in join.message
+
+
+def test_a_description_of_a_nested_field_is_not_stale(make_project):
+    project = make_project("CREATE TABLE calls AS SELECT {'draught': 7} AS berth", "duckdb")
+    scan_connection(project, project.connection())
+    set_description(project, "db", "calls.berth.draught", "In metres.")
+    assert check_knowledge(project, "db") == []

@@ -5,6 +5,7 @@ import yaml
 
 from tests.support.projects import ENGINES, tht
 from thoth_pipeline.knowledge_store.semantic_layer import read_source
+from thoth_pipeline.knowledge_writing.source_trial import Trial
 from thoth_pipeline.knowledge_writing.sources import add_to_source, validate_source
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.scanning.pipeline import scan_connection
@@ -196,3 +197,24 @@ def test_a_person_writes_and_validates_at_the_terminal(project, put):
     assert "revenue" in tht(project, "sl", "list", *shop).stdout
     put("semantic-layer/shop/payments.yaml", "name: payments\ngrain: [order_id]")
     assert "payments: error: grain" in tht(project, "sl", "validate", *shop, code=5).stdout
+
+
+def test_an_edit_made_while_the_warehouse_is_asked_stays(project, put, monkeypatch):
+    path, edited = put("semantic-layer/shop/orders.yaml", BY_HAND), f"{BY_HAND}# Ask Ada first\n"
+
+    def edit_meanwhile(*_):
+        path.write_text(edited)
+        return []
+
+    monkeypatch.setattr(Trial, "findings", edit_meanwhile)
+    with pytest.raises(Refused, match="edited while"):
+        add_to_source(project, "shop", "orders", {"grain": ["order_id"]}, caller="test")
+    assert path.read_text() == edited
+
+
+def test_an_item_may_be_named_twice_for_removal(project, write):
+    revision = write("paid", PAID)["revision"]
+    add_to_source(
+        project, "shop", "paid", {}, remove=["large", "Large"], revision=revision, caller="ada"
+    )
+    assert read_source(project, "shop", "paid").segments == ()

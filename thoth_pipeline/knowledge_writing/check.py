@@ -120,7 +120,7 @@ def _descriptions(project: Project, name: str) -> Located:
             yield error
             return
         for column in columns:
-            if not table.find_column(column):
+            if not (table.find_column(column) or table.find_field(column)):
                 near = catalog.closest_columns(table, column)
                 yield UnknownName("column", f"{table.display}.{column}", near)
         if content := "\n\n".join(text for text in texts if "`" in text):

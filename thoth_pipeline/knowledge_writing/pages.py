@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,8 @@ def write_page(
             project.connection(name)
         if existing and existing.revision != page.revision:
             _allow_change(existing, origin, revision)
-        return write_unless_wrong(path, text, checker.findings(page), f"The page {key!r}", ADVICE)
+        check = partial(checker.findings, page)
+        return write_unless_wrong(path, text, check, f"The page {key!r}", ADVICE)
 
 
 def remove_assistants_page(project: Project, key: str) -> None:

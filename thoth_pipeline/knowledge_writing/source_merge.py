@@ -40,7 +40,7 @@ class Merge:
     def remove(self, names: Collection[str]) -> None:
         """Columns, measures and segments by name, and joins by their target."""
         items = [(part, item) for part in PARTS for item in getattr(self._own, part, ())]
-        for name in names:
+        for name in {each.casefold(): each for each in names}.values():
             named = [(p, item) for p, item in items if _label(item).casefold() == name.casefold()]
             if not named:
                 raise UnknownName("item", name, closest(name, (_label(i) for _, i in items)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -151,8 +152,8 @@ def _own_file(project: Project, connection_name: str, name: str) -> tuple[Path, 
 def _store(project: Project, connection_name: str, path: Path, text: str, caller: str) -> Written:
     source = parse_source(text, path)
     sources = read_layer(project, connection_name, writing=source).by_name
-    findings = _verify(project, connection_name, source, sources, caller)
-    return write_unless_wrong(path, text, findings, f"The source {source.name!r}")
+    check = partial(_verify, project, connection_name, source, sources, caller)
+    return write_unless_wrong(path, text, check, f"The source {source.name!r}")
 
 
 def _verify(
