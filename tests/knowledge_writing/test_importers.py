@@ -197,6 +197,14 @@ def test_markdown_imports_repeat_and_spare_what_people_wrote(project, put, expor
     assert (mine.read_text(), edited.read_text()[-13:]) == ("A person's page.", "A correction.")
 
 
+def test_a_reference_that_a_person_added_outlasts_the_next_import(project, export):
+    import_markdown(project, "shop", export)
+    path = read_page(project, "net-revenue").path
+    path.write_text(path.read_text().replace("- citta", "- citta\n  - refunds"))
+    import_markdown(project, "shop", export)
+    assert read_page(project, "net-revenue").refs == ("citta", "refunds")
+
+
 def test_a_join_that_people_use_is_evidence_at_the_next_scan(make_project):
     script = """
     CREATE TABLE depots (no INTEGER PRIMARY KEY); CREATE TABLE vans (home INTEGER);

@@ -7,6 +7,8 @@ import pytest
 from thoth_pipeline.importers.dbt import import_dbt
 from thoth_pipeline.knowledge_store.hints import load_hints
 from thoth_pipeline.knowledge_writing.unmapped import list_unmapped
+from thoth_pipeline.measures.query import Query
+from thoth_pipeline.measures.run import run_query
 from thoth_pipeline.scanning.pipeline import scan_connection
 
 PORT = "CREATE TABLE vessels (code INT, flag INT); CREATE TABLE calls (day INT, carrier INT)"
@@ -97,3 +99,31 @@ def test_a_test_that_allows_repeats_gives_no_key(imported, name, more, config, i
         tests=[{"attached_node": "vessels", "test_metadata": metadata, "config": config}]
     )
     assert bool(keys) == is_key
+
+
+def test_a_computed_entity_is_not_the_stored_column_of_its_name(make_project):
+    project = make_project(
+        "CREATE TABLE vessels AS SELECT 'ab' AS code, 'IT' AS flag;"
+        "CREATE TABLE calls AS SELECT * FROM (VALUES ('AB', 2), ('ab', 3)) t(code, days)",
+        "duckdb",
+    )
+    scan_connection(project, project.connection())
+    models = {
+        "vessels": {"entities": [{"name": "code", "type": "primary"}]},
+        "calls": {
+            "entities": [{"name": "code", "type": "foreign", "expr": "lower(code)"}],
+            "measures": [{"name": "stay", "agg": "sum", "expr": "days"}],
+        },
+    }
+    manifest = {
+        "metadata": {},
+        "nodes": {name: {"name": name, "resource_type": "model"} for name in models},
+        "semantic_models": {
+            name: {"name": name, "depends_on": {"nodes": [name]}, **model}
+            for name, model in models.items()
+        },
+    }
+    (path := project.root / "manifest.json").write_text(json.dumps(manifest))
+    import_dbt(project, "db", path)
+    by_flag = Query(measures=["stay"], dimensions=["vessels.flag"])
+    assert run_query(project, None, by_flag).rows == [["IT", 5]]

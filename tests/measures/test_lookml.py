@@ -159,3 +159,44 @@ def test_an_imported_measure_follows_a_habit_once_it_is_confirmed(make_project, 
     assert any("as its own tool does" in note for note in answer.notes)
     tht(project, "habits", "settle", "orders", "soft_delete", "confirmed")
     assert run_query(project, None, both).rows == [[1, 1]]
+
+
+PAID = "(SELECT count(*) FROM payments p WHERE p.order_id = {}) > 0"
+CENTS = "view: +orders { dimension: total { type: number  sql: ${TABLE}.total * 100 ;; } }"
+
+
+def model(explore="", more=""):
+    return f'include: "/views/**/*.view"\n{more}\nexplore: orders {{ {explore} }}'
+
+
+def counting(test):
+    dimension = f"dimension: test {{ type: yesno  sql: {test} ;; }}"
+    return f'view: +orders {{ {dimension} measure: count {{ filters: [test: "yes"] }} }}'
+
+
+@pytest.mark.parametrize(
+    ("models", "why"),
+    [
+        ([model(more=counting(PAID.format("${TABLE}.order_id")))], "subquery"),
+        ([model(f"sql_always_where: {PAID.format('${TABLE}.order_id')} ;;")], "subquery"),
+        ([model("sql_always_where: ${TABLE}.total > 100 ;;", CENTS)], "redefines"),
+        ([model(), model("sql_always_where: ${status} = 'paid' ;;")], "differ in the rows"),
+    ],
+)
+def test_a_count_that_would_not_be_lookers_is_unmapped(make_project, tmp_path, models, why):
+    project, _ = imported(
+        make_project, tmp_path, {f"{n}.model.lkml": m for n, m in enumerate(models)}
+    )
+    reasons = {item.name: item.reason for item in list_unmapped(project, "db")}
+    assert why in reasons["measure orders.count"]
+
+
+def test_a_subquery_of_its_own_and_a_wildcard_are_translated(make_project, tmp_path):
+    paid = "order_id IN (SELECT order_id FROM payments)"
+    some = 'view: +orders { measure: some { filters: [status: "_hipped,p_id"] } }'
+    text = model("sql_always_where: ${TABLE}.total > 20 ;;", counting(f"${{TABLE}}.{paid}") + some)
+    project, _ = imported(make_project, tmp_path, {"a.model.lkml": text})
+    plain = f"SELECT sum({paid}), sum(status IN ('shipped', 'paid')) FROM orders WHERE total > 20"
+    answer = run_query(project, None, Query(measures=["orders.count", "some"]))
+    assert answer.rows == run_probe(project, None, plain).rows
+    assert all(answer.rows[0])

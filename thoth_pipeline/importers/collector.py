@@ -20,6 +20,7 @@ from thoth_pipeline.knowledge_store.imports import (
 )
 from thoth_pipeline.knowledge_store.rewriting import slug
 from thoth_pipeline.knowledge_store.source import Source
+from thoth_pipeline.lineage.graph import Side
 from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.model.fields import column_or_field_named
 from thoth_pipeline.model.lineage import Derivation
@@ -28,8 +29,19 @@ from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.errors import NotFound, Refused
 from thoth_pipeline.project.files import write_atomically
 from thoth_pipeline.project.folder import Project
+from thoth_pipeline.sql.dialects import Dialect
+from thoth_pipeline.sql.syntax.fragments import own_columns, parse_expression
+from thoth_pipeline.sql.syntax.identifiers import is_no_column
 
-Side = tuple[TableRef, tuple[str, ...]]
+AGGREGATES = {
+    "sum": "SUM({})",
+    "average": "AVG({})",
+    "min": "MIN({})",
+    "max": "MAX({})",
+    "median": "MEDIAN({})",
+    "count_distinct": "COUNT(DISTINCT {})",
+}
+"""Those that LookML and MetricFlow both have, by the same name."""
 
 
 @dataclass
@@ -53,6 +65,14 @@ def files_in(folder: Path, suffix: str) -> Iterator[Path]:
         hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
         if path.suffix.lower() == suffix and path.is_file() and not (hidden or path.is_symlink()):
             yield path
+
+
+def require_columns(table: Table | None, sql: str, dialect: Dialect) -> None:
+    """Refused unless it is one expression, whose bare names are columns of the table, if any."""
+    for column in own_columns(parse_expression(sql, dialect)):
+        is_bare = not (column.table or is_no_column(column, dialect))
+        if table and is_bare and not column_named(table, column.name):
+            raise Refused(f"{table.name} has no column {column.name!r}.")
 
 
 class Collector:
@@ -107,6 +127,10 @@ class Collector:
     def described(self, table: Table, name: str, text: str) -> str | None:
         """A column, or a field such as `berth.draught`."""
         return column_or_field_named(table, name) or self.column(table, name, text)
+
+    def descriptions(self, text: str | None) -> dict[str, str]:
+        """As a source or its column holds them."""
+        return {self._origin: text} if text else {}
 
     def side(self, table: Table, names: Sequence[str]) -> Side | None:
         columns = tuple(filter(None, (self.column(table, name) for name in names)))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from thoth_pipeline.importers.collector import Collector, Report, cited_path
 from thoth_pipeline.importers.lookml_fields import REFERENCE, Block, Fields, View
-from thoth_pipeline.importers.lookml_files import read_project, resolved
+from thoth_pipeline.importers.lookml_files import Files, read_project, resolved
 from thoth_pipeline.knowledge_store.source import (
     Measure,
     Source,
@@ -22,7 +22,7 @@ from thoth_pipeline.project.documents import validate
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.guard import check_read_only
-from thoth_pipeline.sql.syntax.fragments import closed, own_columns, parse_expression, typed_name
+from thoth_pipeline.sql.syntax.fragments import own_columns, parse_expression, typed_name
 
 ORIGIN = "lookml"
 MAX_DEPTH = 16
@@ -37,22 +37,24 @@ UNTRANSLATED = {
 
 def import_lookml(project: Project, connection_name: str, folder: Path) -> Report:
     found = Collector(project, connection_name, ORIGIN, cited_path(project, folder))
-    files, left_out = read_project(folder)
+    models, left_out = read_project(folder)
     allowed = project.connection(connection_name).settings.probe.allowed_functions
-    _Importer(found, files, allowed).collect()
+    _Importer(found, models, allowed).collect()
     report = found.store(folder.resolve().name)
     report.notes += [f"{name} is passed over: no model includes it." for name in left_out]
     return report
 
 
 class _Importer:
-    def __init__(self, found: Collector, files: Sequence[Block], allowed: Sequence[str]) -> None:
+    def __init__(self, found: Collector, models: Sequence[Files], allowed: Sequence[str]) -> None:
         self._found, self._dialect, self._allowed = found, found.dialect, allowed
-        self._blocks, self._explores = resolved(files, "views"), resolved(files, "explores")
-        self._constants = {
-            c["name"]: c.get("value", "") for f in files for c in f.get("constants", ())
-        }
-        self._settings = {k: f[k] for f in files for k in MODEL_SETTINGS if k in f}
+        files = {name: file for model in models for name, file in model.items()}
+        self._blocks = resolved(files, "views")
+        # Two models may each have an explore of one name, and keep different rows in it.
+        self._explores = [each for model in models for each in resolved(model, "explores").items()]
+        constants = (each for file in files.values() for each in file.get("constants", ()))
+        self._constants = {each["name"]: each.get("value", "") for each in constants}
+        self._settings = {k: f[k] for f in files.values() for k in MODEL_SETTINGS if k in f}
         self._views: dict[str, View] = {}
         self._fields = Fields(self._views, found.dialect)
         self._always = cache(self._find_always)
@@ -62,7 +64,7 @@ class _Importer:
         for name, block in self._blocks.items():
             with self._or_unmapped(f"view {name}", block.get("description")):
                 self._add_view(name, {**self._settings, **block})
-        for name, explore in self._explores.items():
+        for name, explore in self._explores:
             self._add_explore(name, explore)
         self._found.sources += map(self._source, self._views.values())
 
@@ -116,12 +118,7 @@ class _Importer:
             on = f"${{{key if '.' in key else f'{base}.{key}'}}} = ${{{alias}.{primary[0]}}}"
         references = REFERENCE.findall(on)
         others = {view for view, _ in references} - {alias}
-        if (
-            len(others) != 1
-            or not others <= views.keys()
-            or re.search(r"\{[{%]", on)
-            or "sql_where" in join
-        ):
+        if len(others) != 1 or not others <= views.keys() or "sql_where" in join:
             raise Refused("Only a plain condition between two views is translated.")
         own = self._view(views[others.pop()])
         columns: list[tuple[View, str | None]] = []
@@ -129,15 +126,10 @@ class _Importer:
         def replace(match: re.Match[str]) -> str:
             view, qualifier = (target, alias) if match[1] == alias else (own, own.name)
             columns.append((view, column := self._fields.stored_column(view, match[2])))
-            is_hidden = (
-                column in view.dimensions
-                and self._fields.stored_column(view, str(column)) != column
-            )
-            return typed_name(
-                (qualifier, match[2] if is_hidden else column or match[2]), self._dialect
-            )
+            name = column if column and not self._fields.hides(view, column) else match[2]
+            return typed_name((qualifier, name), self._dialect)
 
-        sql = REFERENCE.sub(replace, on).strip()
+        sql = REFERENCE.sub(replace, self._fields.plain(on)).strip()
         parse_expression(sql, self._dialect)
         fields = {"to": target.name, "on": sql, "origin": ORIGIN}
         fields |= {"relationship": join.get("relationship", "many_to_one")}
@@ -157,20 +149,20 @@ class _Importer:
         The explore that has its name decides, or else those that start from it, or else all that
         join it.
         """
-        ranked: dict[int, list[str]] = defaultdict(list)
-        for name, explore in self._explores.items():
+        ranked: dict[int, list[tuple[str, Block]]] = defaultdict(list)
+        for name, explore in self._explores:
             views = list(_views_of(name, explore).values())
             if view.name in views and explore.get("extension") != "required":
-                ranked[(views[0] != view.name) * 2 + (name != view.name)].append(name)
+                ranked[(views[0] != view.name) * 2 + (name != view.name)].append((name, explore))
         explores = ranked[min(ranked)] if ranked else []
-        conditions = set(map(self._condition, explores))
+        conditions = {self._condition(*each) for each in explores}
         if len(conditions) > 1:
-            raise Refused(f"The explores {', '.join(explores)} differ in the rows that they keep.")
+            names = ", ".join(name for name, _ in explores)
+            raise Refused(f"The explores {names} differ in the rows that they keep.")
         return next(iter(conditions), None)
 
-    def _condition(self, name: str) -> str | None:
+    def _condition(self, name: str, explore: Block) -> str | None:
         """An explore's `sql_always_where` and `always_filter`."""
-        explore = self._explores[name]
         views = _views_of(name, explore)
         base = next(iter(views))
         if found := [said for key, said in UNTRANSLATED.items() if key in explore]:
@@ -196,14 +188,17 @@ class _Importer:
     def _always_where(self, sql: str, holder_of: Callable[[str], tuple[View, str]]) -> str:
         def replace(match: re.Match[str]) -> str:
             view, qualifier = holder_of(match[1] or "")
-            if match[0] == "${TABLE}":
-                return typed_name([qualifier], self._dialect)
             self._fields.sql(view, match[2])
             return typed_name((qualifier, match[2]), self._dialect)
 
-        if re.search(r"\{[{%]|@\{", sql):
-            raise Refused("It is a template.")
-        sql = REFERENCE.sub(replace, closed(sql))
+        def replace_table(match: re.Match[str]) -> str:
+            view, qualifier = holder_of("")
+            if self._fields.hides(view, match[1]):
+                raise Refused(f"It reads the stored {match[1]}, which a dimension redefines.")
+            return f"{typed_name([qualifier], self._dialect)}."
+
+        sql = re.sub(r"\$\{TABLE\}\.(?=\W?(\w+))", replace_table, self._fields.plain(sql))
+        sql = REFERENCE.sub(replace, sql)
         if not all(each.table for each in own_columns(parse_expression(sql, self._dialect))):
             raise Refused("It names a column without its view.")
         return sql
@@ -235,7 +230,7 @@ class _Importer:
             table=view.table.ref.display(self._dialect) if view.table else None,
             sql=view.sql,
             grain=grain,
-            descriptions=_described(view.block),
+            descriptions=self._found.descriptions(view.block.get("description")),
             columns=tuple(columns.values()),
             joins=tuple(self._joins[view.name].values()),
             measures=tuple(measures),
@@ -249,7 +244,7 @@ class _Importer:
             name=name,
             origin=ORIGIN,
             expr=None if (stored or sql).casefold() == name.casefold() else sql,
-            descriptions=_described(block),
+            descriptions=self._found.descriptions(block.get("description")),
         )
 
 
@@ -262,7 +257,3 @@ def _views_of(name: str, explore: Block) -> dict[str, str]:
 
 def _primary_key(view: View) -> tuple[str, ...]:
     return tuple(name for name, each in view.dimensions.items() if each.get("primary_key") == "yes")
-
-
-def _described(block: Block) -> dict[str, str]:
-    return {ORIGIN: block["description"]} if block.get("description") else {}

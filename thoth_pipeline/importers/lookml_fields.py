@@ -8,16 +8,24 @@ from typing import Any
 
 from sqlglot import exp
 
+from thoth_pipeline.importers.collector import AGGREGATES, require_columns
 from thoth_pipeline.model.name_resolution import column_named
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.sql.dialects import Dialect
-from thoth_pipeline.sql.syntax.fragments import closed, own_columns, parse_expression, typed_name
+from thoth_pipeline.sql.syntax.fragments import (
+    closed,
+    name_parts,
+    parse_expression,
+    typed_name,
+)
 
 Block = dict[str, Any]
 """As lkml reads one: `dimension: id { type: number }` is `{"name": "id", "type": "number"}`."""
 
 REFERENCE = re.compile(r"\$\{\s*(?:(\w+)\.)?(\w+)\s*\}")
+_MARK = "a_lookml_reference"
+_WILDCARD = re.compile("[%_]")
 PLAIN_TYPES = ("string", "number", "yesno", "zipcode", "date_raw", "date_time")
 TIMEFRAMES = {
     "": "{}",
@@ -25,14 +33,6 @@ TIMEFRAMES = {
     "_time": "{}",
     "_date": "start_of({}, 'day')",
     "_week": "start_of({}, 'week')",
-}
-AGGREGATES = {
-    "sum": "SUM({})",
-    "average": "AVG({})",
-    "min": "MIN({})",
-    "max": "MAX({})",
-    "median": "MEDIAN({})",
-    "count_distinct": "COUNT(DISTINCT {})",
 }
 
 
@@ -75,7 +75,7 @@ class Fields:
                     sql = self._dimension(view, view.dimensions[name])
                 else:
                     raise Refused(f"It uses {view.name}.{name}, which is not imported.")
-                self._verify(view, sql)
+                require_columns(view.table, sql, self._dialect)
             finally:
                 del self._translated[key]
             self._translated[key] = sql
@@ -88,6 +88,22 @@ class Fields:
         tree = parse_expression(self.sql(view, name), self._dialect)
         is_plain = view.table and isinstance(tree, exp.Column) and not tree.table
         return column_named(view.table, tree.name) if view.table and is_plain else None
+
+    def hides(self, view: View, column: str) -> bool:
+        """Whether a dimension has the name of a stored column, and is something else."""
+        named = (name for name in view.dimensions if name.casefold() == column.casefold())
+        meant = (name_parts(parse_expression(self.sql(view, n), self._dialect)) for n in named)
+        return any(".".join(parts).casefold() != column.casefold() for parts in meant)
+
+    def plain(self, sql: str) -> str:
+        """Refused unless its references can simply be replaced by names."""
+        if re.search(r"\{[{%]|@\{", sql):
+            raise Refused("Its SQL is a template.")
+        # In `(SELECT count(*) FROM lines WHERE order_id = ${TABLE}.id)`, `id` would be the line's.
+        marked = parse_expression(REFERENCE.sub(_MARK, sql := closed(sql)), self._dialect)
+        if any(_MARK in each.sql() for each in marked.find_all(exp.Select)):
+            raise Refused("A subquery in it refers to a view's row.")
+        return sql
 
     def _dimension(self, view: View, block: Block) -> str:
         kind, template = block.get("type", "string"), block.get("template")
@@ -136,9 +152,7 @@ class Fields:
         return f"COALESCE({sql}, 0)" if kind == "sum" else sql  # as Looker does
 
     def _expanded(self, view: View, sql: str) -> str:
-        if "{%" in sql or "{{" in sql or "@{" in sql:
-            raise Refused("Its SQL is a template.")
-        sql = re.sub(r"\$\{TABLE\}\.", "", closed(sql))
+        sql = self.plain(sql).replace("${TABLE}.", "")
         return REFERENCE.sub(lambda match: self._name(view, match[1], match[2]), sql)
 
     def _name(self, view: View, other: str | None, name: str) -> str:
@@ -150,14 +164,6 @@ class Fields:
         if name and name not in self._views:
             raise Refused(f"It uses the view {name}, which is not imported.")
         return self._views[name] if name else view
-
-    def _verify(self, view: View, sql: str) -> None:
-        for column in own_columns(parse_expression(sql, self._dialect)):
-            is_part = self._dialect.bare_date_parts and isinstance(column.parent, exp.Func)
-            if view.table and not (
-                column.table or is_part or column_named(view.table, column.name)
-            ):
-                raise Refused(f"{view.table.name} has no column {column.name!r}.")
 
     def filters(self, block: Block, holder_of: Callable[[str], tuple[View, str]]) -> list[str]:
         """Written `filters: [status: "paid"]`, or `filters: { field: status value: "paid" }`.
@@ -201,12 +207,13 @@ class Fields:
             return f"{sql} IN ({word})"
         values = [each.strip() for each in expression.split(",")]
         negated = {each.startswith("-") for each in values}
-        is_plain = not re.search(r"[\^\\]|^$|%.*_|_.*%|\b(NULL|EMPTY)\b", expression)
+        is_plain = not re.search(r"[\^\\]|^$|\b(NULL|EMPTY)\b", expression)
         if kind not in ("string", "zipcode") or len(negated) > 1 or not is_plain:
             raise Refused(f"The filter {expression!r} is not translated.")
         texts = (exp.Literal.string(each.removeprefix("-")) for each in values)
         either = " OR ".join(
-            f"{sql} {'LIKE' if '%' in text.name else '='} {text.sql(self._dialect.sqlglot_name)}"
+            f"{sql} {'LIKE' if _WILDCARD.search(text.name) else '='} "
+            + text.sql(self._dialect.sqlglot_name)
             for text in texts
         )
         return f"NOT ({either}) OR {sql} IS NULL" if True in negated else either

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 import lkml
@@ -12,33 +13,31 @@ from thoth_pipeline.importers.lookml_fields import Block
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.project.files import read_text
 
+Files = dict[str, Block]
 NAMED_LISTS = ("dimensions", "dimension_groups", "measures", "joins")
 ADDED_TO = ("extends__all", "filters__all", "filters")
 _GLOB = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
 
 
-def read_project(folder: Path) -> tuple[list[Block], list[str]]:
-    """The files in the order in which the models include them, and the names of the others.
+def read_project(folder: Path) -> tuple[list[Files], list[str]]:
+    """Each model's files in the order in which it includes them, and the names of the others.
 
     The order matters, because the last refinement wins. Without a model, every file is read.
     """
     paths = {path.relative_to(folder).as_posix(): path for path in files_in(folder, ".lkml")}
-    seen: set[str] = set()
-    files: list[Block] = []
+    read = cache(lambda name: _read(paths[name]))
 
-    def include(name: str) -> None:
-        if name not in seen:
+    def included(names: Iterable[str], seen: set[str]) -> Iterator[tuple[str, Block]]:
+        for name in (each for each in names if each not in seen):
             seen.add(name)
-            block = _read(paths[name])
-            for pattern in block.get("includes", ()):
-                for other in filter(_included(pattern, name).fullmatch, paths):
-                    include(other)
-            files.append(block)
+            for pattern in read(name).get("includes", ()):
+                yield from included(filter(_included(pattern, name).fullmatch, paths), seen)
+            yield name, read(name)
 
-    models = [name for name in paths if name.lower().endswith(".model.lkml")]
-    for name in (*(models or paths), *paths.keys() & {"manifest.lkml"}):
-        include(name)
-    return files, [name for name in paths if name not in seen]
+    starts = [[name] for name in paths if name.lower().endswith(".model.lkml")] or [list(paths)]
+    manifest = paths.keys() & {"manifest.lkml"}
+    models = [dict(included([*names, *manifest], set())) for names in starts]
+    return models, [name for name in paths if not any(name in files for files in models)]
 
 
 def _included(pattern: str, by: str) -> re.Pattern[str]:
@@ -55,10 +54,10 @@ def _read(path: Path) -> Block:
         raise Refused(f"{path} is not valid LookML: {error}") from None
 
 
-def resolved(files: Sequence[Block], kind: str) -> dict[str, Block]:
+def resolved(files: Files, kind: str) -> dict[str, Block]:
     """By name, each with what it extends and with its refinements, such as `view: +orders`."""
     blocks: dict[str, Block] = {}
-    listed = [block for file in files for block in file.get(kind, ())]
+    listed = [block for file in files.values() for block in file.get(kind, ())]
     for block in sorted(listed, key=lambda each: each["name"].startswith("+")):
         name = block["name"].removeprefix("+")
         if kind == "views" and name == block["name"] and name in blocks:

@@ -119,9 +119,10 @@ class _Import:
 
         content = _LINK.sub(relink, original.content)
         draft = Draft(split_page(text, source)[0])
-        if earlier:  # keys that a person added to the header stay
+        if earlier:  # what a person added to the header stays
             draft, given = Draft(split_page(read_text(path), source)[0]), draft
             draft.fields.update(given.fields)
+            refs += [key for key in earlier.refs if f"]({key}.md" not in earlier.content]
         owners = earlier.connections if earlier else [self._connection]
         header = {
             "summary": original.summary or file.stem,

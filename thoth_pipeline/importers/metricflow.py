@@ -5,7 +5,7 @@ from functools import partial
 
 from sqlglot import exp
 
-from thoth_pipeline.importers.collector import Collector
+from thoth_pipeline.importers.collector import AGGREGATES, Collector
 from thoth_pipeline.importers.manifest import Aggregate, Filter, Input, Manifest, Metric, Window
 from thoth_pipeline.importers.semantic_models import ORIGIN, Model, Models
 from thoth_pipeline.knowledge_store.source import Measure
@@ -17,16 +17,7 @@ from thoth_pipeline.sql.syntax.writing import as_sql
 
 MAX_DEPTH = 16
 MAX_FORMULA = 20_000
-AGGREGATES = {
-    "sum": "SUM({})",
-    "min": "MIN({})",
-    "max": "MAX({})",
-    "average": "AVG({})",
-    "median": "MEDIAN({})",
-    "count": "COUNT({})",
-    "count_distinct": "COUNT(DISTINCT {})",
-    "sum_boolean": "SUM(CASE WHEN {} THEN 1 ELSE 0 END)",
-}
+OWN_AGGREGATES = {"count": "COUNT({})", "sum_boolean": "SUM(CASE WHEN {} THEN 1 ELSE 0 END)"}
 Filters = Sequence[Filter | None]
 
 
@@ -75,7 +66,7 @@ class _Translator:
     def _aggregated(self, model: Model, given: Aggregate) -> tuple[Model, Measure]:
         value = closed(given.expr or given.name)
         model.verify(value)
-        sql = (AGGREGATES.get(given.agg) or _percentile(given)).format(value)
+        sql = ((AGGREGATES | OWN_AGGREGATES).get(given.agg) or _percentile(given)).format(value)
         if balance := given.non_additive_dimension:
             elements = [model.element(name) for name in (balance.name, *balance.window_groupings)]
             values = [each and model.value(each, None) for each in elements]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from thoth_pipeline.importers.collector import Collector
+from thoth_pipeline.importers.collector import Collector, require_columns
 from thoth_pipeline.importers.manifest import Element, Filter, SemanticModel
 from thoth_pipeline.knowledge_store.source import Measure, Source, SourceColumn, SourceJoin
 from thoth_pipeline.measures.query import GRAINS, OWN_TIME
@@ -14,7 +14,7 @@ from thoth_pipeline.model.name_resolution import column_named
 from thoth_pipeline.model.structure import Table
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.sql.dialects import Dialect
-from thoth_pipeline.sql.syntax.fragments import closed, own_columns, parse_expression, typed_name
+from thoth_pipeline.sql.syntax.fragments import closed, typed_name
 
 ORIGIN = "dbt"
 _UNIQUE = ("primary", "unique")
@@ -36,9 +36,13 @@ class Model:
         elements = (*self.spec.dimensions, *self.spec.entities)
         return next((each for each in elements if each.name == name), None)
 
+    def stored(self, element: Element) -> str | None:
+        """The column, if it is nothing more."""
+        return column_named(self.table, element.expr or element.name)
+
     def key(self, entity: Element) -> str:
         """Its stored column, or else the computed one that is named after it."""
-        return column_named(self.table, entity.expr or entity.name) or entity.name
+        return self.stored(entity) or entity.name
 
     def is_own(self, entity: str) -> bool:
         own = (each.name for each in self.spec.entities if each.type != "foreign")
@@ -48,10 +52,7 @@ class Model:
         return typed_name((self.spec.name, *parts), self.dialect)
 
     def verify(self, sql: str) -> None:
-        for column in own_columns(parse_expression(sql, self.dialect)):
-            is_date_part = self.dialect.bare_date_parts and column.name.lower() in GRAINS
-            if not (column.table or is_date_part or column_named(self.table, column.name)):
-                raise Refused(f"{self.table.name} has no column {column.name!r}.")
+        require_columns(self.table, sql, self.dialect)
 
     def value(self, element: Element, grain: str | None, *route: str) -> str | None:
         """`route` leads here from another model."""
@@ -81,7 +82,7 @@ class Models:
             origin=ORIGIN,
             table=model.table.ref.display(model.dialect),
             grain=tuple(model.key(each) for each in spec.entities if each.type == "primary"),
-            descriptions=described(spec.description),
+            descriptions=self._found.descriptions(spec.description),
             columns=tuple(self._columns(model)),
             joins=tuple(self._joins(model)),
             measures=tuple(model.measures.values()),
@@ -143,8 +144,8 @@ class Models:
     def _columns(self, model: Model) -> Iterator[SourceColumn]:
         spec, named = model.spec, set()
         for element in (*spec.dimensions, *spec.entities):
-            is_stored = element in spec.entities and column_named(model.table, element.name)
-            if is_stored or element.name in named:
+            is_taken = element in spec.entities and column_named(model.table, element.name)
+            if (is_taken and model.stored(element)) or element.name in named:
                 continue
             column = SourceColumn(
                 name=element.name,
@@ -152,7 +153,7 @@ class Models:
                 type="time" if element.type == "time" else None,
                 role="time" if element.name == spec.time else None,
                 expr=None if element.expr == element.name else element.expr,
-                descriptions=described(element.description),
+                descriptions=self._found.descriptions(element.description),
             )
             try:
                 model.verify(column.expr or column.name)
@@ -169,8 +170,7 @@ class Models:
                 model.verify(own.expr or own.name)
                 parent.verify(key.expr or key.name)
                 columns = model.key(own), parent.key(key)
-                are_stored = all(map(column_named, (model.table, parent.table), columns))
-                if own.type == "foreign" and are_stored:
+                if own.type == "foreign" and model.stored(own) and parent.stored(key):
                     sides = (model.table.ref, columns[:1]), (parent.table.ref, columns[1:])
                     self._found.joins[sides] = 0
                 yield SourceJoin(
@@ -188,7 +188,3 @@ def _joins_on_time(child: Model, parent: Model) -> bool:
         each.validity or (each.is_partition and each.name in partitions)
         for each in parent.spec.dimensions
     )
-
-
-def described(text: str | None) -> dict[str, str]:
-    return {ORIGIN: text} if text else {}
