@@ -109,6 +109,17 @@ def test_other_engines_give_the_same(scanned, reference, engine):
         ("How many big orders are there?", "big"),
         ("How many list prices are there?", "price"),
         ("Number of plants by quantity", "quantity"),
+        ("How many customers bought Ferns and Roses?", "and"),
+        ("How many customers bought only Ferns?", "only"),
+        ("How many customers have no cancelled orders?", "cancelled"),
+        ("How many orders were not shipped to Germany?", "not"),
+        ("Average total freight per customer", "total"),
+        ("Total freight across employees", "employees"),
+        ("Total salary by year", "year"),
+        ("Which customer has the most orders and the highest revenue?", "most"),
+        ("Total freight of the most common status", "common"),
+        ("List the salaries and the number of employees", "salaries"),
+        ("Average freight of orders whose rank is over 10", "over 10"),
     ],
 )
 def test_what_it_left_out_or_guessed_is_listed(nursery, question, unused):
@@ -130,6 +141,44 @@ def test_units_are_not_taken_for_money_nor_a_pairing_for_a_thing(scanned):
     for question in ("Total value of stock", "How many plants does each keeper have?"):
         draft = link(project, "db", question).draft
         assert draft is None or draft.unused, draft.sentence
+
+
+SCHOOL = """
+    CREATE TABLE jobs (id INTEGER PRIMARY KEY, title TEXT);
+    CREATE TABLE teachers (id INTEGER PRIMARY KEY, age INT, job_id INT REFERENCES jobs);
+    CREATE TABLE courses (id INTEGER PRIMARY KEY, level TEXT, fee_cents INT, hired_date DATE);
+    CREATE TABLE course_teachers (course_id INT REFERENCES courses,
+        teacher_id INT REFERENCES teachers);
+    CREATE TABLE cars (teacher_id INTEGER PRIMARY KEY REFERENCES teachers, seats INT);
+    INSERT INTO jobs VALUES (1, 'Lecturer'), (2, 'Dean');
+    INSERT INTO teachers VALUES (1, 30, 1), (2, 40, 1), (3, 65, 2);
+    INSERT INTO courses VALUES (1, 'Basic', 900, '2023-05-01'), (2, 'Basic', 7000, '2024-05-01'),
+        (3, 'Expert', 4000, '2025-05-01');
+    INSERT INTO course_teachers VALUES (1, 1), (2, 1), (2, 2), (3, 3);
+    INSERT INTO cars VALUES (1, 4);
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "expected", "may_say_so"),
+    [
+        ("How many teachers are in Basic courses?", [2], False),
+        ("How many courses have a fee over $50?", [1], False),
+        ("How many courses were hired in or after 2024?", [2], False),
+        ("How many courses were hired in or before 2024?", [2], False),
+        ("How many Lecturers do we have?", [2], True),
+        ("Average age of teachers with a car", [30], True),
+    ],
+)
+def test_a_draft_is_right_or_says_that_it_guessed(school, question, expected, may_say_so):
+    draft = link(school, "db", question).draft
+    if not (may_say_so and draft.unused):
+        assert (answer(school, draft), draft.unused) == (expected, ()), draft.sentence
+
+
+@pytest.fixture(scope="module")
+def school(scanned):
+    return scanned(SCHOOL)
 
 
 CLINIC = """

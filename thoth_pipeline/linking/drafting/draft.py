@@ -71,6 +71,9 @@ def write_draft(
         is_guess = at or any(_is_rival(reading, query, *other) for other in readings[1:])
         if head and (is_guess or mixing):
             reading.doubt(head)
+        # The salary "of those who teach" compiles to that of all, since no figure is in `teaches`.
+        read = {tables.links.relations.catalog.table(name).ref for name in compiled.tables}
+        reading.unused += [name for name, node in reading.implied.items() if node not in read]
         # A page's definition is prose: only a person can say whether the query follows it.
         for term in (term for each in defining for term in each.terms):
             reading.doubt(Piece(question.positions[term], question.positions[term]))

@@ -68,7 +68,7 @@ cues:
 # Small words that do change a figure, although a search passes over them.
 telling: >
   above, after, before, below, between, both, done, during, either, else, fewer, if, less, more, neither, nor, once,
-  other, others, out, over, same, than, under, until, almeno, dopo, oltre, sopra, sotto, tra, fra
+  only, solo, soltanto, other, others, out, over, same, than, under, until, almeno, dopo, oltre, sopra, sotto, tra, fra
 
 # Words that change no figure.
 fillers: >
@@ -112,6 +112,9 @@ units: units, unit, quantity, quantities, qty, pieces, copies, volume, items, qu
 worth: value, values, amount, amounts, size, worth, valore, importo, ammontare
 # Those of them that need not be money.
 sizes: amount, amounts, size, ammontare
+
+# After "most", these rank by a count.
+frequent: common, popular, frequent, often, frequently, frequente
 
 # Superlatives that name a column and a direction at once.
 high: longest, heaviest, oldest, tallest, expensive, priciest, costliest, fastest, richest, cari, caro, costosi, costoso

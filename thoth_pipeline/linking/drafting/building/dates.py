@@ -6,7 +6,7 @@ from itertools import islice
 from thoth_pipeline.linking.drafting.building.reading import Choice, Reading
 from thoth_pipeline.linking.drafting.parsing.pieces import Meaning, Name, Piece
 from thoth_pipeline.linking.drafting.tables import Column
-from thoth_pipeline.linking.drafting.wording import WORDS
+from thoth_pipeline.linking.drafting.wording import GRAINS, WORDS
 from thoth_pipeline.text.stemming import stems
 
 NAMED, OWN, USUAL, OTHER, BOOKKEEPING = 1.6, 1.0, 0.92, 0.5, 0.2
@@ -27,10 +27,12 @@ def choose_date(
         reading.lose(asked)
         return None
     best = choices[0]
-    if best.weight < 0.55 or any(each.weight >= TIE * best.weight for each in choices[1:]):
+    is_unsure = best.weight < 0.55 or any(each.weight >= TIE * best.weight for each in choices[1:])
+    column = best.meaning.column
+    if is_unsure or (column and not best.owner and _is_of_another_event(column)):
         reading.doubt(asked)
     reading.take(asked, best)
-    return best.meaning.column
+    return column
 
 
 def _dates(reading: Reading, names: list[Name], years_do: bool) -> Iterator[Choice]:
@@ -46,6 +48,14 @@ def _dates(reading: Reading, names: list[Name], years_do: bool) -> Iterator[Choi
                 weight = _usual(column) * (1 if is_event else OF_SOMETHING_ELSE)
                 weight = max(weight, NAMED * score) * route.ease
                 yield Choice(Meaning("column", 1, table, column), weight, route.path, True, name)
+
+
+def _is_of_another_event(column: Column) -> bool:
+    """ "Salaries by year" need not mean by the year of `hire_date`."""
+    plain = WORDS["first_dates"] | WORDS["calendars"] | WORDS["unsaid"] | GRAINS.keys()
+    spelled = "".join(column.words)
+    is_its_tables = any(stems(word)[0] in spelled for word in column.table.words)
+    return not (plain.issuperset(column.words) or is_its_tables or column.table.is_sale)
 
 
 def _usual(column: Column) -> float:

@@ -13,7 +13,7 @@ from thoth_pipeline.model.habits import habits_of
 from thoth_pipeline.text.stemming import stems
 
 MAX_HOLDERS = 8
-REPEATING = 0.4
+REPEATING, EXACT = 0.4, 0.99
 THROUGH_A_CHILD = 0.74
 """Customers can be counted in their orders, but only those who have some."""
 
@@ -116,15 +116,23 @@ def _own_rows(reading: Reading, choice: Choice, figure: Figure) -> float:
         spelled = "".join(meaning.table.words)
         if not any(stems(word)[0] in spelled for owner in owners for word in owner.words):
             return THROUGH_A_CHILD
-    # "Different products" are not the rows of `products_booked`, which repeats them.
-    if figure.distinct and figure.head and meaning.kind == "table" and meaning.table:
-        named = {m.table.node for m in figure.head.meaning("table") if m.table}
+    # "Products" are not the rows of `products_booked`, which repeats them.
+    if figure.head and meaning.kind == "table" and meaning.table and not meaning.role:
+        rivals = (
+            m for m in figure.head.meaning("table") if figure.distinct or _is_closer(m, meaning)
+        )
+        named = {m.table.node for m in rivals if m.table}
         if any(link.parent in named - {link.child} for link in meaning.table.parents):
             return REPEATING
     if meaning.kind == "table" and figure.stands_beside and choice.is_single:
         return 1
     is_elsewhere = meaning.table is not reading.root or meaning.role
     return THROUGH_A_CHILD if is_elsewhere else 1
+
+
+def _is_closer(one: Meaning, other: Meaning) -> bool:
+    """Whether the words are the very name of one table, and only part of the other's."""
+    return one.table is not other.table and not one.role and one.score >= EXACT > other.score
 
 
 def _is_money(table: Table, figure: Figure) -> bool:
@@ -145,6 +153,9 @@ def _count_things(reading: Reading, figure: Figure, choice: Choice, repeats: boo
     is_maybe_money = figure.function == "sum" and amount_of(table)  # "the total of invoices"
     if figure.head and (is_maybe_money or figure.function in ("min", "max", "median")):
         reading.doubt(figure.head)
+    rivals = figure.head.meaning("table") if figure.head and not choice.meaning.role else []
+    if figure.head and any(_is_closer(each, choice.meaning) for each in rivals):
+        reading.doubt(figure.head)
     # "Different students enrolled" are not the rows of `student_enrolment`.
     if (
         figure.head
@@ -162,6 +173,7 @@ def _count_things(reading: Reading, figure: Figure, choice: Choice, repeats: boo
     # Beside another figure, "orders and revenue", each is taken from its own table.
     if key and (choice.meaning.role or not figure.stands_beside):
         measure = Measure(f"count(distinct {key.sql})")
+        reading.counts_distinct, reading.counted_table = True, table.node
         # Customers are counted in their orders, and an order without lines bought nothing.
         if first := key.table is not reading.root and key_towards(
             reading, replace(choice, path=choice.path[:1])
@@ -183,6 +195,13 @@ def key_towards(reading: Reading, choice: Choice) -> Column | None:
     return reading.tables.at(step.start).column(step.near_columns[0])
 
 
+def missing_keys(reading: Reading, choice: Choice) -> list[Column]:
+    """The keys on the way to the chosen table that some rows lack."""
+    paths = (choice.path[: at + 1] for at in range(len(choice.path)))
+    keys = (key_towards(reading, replace(choice, path=path)) for path in paths)
+    return [key for key in keys if key and key.details.null_count]
+
+
 def _of_column(
     reading: Reading, figure: Figure, choice: Choice, column: Column, subject: Name | None
 ) -> Measure:
@@ -197,6 +216,7 @@ def _of_column(
         is_unasked = column.has_trait("number") and not (figure.distinct or is_sortable)
         if figure.head and (function != "count" or is_unasked):
             reading.doubt(figure.head)
+        reading.counts_distinct = True
         return Measure(f"count(distinct {sql})")
     if figure.per and not (
         figure.per.names and any(m.table is column.table for m in figure.per.head.meanings)
@@ -212,6 +232,8 @@ def _of_column(
     elif function is None and not WORDS["levels"].isdisjoint(column.words):
         function = "avg"
         reading.doubt(figure.head) if figure.head else None
+    elif function is None and figure.distinct and figure.head:  # "the different levels"
+        reading.doubt(figure.head)
     function = "sum" if function in (None, "count") else function
     # The cost of procedures, from the rows of those undergone: is each paid once, or every time?
     if (

@@ -5,7 +5,11 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from thoth_pipeline.linking.drafting.building.figures import key_towards, place_conventions
+from thoth_pipeline.linking.drafting.building.figures import (
+    key_towards,
+    missing_keys,
+    place_conventions,
+)
 from thoth_pipeline.linking.drafting.building.money import amount_of, quantity_of
 from thoth_pipeline.linking.drafting.building.reading import SURE, Choice, Reading
 from thoth_pipeline.linking.drafting.parsing.phrases import Test
@@ -40,19 +44,32 @@ def write_tests(reading: Reading, tests: list[Test], names: list[Name]) -> Itera
         choice = reading.pick(name, reading.choices(meanings, near))
         if choice is None:
             continue
-        if negated and not choice.is_single:  # "has one that is not", or "has none that is"?
-            reading.doubt(name)
         column = choice.meaning.column
+        is_of_many = not choice.is_single or (
+            reading.counts_distinct and not _is_of_one(reading, choice)
+        )
+        if negated and is_of_many:  # "has one that is not", or "has none that is"?
+            reading.doubt(name)
+        if is_of_many and column and (reading.sql(choice, column), negated) in wanted:
+            reading.unused += filter(None, [test.conjunction])  # "bought tea and coffee": both?
         if column is None:
             yield Filter(f"NOT {choice.meaning.name}" if negated else choice.meaning.name, name)
         elif choice.meaning.kind == "column":
             yield Filter(_flag(reading, choice, column, negated), name)
         else:
+            is_its_name = column in reading.root.labels and column.details.uniqueness_ratio == 1
+            if is_its_name and not (choice.path or negated):
+                reading.picks_one_row = name
             wanted.setdefault((reading.sql(choice, column), negated), []).append(
                 (name, choice.meaning)
             )
     for (sql, negated), said in wanted.items():
         yield _among(reading, sql, said, negated)
+
+
+def _is_of_one(reading: Reading, choice: Choice) -> bool:
+    """A customer's country is the same in all of their orders, where those are counted."""
+    return reading.counted_table in {step.end for step in choice.path}
 
 
 def _among(reading: Reading, sql: str, said: list[tuple[Name, Meaning]], negated: bool) -> Filter:
@@ -149,6 +166,10 @@ def write_other(reading: Reading, test: Test, *, is_had: bool) -> Filter | None:
         if _is_read(reading, choice) and choice.meaning.score >= 0.8 * name.meanings[0].score:
             reading.is_root_named |= choice.meaning.table is reading.root
             reading.weigh(choice.meaning.score)
+            if choice.meaning.score < SURE:
+                reading.doubt(name)
+            elif choice.meaning.kind == "table" and choice.meaning.table:
+                reading.implied[name] = choice.meaning.table.node
             return None
     best = choices[0] if choices else None
     column = best and best.meaning.column
@@ -161,7 +182,7 @@ def write_other(reading: Reading, test: Test, *, is_had: bool) -> Filter | None:
     # Every order has a customer, so "from customers" changes nothing.
     if (
         best
-        and best.is_single
+        and _always_leads_there(reading, best)
         and best.meaning.kind == "table"
         and not best.meaning.role
         and best.meaning.score >= SURE
@@ -170,6 +191,11 @@ def write_other(reading: Reading, test: Test, *, is_had: bool) -> Filter | None:
     else:
         reading.lose(name)
     return None
+
+
+def _always_leads_there(reading: Reading, choice: Choice) -> bool:
+    """Not every customer has a loan, even if none has two."""
+    return all(step.up for step in choice.path) and not missing_keys(reading, choice)
 
 
 def _is_read(reading: Reading, choice: Choice) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from thoth_pipeline.linking.drafting.building.figures import key_towards
+from thoth_pipeline.linking.drafting.building.figures import missing_keys
 from thoth_pipeline.linking.drafting.building.reading import Choice, Reading
 from thoth_pipeline.linking.drafting.parsing.phrases import Phrase
 from thoth_pipeline.linking.drafting.parsing.pieces import Meaning
@@ -47,7 +47,7 @@ def write_group(
         return None
     if is_thing and all(each.link for each in columns):
         reading.doubt(head)  # a table `advisor` that is keyed by its student names no advisor
-    if column and not is_thing and column.has_word("quantities"):
+    if column and not is_thing and (column.has_word("quantities") or column.is_counted):
         reading.doubt(head)  # "top products by quantity" asks for no row for each quantity
     reading.columns |= set(columns)
     fields = tuple(reading.sql(choice, each) for each in columns)
@@ -55,7 +55,7 @@ def write_group(
     is_strict = not choice.is_single or (
         is_asked and not is_thing and columns[0].details.null_count
     )
-    needed = [fields[-1]] if is_strict else [key.sql for key in _missing_keys(reading, choice)]
+    needed = [fields[-1]] if is_strict else [key.sql for key in missing_keys(reading, choice)]
     return Group(
         fields,
         choice.is_single,
@@ -91,17 +91,11 @@ def _naming(table: Table) -> list[Column]:
     return labels if is_unique else list(dict.fromkeys([*labels, *table.key]))
 
 
-def _missing_keys(reading: Reading, choice: Choice) -> list[Column]:
-    paths = (choice.path[: at + 1] for at in range(len(choice.path)))
-    keys = (key_towards(reading, replace(choice, path=path)) for path in paths)
-    return [key for key in keys if key and key.details.null_count]
-
-
 def _as_group(reading: Reading, choice: Choice) -> Choice:
     """Few ask for a row for each amount, or to group by what is constant or mostly missing."""
     column = choice.meaning.column if choice.meaning.kind == "column" else None
     weight = choice.weight * (AMOUNT if column and column.is_figure else 1)
     weight *= CONSTANT if column and column.details.distinct_count in (0, 1) else 1
-    for key in _missing_keys(reading, choice):
+    for key in missing_keys(reading, choice):
         weight *= 1 - (1 - CONSTANT) * (key.details.null_rate or 0) ** 2
     return replace(choice, weight=weight)

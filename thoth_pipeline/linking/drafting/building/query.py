@@ -14,8 +14,8 @@ from thoth_pipeline.linking.drafting.building.groups import write_group
 from thoth_pipeline.linking.drafting.building.money import amount_of
 from thoth_pipeline.linking.drafting.building.reading import Reading
 from thoth_pipeline.linking.drafting.parsing.phrases import Test
-from thoth_pipeline.linking.drafting.parsing.pieces import Piece
-from thoth_pipeline.linking.drafting.parsing.request import Request
+from thoth_pipeline.linking.drafting.parsing.pieces import Name, Piece
+from thoth_pipeline.linking.drafting.parsing.request import Figure, Request
 from thoth_pipeline.linking.drafting.tables import Column
 from thoth_pipeline.measures.dates import Dates
 from thoth_pipeline.measures.query import Dimension, Grain, NamedMeasure, Order, Period, Query
@@ -54,6 +54,7 @@ class QueryWriter:
             elif figure.bound:  # "how many have more than 5" takes a query within a query
                 reading.doubt(figure.bound)
         first = next(iter(measures))
+        self._doubt_idle_figures(measures)
         if any(
             measures[first].sql == f"count(distinct {each.sql.partition(' = ')[0]})"
             for each in conditions
@@ -61,6 +62,8 @@ class QueryWriter:
             measures[first] = Measure(f"count({reading.root.sql}.*)")  # "how many A grades"
         if self._each_row and measures[first].sql == f"count({reading.root.sql}.*)":
             reading.lose(self._each_row)
+        if reading.picks_one_row and measures[first].sql == f"count({reading.root.sql}.*)":
+            reading.doubt(reading.picks_one_row)  # "how many programmers" is no count of jobs
         if reading.counted_in_child and not (
             reading.is_root_named
             or reading.root.is_bridge
@@ -87,6 +90,19 @@ class QueryWriter:
             order_by=(Order(field=ranked.sql, direction=direction),) if direction else (),
             limit=request.limit if direction else None,
         )
+
+    def _doubt_idle_figures(self, measures: dict[Figure, Measure]) -> None:
+        """One that only repeats another, or that is 1 in every group, is not what was asked."""
+        heads: dict[str, Name] = {}
+        ones = {
+            f"count(distinct {each.field})" for each in self._dimensions if not each.granularity
+        }
+        for figure, measure in measures.items():
+            head = figure.head
+            if head and (
+                measure.sql in ones or heads.setdefault(measure.sql, head).text != head.text
+            ):
+                self.reading.doubt(head)
 
     def _add_groups(self) -> None:
         request = self._request
@@ -205,8 +221,12 @@ class QueryWriter:
             if each.negation or each.name.text not in said
         ]
         if any(found) or request.days:  # "no orders in June" is not "no orders, and in June"
+            starts = [each.first for each in (*request.days, *(t.name for t in request.tests))]
             reading.unused += [
-                each.negation for each in others if each.negation and each.name.kind != "column"
+                each.negation
+                for each in others
+                if each.negation  # nor is "not shipped to Spain" "not shipped, and to Spain"
+                and (each.name.kind != "column" or any(0 < s - each.name.last < 3 for s in starts))
             ]
         conditions = list(filter(None, [*found, *absent]))
         compared = next((each.listed for each in conditions if each.listed), None)
@@ -227,7 +247,8 @@ class QueryWriter:
         if not (part and measure.is_plain and measure.sql.startswith(("sum", "count"))):
             self.reading.doubt(share)
             return measure
-        if len(part) > 1:
+        # Customers who are counted in their orders are not all customers.
+        if len(part) > 1 or self.reading.counted_table:
             self.reading.doubt(share)
         conditions[:] = [each for each in conditions if each not in part]
         kept = " AND ".join(each.sql for each in part)

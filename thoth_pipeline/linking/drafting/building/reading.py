@@ -48,6 +48,14 @@ class Reading:
         """The tables for which the question says how to reach them."""
         self.counted_in_child: Piece | None = None
         """The name of things that are counted only where the root's rows refer to them."""
+        self.counts_distinct = False
+        """What is counted may stand in several of the root's rows."""
+        self.counted_table: Node | None = None
+        """The table of those things, if they have one."""
+        self.implied: dict[Piece, Node] = {}
+        """Names that need no condition, as long as the query reads their table."""
+        self.picks_one_row: Piece | None = None
+        """A value that only one of the root's rows has."""
         self.is_root_named = self.has_discounts = False
         self.needed: list[Column] = []
         """Keys that a row must have, to count."""

@@ -29,6 +29,11 @@ def read_number(request: Request, number: Number) -> None:
         _compare(request, number, after, counts=after.head.kind == "table")
     elif before:
         _compare(request, number, before)
+        # A cue beside the number may be what it bounds: "whose rank is over 10", "over 5 in total".
+        cues = (c for p in request.left for r, c in p.cues.items() if r in (*AGGREGATES, "sort"))
+        beside = (*cues, *filter(None, [request.loose.get("sort")]))
+        if any(before.pieces[-1].last < cue.first <= number.last + 1 for cue in beside):
+            request.unused.append(number)
     else:
         request.unused.append(number)
 

@@ -36,6 +36,11 @@ def read_figures(request: Request) -> None:
         is_aside = request.figures and not (phrase.cues or phrase.joined_to or phrase.is_listed)
         if describes or is_aside:
             continue
+        # "List the majors and the number of students" adds up no majors.
+        is_bare = not phrase.cue(*AGGREGATES, "worth", "much", *RANKING)
+        leads_to_a_figure = any(p.joined_to is phrase and p.cue(*AGGREGATES) for p in named)
+        if head.kind in ("table", "column") and is_bare and leads_to_a_figure:
+            request.unused.append(head)
         if (
             phrase.cue(*AGGREGATES, "worth", "distinct")
             or (is_amount and head.kind == "table")
@@ -66,6 +71,8 @@ def add_figure(request: Request, phrase: Phrase) -> None:
         request.ranks = [rank for rank in request.ranks if rank[1] not in cues.values()]
     elif "sum" in functions and len(functions) > 1:
         functions.remove("sum")
+        if request.groups:  # "the average total per customer" is an average of sums
+            request.unused.append(cues.get("sum", head))
     if (
         not functions
         and head.is_figure

@@ -124,7 +124,11 @@ def _open_ended(days: Days, texts: list[str]) -> Iterator[Days]:
     at = _before(days.first, texts, _ARTICLES | {"del", "di", "al", "a"})
     for cues, bounds in _OPEN.items():
         if at >= 0 and texts[at] in cues.split() and days.start and days.end:
-            yield Days(at, days.last, *bounds(days.start, days.end))
+            start, end = bounds(days.start, days.end)
+            if at > 1 and texts[at - 2] in ("in", "on") and texts[at - 1] == "or":  # or after
+                yield Days(at - 2, days.last, start and days.start, end and days.end)
+            else:
+                yield Days(at, days.last, start, end)
     following = " ".join(texts[days.last + 1 : days.last + 3])
     if following.startswith("onward") or following in ("or later", "in poi"):
         yield Days(days.first, days.last + 1 + (not following.startswith("on")), days.start, None)

@@ -102,6 +102,8 @@ class Test:
 
     name: Name
     negation: Piece | None = None
+    conjunction: Piece | None = None
+    """The "and" before it."""
 
 
 class Phrases:
@@ -282,7 +284,7 @@ class Phrases:
         joints = [self._waiting.pop(role, None) for role in ("and", "or")]
         if self.tests and any(joints):
             negation = negation or (self.tests[-1].negation if name.kind == "value" else None)
-        self.tests.append(Test(name, negation))
+        self.tests.append(Test(name, negation, joints[0]))
         if not goes_on:  # "tracks by Queen"
             self._waiting.pop("by", None)
             self._waiting.pop("per", None)

@@ -3,7 +3,7 @@
 from thoth_pipeline.linking.drafting.parsing.cutting import AGGREGATES, GROUPING
 from thoth_pipeline.linking.drafting.parsing.figures import add_figure
 from thoth_pipeline.linking.drafting.parsing.phrases import RANKING, Phrase
-from thoth_pipeline.linking.drafting.parsing.pieces import Meaning, Name
+from thoth_pipeline.linking.drafting.parsing.pieces import Meaning, Name, Piece
 from thoth_pipeline.linking.drafting.parsing.request import Figure, Request
 from thoth_pipeline.linking.drafting.wording import WORDS
 
@@ -14,6 +14,18 @@ def read_groups(request: Request) -> None:
         if (phrase.cue(*GROUPING) or goes_on) and not _is_figure_after_by(request, phrase):
             request.groups.append(phrase)
             request.left.remove(phrase)
+            if _may_mean_all(request, phrase):
+                request.unused.append(phrase.head)
+
+
+def _may_mean_all(request: Request, phrase: Phrase) -> bool:
+    """ "Across branches" and "paid by customers" may ask for one figure, or for one each."""
+    cue, words = phrase.cue("by"), request.question.words
+    if not (cue and phrase.names and phrase.head.kind == "table" and request.is_plural(phrase)):
+        return False
+    said = [word.text for word in words[max(cue.first - 1, 0) : cue.last + 2]]
+    is_passive = cue.first == cue.last and (said[0].endswith("ed") or said[0] in WORDS["verbs"])
+    return is_passive or not {"across", "all"}.isdisjoint(said)
 
 
 def _is_figure_after_by(request: Request, phrase: Phrase) -> bool:
@@ -124,8 +136,21 @@ def read_order(request: Request) -> None:
             request.limit = 1
         if len(request.groups) > 1:  # the best of each group
             request.unused.append(request.ranks[0][1])
+        request.unused += _other_rankings(request, figure)
     elif figure.function is None and not request.limit:
+        if figure is not request.figures[0]:  # "the average age in the dorm with the most beds"
+            request.unused.append(request.ranks[0][1])
         figure.function, request.direction = "min" if is_least else "max", None
     else:
         request.unused.append(request.ranks[0][1])
         request.limit = None
+
+
+def _other_rankings(request: Request, figure: Figure) -> list[Piece]:
+    """ "The most orders and the highest revenue", or "the revenue of the most common type"."""
+    cues = [cue for _, cue in request.ranks]
+    if len(request.figures) > 1 and len(cues) > 1:
+        return cues
+    last_words = ((cue, request.question.words[cue.last].text) for cue in cues)
+    by_count = [cue for cue, word in last_words if word in WORDS["frequent"]]
+    return by_count if figure.function not in (None, "count") else []
