@@ -150,6 +150,12 @@ SCHOOL = """
     CREATE TABLE course_teachers (course_id INT REFERENCES courses,
         teacher_id INT REFERENCES teachers);
     CREATE TABLE cars (teacher_id INTEGER PRIMARY KEY REFERENCES teachers, seats INT);
+    CREATE TABLE degrees (year INT, degrees INT);
+    CREATE TABLE standings (teacher_id INT REFERENCES teachers, week INT, points INT);
+    CREATE TABLE passes (id INTEGER PRIMARY KEY, date_valid_from DATE, date_valid_to DATE);
+    INSERT INTO degrees VALUES (2023, 120), (2024, 140);
+    INSERT INTO standings VALUES (1, 1, 10), (1, 2, 25);
+    INSERT INTO passes VALUES (1, '2022-01-01', '2025-01-01'), (2, '2020-01-01', '2021-01-01');
     INSERT INTO jobs VALUES (1, 'Lecturer'), (2, 'Dean');
     INSERT INTO teachers VALUES (1, 30, 1), (2, 40, 1), (3, 65, 2);
     INSERT INTO courses VALUES (1, 'Basic', 900, '2023-05-01'), (2, 'Basic', 7000, '2024-05-01'),
@@ -168,6 +174,9 @@ SCHOOL = """
         ("How many courses were hired in or before 2024?", [2], False),
         ("How many Lecturers do we have?", [2], True),
         ("Average age of teachers with a car", [30], True),
+        ("Degrees by year", [120, 140], True),
+        ("Total points by teacher", [25], True),
+        ("How many passes were valid in 2023?", [1], True),
     ],
 )
 def test_a_draft_is_right_or_says_that_it_guessed(school, question, expected, may_say_so):

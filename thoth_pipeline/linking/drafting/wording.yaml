@@ -139,6 +139,8 @@ unsaid: >
   of, di, in, the, at, on, no, num, number, desc, total, amount, amt, pct, percent, unit, ref
 # A figure with one of these is averaged, where the question does not say how.
 levels: price, rate, age, score, rating, percent, pct, ratio, discount, length, duration, height, temperature, prezzo, eta, voto
+# A table or a column with one of these holds totals so far, which must not be added up again.
+so_far: standings, standing, leaderboard, cumulative, running, ytd, classifica, cumulato, progressivo
 # Tables that record money which is not the sale itself.
 payments: payment, payments, receipt, receipts, pagamento, pagamenti, incassi
 outgoings: purchase, purchases, purchasing, refund, refunds, return, returns, expense, expenses, budget, quota, acquisti, resi

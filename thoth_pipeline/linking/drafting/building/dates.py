@@ -14,7 +14,7 @@ OF_SOMETHING_ELSE = 0.45
 """An employee's hire date says nothing about when their customers did anything."""
 EVENT = 0.7
 """How well "voided" names `date_voided`."""
-TIE = 0.97
+TIE, ALIKE = 0.97, 0.85
 MAX_TABLES = 20
 
 
@@ -28,6 +28,11 @@ def choose_date(
         return None
     best = choices[0]
     is_unsure = best.weight < 0.55 or any(each.weight >= TIE * best.weight for each in choices[1:])
+    # "Valid in 2013" names `valid_from` as well as `valid_to`.
+    named = [each for each in choices[1:] if best.owner and each.owner is best.owner]
+    is_unsure |= any(
+        each.path == best.path and each.weight >= ALIKE * best.weight for each in named
+    )
     column = best.meaning.column
     if is_unsure or (column and not best.owner and _is_of_another_event(column)):
         reading.doubt(asked)

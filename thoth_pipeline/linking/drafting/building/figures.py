@@ -156,6 +156,10 @@ def _count_things(reading: Reading, figure: Figure, choice: Choice, repeats: boo
     rivals = figure.head.meaning("table") if figure.head and not choice.meaning.role else []
     if figure.head and any(_is_closer(each, choice.meaning) for each in rivals):
         reading.doubt(figure.head)
+    # A row of `degrees` may say how many `degrees` there were.
+    columns = (m.column for m in (figure.head.meaning("column") if figure.head else ()))
+    if figure.head and any(c and c.is_figure and c.words == table.words for c in columns):
+        reading.doubt(figure.head)
     # "Different students enrolled" are not the rows of `student_enrolment`.
     if (
         figure.head
@@ -243,6 +247,9 @@ def _of_column(
         and choice.path
         and not figure.stands_beside
     ):
+        reading.doubt(figure.head)
+    is_so_far = not WORDS["so_far"].isdisjoint([*column.words, *column.table.words])
+    if function == "sum" and figure.head and is_so_far:
         reading.doubt(figure.head)
     return _closing(Measure(f"{function}({sql})"), column)
 
