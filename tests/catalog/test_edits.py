@@ -17,7 +17,7 @@ from tests.support.marks import set_override
 from tests.support.projects import stored_bytes, write_project
 from thoth_pipeline.catalog import scan_index
 from thoth_pipeline.catalog.catalog import open_catalog
-from thoth_pipeline.catalog.measurements import Measurements
+from thoth_pipeline.catalog.stored_profile import StoredProfile
 from thoth_pipeline.joins.verdicts import record_verdict
 from thoth_pipeline.knowledge_store import descriptions
 from thoth_pipeline.knowledge_store.files import descriptions_dir, imports_dir
@@ -244,7 +244,7 @@ def test_unchanged_structure_takes_new_estimates_and_reads_no_profile(project, m
     grown = [table.model_copy(update={"estimated_rows": 7}) for table in tables]
     write_scan(project, project.connection(), grown)
     expected = contents(from_nothing(project))
-    monkeypatch.setattr(Measurements, "read", None)
+    monkeypatch.setattr(StoredProfile, "__init__", None)
     assert contents(open_catalog(project)) == expected
 
 

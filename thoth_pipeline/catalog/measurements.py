@@ -1,18 +1,15 @@
 """A scan's profile, which may be older than the structure, with personal values taken out."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from pydantic import TypeAdapter
 
 from thoth_pipeline.catalog import dictionary
 from thoth_pipeline.catalog.stored_profile import Entry, StoredProfile
-from thoth_pipeline.model.display_names import TableRef
-from thoth_pipeline.model.name_resolution import Tables
-from thoth_pipeline.model.profile import ColumnStatistics, Profile, TableProfile
+from thoth_pipeline.model.profile import ColumnStatistics, TableProfile
 from thoth_pipeline.model.structure import Column, Table
-from thoth_pipeline.privacy.verdicts import RULES, Overrides, apply_privacy, judge_stored_table
-from thoth_pipeline.scan_store.store import Scan
+from thoth_pipeline.privacy.verdicts import Overrides, apply_privacy, judge_stored_table
 
 NOT_MEASURED = ColumnStatistics()
 _STATISTICS = TypeAdapter(list[ColumnStatistics])
@@ -21,43 +18,34 @@ _STATISTICS = TypeAdapter(list[ColumnStatistics])
 class Measurements:
     """Each table's statistics as the index stores them, and the values that they list."""
 
-    def __init__(self, numbered: Mapping[int, Table], overrides: Overrides) -> None:
+    def __init__(
+        self, numbered: Mapping[int, Table], overrides: Overrides, profile: StoredProfile | None
+    ) -> None:
         self.holders: dict[str, list[int]] = defaultdict(list)
         """For each value, the numbers of the columns that hold it."""
         self.field_names: dict[str, list[int]] = defaultdict(list)
         self.field_values: dict[str, list[int]] = defaultdict(list)
         """The same for JSON's keys, and for the values of fields. They lead to their column."""
-        self.numbered, self._overrides = numbered, overrides
-        self._counts: dict[TableRef, TableProfile] = {}
-        self._entries: Callable[[TableRef], Iterable[Entry]] = lambda _: ()
-        self._is_judged = False
-
-    def read(self, scan: Scan) -> None:
-        stored = StoredProfile(scan, Tables(self.numbered.values()))
-        self.take(stored.head, stored.entries)
-
-    def take(self, head: Profile, entries: Callable[[TableRef], Iterable[Entry]]) -> None:
-        self._counts = {each.table: each for each in head.tables}
-        self._entries, self._is_judged = entries, head.privacy_rules >= RULES
+        self.numbered, self._overrides, self._profile = numbered, overrides, profile
 
     def of_table(self, table: Table) -> TableProfile:
-        return self._counts.get(table.ref) or TableProfile(table=table.ref)
+        counted = self._profile and self._profile.counts.get(table.ref)
+        return counted or TableProfile(table=table.ref)
 
     def measure(self, number: int) -> bytes:
         """The statistics of that table's columns, as a JSON array. Their values are now listed."""
-        table = self.numbered[number]
-        entries = {each.column: each for each in reversed(list(self._entries(table.ref)))}
+        table, profile = self.numbered[number], self._profile
+        stored, is_judged = (
+            (profile.entries(table.ref), profile.is_judged) if profile else ((), False)
+        )
+        entries = {each.column: each for each in reversed(list(stored))}
         shown = {
             c.name: apply_privacy(
-                table,
-                c,
-                _as_typed(c, entries.get(c.name)),
-                self._overrides,
-                is_judged=self._is_judged,
+                table, c, _as_typed(c, entries.get(c.name)), self._overrides, is_judged=is_judged
             )
             for c in table.columns
         }
-        if entries and not self._is_judged:  # by another tool, or by older rules
+        if entries and not is_judged:  # by another tool, or by older rules
             measured = {name: each for name, each in shown.items() if name in entries}
             shown |= judge_stored_table(table, measured, self._overrides)
         statistics = [shown[column.name] for column in table.columns]

@@ -13,8 +13,9 @@ from thoth_pipeline.catalog.families import Members
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.inputs import FORMAT, Inputs
 from thoth_pipeline.catalog.measurements import Measurements
+from thoth_pipeline.catalog.stored_profile import StoredProfile
 from thoth_pipeline.model.families import find_families
-from thoth_pipeline.model.name_resolution import name_key
+from thoth_pipeline.model.name_resolution import Tables, name_key
 from thoth_pipeline.model.structure import Column, Table
 from thoth_pipeline.privacy.marks import load_overrides
 from thoth_pipeline.privacy.verdicts import Overrides
@@ -106,11 +107,11 @@ def _write_figures(
     db: sqlite3.Connection,
 ) -> str:
     """`earlier` has the same structure and marks. Returns what tells the next build's changes."""
-    figures = scan_update.stored_figures(inputs.profiled)
-    digests = scan_update.line_digests(figures, tables) if figures else []
+    profile = StoredProfile(inputs.profiled, Tables(tables.values())) if inputs.profiled else None
+    digests = scan_update.line_digests(profile, tables) if profile and profile.is_judged else []
     changed = None
-    if earlier and figures and from_json(earlier.metadata["lines"]):
-        changed = scan_update.measure_changed(earlier, tables, digests, figures, overrides)
+    if earlier and profile and digests and from_json(earlier.metadata["lines"]):
+        changed = scan_update.measure_changed(earlier, tables, digests, profile, overrides)
     if earlier and changed:
         earlier.copy_to(db)
         db.execute("PRAGMA secure_delete = ON")  # a value that goes may have become personal
@@ -119,8 +120,8 @@ def _write_figures(
             db.execute("DELETE FROM table_facts WHERE number = ?", [number])
             _write_table(inputs, number, structures[number], changed.new, statistics, db)
     else:
-        _write_tables(inputs, tables, structures, Measurements(tables, overrides), db)
-    dates = {each.table: each.read_at for each in figures.head.tables} if figures else {}
+        _write_tables(inputs, tables, structures, Measurements(tables, overrides, profile), db)
+    dates = {ref: each.read_at for ref, each in profile.counts.items()} if profile else {}
     table_facts.remove(db, "read_at")
     table_facts.write(db, "read_at", {n: at for n, t in tables.items() if (at := dates.get(t.ref))})
     return to_json(digests).decode()
@@ -133,8 +134,6 @@ def _write_tables(
     measurements: Measurements,
     db: sqlite3.Connection,
 ) -> None:
-    if inputs.profiled:
-        measurements.read(inputs.profiled)
     db.executescript(SCHEMA + postings.SCHEMA + dictionary.SCHEMA + table_facts.SCHEMA)
     members = Members(tables, find_families(tables.values()))
     of_members = members.with_findings(measurements.measure)

@@ -11,10 +11,9 @@ from pydantic_core import from_json
 from thoth_pipeline.catalog import dictionary, postings, table_facts
 from thoth_pipeline.catalog.index import Index
 from thoth_pipeline.catalog.measurements import Measurements
+from thoth_pipeline.catalog.stored_profile import StoredProfile
 from thoth_pipeline.model.structure import Table
-from thoth_pipeline.privacy.verdicts import RULES, Overrides
-from thoth_pipeline.scan_store.profile_file import ProfileFile
-from thoth_pipeline.scan_store.store import Scan
+from thoth_pipeline.privacy.verdicts import Overrides
 
 Holders = Mapping[str, list[int]]
 
@@ -25,20 +24,11 @@ class Changed(NamedTuple):
     statistics: dict[int, bytes]
 
 
-def stored_figures(scan: Scan | None) -> ProfileFile | None:
-    """None unless the profile can be read table by table, as it stands."""
-    if not scan:
-        return None
-    with scan.reading():
-        figures = vars(scan).get("figures") or ProfileFile.read_lines(scan.profile_path)
-    return figures if figures and figures.head.privacy_rules >= RULES else None
-
-
-def line_digests(figures: ProfileFile, tables: Mapping[int, Table]) -> list[str]:
-    counted = {t.table: (t.row_count, t.exactness, t.hides_rows) for t in figures.head.tables}
+def line_digests(profile: StoredProfile, tables: Mapping[int, Table]) -> list[str]:
+    counted = {ref: (t.row_count, t.exactness, t.hides_rows) for ref, t in profile.counts.items()}
     refs = (table.ref for table in tables.values())
     return [
-        f"{counted.get(ref)} {hashlib.sha256(figures.lines.get(ref, b'')).hexdigest()[:16]}"
+        f"{counted.get(ref)} {hashlib.sha256(profile.lines.get(ref, b'')).hexdigest()[:16]}"
         for ref in refs
     ]
 
@@ -47,7 +37,7 @@ def measure_changed(
     earlier: Index,
     tables: Mapping[int, Table],
     digests: list[str],
-    figures: ProfileFile,
+    profile: StoredProfile,
     overrides: Overrides,
 ) -> Changed | None:
     """The tables that differ, as `earlier` has them and as they are. None if all must be rebuilt.
@@ -60,8 +50,7 @@ def measure_changed(
         earlier, "head"
     ):
         return None
-    old, new = Measurements(changed, overrides), Measurements(changed, overrides)
-    new.take(figures.head, lambda table: figures.get(table, {}).values())
+    old, new = Measurements(changed, overrides, None), Measurements(changed, overrides, profile)
     statistics = {number: new.measure(number) for number in changed}
     for number in changed:
         [(stored,)] = earlier.rows("SELECT statistics FROM contents WHERE number = ?", number)

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from thoth_pipeline.model.display_names import TableRef, split_name
 from thoth_pipeline.model.name_resolution import Tables
 from thoth_pipeline.model.profile import ColumnProfile, ColumnStatistics, Profile
+from thoth_pipeline.privacy.verdicts import RULES
 from thoth_pipeline.project.documents import explain, validate
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.scan_store.profile_file import Lines, ProfileFile
@@ -32,13 +33,15 @@ class StoredProfile:
         self._gathered: dict[TableRef, list[bytes]] = defaultdict(list)
         with scan.reading():
             file = self._just_made or ProfileFile.read_lines(scan.profile_path)
-            self.head, self._lines = (file.head, file.lines) if file else self._read_other_layout()
+            head, self.lines = (file.head, file.lines) if file else self._read_other_layout()
+        self.counts = {each.table: each for each in head.tables}
+        self.is_judged = head.privacy_rules >= RULES
 
     def entries(self, table: TableRef) -> Iterable[Entry]:
         if self._just_made:
             return self._just_made.get(table, {}).values()
         try:
-            return _LINE.validate_json(b"{%b}" % self._lines.get(table, b"")).values()
+            return _LINE.validate_json(b"{%b}" % self.lines.get(table, b"")).values()
         except ValidationError as error:
             with self._scan.reading():
                 raise explain(error, str(self._scan.profile_path)) from None
