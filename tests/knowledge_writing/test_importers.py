@@ -205,6 +205,12 @@ def test_a_reference_that_a_person_added_outlasts_the_next_import(project, expor
     assert read_page(project, "net-revenue").refs == ("citta", "refunds")
 
 
+def test_a_link_that_is_no_path_stays_as_it_is(project, put):
+    put("export/odd.md", "See [this](a%00.md).")
+    import_markdown(project, "shop", project.root / "export")
+    assert read_page(project, "odd").content == "See [this](a%00.md)."
+
+
 def test_a_join_that_people_use_is_evidence_at_the_next_scan(make_project):
     script = """
     CREATE TABLE depots (no INTEGER PRIMARY KEY); CREATE TABLE vans (home INTEGER);

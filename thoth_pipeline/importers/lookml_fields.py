@@ -86,7 +86,7 @@ class Fields:
     def stored_column(self, view: View, name: str) -> str | None:
         """If the dimension is nothing more."""
         tree = parse_expression(self.sql(view, name), self._dialect)
-        is_plain = view.table and isinstance(tree, exp.Column) and not tree.table
+        is_plain = isinstance(tree, exp.Column) and not tree.table
         return column_named(view.table, tree.name) if view.table and is_plain else None
 
     def hides(self, view: View, column: str) -> bool:
@@ -109,15 +109,12 @@ class Fields:
         kind, template = block.get("type", "string"), block.get("template")
         if kind == "date" or (template and kind == "time"):
             template = template or TIMEFRAMES["_date"]
-            is_monday = (
-                "week" not in template or view.block.get("week_start_day", "monday") == "monday"
-            )
-            if block.get("datatype") in ("epoch", "yyyymmdd") or not is_monday:
+            start = view.block.get("week_start_day", "monday") if "week" in template else "monday"
+            if block.get("datatype") in ("epoch", "yyyymmdd") or start != "monday":
                 raise Refused("Its kind of time is not translated.")
         elif kind not in PLAIN_TYPES or "case" in block:
-            raise Refused(
-                f"A dimension of type {'case' if 'case' in block else kind} is not translated."
-            )
+            kind = "case" if "case" in block else kind
+            raise Refused(f"A dimension of type {kind} is not translated.")
         own = typed_name([block["name"]], self._dialect)
         return str(template or "{}").format(self._expanded(view, block.get("sql", own)))
 
@@ -184,10 +181,8 @@ class Fields:
             if name not in holder.dimensions:
                 raise Refused(f"It filters on {reference}, which is no dimension.")
             self.sql(holder, name)
-            sql, tested = (
-                typed_name((qualifier, name), self._dialect),
-                holder.block | holder.dimensions[name],
-            )
+            sql = typed_name((qualifier, name), self._dialect)
+            tested = holder.block | holder.dimensions[name]
             kind = tested.get("type", "string")
             if kind == "string" and tested.get("case_sensitive") == "no":
                 sql, expression = f"UPPER({sql})", expression.upper()

@@ -55,7 +55,7 @@ class Generic(_Part):
 class Node(_Part):
     """A model, seed, snapshot, source or test."""
 
-    name: str
+    name: str = Field(min_length=1)
     resource_type: str
     database: str | None = None
     db: str | None = Field(default=None, alias="schema")

@@ -7,6 +7,7 @@ the last import is left as it is.
 import re
 from collections import Counter
 from collections.abc import Mapping
+from os.path import normpath
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -113,7 +114,7 @@ class _Import:
         mark = f"[unverified - from {source.replace(']', ')')}]"
 
         def relink(match: re.Match[str]) -> str:
-            key = keys.get((file.parent / unquote(match[1])).resolve())
+            key = keys.get(Path(normpath(file.parent / unquote(match[1]))))
             refs.append(key)
             return f"{key}.md" if key else match[1]
 

@@ -140,10 +140,8 @@ class _Translator:
     def _formula(self, metric: Metric, outer: Filters, depth: int) -> tuple[Model, str]:
         given, dialect = metric.type_params, self._found.dialect
         if metric.type == "ratio" and given.numerator and given.denominator:
-            formula, inputs = (
-                "above / below",
-                {"above": given.numerator, "below": given.denominator},
-            )
+            formula = "above / below"
+            inputs = {"above": given.numerator, "below": given.denominator}
         elif given.expr and given.metrics:
             formula, inputs = given.expr, {(m.alias or m.name).casefold(): m for m in given.metrics}
         else:

@@ -56,7 +56,7 @@ def _is_export(target: Path, root: Path, closed: list[Path]) -> bool:
     """A scan, or a copy of one, may hold values of a column since marked personal."""
     if not target.is_relative_to(root) or any(map(target.is_relative_to, closed)):
         return False
-    if target.name == HISTORY and any(map(_is_scan, target.parent.glob("*/"))):
+    if target.name.casefold() == HISTORY and any(map(_is_scan, target.parent.glob("*/"))):
         return False
     parts = target.relative_to(root).parts
     on_the_way = (root.joinpath(*parts[:end]) for end in range(len(parts) + 1))

@@ -26,6 +26,8 @@ from thoth_pipeline.project.folder import Project
 from thoth_pipeline.sql.findings import Finding
 from thoth_pipeline.sql.syntax.fragments import conjuncts, own_columns
 
+Check = Callable[[], Iterator[Finding] | None]
+
 
 @dataclass
 class _Side:
@@ -48,7 +50,7 @@ class Trial:
         own = self._own
         if failed := _attempt("sql" if own.sql else "table", self._opens):
             return failed
-        checks: dict[str, Callable[[], Iterator[Finding]]] = {}
+        checks: dict[str, Check] = {}
         for each in self._checker.definitions(own, self._links):
             if each.text:
                 is_computed = computes_measures and each.place.startswith("measures.")
@@ -59,17 +61,13 @@ class Trial:
             checks[f"join on {join.on}"] = partial(self._join, join)
         return [finding for place, check in checks.items() for finding in _attempt(place, check)]
 
-    def _opens(self) -> Iterator[Finding]:
+    def _opens(self) -> None:
         statement = Statement(self._links.relations)
-        self._counts(
-            statement,
-            f"SELECT COUNT(*) AS n FROM {statement.table(self._relation)} WHERE {NO_ROWS}",
-        )
-        yield from ()
+        table = statement.table(self._relation)
+        self._counts(statement, f"SELECT COUNT(*) AS n FROM {table} WHERE {NO_ROWS}")
 
-    def _runs(self, definition: Definition, filters: tuple[str, ...]) -> Iterator[Finding]:
+    def _runs(self, definition: Definition, filters: tuple[str, ...]) -> None:
         self._probe(definition.sql(filters), row_limit=1)
-        yield from ()
 
     def _grain(self, grain: Sequence[str]) -> Iterator[Finding]:
         if repeated := self._repeated(_Side(self._relation, [*map(exp.column, grain)])):
@@ -158,9 +156,9 @@ class Trial:
 _UNTRIED = Finding("untried", "warning", "it was not tried on the data.")
 
 
-def _attempt(place: str, check: Callable[[], Iterator[Finding]]) -> list[Finding]:
+def _attempt(place: str, check: Check) -> list[Finding]:
     try:
-        findings = list(check())
+        findings = list(check() or ())
     except UnknownName:  # one that is marked as unverified
         findings = [_UNTRIED]
     except ThothError as error:
