@@ -15,6 +15,7 @@ Those of a --loose folder declare few joins, so a likely one that they lack is n
 import argparse
 import json
 import tempfile
+from contextlib import contextmanager
 from itertools import compress
 from pathlib import Path
 from unittest.mock import patch
@@ -30,14 +31,14 @@ from thoth_pipeline.joins.inference.choice import PLAIN_BY_NAME
 
 DEPTH = 5
 NEWTON_STEPS = 14
-RIDGE = 1
+RIDGE = 2
 LEANING = 0.5
 """The slope that the ridge draws a feature to, if its direction is known."""
-TREES = {"first": 50, "second": 70}
+TREES = {"first": 60, "second": 80}
 SETTINGS = {
     "max_depth": DEPTH,
     "num_leaves": 12,
-    "learning_rate": 0.2,
+    "learning_rate": 0.15,
     "min_data_in_leaf": 8,
     "min_sum_hessian_in_leaf": 0.4,
     "lambda_l2": 3,
@@ -64,6 +65,7 @@ FOR = """
     table_spelling usual_kind usual_marker usual_modules word_in_parent_name
     all_found borrows_its_key child_is_alone
     key_comes_first parent_is_alone rare_combination side_by_side
+    key_goes_with_names hits_across_gaps own_id_hits_across_gaps
 """
 AGAINST = """
     better_named_table better_table_fit column_is_own_id counts_rows ends_at_scale extra_words
@@ -71,14 +73,16 @@ AGAINST = """
     names_plural names_quantity namesakes_differ needs_cast numbers_lines orphan_share
     orphans_beyond_key parent_named_after_child parent_only_links part_leads_elsewhere
     repeats_own_key same_grain schema_size unsaid_words rests_on_one_value
+    extends_a_link role_of_a_thing key_has_unique_part
 """
 # These are rare, and nearly settle the matter. They are drawn to a steeper slope.
 FIRMLY_FOR = """
     all_texts_found completed_by_child generated_ids_found named_texts_found namesake_is_unjoined
-    tighter_than_rivals type_and_table_of_types
+    is_kind_of_party tighter_than_rivals type_and_table_of_types
 """
 FIRMLY_AGAINST = """
     combination_by_chance is_second_own_id key_copies_an_id named_in_other_module parent_links_all
+    period_to_other_thing
 """
 FIRM = 4
 DIRECTIONS = {
@@ -209,6 +213,19 @@ def cross_fit(examples, folds):
     return {f: {s: scaled(m[s], factors[s]) for s in m} for f, m in models.items()}
 
 
+@contextmanager
+def packaged_as(stored):
+    """Scans read this model in place of the packaged one, whichever module asks for it."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "model.json")).write_text(json.dumps(stored))
+        model.fitted_model.cache_clear()
+        try:
+            with patch.object(model, "PATH", path):
+                yield
+        finally:
+            model.fitted_model.cache_clear()
+
+
 def report_unseen(examples, models, mistakes):
     """Whole scans, each with the model that was fitted without its database."""
     for label in dict.fromkeys(example.label for example in examples if example.reported):
@@ -216,8 +233,7 @@ def report_unseen(examples, models, mistakes):
         scored = [each for each in own if len(each.used) >= MIN_KEYS or each.weight < 1 / 2]
         results = []
         for example in scored:
-            unseen = model.Model(*map(model.Trees.parse, models[example.fold].values()))
-            with patch.object(scoring, "fitted_model", lambda unseen=unseen: unseen):
+            with packaged_as(models[example.fold]):
                 accepted = joins.discover(example.path, example.sample_rows)[0]
             results.append((accepted - example.unused, example.used))
             if mistakes:

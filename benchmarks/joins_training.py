@@ -127,24 +127,28 @@ def answers(example, stage):
         for each in candidates
     ]
     # Authors leave plain joins undeclared too. Those teach nothing either way.
-    f, groups = example.rounds[stage].features, example.rounds[stage].groups
-    named = (f["table_fit"] > 0.9) | ((f["key_fit"] == 1) & (f["key_is_primary"] > 0))
-    named |= f["surprise_of_texts"] > np.log(40)
-    plain = named & (f["orphan_share"] < 0.1) & (f["column_count"] == 1)
-    plain &= f["column_is_primary"] + f["same_table"] + f["names_quantity"] == 0
-    doubts = f.get("parent_only_links", 0) + f["same_grain"] + f["orphan_share"] * 10
-    plain |= (f["column_count"] > 1) & (f["same_names_as_primary"] > 0) & (doubts < 0.5)
-    plain |= (
-        (f["same_names_as_primary"] > 0) & (f["rare_combination"] > 3) & (f["orphan_share"] < 0.05)
-    )
-    by_role = (f["audit_and_users"] == 1) | (f["makes_a_tree"] * f["hierarchy_and_same_table"] > 0)
-    plain |= by_role & (f["orphan_share"] < 0.1)
-    if example.loose:
-        plain |= (f["column_mark"] + f["names_role"] + f["name_fit"] > 0) & (
-            f["column_is_primary"] == 0
-        )
+    features, groups = example.rounds[stage].features, example.rounds[stage].groups
+    plain = is_plain(features, example.loose)
     unclear = (np.bincount(groups, plain) > 0)[groups] & (np.bincount(groups, right) == 0)[groups]
     return right, example.weight * np.array(weights) * ~unclear
+
+
+def is_plain(f, loose):
+    """The candidates that a reader would take for joins, whether or not they are declared."""
+    named = (f["table_fit"] > 0.9) | ((f["key_fit"] == 1) & (f["key_is_primary"] > 0))
+    named |= f["surprise_of_texts"] > np.log(40)
+    single = named & (f["orphan_share"] < 0.1) & (f["column_count"] == 1)
+    single &= f["column_is_primary"] + f["same_table"] + f["names_quantity"] == 0
+    doubts = f.get("parent_only_links", 0) + f["same_grain"] + f["orphan_share"] * 10
+    telling = (f["rare_combination"] > 3) & (f["orphan_share"] < 0.05)
+    several = (
+        (f["same_names_as_primary"] > 0) & (f["column_count"] > 1) & ((doubts < 0.5) | telling)
+    )
+    by_role = (f["audit_and_users"] == 1) | (f["makes_a_tree"] * f["hierarchy_and_same_table"] > 0)
+    hinted = (f["column_mark"] + f["names_role"] + f["name_fit"] > 0) & (
+        f["column_is_primary"] == 0
+    )
+    return single | several | (by_role & (f["orphan_share"] < 0.1)) | (hinted & loose)
 
 
 def editions(layouts, together):

@@ -86,12 +86,13 @@ step_airflow() {
     environment apache-airflow-core==3.4.1 apache-airflow-providers-{standard,fab}
     export AIRFLOW_HOME=$PWD AIRFLOW__CORE__LOAD_EXAMPLES=True \
         AIRFLOW__USAGE_DATA_COLLECTION__ENABLED=False \
-        AIRFLOW__DATABASE__SQL_ALCHEMY_CONN=sqlite:///$installed/airflow.sqlite
+        AIRFLOW__DATABASE__SQL_ALCHEMY_CONN=sqlite:///$PWD/airflow.db
     env/bin/airflow db migrate
     env/bin/airflow dags reserialize || true # some examples need other providers
     for dag in xcom task_group dynamic_task_mapping; do
         timeout 60 env/bin/airflow dags test example_$dag || true
     done
+    snapshot airflow.db "$undeclared/airflow.sqlite"
 }
 
 step_optuna() {
@@ -158,6 +159,28 @@ step_ghost() {
     node index.js generate-data --seed 1 --quantities members:150,posts:60,emails:10 </dev/null
     env/bin/python "$here/from_mysql.py" "mysql+pymysql://root@/ghost?unix_socket=$PWD/socket" \
         "$undeclared/ghost.sqlite"
+}
+
+step_creme() {
+    environment creme-crm==2.8.6 factory-boy
+    cat >crm.py <<PYTHON
+from creme.settings import *
+
+SECRET_KEY, MEDIA_ROOT, LANGUAGE_CODE = "-", "media", "en"
+INSTALLED_APPS = INSTALLED_DJANGO_APPS + INSTALLED_CREME_APPS
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "$installed/creme.sqlite"}}
+PYTHON
+    export PYTHONPATH=. DJANGO_SETTINGS_MODULE=crm
+    for command in migrate creme_populate "entity_factory -n 40 -t "{contact,organisation}; do
+        env/bin/django-admin $command --skip-checks
+    done
+}
+
+step_rucio() {
+    environment rucio==41.5.1
+    uv pip uninstall -q --python env pymemcache # or it would look for a memcached server
+    printf '[database]\ndefault=sqlite:///%s\n' "$undeclared/rucio.sqlite" >rucio.cfg
+    RUCIO_CONFIG=$PWD/rucio.cfg env/bin/python "$here/rucio_replicas.py"
 }
 
 step_lino() {

@@ -28,6 +28,10 @@ COINCIDENCES = {
     "amounts that crowd where a key is dense": (
         "results 900: id#leap name\nwines 3000: id# cases=skewed3000"
     ),
+    "people of two kinds, each with ids of their own": (
+        "contacts 90: id# name\ncustomers 60: id# rating=word\nvisitors 40: visitor_id# seen=date"
+    ),
+    "years fit inside ids": ("people 2500: id# name\nawards 300: id# yearID=1950..2020"),
     "a constant fits a table of one row": (
         "app_settings 1: id# name\napp_rules 80: id# misc_id=1..1"
     ),
@@ -142,6 +146,14 @@ EXACT = {
         "pickings 900: id# bill_id,line_no>bill_lines units=1..9\n"
         "trips 900: trip_id# name\nlegs 40000/2: trip_id>trips leg_no=1..3\n"
         "delays 400: id# trip_id,leg_no>legs! minutes=1..90"
+    ),
+    "a kind of person who refers to the person": (
+        "person 300: id# name\ntrainer 40: id#gaps person_id>person! fee=1..900"
+    ),
+    "a few subtypes of a few parties": (
+        "party 25: party_id#gaps name\nborrower 9: borrower_id>party! rating=word\n"
+        "broker 6: broker_id>party! fee=1..900\nbranch 7: branch_id# town\n"
+        "loan 40: loan_id# borrower_id>borrower broker_id>broker branch_id>branch"
     ),
     "a subtype whose key is named after itself": (
         "people 900: person_id#gaps last_name\ntutors 120: tutor_id>people! grade=1..5\n"

@@ -1,12 +1,15 @@
+import json
 import os
 
 import pytest
 
+from benchmarks.joins_fit import packaged_as
 from tests.support.projects import ENGINES, alter
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins import discovery
 from thoth_pipeline.joins.graph import broken_joins
-from thoth_pipeline.joins.inference import measure
+from thoth_pipeline.joins.inference import measure, model
+from thoth_pipeline.joins.rescan import memory
 from thoth_pipeline.knowledge_store.files import imports_dir
 from thoth_pipeline.knowledge_store.imports import Import, ImportedJoin, ImportedTable
 from thoth_pipeline.model.display_names import TableRef
@@ -229,6 +232,18 @@ def test_a_rescan_reads_rows_only_after_a_change(make_project, scanned, monkeypa
     assert scanned(project) == first
     alter(project, "DELETE FROM customers WHERE customer_id % 20 = 0")
     assert scanned(project)[ORDERS_TO_CUSTOMERS].orphan_rate > 0
+
+
+def test_a_rescan_keeps_no_join_of_another_model(make_project, scanned, monkeypatch):
+    project = make_project(CUSTOMERS + ORDERS, **SAMPLED)
+    os.utime(project.connection().url.database, (0, 0))
+    older = json.loads(model.PATH.read_bytes())
+    older["second"]["base"] = -100  # it finds nothing
+    with packaged_as(older), monkeypatch.context() as patch:
+        patch.setattr(memory, "MODEL", model.PATH)
+        patch.setattr(memory, "_release_checksum", memory._release_checksum.__wrapped__)
+        assert scanned(project) == {}
+    assert accepted(scanned(project)) == {ORDERS_TO_CUSTOMERS}
 
 
 def test_a_parent_that_cannot_be_read_leaves_its_joins_to_review(

@@ -97,6 +97,73 @@ def test_a_subtype_takes_its_ids_from_its_parent(make_project, scanned):
     }
 
 
+def test_so_does_a_kind_of_person_with_a_handful_of_rows(make_project, scanned):
+    ids = "CASE WHEN n < 8 THEN n + n / 3 ELSE n * n * 5 END"
+    script = table("person", 14, f"{ids} AS person_id, n % 2 AS gender")
+    script += table("room", 7, "n AS room_id")
+    script += (
+        "CREATE TABLE guest AS SELECT person_id AS guest_id, 1 AS vip FROM person "
+        "WHERE _rowid_ IN (2, 4, 5, 6, 9, 13);"
+        f"CREATE TABLE stay AS SELECT guest_id, 8 AS nights FROM guest, ({THRICE});"
+    )
+    assert accepted(scanned(make_project(script))) == {
+        "guest.guest_id>person.person_id",
+        "stay.guest_id>guest.guest_id",
+    }
+
+
+@pytest.mark.parametrize(
+    "moment", ["1700000000000 + n * n", "datetime(1700000000 + n * n, 'unixepoch')"]
+)
+def test_a_timestamp_is_no_key_however_it_is_stored(moment, make_project, scanned):
+    script = table("readings", 90, f"'heat' AS sensor, {moment} AS timestamp, n % 7 AS level")
+    script += "CREATE TABLE latest_readings AS SELECT * FROM readings WHERE level = 3;"
+    with_its_sensor = "latest_readings.sensor,timestamp>readings.sensor,timestamp"
+    assert accepted(scanned(make_project(script))) <= {with_its_sensor}
+
+
+def test_an_id_under_a_name_that_sounds_like_a_time_is_still_joined(make_project, scanned):
+    code = "printf('%08x-0000-4000', ({}) * 2654435761)"
+    script = table("users", 30, f"{code.format('n')} AS id")
+    script += table("posts", 200, f"n AS id, {code.format('n % 9 + 1')} AS user_created")
+    assert accepted(scanned(make_project(script))) == {"posts.user_created>users.id"}
+
+
+def test_a_name_joins_with_its_only_tenant_and_an_id_does_not(make_project, scanned):
+    script = table("recipes", 12, "'dish' || n AS name, n * 5 AS minutes, 'main' AS tenant")
+    script += table("cooks", 9, "n AS id, 'main' AS tenant")
+    script += table(
+        "recipe_notes",
+        60,
+        "n AS id, 'dish' || (n % 12 + 1) AS name, n % 9 + 1 AS cook_id, 'main' AS tenant",
+    )
+    assert accepted(scanned(make_project(script))) == {
+        "recipe_notes.name,tenant>recipes.name,tenant",
+        "recipe_notes.cook_id>cooks.id",
+    }
+
+
+def test_a_column_that_both_tables_repeat_is_no_part_of_their_key(make_project, scanned):
+    file = "'dir' || (n % 6) AS folder, 'f' || (n / 6) AS name"
+    script = table("files", 90, f"{file}, 'u' || (n % 3) AS keeper, 512 AS block")
+    script += f"CREATE TABLE file_locks AS SELECT files.* FROM files, ({THRICE});"
+    assert accepted(scanned(make_project(script))) == {"file_locks.folder,name>files.folder,name"}
+
+
+def test_figures_about_the_same_things_do_not_refer_to_each_other(make_project, scanned):
+    grain = "n % 20 + 1 AS shop_id, n / 20 * 7 % 300 + 1 AS item_id, 2000 + n / 400 AS year"
+    script = table("shops", 20, "n AS shop_id") + table("items", 300, "n AS item_id")
+    script += table("stock", 6000, f"{grain}, n % 7 AS held, n % 9 AS lost, n % 4 AS ordered")
+    script += (
+        "CREATE TABLE takings AS SELECT shop_id, item_id, year, 3 AS sold FROM stock WHERE held > 3"
+    )
+    assert accepted(scanned(make_project(script))) == {
+        f"{child}.{thing}_id>{thing}s.{thing}_id"
+        for child in ("stock", "takings")
+        for thing in ("shop", "item")
+    }
+
+
 @pytest.mark.parametrize(
     ("kind", "user", "robot"),
     [

@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from thoth_pipeline.joins.features.table import Features, Row, tabulate
 from thoth_pipeline.joins.features.values import surprise
+from thoth_pipeline.joins.names import role_words
 from thoth_pipeline.joins.samples.candidate import Candidate
 from thoth_pipeline.joins.samples.related_names import (
     holds_people,
@@ -28,7 +29,7 @@ def towards_owners(chances: dict[Candidate, float]) -> dict[Candidate, float]:
     """
     kept = dict(chances)
     joins = {(join.columns, join.key.columns): join for join in chances}
-    for join in sorted(chances, key=lambda join: (chances[join], _texts(join.parent))):
+    for join in sorted(chances, key=lambda join: (chances[join], join.parent.text_count)):
         back = joins.get((join.key.columns, join.columns))
         if back in kept and join in kept:  # the less likely way round comes first
             kept[back] = min(1, kept[back] + kept.pop(join))
@@ -128,11 +129,12 @@ class _Graph:
         traffic = (self._traffic.like(candidate) + 2 * expected) / (
             self._module.like(candidate) + 2
         )
+        namesakes, agreeing = self._name.like(candidate), self._name_to.like(candidate)
+        if candidate.child.is_keyed_by(*candidate.columns):  # those that refer to it have no say
+            namesakes = max(agreeing, namesakes - self._name_to[_name(candidate), candidate.child])
         return {
-            "namesakes_agree": self._name_to.like(candidate) / (self._name.like(candidate) + 0.5),
-            "namesakes_differ": math.log1p(
-                max(0, self._name.like(candidate) - self._name_to.like(candidate))
-            ),
+            "namesakes_agree": agreeing / (namesakes + 0.5),
+            "namesakes_differ": math.log1p(max(0, namesakes - agreeing)),
             "endings_agree": self._ending_to.like(candidate) / (self._ending.like(candidate) + 1),
             "usual_marker": max(marker, 0.5) if name.audit or name.hierarchy else marker,
             "usual_kind": (self._kind.like(candidate) + 1) / (self._total + 2),
@@ -145,7 +147,8 @@ class _Graph:
         by_primary = self._by_primary[child, parent, True] + self._by_primary[parent, child, True]
         joined, back = self._between.like(candidate), self._between[parent, child]
         unjoined = max(0, 1 - joined - back) * (child is not parent)
-        marked = bool(candidate.columns[0].words.mark)
+        name = candidate.columns[0].words
+        marked = bool(name.mark) and role_words.ELSEWHERE.isdisjoint(name.stem)
         child_joins = self._from_table.like(candidate) + self._to_table[child]
         parent_joins = self._to_table.like(candidate) + self._from_table[parent]
         return {
@@ -163,7 +166,9 @@ class _Graph:
             "joined_already": joined,
             "joined_the_other_way": back * (child is not parent),
             "joined_by_primary": by_primary * (not candidate.key.primary),
-            "more_texts_than_child": math.asinh(_texts(parent) - _texts(child)),
+            # A table that only links two others is no table's supertype.
+            "extends_a_link": child.is_keyed_by(*candidate.columns)
+            * min(1, self._from_table[parent] / max(2, len(parent.table.columns) - 1)),
         }
 
     def parts(self, candidate: Candidate) -> Row:
@@ -184,6 +189,10 @@ class _Graph:
             "parent_only_links": links,
             # A table with a name for every product in every language holds any such pair.
             "parent_links_all": links * min(1, 2 * density),
+            # Where one column is unique and refers on, the others add nothing to its own join.
+            "key_has_unique_part": max(
+                (self._refers_beyond(c, child) for c in targets if several and c.unique), default=0
+            ),
             "part_leads_elsewhere": max(strays, default=0),
         }
 
@@ -209,18 +218,19 @@ def _name(join: Candidate) -> Hashable:
 
 
 def _parent(join: Candidate) -> Hashable:
-    """Each `parent_id` leads to its own table, and so they agree."""
-    return (
-        "itself" if join.parent is join.child and join.columns[0].words.hierarchy else join.parent
-    )
+    """Each `parent_id` leads to its own table, and so they agree.
+
+    So does each `base_id` that leads to the table after which its own is named.
+    """
+    name = join.columns[0].words
+    if join.parent is join.child and name.hierarchy:
+        return "itself"
+    unnamed = name.mark and not (join.naming or name.role)
+    return "namesake" if unnamed and is_named_after(join.child, join.parent) else join.parent
 
 
 def _ending(join: Candidate) -> Hashable:
     return join.columns[0].words.stem[-1:] or join.columns, len(join.columns)
-
-
-def _texts(table: TableSketch) -> int:
-    return sum(column.kind == "text" for column in table.all_columns)
 
 
 def _numbers_rows_within(column: ColumnSketch, group: ColumnSketch) -> bool:

@@ -23,46 +23,60 @@ from thoth_pipeline.joins.samples.related_names import (
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch
 
 
-def name_features(candidates: Sequence[Candidate], tables: Sequence[TableSketch]) -> Features:
+def name_features(
+    candidates: Sequence[Candidate], tables: Sequence[TableSketch], values: Features
+) -> Features:
+    """`values` are the candidates' value features."""
     key_names = Counter(key.names for table in tables for key in table.keys)
     features = tabulate(_referrer, [(each.child, each.columns) for each in candidates])
     features |= tabulate(lambda key: _key(key, key_names), [each.key for each in candidates])
     features |= tabulate(_tables, [(each.child, each.parent) for each in candidates])
     features |= tabulate(_pair, candidates) | _among_text_keys(candidates)
-    people = features["parent_holds_people"] * features["key_is_primary"]
-    most_users = max(map(holds_users, tables)) or 1
-    users = features["parent_holds_users"] / most_users * features["key_is_primary"]
-    # A department's `manager_id` is no other department.
-    may_nest = (features["names_role"] < 1) | (features["child_holds_people"] > 0)
-    features["column_is_own_id"] *= features["table_fit"] < 0.9  # `order_id` in `drug_order`
-    unnamed = (features["name_fit"] < NAMED) * (features["column_mark"] > 0)
+    features["schema_size"] = np.full(len(candidates), math.log(len(tables)))
     features["keys_of_this_name"] *= 1 - features["table_fit"]  # else the table's name settles it
-    borrowed = (1 - features["names_own_table"]) * features["column_is_primary"]
-    features |= {
-        "borrows_its_key": borrowed * features["table_fit"],
-        # `item.item_code` is the item's own, whatever else has the same codes.
-        "is_second_own_id": (features["names_own_table"] > 0.9)
-        * unnamed
-        * (features["column_is_primary"] + features["same_table"] == 0),
-    }
+    features |= _roles(features, values, most_users=max(map(holds_users, tables)) or 1)
+    return features | _ownership(features)
+
+
+def _roles(f: Features, values: Features, most_users: float) -> Features:
+    """Ways in which a name fits a table without naming it."""
+    people = f["parent_holds_people"] * f["key_is_primary"]
+    users = f["parent_holds_users"] / most_users * f["key_is_primary"]
+    # A department's `manager_id` is no other department.
+    may_nest = (f["names_role"] < 1) | (f["child_holds_people"] > 0)
+    # `patients` has no names because `people` has them, and its ids skip the other people's.
+    subtype = f["child_is_nameless_person"] * values["has_values"] * (1 - values["counts_rows"])
     roles = {
-        "role_and_people": features["names_role"] * people,
-        "audit_and_users": features["names_audit"] * users,
-        "hierarchy_and_same_table": features["names_hierarchy"] * features["same_table"] * may_nest,
-        "type_and_table_of_types": features["names_type"] * features["parent_lists_tables"],
-        "end_of_link": features["names_link_end"] * features["child_named_after_parent"],
+        "role_and_people": f["names_role"] * people,
+        "audit_and_users": f["names_audit"] * users,
+        "hierarchy_and_same_table": f["names_hierarchy"] * f["same_table"] * may_nest,
+        "type_and_table_of_types": f["names_type"] * f["parent_lists_tables"],
+        "end_of_link": f["names_link_end"] * f["child_named_after_parent"],
+        "is_kind_of_party": subtype * f["parent_holds_parties"],
     }
-    return (
-        features
-        | roles
-        | {
-            "name_or_role_fit": np.max([features["name_fit"], *roles.values()], axis=0),
-            "both_hold_people": features["child_holds_people"]
-            * features["column_is_primary"]
-            * people,
-            "schema_size": np.full(len(candidates), math.log(len(tables))),
-        }
-    )
+    return roles | {
+        "name_or_role_fit": np.max([f["name_fit"], *roles.values()], axis=0),
+        "both_hold_people": f["child_holds_people"] * f["column_is_primary"] * people,
+        # `order_owner_id` is no order.
+        "role_of_a_thing": (f["names_role"] == 1) * (f["same_ending"] + people == 0),
+    }
+
+
+def _ownership(f: Features) -> Features:
+    """Whether the column is its table's own id, or one that it takes from the parent."""
+    unnamed = (f["name_fit"] < NAMED) * (f["column_mark"] > 0)
+    is_second_id = unnamed * (f["column_is_primary"] + f["same_table"] == 0)
+    no_subtype = 1 - f["is_kind_of_party"]
+    return {
+        # `order_id` in `drug_order` is not its own.
+        "column_is_own_id": f["column_is_own_id"] * (f["table_fit"] < 0.9) * no_subtype,
+        "rather_own_id": f["rather_own_id"] * no_subtype,
+        "borrows_its_key": (1 - f["names_own_table"]) * f["column_is_primary"] * f["table_fit"],
+        # `item.item_code` is the item's own, whatever else has the same codes.
+        "is_second_own_id": (f["names_own_table"] > 0.9) * is_second_id,
+        # Of two tables that share a key, the one with the names owns it.
+        "key_goes_with_names": f["column_is_primary"] * f["key_fit"] * f["only_parent_has_names"],
+    }
 
 
 def _among_text_keys(candidates: Sequence[Candidate]) -> Features:
@@ -81,6 +95,8 @@ def _among_text_keys(candidates: Sequence[Candidate]) -> Features:
             owned.add(each.columns)
     tighter, copied = np.zeros((2, len(candidates)))
     for at, each in holding:
+        if each.child.is_keyed_by(*each.columns) and not each.naming:
+            continue  # with no name to say so, an id is not taken from some of a table's rows
         if each.key.primary:  # if all teachers are people, what keeps to the teachers means them
             ratio = widest[each.columns] / each.key.size
             tighter[at] = math.log1p(min(30, each.columns[0].distinct * math.log(ratio)))
@@ -102,6 +118,7 @@ def _referrer(side: tuple[TableSketch, tuple[ColumnSketch, ...]]) -> Row:
         "column_is_primary": primary == set(columns),
         "column_in_primary": primary > set(columns),
         "child_holds_people": holds_people(table),
+        "child_is_nameless_person": primary == {column} and _holds_nameless_people(table),
         "column_is_own_id": primary == {column} and _ends_table_name(column, table),
         "names_own_table": names_own_table(column, table),
         "names_quantity": name.measure,
@@ -114,6 +131,20 @@ def _referrer(side: tuple[TableSketch, tuple[ColumnSketch, ...]]) -> Row:
         "names_elsewhere": not role_words.ELSEWHERE.isdisjoint(name.stem),
         "has_type_column": len(columns) == 1 and type_column(table, column) is not None,
     }
+
+
+def _holds_nameless_people(table: TableSketch) -> bool:
+    """With no column such as `person_id` that would lead to their names either."""
+    name = table.readings[-1]
+    people = is_one_of(name, role_words.KINDS_OF_PEOPLE) or _may_be_someone(name)
+    if len(name) != 1 or not people or _has_names(table):
+        return False
+    others = (each.words for each in table.all_columns if not table.is_keyed_by(each))
+    return not any(each.mark and is_one_of(each.stem, role_words.PARTIES) for each in others)
+
+
+def _has_names(table: TableSketch) -> bool:
+    return any(not role_words.OWN_NAMES.isdisjoint(each.words.stem) for each in table.all_columns)
 
 
 def _names_type(table: TableSketch, stem: Words) -> bool:
@@ -143,7 +174,21 @@ def _key(key: KeySketch, key_names: Counter[tuple[str, ...]]) -> Row:
         "parent_lists_tables": key.primary and table_label(parent) is not None,
         "parent_holds_people": holds_people(parent),
         "parent_holds_users": holds_users(parent),
+        "parent_holds_parties": key.primary and _holds_parties(parent),
+        "parent_figures": _share_of_figures(key),
     }
+
+
+def _holds_parties(table: TableSketch) -> bool:
+    return any(len(name) == 1 and is_one_of(name, role_words.PARTIES) for name in table.readings)
+
+
+def _share_of_figures(key: KeySketch) -> float:
+    """Of the other columns of its table, those that are numbers and identify nothing."""
+    others = [each for each in key.table.table.columns if each.name not in key.names]
+    ids = {each.name for each in key.table.all_columns if each.words.mark}
+    figures = sum(each.dimension_type == "number" and each.name not in ids for each in others)
+    return figures / (len(others) + 1)
 
 
 def _is_own_id(column: ColumnSketch, table: TableSketch) -> float:
@@ -161,6 +206,8 @@ def _tables(pair: tuple[TableSketch, TableSketch]) -> Row:
     other = child is not parent
     return {
         "same_table": not other,
+        "more_texts_than_child": math.asinh(parent.text_count - child.text_count),
+        "only_parent_has_names": _has_names(parent) - _has_names(child),
         "same_module": child.module == parent.module,
         "shared_prefix": other * common_start(child.readings[0], parent.readings[0]),
         "child_named_after_parent": other and is_named_after(child, parent),
@@ -186,6 +233,7 @@ def _pair(candidate: Candidate) -> Row:
         "side_by_side": several and max(places) - min(places) < len(places),
         "same_grain": several and any(set(k.columns) <= set(candidate.columns) for k in child.keys),
         "key_has_period": several and any(each.is_period for each in candidate.key.columns),
+        "period_to_other_thing": name.period and not (target.words.period or candidate.naming),
         "name_fit": candidate.naming,
         "table_fit": fit.score,
         "table_spelling": fit.spelling,
@@ -203,6 +251,6 @@ def _pair(candidate: Candidate) -> Row:
         "word_in_parent_name": match(name.stem, candidate.parent.readings[0]).quality,
         # Declared keys never differ in type, but a load into a warehouse often makes ids text.
         "same_type": declared[0].native_type == declared[1].native_type
-        or (cast and fit.score == 1),
+        or (cast and candidate.naming == 1),
         "needs_cast": cast,
     }

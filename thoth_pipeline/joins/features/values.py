@@ -11,7 +11,7 @@ import numpy as np
 
 from thoth_pipeline.joins.features.table import Features, Row, tabulate
 from thoth_pipeline.joins.samples.candidate import Candidate, Overlap
-from thoth_pipeline.joins.samples.codes import NULL, among, combine, distinct, spread
+from thoth_pipeline.joins.samples.codes import NULL, Codes, among, combine, distinct, spread
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch, tuples
 
 SHUFFLED_ROWS = 2000
@@ -64,6 +64,7 @@ def _pair(candidate: Candidate) -> Row:
         if several
         else _surprise(candidate, overlap, reach)
     )
+    lucky = math.log1p(_luck(column, key, found)) if numbers and overlap.share > 0.9 else 0
     texts = column.kind == "text" and key.primary
     all_found = 0 < overlap.tested == len(found)
     fit = _range_fit(count, reach) if numbers and size > 1 else 0
@@ -80,7 +81,7 @@ def _pair(candidate: Candidate) -> Row:
         "orphans_beyond_key": overlap.beyond / (overlap.tested + 1),
         "text_width": column.width * texts,
         "all_found": all_found,
-        "rests_on_one_value": len(found) == 1 and candidate.table_fit.score < 1,
+        "rests_on_one_value": len(found) == 1 and candidate.table_fit.score < 1 and lucky < 1,
         "rare_combination": -math.log(max(by_chance, 0.001)),
         "combination_by_chance": several * by_chance * (candidate.key_fit < 1),
         "combinations_repeat": several * (1 - count / max(1, filled)),
@@ -101,6 +102,8 @@ def _pair(candidate: Candidate) -> Row:
         and column.width >= GENERATED
         and not key.columns[0].words.stem,
         "surprise_of_own_id": rarity * (numbers and candidate.child.is_keyed_by(column)),
+        "hits_across_gaps": lucky,
+        "own_id_hits_across_gaps": lucky * candidate.child.is_keyed_by(column),
         "repeats_own_key": repeats,
         "has_no_root": rootless,
         "makes_a_tree": own and column.words.hierarchy and not rootless and repeats < 0.5,
@@ -167,6 +170,22 @@ def _gap_surprise(candidate: Candidate, overlap: Overlap, reach: float) -> float
     if column.unique:  # an id counts on between the jumps of its sequence
         count = min(count, 1 + 2 * int(np.count_nonzero(np.diff(found) > step)))
     return surprise(count, overlap.share, density) if 0 < density < 0.9 else 0
+
+
+def _luck(column: ColumnSketch, key: KeySketch, found: Codes) -> float:
+    """Minus the log of the chance of hitting each value, given how sparse the key is around it.
+
+    432 is a lucky hit in the key 1, 2, 3, 432, 999, although the key is dense where it starts.
+    """
+    if not key.whole or key.size < 3:
+        return 0
+    step = _step(key.columns[0])
+    if column.unique:  # an id that counts on from a hit needs no more luck
+        found = found[np.diff(found, prepend=found[0]) > step]
+    places = key.values.searchsorted(found)
+    before, after = (places - 2).clip(0), (places + 2).clip(max=key.size - 1)
+    gaps = (key.values[after] - key.values[before]) / step / (after - before)
+    return min(100, float(np.log(gaps.clip(1)).sum()))
 
 
 def _step(column: ColumnSketch) -> int:

@@ -19,6 +19,7 @@ CENTRAL = 5
 """A key that so many tables refer to directly is joined directly from everywhere."""
 MANY_ORPHANS = 0.1
 ALL_PAIRS = 0.85
+MOSTLY = 0.6
 MAX_NUMBERING = 0.1
 """A line number has at most this many values for each of the column beside it."""
 
@@ -71,6 +72,8 @@ def _hazard(choice: Choice, whole: set[tuple[TableSketch, KeySketch]]) -> str:
     candidate, features = choice.candidate, choice.features
     if features["parent_links_all"] > ALL_PAIRS:
         return "The parent holds most such pairs, so any would match."
+    if _joins_figures_to_figures(features) and not candidate.past_queries:
+        return "The parent only holds other figures about the same things."
     if candidate.naming >= NAMED:
         return ""
     told = max(features[each] for each in ("name_or_role_fit", "namesakes_agree", "surprise"))
@@ -82,6 +85,14 @@ def _hazard(choice: Choice, whole: set[tuple[TableSketch, KeySketch]]) -> str:
     if features["orphan_share"] > MANY_ORPHANS and (candidate.child, candidate.key) in whole:
         return "Another column joins these tables with far fewer orphans."
     return ""
+
+
+def _joins_figures_to_figures(features: Row) -> bool:
+    """Sales and stock may both be by shop, item and day, yet neither need have the other's rows."""
+    if not features["key_has_period"] or features["child_named_after_parent"]:
+        return False
+    alike = features["column_count"] > 2 or features["same_grain"] > 0  # unlike trips and weather
+    return alike and features["parent_figures"] > MOSTLY
 
 
 def _names_within(column: ColumnSketch, groups: int) -> bool:

@@ -32,6 +32,7 @@ def _reasons(choice: Choice) -> dict[str, bool]:
             f["role_and_people"] >= 0.5 and unnamed and not f["audit_and_users"]
         ),
         "The name suggests a hierarchy.": f["hierarchy_and_same_table"] > 0,
+        "The child holds one kind of the people in the parent.": f["is_kind_of_party"] > 0,
         "The child table is named after the parent.": f["child_named_after_parent"] > 0,
         "Such values would seldom match by chance.": compared and f["surprise"] > math.log(8),
         "Its values range over the whole key.": compared and f["range_fit"] > 1 > f["counts_rows"],
@@ -44,7 +45,7 @@ def _reasons(choice: Choice) -> dict[str, bool]:
 def _doubts(choice: Choice) -> dict[str, bool]:
     f, compared = choice.features, choice.candidate.overlap is not None
     unsure = choice.confidence < 0.9
-    role = f["role_and_people"] or f["hierarchy_and_same_table"] or f["end_of_link"]
+    role = f["name_or_role_fit"] > f["name_fit"]
     return {
         "Another table could be the parent.": unsure and f["chance_of_rivals"] > 0.2,
         "The column is named after another table.": f["better_named_table"] > 0.5,

@@ -28,6 +28,7 @@ OF_COMBINATIONS = (
     "key_has_period", "part_leads_elsewhere", "key_references", "joined_by_primary", "table_fit",
     "all_found", "values_found", "rare_combination", "combinations_repeat", "side_by_side",
     "key_comes_first", "parent_attributes", "parent_links_all", "combination_by_chance",
+    "parent_figures", "key_has_unique_part",
 )  # fmt: skip
 
 Values = Callable[[Sequence[Candidate]], Features]
@@ -69,7 +70,8 @@ class Round(NamedTuple):
 def first_round(
     candidates: Sequence[Candidate], tables: Sequence[TableSketch], values: Values = value_features
 ) -> Round:
-    return Round(candidates, name_features(candidates, tables) | values(candidates))
+    of_values = values(candidates)
+    return Round(candidates, name_features(candidates, tables, of_values) | of_values)
 
 
 def second_round(first: Round, chances: Numbers, declared: Sequence[Candidate]) -> Round:

@@ -147,7 +147,8 @@ def _name(split: Words) -> Name:
     *others, last = [word for word in split if not _mark(word)] or [""]
     by = bool((others and last in role_words.BY) or _GLUED_BY.search(last))
     user = "uid" in split or "ud" in split or is_one_of(stem, role_words.USERS)
-    audit = by or last in role_words.CHANGERS or (user and not role_words.CHANGES.isdisjoint(split))
+    changed = user and not (role_words.CHANGES.isdisjoint(split) or _is_measure(last))
+    audit = by or last in role_words.CHANGERS or changed
     return Name(
         stem,
         mark,

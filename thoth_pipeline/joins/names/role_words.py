@@ -59,6 +59,7 @@ MEASURES = PERIODS | _words(
 TOTALS = _words("count qty quantity amount total anzahl aantal")
 """As a name's last word, these outweigh any mark before them: `ref_count`."""
 DATES = _words("date data fecha datum", shortest=2)
+MOMENTS = _words("timestamp time ts at clock epoch created updated modified", shortest=2)
 CALENDARS = DATES | _words("day time calendar tempo calendario calendrier kalender")
 ASPECTS = _words(
     """type status state category class group kind date time tipo tipologia stato estado situacao
@@ -82,6 +83,15 @@ TABLE_LABELS = {("model",), ("mdl",), ("table", "name"), ("class", "name")}
 
 USERS = _abbreviated(word_lists.USERS)
 PEOPLE = _abbreviated(word_lists.USERS | word_lists.STAFF)
+PARTIES = _words("person people party partner individual contact persona soggetto pessoa personne")
+"""Tables of everyone, whose ids the tables of patients or of students may take over."""
+KINDS_OF_PEOPLE = _abbreviated(word_lists.PEOPLE, shortest=4) - PARTIES
+OWN_NAMES = _words("name firstname lastname surname fname lname nome cognome nombre nom naam")
+TENANTS = _words(
+    """tenant workspace namespace realm organization organisation org company mandant mandt azienda
+    societa empresa firma bedrijf"""
+)
+"""What divides all the rows of a database among its owners."""
 PASSWORDS = _words("password passwd pwd passwort contrasena senha wachtwoord")
 PERSONAL_COLUMNS = _words(
     """surname lastname lname cognome apellido apellidos sobrenome prenom nachname achternaam
@@ -129,10 +139,10 @@ HIERARCHY_STARTS = _unmistakable(HIERARCHY, "ober")
 
 RELATIVES = _words(
     """parent child ancestor descendant source target src dst dest from related left right first
-    second padre figlio origine destinazione origen destino hijo filho enfant cible quelle ziel
-    bron doel"""
+    second base master padre figlio origine destinazione origen destino hijo filho enfant cible
+    quelle ziel bron doel"""
 )
-"""What a table of links calls the two rows that it links."""
+"""What a table calls the rows that it links, or the row that it adds to."""
 
 SYNONYMS = [
     _words(group, shortest=4)

@@ -160,7 +160,7 @@ def _composites(table: TableSketch, filled: list[ColumnSketch]) -> list[Columns]
     found = list(islice(filter(_identify_rows, runs), 1))
     found += islice(filter(_identify_rows, _pairs(filled)), 2)
     if table.sampled < MANY_ROWS:  # too few to tell: a part of the key is often unique so far
-        return found
+        return list(map(_without_settled_date, found))
     return sorted(map(_minimal, found), key=_looks_accidental)
 
 
@@ -185,6 +185,20 @@ def _pairs(filled: list[ColumnSketch]) -> list[Columns]:
             -sum(bool(column.words.mark) for column in pair),
         ),
     )
+
+
+def settles(column: ColumnSketch, other: ColumnSketch) -> bool:
+    """Whether rows that agree in the one always agree in the other."""
+    return len(distinct(tuples((column, other)))) == column.distinct
+
+
+def _without_settled_date(columns: Columns) -> Columns:
+    """Every line of a bill has the bill's date, which so adds nothing to its number."""
+    ids = [c for c in columns if c.words.mark and c.filled - c.distinct > TELLING_REPEATS]
+    for date in (c for c in columns if c.is_period and c.distinct > 1 and len(columns) > 2):
+        if any(each is not date and settles(each, date) for each in ids):
+            return tuple(column for column in columns if column is not date)
+    return columns
 
 
 def _minimal(columns: Columns) -> Columns:

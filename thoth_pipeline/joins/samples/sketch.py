@@ -1,5 +1,6 @@
 """What discovery keeps of a table: a few codes of each column, and the values of its keys."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Literal, Self
 import numpy as np
 import pyarrow as pa
 
+from thoth_pipeline.joins.names import role_words
 from thoth_pipeline.joins.names.matching import Words
 from thoth_pipeline.joins.names.naming import Name, column_names
 from thoth_pipeline.joins.samples.codes import (
@@ -28,6 +30,8 @@ Kind = Literal["integer", "text", "time"]
 MAX_KEY_WIDTH = 70
 """A column whose texts are longer than this on average is prose."""
 YEARS = range(1850, 2101)
+EPOCH_SECONDS = range(10**9, 2**31)
+DAY_AND_HOUR = re.compile(rb"\d{4}-\d\d-\d\d[ T]\d\d:\d\d")
 NO_CODES = np.empty(0, np.int64)
 
 
@@ -122,6 +126,10 @@ class TableSketch:
         full, *shorter = self.readings
         return self.schema, full[: -len(shorter[0])] if shorter else ()
 
+    @property
+    def text_count(self) -> int:
+        return sum(column.kind == "text" for column in self.all_columns)
+
     def is_keyed_by(self, *columns: ColumnSketch) -> bool:
         """Whether these make its primary key."""
         return bool(self.keys) and set(self.keys[0].columns) == set(columns)
@@ -179,11 +187,13 @@ def sketch_table(
             continue
         low, middle, high = values.item(0), values.item(len(values) // 2), values.item(-1)
         kind: Kind = "integer" if low > -OPAQUE and high < OPAQUE else "text"
+        if column.dimension_type == "time" or _is_timestamp(words, arrays[column.name], codes):
+            kind = "time"
         columns[column.name] = ColumnSketch(
             column,
             words,
             position,
-            "time" if column.dimension_type == "time" else kind,
+            kind,
             widths[column.name],
             filled=int(np.count_nonzero(codes != NULL)),
             distinct=len(values),
@@ -197,6 +207,17 @@ def sketch_table(
     return TableSketch(
         table, readings, sample.row_count, count, sample.complete, whole, columns, blanks
     )
+
+
+def _is_timestamp(name: Name, array: pa.Array, codes: Codes) -> bool:
+    """One that is stored as a text, or as the seconds or a finer unit since 1970."""
+    if name.mark or name.role:
+        return False
+    at = int((codes != NULL).argmax())
+    if (code := codes.item(at)) >= OPAQUE:
+        return array.type == pa.string() and bool(DAY_AND_HOUR.match(array[at].as_buffer()))
+    named = not role_words.MOMENTS.isdisjoint(name.stem)
+    return named and any(code // 1000**finer in EPOCH_SECONDS for finer in range(4))
 
 
 def _blank(column: Column, words: Name, position: int) -> ColumnSketch:
