@@ -129,6 +129,12 @@ def test_an_id_under_a_name_that_sounds_like_a_time_is_still_joined(make_project
     assert accepted(scanned(make_project(script))) == {"posts.user_created>users.id"}
 
 
+def test_three_small_numbers_under_a_bare_name_are_not_accepted(make_project, scanned):
+    script = table("wards", 3, "n AS id, 'x' || n AS name")
+    script += table("inmates", 4, "n + 100 AS id, 'y' || n AS name, n % 3 + 1 AS gp")
+    assert accepted(scanned(make_project(script))) == set()
+
+
 def test_a_name_joins_with_its_only_tenant_and_an_id_does_not(make_project, scanned):
     script = table("recipes", 12, "'dish' || n AS name, n * 5 AS minutes, 'main' AS tenant")
     script += table("cooks", 9, "n AS id, 'main' AS tenant")

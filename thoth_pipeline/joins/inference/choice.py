@@ -1,5 +1,6 @@
 """Which candidates to accept and which to leave to a person, given their probabilities."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -76,15 +77,22 @@ def _hazard(choice: Choice, whole: set[tuple[TableSketch, KeySketch]]) -> str:
         return "The parent only holds other figures about the same things."
     if candidate.naming >= NAMED:
         return ""
-    told = max(features[each] for each in ("name_or_role_fit", "namesakes_agree", "surprise"))
-    if features["rests_on_one_value"] and told < 0.3 and not candidate.past_queries:
-        return "One small number fits almost any table."
+    if _rests_on_few_numbers(features) and not candidate.past_queries:
+        return "So few small numbers fit almost any table."
     # `target_id` would also match the rows meant for other tables, unless it holds UUIDs.
     if features["has_type_column"] and not features["generated_ids_found"] * features["all_found"]:
         return "It may hold only for the rows of one type."
     if features["orphan_share"] > MANY_ORPHANS and (candidate.child, candidate.key) in whole:
         return "Another column joins these tables with far fewer orphans."
     return ""
+
+
+def _rests_on_few_numbers(features: Row) -> bool:
+    """On one, or on up to three under a name that is not even an id's, and on nothing else."""
+    bare = features["column_count"] == 1 and not features["column_mark"]
+    few = bare and features["values_found"] < math.log1p(4) and features["magnitude"] < 2
+    told = max(features[each] for each in ("name_or_role_fit", "namesakes_agree", "surprise"))
+    return bool(features["rests_on_one_value"] or few) and told < 0.3
 
 
 def _joins_figures_to_figures(features: Row) -> bool:
@@ -123,7 +131,9 @@ def _without_parts(choices: list[Choice], declared: Sequence[Candidate]) -> Iter
     for choice in reversed(choices):  # of two that were widened to one join, the likelier last
         part = choice.candidate
         wholes = [w for w in containing[part.columns[0]] if set(part.columns) < set(w.columns)]
-        if wholes and (not choice.accepted or any(w.parent is part.parent for w in wholes)):
+        by_chance = len(part.columns) > 1 and not part.key.primary
+        is_weak = by_chance or not choice.accepted
+        if wholes and (is_weak or any(w.parent is part.parent for w in wholes)):
             continue
         if any(implies(whole, part) for whole in wholes):
             yield choice._replace(held_back="A join on more columns implies this one.")

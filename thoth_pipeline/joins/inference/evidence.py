@@ -48,7 +48,8 @@ def _doubts(choice: Choice) -> dict[str, bool]:
     role = f["name_or_role_fit"] > f["name_fit"]
     return {
         "Another table could be the parent.": unsure and f["chance_of_rivals"] > 0.2,
-        "The column is named after another table.": f["better_named_table"] > 0.5,
+        "The column is named after another table.": f["better_named_table"] > 0.5
+        and not f["is_kind_of_party"],
         "Nothing in the name points to the parent.": f["name_fit"] < 0.3 and not role,
         "The name suggests a quantity.": f["names_quantity"] > 0,
         "A column beside it may say which table it refers to.": (
