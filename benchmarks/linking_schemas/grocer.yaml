@@ -73,6 +73,30 @@ tables:
   fu_sales: str_nbr>loc_store bus_dt>cal_day grade litres sales_amt
   gc_liability: gift_card_nbr sold_str>loc_store load_amt balance_amt last_used_dt
   tmp_xmas_items: itm_nbr note
+  mrx_nutr: itm_nbr>mrx_item serving_g kcal fat_g sugar_g salt_g protein_g
+  mrx_case_dim: itm_nbr>mrx_item length_cm width_cm height_cm gross_kg cases_per_layer layers_per_pallet
+  mrx_supp_contact: contact_id supp_nbr>mrx_supp contact_nm role phone email
+  mrx_new_line_req: req_nbr supp_nbr>mrx_supp proposed_desc proposed_cost submit_dt decision
+  mrx_reclass_log: itm_nbr>mrx_item old_subcls>mrx_subcls new_subcls>mrx_subcls chg_dt
+  loc_lease: lease_nbr str_nbr>loc_store landlord_nm annual_rent break_dt expiry_dt
+  loc_catchment: str_nbr>loc_store drive_mins population households median_income
+  loc_store_2014: str_nbr str_nm area_nm area_mgr sell_sqft
+  www_recipe: recipe_id title cuisine serves prep_mins
+  www_recipe_ing: recipe_id>www_recipe web_sku>www_product qty_txt
+  tl_lane_hw: str_nbr>loc_store lane_nbr terminal_model scale_cert_dt sw_version
+  tl_poll_stat: str_nbr>loc_store bus_dt>cal_day files_expected files_loaded txn_cnt
+  hb_vendor: vendor_cd vendor_name account_ref mapped_supp>mrx_supp
+  hb_stamp_club: member_no member_name shop_cd>hb_shop stamps
+  ly_partner_feed: feed_id card_nbr>ly_card partner_nm activity_dt miles
+  pz_media_buy: buy_nbr evt_nbr>pz_event medium outlet_nm spend_amt
+  dcs_slot: dc_nbr>dcs_depot slot_cd itm_nbr>mrx_item pick_zone slot_height
+  dcs_crate_bal: supp_nbr>mrx_supp dc_nbr>dcs_depot crate_typ owed_qty
+  rp_fcst: str_nbr>loc_store itm_nbr>mrx_item fisc_wk>cal_wk base_units uplift_units model_cd
+  rp_parm: str_nbr>loc_store itm_nbr>mrx_item min_display safety_days order_multiple
+  ec_slot_cap: str_nbr>loc_store slot_dt slot_hr max_orders van_cnt
+  pw_applicant: appl_nbr job_cd>pw_job str_nbr>loc_store applied_dt stage
+  rx_script_summ: str_nbr>loc_store fisc_wk>cal_wk scripts_filled generic_pct rx_sales
+  ap_match_excp: invoice_nbr po_nbr>dcs_po variance_amt variance_typ cleared_dt
 questions:
   - ask: "Which branches missed their sales target last week?"
     reads: exec_flash
