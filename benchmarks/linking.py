@@ -1,6 +1,6 @@
 """How right linking is: `python -m benchmarks.linking [DATA]`.
 
-Without DATA, only the Italian questions. linking_data.py describes DATA. Unless a line says
+Without DATA, only the model-written questions. linking_data.py describes DATA. Unless a line says
 otherwise, its figure comes from questions that the fit did not read.
 """
 
@@ -22,6 +22,8 @@ from benchmarks.linking_data import (
     database_names,
     declared_project,
     family,
+    invented_project,
+    invented_questions,
     is_held_out,
     plain,
     read_questions,
@@ -118,8 +120,15 @@ def score_applications(folder, data):
     score_tables(declared_project(folder, data), {"Applications": held_out})
 
 
+def score_invented(folder):
+    held_out = list(filter(is_held_out, invented_questions()))
+    for title, keys in (("with", True), ("without", False)):
+        project = invented_project(folder / title, keys=keys)
+        score_tables(project, {f"Invented schemas, {title} keys": held_out})
+
+
 def score_tables(project, groups):
-    for name in project.connections:
+    for name in {question["db"] for questions in groups.values() for question in questions}:
         embed_catalog(project, name)
     rankers = {"linking": lambda *asked: link(*asked).tables, "BM25": text_search}
     for (title, questions), (ranker, rank) in product(sorted(groups.items()), rankers.items()):
@@ -158,6 +167,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = (arguments.keep or Path(scratch)).resolve()
         score_italian(folder / "italian")
+        score_invented(folder / "invented")
         if data := arguments.data:
             score_warehouses(folder / "warehouses", data / "warehouses")
             score_applications(folder / "applications", data / "applications")

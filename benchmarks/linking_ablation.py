@@ -5,63 +5,94 @@ each third in turn. Features overlap, so one alone would show nothing. No held-o
 """
 
 import re
-from itertools import product
 from zlib import crc32
 
 import numpy as np
 
 from benchmarks.harness import report
-from benchmarks.linking_fit import COLUMNS, TABLES, fit, read_examples, stacked
-from benchmarks.linking_training import train
-from thoth_pipeline.linking.scoring.columns import MARKS
+from benchmarks.linking_fit import column_rows, read_examples
+from benchmarks.linking_training import train_columns, train_tables
+from thoth_pipeline.linking.scoring.columns import MARKS, weigh_columns
+from thoth_pipeline.linking.scoring.company import table_chances
+from thoth_pipeline.linking.scoring.network import chance, fitted
 
-FOLDS, SEEDS, STEPS = 3, 2, 2_000
-KINDS = {
-    "tables_second": {
-        "names and contents": "name_.*|explains.*|worst_miss|columns_said|holds_value|width",
-        "the topic": "topic",
-        "archives": "archive",
-        "rivals for a term": "share|unclaimed|adds_nearby|rivals",
-        "areas": "area_.*|likeliest_in_area|likeliest_elsewhere",
-        "neighbours": "likeliest_child|children_share|linked|shared_keys",
-        "paths": "between|in_join_tree",
-        "sets": "own_set_behind|in_good_sets",
-    },
-    "columns": {
-        "traits": "number|key|foreign|label|first_label|category",
-        "names": "name_(word|whole|weakest|adjacent)",
-        "places in the sentence": f"name_({'|'.join(MARKS)})|table_(asked|counted)|beside_.*",
-        "values": "value|stray_literal",
-        "rivals for a term": "share.*|named_siblings",
-        "joins": "joins.*|unjoined_namesake",
-    },
+FOLDS, STEPS = 3, 2_000
+TABLE_KINDS = {
+    "names": "name.*|term_best_name",
+    "columns and values": "column.*|value",
+    "faint meanings": "meaning_.*",
+    "areas": "area_.*|same_area",
+    "joins and references": "linked|(times_)?(child|parent).*|joins|shared_key",
+    "copies and prefixes": "archive|(times_)?(twin|same_prefix)|(longer|shorter)_name",
+}
+COLUMN_KINDS = {
+    "traits": "number|key|foreign|label|first_label|category",
+    "names": "name_(word|whole|weakest|adjacent)",
+    "places in the sentence": f"name_({'|'.join(MARKS)})|table_(asked|counted)|beside_.*",
+    "values": "value|stray_literal",
+    "rivals for a term": "share.*|named_siblings",
+    "joins": "joins.*|unjoined_namesake",
 }
 
 
-def loss(stack, folds, names, settings):
-    """The log loss of whether a table or a column is needed, shown and filtered on."""
-    inputs, x, y, weights = stack
-    x, total = x[:, [inputs.index(name) for name in names]], 0
-    for fold, seed in product(range(FOLDS), range(SEEDS)):
-        read = folds != fold
-        network = train(
-            names, x[read], y[read], weights[read], **settings | {"steps": STEPS}, seed=seed
+def kept(names, pattern):
+    return np.array([not re.fullmatch(pattern, name) for name in names], np.float32)
+
+
+def fold_of(db):
+    return crc32(db.encode()) % FOLDS
+
+
+def log_loss(chances, labels):
+    return -np.nansum(np.log(np.abs(1 - labels - chances).clip(1e-4)), axis=-1)
+
+
+def table_loss(examples, pattern, seed=0):
+    masks = {kind: kept(names, pattern) for kind, names in fitted().inputs.items()}
+
+    def blinded(company):
+        return company._replace(
+            tables=company.tables * masks["tables"],
+            claims=company.claims * masks["claims"],
+            relations=company.relations * masks["relations"][:, None, None],
+            linked=company.linked * kept(["linked"], pattern),
         )
-        chances = network(dict(zip(names, x[~read].T, strict=True))).T.clip(1e-4, 1 - 1e-4)
-        total -= weights[~read] @ np.nansum(np.log(np.abs(1 - y[~read] - chances)), axis=1)
+
+    total = 0
+    for fold in range(FOLDS):
+        read = [(blinded(e.company), e.tables, e.weight) for e in examples if fold_of(e.db) != fold]
+        networks = list(train_tables(*zip(*read, strict=True), [seed], STEPS))
+        for each in (each for each in examples if fold_of(each.db) == fold):
+            chances = table_chances(networks, blinded(each.company))
+            total += each.weight * log_loss(chances, each.tables)
+    return total
+
+
+def column_loss(rows, pattern, seed=0):
+    """Of whether a column is needed, shown and filtered on."""
+    dbs, features, labels, weights = rows
+    features = features * kept(fitted().inputs["columns"], pattern)
+    folds, total = np.array(list(map(fold_of, dbs))), 0
+    for fold in range(FOLDS):
+        read = folds != fold
+        layers = train_columns(features[read], labels[read], weights[read], seed, STEPS)
+        chances = chance(weigh_columns(layers, features[~read]))
+        total += weights[~read] @ log_loss(chances, labels[~read])
     return total
 
 
 def main(examples):
-    *_, tables, columns = fit(examples)
-    for (title, network, rows), settings in ((tables, TABLES), (columns, COLUMNS)):
-        stack = stacked(rows)
-        folds = np.concatenate([[crc32(r.db.encode()) % FOLDS] * len(r.labels) for r in rows])
-        whole = loss(stack, folds, network.inputs, settings)
-        for kind, pattern in KINDS[title].items():
-            names = [name for name in network.inputs if not re.fullmatch(pattern, name)]
-            more = loss(stack, folds, names, settings) / whole - 1
-            report(f"{title}: more loss without {kind}", 100 * more, "%")
+    _, *columns = column_rows(examples, fitted().tables)
+    for title, loss, data, kinds in (
+        ("Tables", table_loss, examples, TABLE_KINDS),
+        ("Columns", column_loss, columns, COLUMN_KINDS),
+    ):
+        whole = loss(data, "")
+        report(f"{title}: more loss with another seed", 100 * (loss(data, "", 1) / whole - 1), "%")
+        for kind, pattern in kinds.items():
+            report(
+                f"{title}: more loss without {kind}", 100 * (loss(data, pattern) / whole - 1), "%"
+            )
 
 
 if __name__ == "__main__":

@@ -8,6 +8,9 @@ The public data is one folder, which holds:
 - `warehouses/`: the schemas of BEAVER and Spider 2.0 as `<name>.json.xz`, and `questions.jsonl`
   with lines `{db, question, tables}`.
 - `applications/`: databases of real applications with their declared keys, as `<name>.sqlite.xz`.
+
+Few large schemas are public, so `linking_schemas/` holds invented ones, with their questions.
+There, a table's line lists its columns, the key first, and `column>table` is a reference.
 """
 
 import json
@@ -15,6 +18,7 @@ import lzma
 import re
 import sqlite3
 from contextlib import closing
+from functools import cache
 from itertools import cycle
 from pathlib import Path
 from zlib import crc32
@@ -34,8 +38,10 @@ HELD_OUT = (
     *("noaa", "ghcn", "new_york", "firebase", "bls", "google_dei", "epa_", "amazon", "government"),
     *("financial", "thrombosis"),
     *("fineract", "ispyb"),
+    *("invented_city", "invented_hotels", "invented_league", "invented_marketplace"),
+    *("invented_publisher", "invented_railway"),
 )
-"""Parts of the names of databases: Spider 2.0's, BIRD's, and the applications'."""
+"""Parts of the names of databases: Spider 2.0's, BIRD's, the applications' and our own."""
 NEVER_OPENED = {
     "sqlite": "sqlite:///none.sqlite",
     "mysql": "mysql://none@127.0.0.1/",
@@ -61,6 +67,20 @@ def application_questions():
         {"db": name, "text": text, "tables": tables.split()}
         for name, questions in written.items()
         for text, tables in questions.items()
+    ]
+
+
+@cache
+def invented_schemas():
+    paths = sorted(Path(__file__).with_name("linking_schemas").glob("*.yaml"))
+    return {f"invented_{p.stem}": yaml.load(p.read_bytes(), yaml.CSafeLoader) for p in paths}
+
+
+def invented_questions():
+    return [
+        {"db": name, "text": question["ask"], "tables": question["reads"].lower().split()}
+        for name, schema in invented_schemas().items()
+        for question in schema["questions"]
     ]
 
 
@@ -159,6 +179,38 @@ def declared_project(folder, data):
             )
         scan_connection(project, project.connection(name))
     return project
+
+
+def invented_project(folder, *, keys=True):
+    """A connection for each invented schema, with a scan that has only names."""
+    if (folder / "thoth.yaml").exists():
+        return Project.load(folder)
+    urls = dict.fromkeys(invented_schemas(), "postgresql://none@127.0.0.1/none")
+    project = write_project(folder, urls, linking={"probe_values": False})
+    for name, schema in invented_schemas().items():
+        tables = [_invented_table(table, schema["tables"], keys) for table in schema["tables"]]
+        write_scan(project, project.connection(name), tables)
+    return project
+
+
+def _invented_table(name, lines, keys):
+    def place(table):
+        db, _, name = table.rpartition(".")
+        return db or None, name
+
+    def reference(own, parent):
+        (db, table), key = place(parent), re.split("[ >]", lines[parent])[0]
+        return ForeignKey(from_column=own, to_catalog=None, to_db=db, to_table=table, to_column=key)
+
+    parents = dict(column.partition(">")[::2] for column in lines[name].split())
+    text = {"native_type": "text", "normalized_type": "text", "dimension_type": "string"}
+    return Table(
+        catalog=None,
+        db=place(name)[0],
+        name=place(name)[1],
+        columns=[Column(name=column, **text) for column in parents],
+        foreign_keys=[reference(*pair) for pair in parents.items() if keys and pair[1]],
+    )
 
 
 def _table(given):

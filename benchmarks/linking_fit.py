@@ -1,6 +1,7 @@
 """Fit the weights of linking: `python -m benchmarks.linking_fit DATA`.
 
-DATA is as linking_data.py describes it. The fit reads only what `is_held_out` does not set aside.
+It needs the `fit` group of pyproject.toml. DATA is as linking_data.py describes it.
+The fit reads only what `is_held_out` does not set aside.
 Spider's questions are asked of their own database or of all together, some under a handicap, so
 that the weights hold where there are no rows, no keys, no model, or another language.
 """
@@ -24,14 +25,15 @@ from benchmarks.linking_data import (
     application_questions,
     declared_project,
     family,
+    invented_project,
+    invented_questions,
     is_held_out,
     plain,
     read_questions,
     scanned_project,
     warehouse_project,
 )
-from benchmarks.linking_invented import invent_questions
-from benchmarks.linking_training import train, train_several
+from benchmarks.linking_training import train_columns, train_tables
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.linking.indexes.curated import with_joins
 from thoth_pipeline.linking.indexes.indexing import build_index
@@ -39,12 +41,10 @@ from thoth_pipeline.linking.reading.embedder import open_embedder
 from thoth_pipeline.linking.reading.question import Question
 from thoth_pipeline.linking.reading.word_nearness import Vocabulary, is_embeddable
 from thoth_pipeline.linking.scoring.columns import column_features
-from thoth_pipeline.linking.scoring.company import Company
+from thoth_pipeline.linking.scoring.company import Company, arrange, measure, table_chances
 from thoth_pipeline.linking.scoring.matching import Matches
-from thoth_pipeline.linking.scoring.network import WEIGHTS, Features
-from thoth_pipeline.linking.scoring.ranking import LOOKS, first_guess
+from thoth_pipeline.linking.scoring.network import WEIGHTS, stacked
 from thoth_pipeline.linking.scoring.retrieval import match_values, retrieve
-from thoth_pipeline.linking.scoring.tables import table_features
 from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.model.structure import Column
 from thoth_pipeline.project.folder import Project
@@ -56,14 +56,11 @@ that ask for "the products" where the original asks for "the names of the produc
 SAYS_NAME = re.compile(
     r"\b(?:the )?(?:(?:first|full)(?: names?)?(?: and last)? )?(?:name|title)s? (?:of|for) ", re.I
 )
-INVENTED_EACH = 200
-TOGETHER_WEIGHT, APPLICATION_WEIGHT, WAREHOUSE_WEIGHT = 2.5, 14, 30
+TOGETHER_WEIGHT, INVENTED_WEIGHT, APPLICATION_WEIGHT, WAREHOUSE_WEIGHT = 3, 10, 14, 60
 """Questions about large schemas are few, and matter most. Others have a weight of 1."""
-TABLES = {"hidden": 12, "noise": 0.6, "steps": 4_000}
-COLUMNS = {"hidden": 32, "noise": 0.3, "steps": 20_000}
+NETWORKS = 6
 EASY, EASY_KEPT = 0.01, 0.05
 """Most columns are in tables that are plainly not needed. A share is kept, weighted to make up."""
-OUTPUTS = ("needed", "shown", "filters")
 
 
 @dataclass
@@ -71,21 +68,11 @@ class Example:
     db: str
     weight: float
     matches: Matches
-    features: Features
+    inputs: dict[str, list[str]]
     company: Company
     tables: np.ndarray
     columns: np.ndarray | None
-    """A row for each column, an entry for each of OUTPUTS; NaN where it does not apply."""
-
-
-@dataclass
-class Rows:
-    """One question's tables or columns, as a network reads them."""
-
-    db: str
-    features: Features
-    labels: np.ndarray
-    weights: np.ndarray | float
+    """For each column: needed, shown, filtered on. NaN where that does not apply."""
 
 
 @cache
@@ -122,14 +109,14 @@ def example(project, connection, lines, *, handicap=None, weight=1, same=plain):
     matches = Matches(index, question, likeness, values, retrieval.shortlist)
     prefix = f"{lines[0]['db'].lower()}__" if connection == UNION else ""
     needed = {same(prefix + name) for line in lines for name in line["tables"]}
-    tables = np.array([[same(index.tables[t]) in needed] for t in matches.tables], np.float32)
+    tables = np.array([same(index.tables[t]) in needed for t in matches.tables], np.float32)
     roles = {prefix + name: role for line in lines for name, role in column_roles(line)}
     names = (plain(index.column_display(column)) for column in matches.columns)
     columns = np.array([roles.get(n, (0, np.nan, np.nan)) for n in names], "f4") if roles else None
-    features = table_features(matches, retrieval, vocabulary.meanings(question))
-    company = Company(matches, retrieval.weights)
-    db = lines[0].get("db", connection)
-    return Example(db, weight, matches, features, company, tables, columns)
+    measured = measure(matches, retrieval, vocabulary.meanings(question))
+    inputs = {kind: list(features) for kind, features in measured.items()}
+    company = arrange(matches, measured, inputs, np.zeros_like(tables))
+    return Example(lines[0]["db"], weight, matches, inputs, company, tables, columns)
 
 
 def translated(question, likeness):
@@ -185,65 +172,45 @@ def examples(data, folder):
         if not is_held_out(line):
             yield example(project, line["db"], [line], weight=WAREHOUSE_WEIGHT, same=family)
 
-    project = declared_project(folder / "applications", data / "applications")
-    for line, handicap in product(application_questions(), (None, "no joins")):
-        if not is_held_out(line):
-            yield example(project, line["db"], [line], handicap=handicap, weight=APPLICATION_WEIGHT)
-    for name in (name for name in project.connections if not is_held_out({"db": name})):
-        for line in invent_questions(open_catalog(project, name), INVENTED_EACH):
-            yield example(project, name, [line], handicap="no joins" * (chance.random() < 0.3))
+    for project, lines, weight in (
+        (
+            declared_project(folder / "applications", data / "applications"),
+            application_questions(),
+            APPLICATION_WEIGHT,
+        ),
+        (invented_project(folder / "invented"), invented_questions(), INVENTED_WEIGHT),
+    ):
+        for line, handicap in product(lines, (None, "no joins")):
+            if not is_held_out(line):
+                yield example(project, line["db"], [line], handicap=handicap, weight=weight)
+
+
+def column_rows(fitted_on, networks):
+    """The features' names. Then for each column its database, features, labels and weight."""
+    chance, rows = np.random.default_rng(0), []
+    for each in (each for each in fitted_on if each.columns is not None):
+        features = column_features(each.matches, table_chances(networks, each.company))
+        easy = (features["table"] < EASY) & (each.columns[:, 0] == 0)
+        kept = ~easy | (chance.random(len(easy)) < EASY_KEPT)
+        parts = stacked(features, list(features)), each.columns, np.where(easy, 1 / EASY_KEPT, 1)
+        rows.append([[each.db] * kept.sum(), *(part[kept] for part in parts)])
+    return list(features), *map(np.concatenate, zip(*rows, strict=True))
 
 
 def fit(fitted_on):
-    """Yields each network with its name and the rows that it was fitted on."""
-    guesses = [first_guess(each.features) for each in fitted_on]
-    for look in LOOKS:
-        pairs = zip(fitted_on, guesses, strict=True)
-        rows = [
-            Rows(e.db, e.features | e.company.features(guess), e.tables, e.weight)
-            for e, guess in pairs
-        ]
-        network = train_several(*stacked(rows), **TABLES, seeds=4)
-        guesses = [network(each.features)[0] for each in rows]
-        yield look, network, rows
-    rows = list(column_rows(fitted_on, guesses))
-    yield "columns", train(*stacked(rows), **COLUMNS), rows
+    questions = zip(*((e.company, e.tables, e.weight) for e in fitted_on), strict=True)
+    tables = list(train_tables(*questions, range(NETWORKS)))
+    names, _, *rows = column_rows(fitted_on, tables)
+    inputs = fitted_on[0].inputs | {"columns": names}
+    return {"inputs": inputs, "columns": train_columns(*rows), "tables": tables}
 
 
-def column_rows(fitted_on, guesses):
-    chance = np.random.default_rng(0)
-    for each, tables in zip(fitted_on, guesses, strict=True):
-        if each.columns is not None:
-            features = column_features(each.matches, tables)
-            easy = (features["table"] < EASY) & (each.columns[:, 0] == 0)
-            kept = ~easy | (chance.random(len(easy)) < EASY_KEPT)
-            features = {name: row[kept] for name, row in features.items()}
-            yield Rows(
-                each.db, features, each.columns[kept], np.where(easy, 1 / EASY_KEPT, 1)[kept]
-            )
-
-
-def stacked(rows):
-    x = np.concatenate([np.array([*each.features.values()], np.float32).T for each in rows])
-    weights = np.concatenate([np.ones(len(each.labels)) * each.weights for each in rows])
-    return list(rows[0].features), x, np.concatenate([each.labels for each in rows]), weights
-
-
-def write_weights(networks):
-    """One line for each feature: its weight in every hidden unit."""
-
-    def rows(names, matrix):
-        pairs = zip(names, matrix.astype(float).round(3).tolist(), strict=False)
-        return ",\n".join(
-            f"{json.dumps(n)}: {json.dumps(w, separators=(',', ':'))}" for n, w in pairs
-        )
-
-    def network(name, each):
-        hidden = rows([*each.inputs, "bias"], each.hidden)
-        outputs = rows(OUTPUTS, each.outputs.T)
-        return f'"{name}": {{"hidden": {{\n{hidden}\n}}, "outputs": {{\n{outputs}\n}}}}'
-
-    WEIGHTS.write_text("{" + ",\n".join(network(*item) for item in networks.items()) + "}\n")
+def write_weights(weights):
+    """One line for each row of a matrix."""
+    text = json.dumps(
+        weights, separators=(",", ":"), default=lambda m: m.astype(float).round(3).tolist()
+    )
+    WEIGHTS.write_text(text.replace("],", "],\n") + "\n")
 
 
 def read_examples(description):
@@ -257,7 +224,7 @@ def read_examples(description):
 
 
 def main():
-    write_weights({name: network for name, network, _ in fit(read_examples(__doc__))})
+    write_weights(fit(read_examples(__doc__)))
 
 
 if __name__ == "__main__":

@@ -271,4 +271,5 @@ def test_the_near_copy_that_joins_comes_first_and_an_archive_last(scanned):
 
 def test_spare_columns_do_not_push_likelier_ones_down_the_ranking(demo):
     linking = link(demo, "db", "Which customers are frobnicated, and what is their credit limit?")
-    assert all(column.startswith("customers.") for column in linking.columns[:4])
+    assert linking.columns[:2] == ("customers.credit_limit", "customers.company")
+    assert "order_lines.quantity" in set(linking.proposal.spares) - set(linking.columns[:8])

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from thoth_pipeline.linking.arrays import Floats, Ints, Ragged, positions
+from thoth_pipeline.linking.arrays import Floats, Ints, Ragged
 from thoth_pipeline.linking.reading.language import LISTS, is_listed
 from thoth_pipeline.model.joins import Join
 
-INDEX_VERSION = "6"
+INDEX_VERSION = "7"
 TRAITS = (
     "number", "time", "string", "key", "key_part", "identifier", "label", "first_label", "personal",
     "category", "foreign", "referenced",
@@ -25,8 +25,6 @@ class Index:
     """Display names."""
     table_keys: Ints
     """The `phrase_key` of each name."""
-    table_subjects: Ints
-    """A row for each table: a key of its name's stems, and of those but the first."""
     table_words: Ragged
     table_text: Ragged
     """The words of each description."""
@@ -40,12 +38,15 @@ class Index:
     superseded: NDArray[np.bool_]
     """Deprecated, or it has a copy that is meant for use."""
     table_columns: Ragged
+    references: Ints
+    """Rows of child and parent, by names alone."""
+    reference_trust: Floats
 
     columns: list[str]
     """The last part of each display name."""
     column_keys: Ints
     column_subjects: Ints
-    """A key of what it identifies, as in `table_subjects`: `order_id` and `orders` agree. Or 0."""
+    """A key of what it identifies, in which `order_id` and `orders_key` agree. Or 0."""
     column_words: Ragged
     column_text: Ragged
     column_values: Ragged
@@ -162,24 +163,19 @@ class Index:
         return Ragged.grouping(ends.ravel(), ends[:, ::-1].ravel(), len(self.tables))
 
     @cached_property
-    def references(self) -> Ints:
-        """Rows of child and parent, where a column is named after one table of its area.
-
-        They stand in for the joins that no scan could measure, but only to rank tables.
-        """
-        names = (self.table_subjects + self.areas[:, None]).ravel()
-        known, places, counts = np.unique(names, return_index=True, return_counts=True)
-        columns = np.flatnonzero(self.column_subjects)
-        children = self.column_tables[columns]
-        found = positions(known, self.column_subjects[columns] + self.areas[children])
-        pairs = np.stack([children, places[found] // 2], 1)[(found >= 0) & (counts[found] <= 2)]
-        return np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)
+    def links(self) -> tuple[Ints, Floats]:
+        """Rows of child and parent, once each, that a join or names connect. And their trust."""
+        pairs = np.concatenate([self.join_tables, self.references])
+        trust = np.append(np.ones(len(self.joins), np.float32), self.reference_trust)
+        _, firsts = np.unique(pairs @ np.array([len(self.tables), 1]), return_index=True)
+        return pairs[firsts], trust[firsts]
 
     @cached_property
-    def children(self) -> Ints:
+    def children(self) -> Floats:
         """How many tables refer to each."""
-        pairs = np.unique(np.concatenate([self.join_tables, self.references]), axis=0)
-        return np.bincount(pairs[:, 1], minlength=len(self.tables))
+        pairs, trust = self.links
+        counts = np.bincount(pairs[:, 1], trust * self.shares[pairs[:, 0]], len(self.tables))
+        return counts.astype(np.float32)
 
     @cached_property
     def shares(self) -> Floats:

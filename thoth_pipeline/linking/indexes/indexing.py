@@ -1,16 +1,22 @@
 """Building the index from what the scans hold. What people change later is added in `curated`."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from thoth_pipeline.linking.arrays import Ints, Ragged
 from thoth_pipeline.linking.indexes.index import TRAITS, Index
+from thoth_pipeline.linking.indexes.references import (
+    MARKS,
+    NamedTable,
+    Words,
+    find_references,
+    identified_by,
+)
 from thoth_pipeline.linking.reading.language import LISTS, language_of
 from thoth_pipeline.linking.reading.question import LONGEST_PHRASE, phrase_key
 from thoth_pipeline.linking.reading.word_nearness import is_embeddable
@@ -20,26 +26,14 @@ from thoth_pipeline.model.families import find_families
 from thoth_pipeline.project.garbage_collection import without_collecting
 from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.text.stemming import stems
-from thoth_pipeline.text.word_lists import (
-    CODES,
-    CONNECTORS,
-    ENDS_LIKE_AN_IDENTIFIER,
-    IDENTIFIERS,
-    NUMBERS,
-)
+from thoth_pipeline.text.word_lists import CONNECTORS, ENDS_LIKE_AN_IDENTIFIER, NUMBERS
 from thoth_pipeline.text.words import search_words
-
-_MARKS = IDENTIFIERS | CODES | NUMBERS
 
 DESCRIPTION_WORDS = 40
 CATEGORY_VALUES = 30
 """A text column with no more distinct values than this is a category."""
 VALUE_WORDS = 10_000
 """The commonest words of categories' values are matched by form and meaning. The rest, whole."""
-
-_GLUED_MARK = re.compile("(?<=...)(id|key|code)$")
-
-Words = tuple[str, ...]
 
 
 class _Phrase(NamedTuple):
@@ -151,7 +145,12 @@ class _Builder:
         def lists(texts: Sequence[Words]) -> Ragged:
             return Ragged.of(list(map(numbered, texts)))
 
-        subjects = [(_subject_key(name), _subject_key(name[1:] or name)) for name in tables.names]
+        identified, families = list(map(cache(identified_by), columns.names)), self._families()
+        spans = zip(self._areas, tables.names, pairwise(self._bounds), strict=True)
+        named = [
+            NamedTable(area, name, identified[start:end]) for area, name, (start, end) in spans
+        ]
+        references, reference_trust = find_references(named, families)
         values = Ragged.of(self._value_keys, np.int64)
         by_key = np.argsort(values.items)
         nothing: Ints = np.zeros(0, np.int32)
@@ -159,18 +158,19 @@ class _Builder:
             words=list(ids),
             tables=tables.displays,
             table_keys=np.array(tables.keys, np.int64),
-            table_subjects=np.array(subjects, np.int64).reshape(-1, 2),
-            families=self._families(),
+            families=families,
             table_words=lists(tables.names),
             table_text=lists(tables.texts),
             areas=np.array([areas[area] for area in self._areas], np.int32),
             area_words=lists(area_words),
             preference=np.ones(len(tables.keys), np.float32),
-            superseded=np.zeros(len(subjects), np.bool_),
+            superseded=np.zeros(len(tables.keys), np.bool_),
             table_columns=Ragged(np.array(self._bounds), np.arange(self._bounds[-1])),
+            references=references,
+            reference_trust=reference_trust,
             columns=columns.displays,
             column_keys=np.array(columns.keys, np.int64),
-            column_subjects=np.array(list(map(cache(_identified), columns.names)), np.int64),
+            column_subjects=np.array(list(map(cache(_subject_key), identified)), np.int64),
             column_words=lists(columns.names),
             column_text=lists(columns.texts),
             column_values=lists(self._value_words),
@@ -210,16 +210,8 @@ def _subject(table_name: str) -> str:
     return stems("".join(search_words(table_name)[-1:]))[0]
 
 
-def _subject_key(name: Words) -> int:
-    return phrase_key([stems(word)[0] for word in name]) // 2  # room to add an area's number
-
-
-def _identified(name: Words) -> int:
-    """What a column such as `order_id` or `custkey` identifies, or 0."""
-    bare = [word for word in name if word not in _MARKS]
-    if len(bare) == len(name) and ENDS_LIKE_AN_IDENTIFIER.isdisjoint(name[-1:]):
-        bare = [*bare[:-1], _GLUED_MARK.sub("", "".join(bare[-1:]))]
-    return _subject_key(tuple(bare)) if any(bare) and tuple(bare) != name else 0
+def _subject_key(subject: Words) -> int:
+    return phrase_key(list(subject)) if subject else 0
 
 
 def _name_kinds(name: Words) -> tuple[bool, bool, str | None]:
@@ -227,7 +219,7 @@ def _name_kinds(name: Words) -> tuple[bool, bool, str | None]:
     joined = "".join(name)
     is_glued = joined.endswith("id") and name[-1] not in ENDS_LIKE_AN_IDENTIFIER
     is_tally = len(name) > 1 and name[0] in NUMBERS and joined.endswith("s")  # `num_of_seats`
-    identifier = is_glued or not (is_tally or _MARKS.isdisjoint(name))
+    identifier = is_glued or not (is_tally or MARKS.isdisjoint(name))
     label = not LISTS["labels"].isdisjoint(name) or joined.endswith("name")
     return identifier, label, stems(joined)[0] if len(name) == 1 else None
 

@@ -22,7 +22,7 @@ from thoth_pipeline.linking.result import (
 from thoth_pipeline.linking.scoring.ranking import LIKELY_COLUMN, LIKELY_TABLE, Ranking
 from thoth_pipeline.model.display_names import split_name
 
-SPARE = 0.014
+SPARE = 0.01
 """A missing column costs a reviewer far more than one too many."""
 CONNECTED_SPARE = 0.04
 """A spare this likely comes with the keys that lead to it."""
@@ -149,11 +149,12 @@ class Proposer:
         ranking, columns = self._ranking, np.array([column])
         (local,) = ranking.matches.local_columns(columns)
         is_key = any(self._index.trait(name, columns) for name in ("foreign", "referenced"))
-        if column in self._drafted and column in self._read.shown and not is_key:
+        is_shown = column in self._read.shown
+        if column in self._drafted and is_shown and not is_key:
             return "output"
         if local < 0:
             return "join"
-        if ranking.shown[local] >= 0.5:
+        if ranking.shown[local] >= 0.5 and (is_shown or column not in self._drafted):
             return "output"
         joins = column in self._keys or (is_key and ranking.filters[local] < 0.5)
         return "join" if joins and column not in self._filters else "filter"

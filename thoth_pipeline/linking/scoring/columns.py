@@ -4,8 +4,8 @@ import numpy as np
 
 from thoth_pipeline.linking.arrays import Floats
 from thoth_pipeline.linking.reading.language import LISTS
-from thoth_pipeline.linking.scoring.matching import Matches
-from thoth_pipeline.linking.scoring.network import Features, squash
+from thoth_pipeline.linking.scoring.matching import Matches, beside
+from thoth_pipeline.linking.scoring.network import Features, Layers, linear, rectified, squash
 
 TRAITS = ("number", "key", "foreign", "label", "first_label", "category")
 MARKS = ("first", "asked", "grouped", "ranked", "qualifying", "in_clause", "before_number")
@@ -20,13 +20,14 @@ def column_features(matches: Matches, tables: Floats) -> Features:
     }
 
 
+def weigh_columns(layers: Layers, features: Floats) -> Floats:
+    """For each column, the log-odds that it is needed and, if so, shown and filtered on."""
+    return linear(rectified(features, layers["columns"]), layers["odds"])
+
+
 def _by_words(matches: Matches) -> Features:
     question, names, marks = matches.question, matches.column_names, matches.question.marks
     table_named = matches.table_names.strength[:, matches.owners]
-    beside_table = np.zeros_like(table_named)
-    for gap in (1, 2):
-        beside_table[gap:] = np.maximum(beside_table[gap:], table_named[:-gap] / gap)
-        beside_table[:-gap] = np.maximum(beside_table[:-gap], table_named[gap:] / gap)
     unexplained = 1 - matches.table_strength.max(1)
     of_question = {
         "stray_literal": (marks["literal"] * unexplained).max(),
@@ -41,7 +42,7 @@ def _by_words(matches: Matches) -> Features:
         "name_adjacent": names.adjacent,
         **{f"name_{mark}": _marked(names.strength, marks[mark]) for mark in MARKS},
         **{f"table_{mark}": _marked(table_named, marks[mark]) for mark in ("asked", "counted")},
-        "beside_table_name": (matches.column_strength * beside_table).max(0),
+        "beside_table_name": (matches.column_strength * beside(table_named)).max(0),
         "value": matches.strongest(matches.whole_values),
         **{
             name: np.full(len(matches.columns), value, np.float32)

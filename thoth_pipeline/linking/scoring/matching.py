@@ -105,6 +105,16 @@ class Matches:
         return np.maximum(self.table_names.strength, self.members.max(self.column_strength * own))
 
     @cached_property
+    def identifies(self) -> Floats:
+        """For each column, whether it stands for some other thing, as `customer_id` does."""
+        is_named_so = self.index.column_subjects[self.columns] != 0
+        return np.asarray(np.maximum(self.index.trait("foreign", self.columns), is_named_so))
+
+    @cached_property
+    def area_words(self) -> Ragged:
+        return self.index.area_words.take(self.index.areas[self.tables])
+
+    @cached_property
     def join_trust(self) -> Floats:
         trust: Floats = np.minimum(1.5 / self.index.join_costs[self.joins], 1)
         return trust
@@ -173,3 +183,12 @@ class Matches:
             terms = self.question.terms_within(phrase.first, phrase.last)
             found[terms, keys == phrase.key] = 1
         return found
+
+
+def beside(by_term: Floats) -> Floats:
+    """For each term, the best among its neighbours. The next but one counts half."""
+    near = np.zeros_like(by_term)
+    for gap in (1, 2):
+        near[gap:] = np.maximum(near[gap:], by_term[:-gap] / gap)
+        near[:-gap] = np.maximum(near[:-gap], by_term[gap:] / gap)
+    return near

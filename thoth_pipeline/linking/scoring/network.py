@@ -1,9 +1,15 @@
-"""The fitted part: small networks that turn features into probabilities."""
+"""The fitted weights, and the parts that networks are made of.
+
+A network takes its functions from the arrays that it is given, so that the fit can differentiate
+the very code that NumPy runs here.
+"""
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,34 +19,56 @@ from thoth_pipeline.linking.arrays import Floats
 WEIGHTS = Path(__file__).with_name("weights.json")
 
 Features = dict[str, Floats]
+Layers = Mapping[str, Floats]
+"""Matrices with a row for each input, and a last row for the bias."""
 
 
 @dataclass(frozen=True)
-class Network:
-    """One hidden layer. The last row of each matrix is its bias."""
-
-    inputs: list[str]
-    hidden: Floats
-    outputs: Floats
-
-    def __call__(self, features: Features) -> Floats:
-        """A row of probabilities for each output."""
-        x = np.array([features[name] for name in self.inputs], np.float32).T
-        inner = np.maximum(x @ self.hidden[:-1] + self.hidden[-1], 0)
-        log_odds = inner @ self.outputs[:-1] + self.outputs[-1]
-        return np.asarray(0.5 + 0.5 * np.tanh(log_odds.T / 2))
+class Fitted:
+    inputs: dict[str, list[str]]
+    """The names of the features that were fitted on, by their kind."""
+    tables: Sequence[Layers]
+    """Several networks, because each depends on its seed. Their log-odds are averaged."""
+    columns: Layers
 
 
 @cache
-def fitted() -> dict[str, Network]:
+def fitted() -> Fitted:
     """As benchmarks/linking_fit.py wrote them."""
-    networks = {}
-    for name, stored in json.loads(WEIGHTS.read_bytes()).items():
-        hidden, outputs = (
-            np.array([*stored[k].values()], np.float32) for k in ("hidden", "outputs")
-        )
-        networks[name] = Network(list(stored["hidden"])[:-1], hidden, outputs.T)
-    return networks
+    stored = json.loads(WEIGHTS.read_bytes())
+    columns, *tables = (
+        {name: np.array(matrix, np.float32) for name, matrix in layers.items()}
+        for layers in (stored["columns"], *stored["tables"])
+    )
+    return Fitted(stored["inputs"], tables, columns)
+
+
+def stacked(features: Features, names: Sequence[str]) -> Floats:
+    """The features along a new last axis."""
+    return np.stack(np.broadcast_arrays(*(features[name] for name in names)), -1, dtype=np.float32)
+
+
+def functions_for(array: Floats) -> Any:
+    return array.__array_namespace__()
+
+
+def linear(inputs: Floats, layer: Floats) -> Floats:
+    outputs: Floats = inputs @ layer[:-1] + layer[-1]
+    return outputs
+
+
+def rectified(inputs: Floats, layer: Floats) -> Floats:
+    outputs = linear(inputs, layer)
+    return outputs * (outputs > 0)
+
+
+def chance(log_odds: Floats) -> Floats:
+    chances: Floats = 0.5 + 0.5 * functions_for(log_odds).tanh(log_odds / 2)
+    return chances
+
+
+def either(first: Floats, second: Floats) -> Floats:
+    return first + second - first * second
 
 
 def squash(count: ArrayLike, half: float) -> Floats:

@@ -10,19 +10,16 @@ from thoth_pipeline.linking.arrays import Floats, Ints
 from thoth_pipeline.linking.indexes.index import Index
 from thoth_pipeline.linking.reading.question import Question
 from thoth_pipeline.linking.reading.word_nearness import Meanings
-from thoth_pipeline.linking.scoring.columns import column_features
-from thoth_pipeline.linking.scoring.company import Company
+from thoth_pipeline.linking.scoring.columns import column_features, weigh_columns
+from thoth_pipeline.linking.scoring.company import arrange, measure, table_chances
 from thoth_pipeline.linking.scoring.matching import Matches
-from thoth_pipeline.linking.scoring.network import Features, fitted
+from thoth_pipeline.linking.scoring.network import chance, either, fitted, stacked
 from thoth_pipeline.linking.scoring.retrieval import SHORTLIST, ValueMatches, retrieve
-from thoth_pipeline.linking.scoring.tables import table_features
 
 LIKELY_TABLE, LIKELY_COLUMN = 0.35, 0.25
 POSSIBLE = 0.06
 """The chance of what a convention proposes only in case."""
 AVOIDED = 0.005
-LOOKS = ("tables_first", "tables_second")
-"""A table's chance depends on the others', so a second network starts from what the first found."""
 
 
 @dataclass(frozen=True)
@@ -64,21 +61,17 @@ class Ranking:
             matches.name_columns(pointer.columns, pointer.terms, pointer.strength)
 
         floor = _floor(matches.tables, [(each.tables, each.strength) for each in pointers])
-        own = table_features(matches, self.retrieval, meanings)
-        company, odds = Company(matches, self.retrieval.weights), index.preference[matches.tables]
-        self.tables = np.maximum(first_guess(own) * (1 - floor.max() / 2), floor)
-        for look in LOOKS:
-            (needed,) = fitted()[look](own | company.features(self.tables))
-            needed = needed * odds / (1 + needed * (odds - 1))
-            self.tables = _either(needed, floor)
-        self.table_ranks = _either(needed, floor * (floor > POSSIBLE))
+        weights, measured = fitted(), measure(matches, self.retrieval, meanings)
+        company = arrange(matches, measured, weights.inputs, floor)
+        needed = table_chances(weights.tables, company)
+        self.tables = either(needed, floor)
+        self.table_ranks = either(needed, floor * (floor > POSSIBLE))
 
         floor = _floor(matches.columns, [(each.columns, each.strength) for each in pointers])
-        needed, self.shown, self.filters = fitted()["columns"](
-            column_features(matches, self.tables)
-        )
-        self.columns = _either(needed, floor)
-        self.column_ranks = _either(needed, floor * (floor > POSSIBLE))
+        features = stacked(column_features(matches, self.tables), weights.inputs["columns"])
+        needed, self.shown, self.filters = chance(weigh_columns(weights.columns, features).T)
+        self.columns = either(needed, floor)
+        self.column_ranks = either(needed, floor * (floor > POSSIBLE))
         spelled_out = matches.column_names.whole.max(0) > 0
         for pointer in pointers:
             avoided = np.isin(matches.columns, pointer.avoided) & ~spelled_out
@@ -88,10 +81,10 @@ class Ranking:
                 known = pointer.strength * np.isin(matches.columns, pointer.columns)
                 self.shown += known * (np.isin(matches.columns, pointer.shown) - self.shown)
 
-    def suggest(self, columns: NDArray[np.bool_], chance: float = POSSIBLE) -> None:
+    def suggest(self, columns: NDArray[np.bool_], at_least: float = POSSIBLE) -> None:
         """Give the columns at least that chance."""
-        self.columns[columns] = np.maximum(self.columns[columns], chance)
-        if chance > POSSIBLE:
+        self.columns[columns] = np.maximum(self.columns[columns], at_least)
+        if at_least > POSSIBLE:
             self.column_ranks[columns] = self.columns[columns]
 
     @property
@@ -100,16 +93,8 @@ class Ranking:
         return np.asarray(self.matches.table_strength.max(1))
 
 
-def first_guess(own: Features) -> Floats:
-    return own["retrieved"] ** 2
-
-
 def _floor(members: Ints, pointed: list[tuple[tuple[int, ...], float]]) -> Floats:
     floor = np.zeros(len(members), np.float32)
     for targets, strength in pointed:
         floor = np.maximum(floor, np.isin(members, targets) * np.float32(strength))
     return floor
-
-
-def _either(first: Floats, second: Floats) -> Floats:
-    return first + second - first * second

@@ -61,10 +61,11 @@ def retrieve(index: Index, question: Question, likeness: Floats, values: ValueMa
     weights /= max(weights @ strongest, 1e-6)
 
     near, area = own.copy(), np.zeros((len(own), len(index.area_words.lengths)), np.float32)
-    children, parents = np.concatenate([index.join_tables, index.references]).T
+    pairs, trust = index.links
+    children, parents = pairs.T
     for term, strengths in enumerate(own):
-        np.maximum.at(near[term], children, strengths[parents])
-        np.maximum.at(near[term], parents, strengths[children])
+        np.maximum.at(near[term], children, strengths[parents] * trust)
+        np.maximum.at(near[term], parents, strengths[children] * trust)
         np.maximum.at(area[term], index.areas, strengths)
     named = index.table_words.max(likeness[:, index.table_words.items]) ** 2
     score = weights @ (named + own + NEAR_SHARE * near + AREA_SHARE * area[:, index.areas])
