@@ -137,14 +137,10 @@ def _holds_nameless_people(table: TableSketch) -> bool:
     """With no column such as `person_id` that would lead to their names either."""
     name = table.readings[-1]
     people = is_one_of(name, role_words.KINDS_OF_PEOPLE) or _may_be_someone(name)
-    if len(name) != 1 or not people or _has_names(table):
+    if len(name) != 1 or not people or table.has_names:
         return False
     others = (each.words for each in table.all_columns if not table.is_keyed_by(each))
     return not any(each.mark and is_one_of(each.stem, role_words.PARTIES) for each in others)
-
-
-def _has_names(table: TableSketch) -> bool:
-    return any(not role_words.OWN_NAMES.isdisjoint(each.words.stem) for each in table.all_columns)
 
 
 def _names_type(table: TableSketch, stem: Words) -> bool:
@@ -207,7 +203,7 @@ def _tables(pair: tuple[TableSketch, TableSketch]) -> Row:
     return {
         "same_table": not other,
         "more_texts_than_child": math.asinh(parent.text_count - child.text_count),
-        "only_parent_has_names": _has_names(parent) - _has_names(child),
+        "only_parent_has_names": parent.has_names - child.has_names,
         "same_module": child.module == parent.module,
         "shared_prefix": other * common_start(child.readings[0], parent.readings[0]),
         "child_named_after_parent": other and is_named_after(child, parent),

@@ -177,9 +177,10 @@ def _luck(column: ColumnSketch, key: KeySketch, found: Codes) -> float:
 
     432 is a lucky hit in the key 1, 2, 3, 432, 999, although the key is dense where it starts.
     """
-    if not key.whole or key.size < 3:
+    target = key.columns[0]
+    if not key.whole or not 3 <= key.size <= target.high - target.low:
         return 0
-    step = _step(key.columns[0])
+    step = _step(target)
     if column.unique:  # an id that counts on from a hit needs no more luck
         found = found[np.diff(found, prepend=found[0]) > step]
     places = key.values.searchsorted(found)

@@ -126,9 +126,14 @@ class TableSketch:
         full, *shorter = self.readings
         return self.schema, full[: -len(shorter[0])] if shorter else ()
 
-    @property
+    @cached_property
     def text_count(self) -> int:
         return sum(column.kind == "text" for column in self.all_columns)
+
+    @cached_property
+    def has_names(self) -> bool:
+        """Its rows are called something, unlike those of a table that only adds to another."""
+        return any(not role_words.OWN_NAMES.isdisjoint(c.words.stem) for c in self.all_columns)
 
     def is_keyed_by(self, *columns: ColumnSketch) -> bool:
         """Whether these make its primary key."""
