@@ -191,6 +191,26 @@ def test_a_count_that_would_not_be_lookers_is_unmapped(make_project, tmp_path, m
     assert why in reasons["measure orders.count"]
 
 
+@pytest.mark.parametrize(
+    ("refinement", "is_disputed"),
+    [
+        ("view: +orders { dimension: status { sql: lower(${TABLE}.status) ;; } }", True),
+        ("view: +orders { sql_table_name: payments ;; }", True),
+        ('view: +orders { dimension: status { label: "S" }  measure: n { type: count } }', False),
+    ],
+)
+def test_one_models_refinement_does_not_change_anothers_figures(
+    make_project, tmp_path, refinement, is_disputed
+):
+    models = {
+        "a.model.lkml": model(more="view: payments { measure: n { type: count } }"),
+        "b.model.lkml": model(more=refinement),
+    }
+    project, _ = imported(make_project, tmp_path, models)
+    reasons = {item.name: item.reason for item in list_unmapped(project, "db")}
+    assert ("Two models refine" in reasons.get("view orders", "")) == is_disputed
+
+
 def test_a_subquery_of_its_own_and_a_wildcard_are_translated(make_project, tmp_path):
     paid = "order_id IN (SELECT order_id FROM payments)"
     some = 'view: +orders { measure: some { filters: [status: "_hipped,p_id"] } }'

@@ -141,7 +141,9 @@ class Collector:
         imported = self._result()
         said = imported.tables, imported.joins, imported.sources, self.derivations, self.dbt_nodes
         if not any(said):
-            such_as = "".join(f" It names {name}." for name in list(self._unmapped)[:1])
+            such_as = "".join(
+                f" It names {e.name}. {e.reason}" for e in [*self._unmapped.values()][:1]
+            )
             raise Refused(f"{self._source} says nothing about this connection's tables.{such_as}")
         name = f"{self._origin}-{slug(Path(identity).stem)}-{fingerprint(identity)[:6]}.json"
         path = imports_dir(*self._place) / name

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from thoth_pipeline.importers.collector import Collector, Report, cited_path
 from thoth_pipeline.importers.lookml_fields import REFERENCE, Block, Fields, View
-from thoth_pipeline.importers.lookml_files import Files, read_project, resolved
+from thoth_pipeline.importers.lookml_files import Files, disputed_views, read_project, resolved
 from thoth_pipeline.knowledge_store.source import (
     Measure,
     Source,
@@ -49,7 +49,7 @@ class _Importer:
     def __init__(self, found: Collector, models: Sequence[Files], allowed: Sequence[str]) -> None:
         self._found, self._dialect, self._allowed = found, found.dialect, allowed
         files = {name: file for model in models for name, file in model.items()}
-        self._blocks = resolved(files, "views")
+        self._blocks, self._disputed = resolved(files, "views"), disputed_views(models)
         # Two models may each have an explore of one name, and keep different rows in it.
         self._explores = [each for model in models for each in resolved(model, "explores").items()]
         constants = (each for file in files.values() for each in file.get("constants", ()))
@@ -93,6 +93,8 @@ class _Importer:
         block = self._blocks.get(name)
         if block is None or not depth:
             raise Refused(f"The view {name} is missing, or is defined by itself.")
+        if name in self._disputed:
+            raise Refused(f"Two models refine the view {name} differently.")
         derived = block.get("derived_table")
         if derived is not None and "sql" not in derived:
             raise Refused("Only a derived table that is written in SQL is translated.")

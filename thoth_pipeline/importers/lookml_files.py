@@ -16,6 +16,10 @@ from thoth_pipeline.project.files import read_text
 Files = dict[str, Block]
 NAMED_LISTS = ("dimensions", "dimension_groups", "measures", "joins")
 ADDED_TO = ("extends__all", "filters__all", "filters")
+COMPUTED_FROM = (
+    "sql", "type", "filters", "filters__all", "percentile", "primary_key", "sql_distinct_key",
+    "case_sensitive", "sql_table_name", "derived_table",
+)  # fmt: skip
 _GLOB = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
 
 
@@ -77,6 +81,19 @@ def resolved(files: Files, kind: str) -> dict[str, Block]:
         return extended[name]
 
     return {name: extend(name, ()) for name in blocks}
+
+
+def disputed_views(models: Iterable[Files]) -> set[str]:
+    """Those whose rows, or one of whose fields, two models refine into different things."""
+    first: dict[tuple[str, str], Block] = {}
+    disputed = set()
+    for name, view in (each for model in models for each in resolved(model, "views").items()):
+        parts = {field["name"]: field for key in NAMED_LISTS for field in view.get(key, ())}
+        for part, block in (*parts.items(), ("", view)):
+            meaning = {key: block.get(key) for key in COMPUTED_FROM}
+            if first.setdefault((name, part), meaning) != meaning:
+                disputed.add(name)
+    return disputed
 
 
 def _merged(base: Block, over: Block) -> Block:
