@@ -140,6 +140,9 @@ class Catalog:
             return several
         return self._details(self._number_of(ref) if number is None else number)
 
+    def ref_at(self, number: int) -> TableRef:
+        return read_names(self._scanned, number)[0]
+
     def one_for(self, table: TableDetails) -> TableDetails:
         """The table under which to keep what is said of it: for `events_*`, the family's head."""
         if table.kind != SEVERAL:

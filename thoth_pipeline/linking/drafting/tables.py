@@ -148,7 +148,7 @@ class Tables:
         return self._known[node]
 
     def numbered(self, number: int) -> Table:
-        return self.at(self.links.relations.catalog.table(self.index.tables[number]).ref)
+        return self.at(self.links.relations.catalog.ref_at(int(self.index.catalog_numbers[number])))
 
     def column(self, number: int) -> Column:
         table = int(self.index.column_tables[number])
