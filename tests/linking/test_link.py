@@ -1,9 +1,12 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.joins.verdicts import record_verdict
+from thoth_pipeline.lineage.standing import record_standing
 from thoth_pipeline.linking.link import NOTHING_FITS, link
 from thoth_pipeline.linking.reading.question import MAX_CHARACTERS, MAX_WORDS
 from thoth_pipeline.project.errors import Refused
@@ -182,6 +185,32 @@ def test_the_layer_that_is_meant_for_use_is_proposed(scanned):
     assert linking.proposal.tables == ("fct_orders",) and len(linking.tables) == 3
     assert "raw_orders.checksum" in likely(link(project, "db", "List the checksum of orders"))
     assert link(project, "db", "Count the rows of stg_orders").tables[0] == "stg_orders"
+
+
+@pytest.mark.parametrize("question", ["customers", "How many customers are there?"])
+def test_a_deprecated_table_is_proposed_for_what_no_other_has(scanned, question):
+    project = scanned("""
+        CREATE TABLE customers (id INT, name TEXT, city TEXT);
+        CREATE TABLE orders (id INT, customer_id INT, amount REAL);
+        CREATE TABLE orders_new (id INT, customer_id INT, amount REAL);
+    """)
+    for name in ("customers", "orders"):
+        record_standing(project, "db", open_catalog(project).table(name), "deprecated", "ada")
+    assert link(project, "db", question).tables[0] == "customers"
+    assert link(project, "db", "The amount of orders").tables[0] == "orders_new"
+
+
+def test_the_ranking_starts_with_the_tables_that_lead_to_a_value(scanned):
+    chain = ("clerks", "desks", "floors", "sites", "zones")
+    script = "CREATE TABLE zones (id INT PRIMARY KEY, name TEXT);"
+    for child, parent in pairwise(chain):
+        script += f"CREATE TABLE {child} (id INT PRIMARY KEY, up INT REFERENCES {parent});"
+    for kind in ("badges", "shifts", "notes", "skills"):
+        script += f"CREATE TABLE clerk_{kind} (clerk_id INT REFERENCES clerks, name TEXT);"
+    project = scanned(f"{script} INSERT INTO zones VALUES (1, 'Europe'), (2, 'Asia')")
+    linking = link(project, "db", "Clerks in Europe")
+    assert {table.display for table in linking.proposal.details if table.likely} == set(chain)
+    assert set(linking.tables[:5]) == set(chain)
 
 
 def test_names_with_dots_and_no_words(scanned):

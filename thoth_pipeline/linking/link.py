@@ -1,7 +1,7 @@
 """Linking a question to a connection's catalog."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -12,7 +12,6 @@ from thoth_pipeline.knowledge_store.wiki import unreadable_pages
 from thoth_pipeline.linking.arrays import Floats
 from thoth_pipeline.linking.drafting.draft import write_draft
 from thoth_pipeline.linking.indexes.embeddings import Searchable, open_searchable
-from thoth_pipeline.linking.indexes.index import Index
 from thoth_pipeline.linking.proposing.evidence import find_evidence
 from thoth_pipeline.linking.proposing.grounding import Held, ground
 from thoth_pipeline.linking.proposing.probing import Span, search, stray_literals
@@ -26,7 +25,7 @@ from thoth_pipeline.linking.scoring.conventions import (
     name_rows,
     sales,
 )
-from thoth_pipeline.linking.scoring.ranking import Pointer, Ranking
+from thoth_pipeline.linking.scoring.ranking import LIKELY_TABLE, Pointer, Ranking, best_first
 from thoth_pipeline.linking.scoring.retrieval import match_values
 from thoth_pipeline.project.folder import Project
 
@@ -80,7 +79,7 @@ def _link(project: Project, searchable: Searchable, question: Question) -> Linki
     guess_figures(ranking)
     dates = choose_date(ranking)
 
-    tables, columns = _ranked(index, ranking)
+    columns = _ranked_columns(ranking)
     held = ground(catalog, ranking, found.held)
     draft, read = write_draft(project, catalog.connection, ranking, held, evidence) or (
         None,
@@ -88,8 +87,9 @@ def _link(project: Project, searchable: Searchable, question: Question) -> Linki
     )
     is_pointed_to = any(pointer.tables for _, pointer in evidence)
     if not (read.is_sure or is_pointed_to or _fits(ranking, implied)):
-        return _nothing_fits(tables, columns)
+        return _nothing_fits(_ranked_tables(ranking), columns)
     proposer = Proposer(catalog, ranking, evidence, held, dates, read)
+    tables = _ranked_tables(ranking, proposer.likely_tables)
     notes = (*proposer.notes(), *found.notes, *_not_found(question, literals, held))
     return Linking(
         tables=tables, columns=columns, proposal=proposer.propose(), draft=draft, notes=notes
@@ -115,24 +115,30 @@ def _fits(ranking: Ranking, implied: list[Pointer]) -> bool:
     return about_sales or bool(strengths.max() >= FITTING_TERM and share >= FITTING_SHARE)
 
 
-def _ranked(index: Index, ranking: Ranking) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    matches = ranking.matches
+def _ranked_tables(ranking: Ranking, likely: Sequence[int] = ()) -> tuple[str, ...]:
+    """A table may be `likely` whatever its chance, because it holds a literal or is on a path."""
+    names = ranking.matches.index.tables
+    chances = best_first(ranking.matches.tables.tolist(), ranking.table_ranks.tolist())
+    chances |= {table: max(chances.get(table, 0), LIKELY_TABLE) for table in likely}
     # After `survey_v3`, the list has more use for another table than for an unlikely `survey_v2`.
-    chances, seen = ranking.table_ranks.copy(), set()
-    for at in np.argsort(-chances, kind="stable"):
-        name = _DIGITS.sub("", index.tables[matches.tables[at]])
-        chances[at] *= REPEATED if name in seen else 1
+    seen = set()
+    for table in best_first(chances, chances.values()):
+        name = _DIGITS.sub("", names[table])
+        chances[table] *= REPEATED if name in seen else 1
         seen.add(name)
-    tables = matches.tables[np.argsort(-chances, kind="stable")[:RANKED_TABLES]].tolist()
-    tables = [*dict.fromkeys(tables + ranking.retrieval.order[:RANKED_TABLES].tolist())][
-        :RANKED_TABLES
-    ]
+    more = ranking.retrieval.order[:RANKED_TABLES].tolist()
+    tables = dict.fromkeys([*best_first(chances, chances.values()), *more])
+    return tuple(names[table] for table in islice(tables, RANKED_TABLES))
+
+
+def _ranked_columns(ranking: Ranking) -> tuple[str, ...]:
+    index = ranking.matches.index
     best = np.argsort(-ranking.column_ranks, kind="stable")[:RANKED_COLUMNS]
-    columns = matches.columns[best].tolist()
+    columns = ranking.matches.columns[best].tolist()
     if len(columns) < RANKED_COLUMNS:
         more = index.table_columns.take(ranking.retrieval.order[: 10 * RANKED_COLUMNS]).items
         columns = list(islice(dict.fromkeys(columns + more.tolist()), RANKED_COLUMNS))
-    return tuple(index.tables[table] for table in tables), tuple(map(index.column_display, columns))
+    return tuple(map(index.column_display, columns))
 
 
 def _not_found(question: Question, literals: list[Span], held: list[Held]) -> Iterator[str]:

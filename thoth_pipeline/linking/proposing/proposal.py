@@ -19,7 +19,7 @@ from thoth_pipeline.linking.result import (
     ProposedTable,
     Role,
 )
-from thoth_pipeline.linking.scoring.ranking import LIKELY_COLUMN, LIKELY_TABLE, Ranking
+from thoth_pipeline.linking.scoring.ranking import LIKELY_COLUMN, LIKELY_TABLE, Ranking, best_first
 from thoth_pipeline.model.display_names import split_name
 
 SPARE = 0.01
@@ -54,8 +54,8 @@ class Proposer:
         self._catalog, self._ranking, self._evidence, self._held = catalog, ranking, evidence, held
         matches = ranking.matches
         self._index = index = matches.index
-        self._tables = _best_first(matches.tables.tolist(), ranking.tables.tolist())
-        self._columns = _best_first(matches.columns.tolist(), ranking.columns.tolist())
+        self._tables = best_first(matches.tables.tolist(), ranking.tables.tolist())
+        self._columns = best_first(matches.columns.tolist(), ranking.columns.tolist())
         likely = [t for i, (t, p) in enumerate(self._tables.items()) if p >= LIKELY_TABLE or not i]
         # A literal that was found is a filter, whatever the odds were.
         self._filters = [each.column for each in held] + dates
@@ -64,7 +64,7 @@ class Proposer:
         self._routes = connect(ranking, likely[1:], likely[:1])
         self._joins = [join for route in self._routes for path in route.paths[:1] for join in path]
         passed = index.join_tables[self._joins].ravel().tolist()
-        self._likely_tables = list(dict.fromkeys(likely + passed))
+        self.likely_tables = list(dict.fromkeys(likely + passed))
         self._keys = [c for join in self._joins for c in index.join_columns[join].tolist()]
         self._reasons = Reasons(ranking, evidence, held, self._joins)
 
@@ -74,7 +74,7 @@ class Proposer:
         owners = index.column_tables[columns].tolist()
         details = [
             self._table(table, [c for c, t in zip(columns, owners, strict=True) if t == table])
-            for table in dict.fromkeys(self._likely_tables + owners)
+            for table in dict.fromkeys(self.likely_tables + owners)
         ]
         return Proposal(
             tables=tuple(table.display for table in details),
@@ -94,7 +94,7 @@ class Proposer:
                     "tables. If they do join, record it with `tht joins add`."
                 )
         heads = self._index.families
-        for table in self._likely_tables:
+        for table in self.likely_tables:
             if (size := int((heads == heads[table]).sum())) > 1:
                 yield (
                     f"{self._index.tables[table]} stands for a family of {size:,} tables. "
@@ -109,7 +109,7 @@ class Proposer:
         near = [
             c for c in spares if self._columns[c] >= CONNECTED_SPARE and self._role(c) != "join"
         ]
-        further = connect(self._ranking, index.column_tables[near].tolist(), self._likely_tables)
+        further = connect(self._ranking, index.column_tables[near].tolist(), self.likely_tables)
         joins = [join for route in self._routes + further for path in route.paths for join in path]
         keys = index.join_columns.take(np.array(joins, np.intp)).items.tolist()
         return list(dict.fromkeys([*likely, *self._keys, *self._read.columns, *spares, *keys]))
@@ -119,11 +119,11 @@ class Proposer:
             return True
         if self._columns.get(column, 0) < LIKELY_COLUMN:
             return False
-        in_likely_table = self._index.column_tables[column] in self._likely_tables
+        in_likely_table = self._index.column_tables[column] in self.likely_tables
         return in_likely_table and self._role(column) != "join"
 
     def _table(self, table: int, columns: list[int]) -> ProposedTable:
-        likely = table in self._likely_tables
+        likely = table in self.likely_tables
         return ProposedTable(
             display=self._index.tables[table],
             probability=round(self._tables.get(table, 0), 3),
@@ -184,7 +184,3 @@ class Proposer:
     def _way(self, path: Path, shared: set[int]) -> str:
         keys = (self._index.join_columns[join][0] for join in path if join not in shared)
         return " and ".join(map(self._index.column_display, keys))
-
-
-def _best_first(members: list[int], probabilities: list[float]) -> dict[int, float]:
-    return dict(sorted(zip(members, probabilities, strict=True), key=lambda pair: -pair[1]))

@@ -74,9 +74,21 @@ def arrange(
         term_weights=weights[terms],
         relations=np.array([measured["relations"][name] for name in inputs["relations"]]),
         linked=measured["relations"]["linked"],
-        prior=np.log(np.maximum(matches.index.preference[matches.tables], 1e-6)),
+        prior=_prior(matches),
         floor=floor,
     )
+
+
+def _prior(matches: Matches) -> Floats:
+    """A superseded table loses to its rivals, but not where it alone has a name that is asked."""
+    prior = np.log(np.maximum(matches.index.preference[matches.tables], 1e-6))
+    if not (superseded := matches.index.superseded[matches.tables]).any():
+        return np.asarray(prior)
+    # `orders.customer_id` is no stand-in for `customers`.
+    by_column = matches.members.max(matches.column_names.by_term * (1 - matches.identifies))
+    named = np.maximum(matches.table_names.by_term, by_column)
+    alone = matches.strongest(named**2 - (named**2 * ~superseded).max(1, keepdims=True))
+    return np.asarray(prior * (1 - alone.clip(0)))
 
 
 def table_chances(networks: Sequence[Layers], company: Company) -> Floats:

@@ -1,6 +1,6 @@
 """How likely each table and column is to be needed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -91,6 +91,10 @@ class Ranking:
     def explained(self) -> Floats:
         """For each term, how well anything in the shortlist accounts for it."""
         return np.asarray(self.matches.table_strength.max(1))
+
+
+def best_first(members: Iterable[int], chances: Iterable[float]) -> dict[int, float]:
+    return dict(sorted(zip(members, chances, strict=True), key=lambda pair: -pair[1]))
 
 
 def _floor(members: Ints, pointed: list[tuple[tuple[int, ...], float]]) -> Floats:
