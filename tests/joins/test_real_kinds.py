@@ -122,6 +122,30 @@ def test_a_timestamp_is_no_key_however_it_is_stored(moment, make_project, scanne
     assert accepted(scanned(make_project(script))) <= {with_its_sensor}
 
 
+@pytest.mark.parametrize(("calendar", "key"), [("dim_time", "time_id"), ("dim_hour", "hour_key")])
+@pytest.mark.parametrize(
+    "moment",
+    [
+        "{}",
+        "CAST(strftime('%Y%m%d%H', {}, 'unixepoch') AS INTEGER)",
+        "datetime({}, 'unixepoch')",
+    ],
+)
+def test_a_timestamp_joins_a_calendars_id(calendar, key, moment, make_project, scanned):
+    hour = moment.format("1704067200 + 3600 * ({})").format
+    script = table(calendar, 300, f"{hour('n')} AS {key}, 'h' || n % 24 AS label")
+    script += table("sales", 700, f"n AS id, {hour('n * n % 293 + 1')} AS order_time")
+    assert accepted(scanned(make_project(script))) == {f"sales.order_time>{calendar}.{key}"}
+
+
+@pytest.mark.parametrize("unit", ["day", "hour"])
+def test_figures_by_period_are_no_calendar(unit, make_project, scanned):
+    period = f"datetime('2024-01-01', n || ' {unit}') AS {unit}"
+    script = table(f"sales_by_{unit}", 300, f"{period}, n % 7 + 0.5 AS amount")
+    script += table(f"visits_per_{unit}", 250, f"{period}, n % 9 AS visits")
+    assert not accepted(scanned(make_project(script)))
+
+
 def test_an_id_under_a_name_that_sounds_like_a_time_is_still_joined(make_project, scanned):
     code = "printf('%08x-0000-4000', ({}) * 2654435761)"
     script = table("users", 30, f"{code.format('n')} AS id")

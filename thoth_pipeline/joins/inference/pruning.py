@@ -2,12 +2,13 @@
 
 from thoth_pipeline.joins.names import role_words
 from thoth_pipeline.joins.names.fit import NAMED
-from thoth_pipeline.joins.names.matching import is_one_of, is_plural
+from thoth_pipeline.joins.names.matching import is_plural
 from thoth_pipeline.joins.names.naming import Mark
 from thoth_pipeline.joins.samples.candidate import Candidate
 from thoth_pipeline.joins.samples.related_names import (
     closeness,
     holds_users,
+    is_calendar,
     is_named_after,
 )
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, KeySketch, TableSketch
@@ -81,8 +82,10 @@ def comparable(column: ColumnSketch, key: KeySketch) -> bool:
             column.kind == target.kind or target.stored_as_text == column.stored_as_text
         )
     if "time" in (column.kind, target.kind):  # dates are often alike without being a join
-        calendar = key.primary and is_one_of(key.table.readings[-1], role_words.CALENDARS)
-        if column.kind != target.kind or not calendar:
+        # A calendar's `time_id` is not read as a time, though it holds what `sold_at` does.
+        stored_alike = column.declared.dimension_type == target.declared.dimension_type
+        alike = column.kind == target.kind or stored_alike
+        if not (alike and key.primary and is_calendar(key.table)):
             return False
     slack = 0 if key.table.complete else (target.high - target.low) // 4
     overlaps = target.low - slack <= column.middle <= target.high + slack

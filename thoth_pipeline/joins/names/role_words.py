@@ -60,7 +60,7 @@ TOTALS = _words("count qty quantity amount total anzahl aantal")
 """As a name's last word, these outweigh any mark before them: `ref_count`."""
 DATES = _words("date data fecha datum", shortest=2)
 MOMENTS = _words("timestamp time ts at clock epoch created updated modified", shortest=2)
-CALENDARS = DATES | _words("day time calendar tempo calendario calendrier kalender")
+CALENDARS = DATES | _words("day hour time calendar tempo calendario calendrier kalender")
 ASPECTS = _words(
     """type status state category class group kind date time tipo tipologia stato estado situacao
     categoria classe gruppo grupo data fecha statut etat categorie groupe typ art gruppe datum soort

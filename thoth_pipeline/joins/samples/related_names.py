@@ -4,6 +4,7 @@ from thoth_pipeline.joins.names import role_words
 from thoth_pipeline.joins.names.matching import common_start, is_one_of, match
 from thoth_pipeline.joins.names.polymorphism import label_position, type_positions
 from thoth_pipeline.joins.samples.sketch import ColumnSketch, TableSketch
+from thoth_pipeline.text.words import words
 
 
 def names_own_table(column: ColumnSketch, table: TableSketch) -> float:
@@ -49,6 +50,15 @@ def closeness(child: TableSketch, parent: TableSketch) -> tuple[bool, int]:
     shared = common_start(child.readings[0], full)
     modules = (len(full) - len(reading) for reading in shorter)
     return child.schema == parent.schema, max((m for m in modules if m <= shared), default=0)
+
+
+def is_calendar(table: TableSketch) -> bool:
+    """As `dim_date` and `time_by_day` are, but not `sales_by_day`."""
+    if not is_one_of(table.readings[-1], role_words.CALENDARS):
+        return False
+    name = words(table.table.name)
+    subjects = (name[:at] for at, word in enumerate(name) if word in ("by", "per"))
+    return all(is_one_of(subject, role_words.CALENDARS) for subject in subjects)
 
 
 def holds_users(table: TableSketch) -> float:
