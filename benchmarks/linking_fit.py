@@ -19,6 +19,7 @@ from pathlib import Path
 import numpy as np
 import sqlglot
 from sqlglot import exp
+from threadpoolctl import threadpool_limits
 
 from benchmarks.linking_data import (
     UNION,
@@ -224,7 +225,8 @@ def read_examples(description):
 
 
 def main():
-    write_weights(fit(read_examples(__doc__)))
+    with threadpool_limits(1):  # several threads would add in another order, and move the weights
+        write_weights(fit(read_examples(__doc__)))
 
 
 if __name__ == "__main__":
