@@ -34,6 +34,7 @@ from benchmarks.linking_data import (
     scanned_project,
     warehouse_project,
 )
+from benchmarks.linking_terse import terse_questions
 from benchmarks.linking_training import train_columns, train_tables
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.linking.indexes.curated import with_joins
@@ -51,7 +52,7 @@ from thoth_pipeline.model.structure import Column
 from thoth_pipeline.project.folder import Project
 
 HANDICAPS = {None: 49, "no rows": 18, "translated": 18, "no model": 7, "no joins": 8}
-TOGETHER, LONG, TERSE = 0.35, 0.12, 0.4
+TOGETHER, LONG, NAMELESS = 0.35, 0.12, 0.4
 """The shares of Spider's questions that are asked of all databases, that run on into two more, and
 that ask for "the products" where the original asks for "the names of the products"."""
 SAYS_NAME = re.compile(
@@ -59,7 +60,8 @@ SAYS_NAME = re.compile(
 )
 TOGETHER_WEIGHT, INVENTED_WEIGHT, APPLICATION_WEIGHT, WAREHOUSE_WEIGHT = 3, 10, 14, 60
 """Questions about large schemas are few, and matter most. Others have a weight of 1."""
-NETWORKS = 6
+TERSE_EACH, TERSE_WEIGHT, TERSE_HANDICAPS = 16, 2, (None, None, None, "translated")
+NETWORKS = 8
 EASY, EASY_KEPT = 0.01, 0.05
 """Most columns are in tables that are plainly not needed. A share is kept, weighted to make up."""
 
@@ -148,13 +150,18 @@ def column_roles(line):
 
 
 def examples(data, folder):
+    yield from spider_examples(data, folder)
+    yield from large_examples(data, folder)
+
+
+def spider_examples(data, folder):
     chance = random.Random(0)
     lines = read_questions(data / "linking/spider/train.jsonl")
     names = sorted({line["db"] for line in lines})
     project = scanned_project(folder / "spider-train", data / "linking/spider", names, names)
     for line in lines:
-        terse = chance.random() < TERSE
-        asked = [line | {"text": SAYS_NAME.sub("", line["text"])} if terse else line]
+        nameless = chance.random() < NAMELESS
+        asked = [line | {"text": SAYS_NAME.sub("", line["text"])} if nameless else line]
         if chance.random() < LONG:
             asked += chance.choices([each for each in lines if each["db"] == line["db"]], k=2)
         (handicap,) = chance.choices(list(HANDICAPS), HANDICAPS.values())
@@ -162,7 +169,14 @@ def examples(data, folder):
             yield example(project, UNION, asked, handicap=handicap, weight=TOGETHER_WEIGHT)
         else:
             yield example(project, line["db"], asked, handicap=handicap)
+    for name in names:
+        for line in terse_questions(open_catalog(project, name), TERSE_EACH):
+            connection, handicap = chance.choice([name, UNION]), chance.choice(TERSE_HANDICAPS)
+            yield example(project, connection, [line], handicap=handicap, weight=TERSE_WEIGHT)
 
+
+def large_examples(data, folder):
+    chance = random.Random(0)
     lines = [q for q in read_questions(data / "linking/bird/questions.jsonl") if not is_held_out(q)]
     names = sorted({line["db"] for line in lines})
     project = scanned_project(folder / "bird-train", data / "linking/bird", names, [])
@@ -173,17 +187,18 @@ def examples(data, folder):
         if not is_held_out(line):
             yield example(project, line["db"], [line], weight=WAREHOUSE_WEIGHT, same=family)
 
+    applications = declared_project(folder / "applications", data / "applications")
     for project, lines, weight in (
-        (
-            declared_project(folder / "applications", data / "applications"),
-            application_questions(),
-            APPLICATION_WEIGHT,
-        ),
+        (applications, application_questions(), APPLICATION_WEIGHT),
         (invented_project(folder / "invented"), invented_questions(), INVENTED_WEIGHT),
     ):
         for line, handicap in product(lines, (None, "no joins")):
             if not is_held_out(line):
                 yield example(project, line["db"], [line], handicap=handicap, weight=weight)
+    for name in (name for name in applications.connections if not is_held_out({"db": name})):
+        for line in terse_questions(open_catalog(applications, name), 10 * TERSE_EACH):
+            handicap = chance.choice(TERSE_HANDICAPS)
+            yield example(applications, name, [line], handicap=handicap, weight=TERSE_WEIGHT)
 
 
 def column_rows(fitted_on, networks):

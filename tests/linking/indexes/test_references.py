@@ -49,5 +49,11 @@ def test_a_column_that_starts_every_table_leads_nowhere():
     )
 
 
+def test_a_table_of_that_name_outranks_those_that_start_with_its_key():
+    notes = {f"t_{letter}": "customer_id" for letter in "abcdefghijk"}
+    found = references(customers="id", orders="id customer_id", **notes)
+    assert found == {(child, "customers"): 1 for child in ("orders", *notes)}
+
+
 def test_names_do_not_lead_into_another_area():
     assert not references(shop__orders="id user_id", blog__users="id")

@@ -10,7 +10,7 @@ from thoth_pipeline.linking.arrays import Floats, Ints, Ragged
 from thoth_pipeline.linking.reading.language import LISTS, is_listed
 from thoth_pipeline.model.joins import Join
 
-INDEX_VERSION = "7"
+INDEX_VERSION = "8"
 TRAITS = (
     "number", "time", "string", "key", "key_part", "identifier", "label", "first_label", "personal",
     "category", "foreign", "referenced",

@@ -41,26 +41,34 @@ def identified_by(name: Words) -> Words:
 
 def find_references(tables: Sequence[NamedTable], families: Ints) -> tuple[Ints, Floats]:
     """Rows of child and parent, and the trust in each: the less, the more parents fit the name."""
-    homes: dict[tuple[str, Words], set[int]] = defaultdict(set)
+    called: dict[tuple[str, Words], set[int]] = defaultdict(set)
+    keyed: dict[tuple[str, Words], set[int]] = defaultdict(set)
     for number in np.unique(families).tolist():
         area, name, identified = tables[number]
         # `hr_staff` answers to `staff_id`, and to its first column, such as `badge_no`.
-        for subject in (_stemmed(name), _stemmed(name[1:]), *identified[:1]):
-            homes[area, subject].add(number)
+        called[area, _stemmed(name)].add(number)
+        called[area, _stemmed(name[1:])].add(number)
+        keyed[area, next(iter(identified), ())].add(number)
 
     @cache
-    def parents(area: str, subject: Words) -> set[int]:
-        """A role may come first, as in `billing_address_id`."""
-        endings = (homes.get((area, subject[start:])) for start in range(len(subject)))
-        found: set[int] = next(filter(None, endings), set())
-        return found if len(found) <= MAX_PARENTS else set()
+    def parents(area: str, subject: Words) -> dict[int, float]:
+        for start in range(len(subject)):  # a role may come first, as in `billing_address_id`
+            named = called.get((area, subject[start:]), set())
+            if found := named | keyed.get((area, subject[start:]), set()):
+                return _sharing(found) | _sharing(named)
+        return {}
 
     trust: dict[tuple[int, int], float] = {}
-    for child, table in enumerate(tables):
+    for child, (table, head) in enumerate(zip(tables, families.tolist(), strict=True)):
         for subject in filter(None, table.identified):
-            for parent in (found := parents(table.area, subject)) - {families[child]}:
-                trust[child, parent] = max(trust.get((child, parent), 0), len(found) ** -0.5)
+            for parent, share in parents(table.area, subject).items():
+                if parent != head:
+                    trust[child, parent] = max(trust.get((child, parent), 0), share)
     return np.array([*trust], np.int32).reshape(-1, 2), np.array([*trust.values()], np.float32)
+
+
+def _sharing(parents: set[int]) -> dict[int, float]:
+    return {each: len(parents) ** -0.5 for each in parents} if len(parents) <= MAX_PARENTS else {}
 
 
 def _stemmed(name: Sequence[str]) -> Words:

@@ -25,6 +25,8 @@ def table_relations(matches: Matches) -> Features:
     common_words = _in_common(names.items, names.owners, len(tables))
     extends = (common_words >= np.maximum(common_words.diagonal(), 1)) * same_area
     common_columns = _in_common(index.column_keys[matches.columns], matches.owners, len(tables))
+    first_words = np.append(names.items, 0)[names.bounds[:-1]]
+    prefixes = np.where(names.lengths > 0, first_words, -1 - np.arange(len(tables)))
     widths = common_columns.diagonal()
     relations = {
         "linked": np.maximum.reduce([refers, refers.T, NAMED_AFTER * shared_key]),
@@ -34,7 +36,7 @@ def table_relations(matches: Matches) -> Features:
         "parent_by_name": named.T,
         "shared_key": shared_key,
         "twin": (common_columns / np.maximum(widths[:, None] + widths - common_columns, 1)) ** 2,
-        "same_prefix": _same(np.append(names.items, -1)[names.bounds[:-1]]) * same_area,
+        "same_prefix": _same(prefixes) * same_area,
         "longer_name": extends,
         "shorter_name": extends.T,
         "same_area": same_area,

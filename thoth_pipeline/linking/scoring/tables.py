@@ -50,6 +50,7 @@ def _by_content(matches: Matches, weights: Floats) -> Features:
         "explains": weights @ holds,
         "explains_best": weights @ (holds * (holds >= best)),
         "worst_miss": (against_best(weights)[:, None] * (best**2 - holds**2)).max(0),
+        "holds_value": members.max(matches.strongest(matches.whole_values)),
         "columns_said": said / np.maximum(members.lengths, 1),
     }
 
