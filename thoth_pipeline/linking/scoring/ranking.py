@@ -20,6 +20,8 @@ LIKELY_TABLE, LIKELY_COLUMN = 0.35, 0.25
 POSSIBLE = 0.06
 """The chance of what a convention proposes only in case."""
 AVOIDED = 0.005
+PLAIN_FIT = 0.02
+"""The network orders the tables that it all but rules out no better than the first pass does."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ class Ranking:
         company = arrange(matches, measured, weights.inputs, floor)
         needed = table_chances(weights.tables, company)
         self.tables = either(needed, floor)
-        self.table_ranks = either(needed, floor * (floor > POSSIBLE))
+        plain_fit = PLAIN_FIT * measured["tables"]["retrieved"]
+        self.table_ranks = either(needed, np.maximum(floor * (floor > POSSIBLE), plain_fit))
 
         floor = _floor(matches.columns, [(each.columns, each.strength) for each in pointers])
         features = stacked(column_features(matches, self.tables), weights.inputs["columns"])
