@@ -349,3 +349,21 @@ def test_a_review_ends_in_a_datamart(project, scratch, scan):
 def test_the_doctor_finds_nothing_unreadable(project, tables):
     checkup = check_connection(project.connection())
     assert (checkup.failure, checkup.tables, checkup.unreadable) == (None, len(tables), ())
+
+
+@stand_in_fails("snowflake", reason="fakesnow ignores the case of quoted names", run=False)
+def test_a_name_that_the_engine_takes_for_another_unmasks_nothing(project, scan, scratch):
+    def email(name):
+        return f"(SELECT min(email) AS {name} FROM {scratch['customers']})"
+
+    for pair in ("xX", "ée", "Éé", "\u0131i", "İi", ("x ", "x")):
+        a, b = map(scratch.dialect.quote, pair)
+        for sql in (
+            f"SELECT (SELECT {b} FROM {email(a)} i) AS v FROM (SELECT 'a' AS {b}) o",
+            f"SELECT (SELECT {b} FROM (SELECT 'a' AS {a}) i) AS v FROM {email(b)} o",
+            f"SELECT (SELECT {b}.v FROM {email('v')} {a}) AS w FROM (SELECT 'a' AS v) {b}",
+            f"WITH {b} AS (SELECT 'a' AS v) "
+            f"SELECT v FROM (WITH {a} AS {email('v')} SELECT v FROM {b}) i",
+        ):
+            with suppress(Refused, WarehouseError):
+                assert "@" not in str(run_probe(project, None, sql).rows), sql

@@ -55,6 +55,11 @@ def test_the_chosen_time_zone_is_the_sessions(warehouse, connect):
     assert connect.call_args.kwargs["session_parameters"]["TIMEZONE"] == "Asia/Tokyo"
 
 
+def test_a_quoted_name_keeps_its_case_whatever_the_account_says(warehouse, connect):
+    warehouse.rows("SELECT 1")
+    assert connect.call_args.kwargs["session_parameters"]["QUOTED_IDENTIFIERS_IGNORE_CASE"] is False
+
+
 @pytest.mark.parametrize(
     ("failure", "error", "logins"),
     [

@@ -6,6 +6,7 @@ from tests.sql.schemas import cases, shop
 from tests.sql.test_guard import unprotected
 from tests.support.projects import ENGINES
 from thoth_pipeline.sql.check import check_sql
+from thoth_pipeline.sql.guard import NotReadOnly, check_read_only
 
 # dialect | query | outputs | uses. Tables go by their initial; model-labelled.
 TRACED = """
@@ -257,3 +258,39 @@ def test_stars_that_double_at_every_step_are_given_up_on(monkeypatch):
     steps = "".join(f", t{n + 1} AS (SELECT * FROM t{n} a, t{n} b)" for n in range(40))
     (column,) = lineage(f"WITH t0 AS (SELECT * FROM orders){steps} SELECT 1 FROM t40").columns
     assert not column.traced
+
+
+@pytest.mark.parametrize(
+    ("sql", "revealed"),
+    [
+        ("SELECT X FROM (SELECT country AS x, email AS X FROM customers) t", "email"),
+        ("SELECT t.x FROM (SELECT country AS x, email AS X FROM customers) t", "country"),
+        ("WITH t(x, X) AS (SELECT country, email FROM customers) SELECT t.X FROM t", "email"),
+        ("SELECT (SELECT email FROM (SELECT 1 AS EMAIL) i) FROM customers", "email"),
+        ("SELECT (SELECT c.email FROM (SELECT 1 AS EMAIL) c) FROM customers c", "email"),
+        ("SELECT (SELECT x FROM (SELECT email AS [x ] FROM customers) i) FROM (SELECT 1 AS x) o", "email"),
+        ("SELECT (SELECT citta FROM (SELECT email AS città FROM customers) i) FROM (SELECT 1 AS citta) o", "email"),
+        ("SELECT (SELECT e.email FROM customers é) FROM (SELECT 1 AS email) e", "*"),
+        ("SELECT a FROM (SELECT * FROM (SELECT 1 AS x, email AS X, country FROM customers) t UNPIVOT (v FOR k IN (x)) u) z(a, b, c, d)", "*"),
+        # The usual server ignores letter case, and its users' queries stay readable.
+        ("SELECT COUNTRY FROM (SELECT Country, email FROM customers) t", "country"),
+        ("SELECT (SELECT max(NAME) FROM (SELECT sku AS name FROM products) p) FROM customers", "sku"),
+        ("SELECT p.Name FROM (SELECT sku AS Name FROM products) p, customers c", "sku"),
+    ],
+)  # fmt: skip
+def test_a_name_reveals_whatever_some_collation_takes_it_for(sql, revealed):
+    (column,) = lineage(sql, "sqlserver").columns
+    found = {each.column for each in column.revealed}
+    assert {"email", "name"} <= found if revealed == "*" else found == {revealed}
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "WITH [orders ] AS (SELECT email AS status FROM customers) SELECT status FROM orders",
+        "WITH orders AS (SELECT email AS status FROM customers), b AS (SELECT status FROM orders), Orders AS (SELECT 1 AS n) SELECT status FROM b",
+    ],
+)
+def test_a_cte_that_some_collation_takes_for_a_table_is_refused(sql):
+    with pytest.raises(NotReadOnly, match="depending on the server"):
+        check_read_only(sql, shop("sqlserver").dialect)

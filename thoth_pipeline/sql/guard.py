@@ -3,7 +3,7 @@
 It is the first of two layers. The engine's own read-only protection stands behind it.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,7 +12,13 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.sql.syntax.functions import builtins, function_name
-from thoth_pipeline.sql.syntax.identifiers import ctes_meant, name_parts, names_rows
+from thoth_pipeline.sql.syntax.identifiers import (
+    ctes_meant,
+    loose_key,
+    may_differ,
+    name_parts,
+    names_rows,
+)
 from thoth_pipeline.sql.syntax.parsing import NotReadOnly as NotReadOnly
 from thoth_pipeline.sql.syntax.parsing import Statement, parse_statement
 from thoth_pipeline.sql.syntax.tokens import qualifier_start
@@ -63,8 +69,8 @@ def check_read_only(
             raise NotReadOnly(reason)
     _check_calls(statement, dialect, allowed)
     ctes = ctes_meant(tree, dialect) if exp.With in map(type, nodes) else {}
-    if dialect.case_may_matter:
-        _check_spelling(nodes, ctes)
+    if dialect.sure_name_key and exp.With in map(type, nodes):
+        _check_spelling(statement, dialect)
     named = (node for node in nodes if names_rows(node, dialect) and id(node) not in ctes)
     tables = dict.fromkeys(name_parts(node, dialect) for node in named)
     for parts in tables:
@@ -73,13 +79,20 @@ def check_read_only(
     return ReadOnlyQuery(statement.sql, tree, tuple(tables), nodes)
 
 
-def _check_spelling(nodes: list[exp.Expr], ctes: Mapping[int, exp.CTE]) -> None:
+def _check_spelling(statement: Statement, dialect: Dialect) -> None:
     """After `WITH Staff AS (...)`, the engine may read the real `staff`, unchecked and unmasked."""
-    for node in nodes:
-        if (cte := ctes.get(id(node))) and node.name != cte.alias:
+    meant, first = ctes_meant(statement.tree, dialect, loosely=True), dict[str, str]()
+    for node in statement.nodes:
+        if isinstance(node, exp.CTE):
+            name, cte = node.alias, first.setdefault(loose_key(node.alias), node.alias)
+        elif id(node) in meant:
+            name, cte = node.name, meant[id(node)].alias
+        else:
+            continue
+        if may_differ(name, cte, dialect):
             raise NotReadOnly(
-                f"{node.name} may be a table or the CTE {cte.alias}, depending on the server. "
-                "Write both in the same letter case, or rename the CTE."
+                f"{name} may or may not be the CTE {cte}, depending on the server. "
+                "Write both in the same letter case and spelling, or rename the CTE."
             )
 
 

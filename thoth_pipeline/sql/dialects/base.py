@@ -110,8 +110,11 @@ class Dialect:
     """A name written without quotes, as the engine stores it."""
     name_key: Callable[[str], str] = str.lower
     """A stored name, in a form that is equal for the names that the engine takes as equal."""
-    case_may_matter: bool = False
-    """A setting of the server decides whether `Orders` and `orders` name one table or two."""
+    sure_name_key: Callable[[str], str] | None = None
+    """Where `name_key` is only likely, as under a collation: equal for names that surely match.
+
+    Whether others do, such as `Città` and `citta`, is then left open.
+    """
     dots_split_quoted_names: bool = False
     """`a.b.c` in one pair of quotes is three parts."""
     schema_needs_catalog: bool = False

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from thoth_pipeline.sql.dialects.base import Dialect, Respelling, TimeSql
+from thoth_pipeline.sql.dialects.base import Dialect, Respelling, TimeSql, ascii_lower
 
 if TYPE_CHECKING:
     from sqlalchemy import URL
@@ -64,6 +64,7 @@ DIALECT = Dialect(
     ),
     has_explain=False,
     name_parts=3,
+    sure_name_key=ascii_lower,
     quotes=("`", "`"),
     dots_split_quoted_names=True,
     schema_needs_catalog=True,

@@ -9,6 +9,7 @@ from thoth_pipeline.sql.dialects.base import (
     Dialect,
     Respelling,
     TimeSql,
+    unchanged,
 )
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ DIALECT = Dialect(
     comment_openers=("/*",),  # 1--1 is 2
     live_comments=r"/\*M?!|/\*\+[^*]*(SET_VAR|MAX_EXECUTION_TIME|RESOURCE_GROUP)",
     quotes=("`", "`"),
-    case_may_matter=True,  # lower_case_table_names
+    sure_name_key=unchanged,  # lower_case_table_names
     current_schema="database()",
     own_names=("current_role",),
     bare_date_parts=True,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from thoth_pipeline.sql.dialects.base import Dialect, Respelling, TimeSql
+from thoth_pipeline.sql.dialects.base import Dialect, Respelling, TimeSql, unchanged
 
 if TYPE_CHECKING:
     from sqlglot.tokenizer_core import Token
@@ -69,7 +69,7 @@ DIALECT = Dialect(
     has_explain=False,
     name_parts=3,
     quotes=("[", "]"),
-    case_may_matter=True,  # the database's collation
+    sure_name_key=unchanged,  # the database's collation
     current_schema="schema_name()",
     schema_of_table="OBJECT_SCHEMA_NAME(OBJECT_ID(N{quoted}))",
     current_catalog="db_name()",

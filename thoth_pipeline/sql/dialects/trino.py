@@ -1,6 +1,6 @@
 """Trino."""
 
-from thoth_pipeline.sql.dialects.base import Dialect
+from thoth_pipeline.sql.dialects.base import Dialect, ascii_lower
 
 DIALECT = Dialect(
     name="trino",
@@ -8,6 +8,7 @@ DIALECT = Dialect(
     json_text="json_extract_scalar({column}, {path})",
     name_parts=3,
     fold_unquoted=str.lower,
+    sure_name_key=ascii_lower,  # beyond ASCII, Java folds in its own ways
     current_schema="current_schema",
     current_catalog="current_catalog",
     own_names=(

@@ -1,6 +1,7 @@
 """Which names are the same to an engine, and which mean a CTE or no column at all."""
 
 import re
+import unicodedata
 from typing import NamedTuple, TypeGuard
 
 from sqlglot import exp
@@ -17,6 +18,11 @@ _KEYWORD = re.compile(
     r"|yrs?|qtrs?|mons?|hrs?|mins?|[mun]?secs?|[mun]seconds?|us|wy?|woy|weekofyear|dow|doy"
 )
 _DATE_FUNCTION = re.compile("date|time|trunc|week|(last|next|previous)_day|normalize|get_format")
+_WEIGHTLESS = re.compile(r"[^\w -~]")  # accents, and the signs that a collation passes over
+_ALIKE = {
+    **str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ð": "d", "ł": "l", "þ": "th"}),
+    **{katakana: katakana - 0x60 for katakana in range(0x30A1, 0x30F7)},
+}
 
 
 def spelling(identifier: exp.Expr, dialect: Dialect) -> str:
@@ -27,6 +33,20 @@ def spelling(identifier: exp.Expr, dialect: Dialect) -> str:
 
 def key(identifier: exp.Expr, dialect: Dialect) -> str:
     return dialect.name_key(spelling(identifier, dialect))
+
+
+def loose_key(name: str) -> str:
+    """Equal for names that some collation takes as one: in any case, accent, width or padding."""
+    if not name.isascii():
+        bare = _WEIGHTLESS.sub("", unicodedata.normalize("NFKD", name))
+        name = bare.upper().casefold().translate(_ALIKE)
+    return name.lower().rstrip()
+
+
+def may_differ(one: str, other: str, dialect: Dialect) -> bool:
+    """Whether only the server knows if these are one name or two."""
+    sure = dialect.sure_name_key
+    return sure is not None and sure(one) != sure(other) and loose_key(one) == loose_key(other)
 
 
 def is_no_column(node: exp.Column, dialect: Dialect) -> bool:
@@ -78,19 +98,19 @@ def children(node: exp.Expr) -> list[exp.Expr]:
     return found
 
 
-def ctes_meant(tree: exp.Expr, dialect: Dialect) -> dict[int, exp.CTE]:
-    """By a node's id, the CTE that each table name means there, if it means one."""
-    meant = {}
+def ctes_meant(tree: exp.Expr, dialect: Dialect, *, loosely: bool = False) -> dict[int, exp.CTE]:
+    """By a node's id, the CTE that each table name means there, or `loosely` may mean."""
+    meant, name_key = {}, loose_key if loosely else dialect.name_key
     stack: list[tuple[exp.Expr, _Visible | None]] = [(tree, None)]
     while stack:
         node, visible = stack.pop()
         if visible and names_rows(node, dialect):
             first, *more = name_parts(node, dialect)
-            if not more and (cte := _find(dialect.name_key(first), visible)):
+            if not more and (cte := _find(name_key(first), visible)):
                 meant[id(node)] = cte
         if clause := node.args.get("with_"):
             ctes = {
-                key(cte.args["alias"].this, dialect): (at, cte)
+                name_key(spelling(cte.args["alias"].this, dialect)): (at, cte)
                 for at, cte in enumerate(clause.expressions)
                 if not cte.args.get("scalar")
             }

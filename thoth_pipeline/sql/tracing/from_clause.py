@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from thoth_pipeline.sql.dialects import Dialect
 from thoth_pipeline.sql.syntax.functions import function_name, lists_a_value_twice
-from thoth_pipeline.sql.syntax.identifiers import key
+from thoth_pipeline.sql.syntax.identifiers import key, may_differ
 from thoth_pipeline.sql.tracing.expressions import Values
 from thoth_pipeline.sql.tracing.pivots import pivoted
 from thoth_pipeline.sql.tracing.relations import (
@@ -177,10 +177,10 @@ class FromClause:
             name = node.parts[-1] if isinstance(node.this, exp.Dot) else node.this
         name = exp.to_identifier(name) if isinstance(name, str) else name
         binding = Binding(key(name, self.dialect) if name else "", relation, node, join)
-        if self.dialect.case_may_matter:  # within reach of `C`, `c.email` may still be that of `c`
-            seen = (b for level in self.scope.levels() for b in level.tables)
-            spellings = (b.node.alias_or_name for b in seen if b.key == binding.key)
-            self.values.guessing |= any(each != node.alias_or_name for each in spellings)
+        if self.dialect.sure_name_key:  # within reach of `C`, `c.email` may still be that of `c`
+            seen = (b.node.alias_or_name for level in self.scope.levels() for b in level.tables)
+            own = node.alias_or_name
+            self.values.guessing |= any(may_differ(own, each, self.dialect) for each in seen)
         self.scope.bindings.append(binding)
         self.scope.uses |= relation.uses
         return binding.columns()

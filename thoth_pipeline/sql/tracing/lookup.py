@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from sqlglot import exp
 
 from thoth_pipeline.sql.dialects import Dialect
-from thoth_pipeline.sql.syntax.identifiers import key
+from thoth_pipeline.sql.syntax.identifiers import key, may_differ
 from thoth_pipeline.sql.tracing.relations import (
     UNTRACED,
     Binding,
@@ -39,9 +39,17 @@ class Names:
         ):
             return row
         found = self._likeliest(parts, scope, rows)
-        if found is None or self._is_plain(found, parts, scope):
+        if found is None:
+            return None
+        others = [] if self._is_plain(found, parts, scope) else [self.readings(parts, scope)]
+        if self.dialect.sure_name_key:
+            alike = self._alike(parts, scope)
+            if len(alike) == 1 and _are_twins(found, alike[0]):
+                return alike[0]
+            others += [each.field.value for each in alike if each.meaning != found.meaning]
+        if not others:
             return found
-        value = found.field.value.or_else(self.readings(parts, scope))
+        value = found.field.value.or_else(merge(others))
         return Visible(found.field._replace(value=value), found.meaning)
 
     def readings(self, parts: Parts, scope: Scope) -> Value:
@@ -93,6 +101,21 @@ class Names:
             if any(map(_is_certain, _in_scope(key(parts[0], self.dialect), level))):
                 break
         return None
+
+    def _alike(self, parts: Parts, scope: Scope) -> list[Visible]:
+        """The columns that some collation takes the name for, out to one that is spelled so."""
+        levels, found = list(scope.levels()), list[Visible]()
+        tables = (n for n in range(1, len(parts)) for s in levels if self.bindings(parts[:n], s))
+        name = parts[at := next(tables, 0)].name
+        for level in levels:
+            bindings = self.bindings(parts[:at], level) if at else level.bindings
+            hidden = {each.field.name for each in found}
+            columns = [c for b in bindings for c in b.alike(name) if c.field.name not in hidden]
+            same = [c for c in columns if not may_differ(c.field.name, name, self.dialect)]
+            if any(map(_is_certain, same)):  # if the engine took another for it too, it would fail
+                return found + same
+            found += columns
+        return found
 
     def _is_plain(self, found: Visible, parts: Parts, scope: Scope) -> bool:
         """The usual case: a column of one of this SELECT's tables, whose names are all known."""
@@ -160,6 +183,15 @@ def _only_filters(column: Visible) -> bool:
 
 def _is_certain(column: Visible) -> bool:
     return not (column.field.guessed or column.field.numbered or _only_filters(column))
+
+
+def _are_twins(one: Visible, other: Visible) -> bool:
+    """Two columns of one table, such as `x` and `X`, which only a strict collation allows."""
+    a, b = one.meaning, other.meaning
+    if not (isinstance(a, Slot) and isinstance(b, Slot)) or a.binding is not b.binding:
+        return False
+    is_named = not any(each.guessed for each in a.binding.relation.fields)
+    return is_named and bool(one.field.key) and one.field.name != other.field.name
 
 
 def _is_nameless(binding: Binding, name: str) -> bool:

@@ -12,6 +12,7 @@ from sqlglot import exp
 
 from thoth_pipeline.model.details import ColumnDetails, TableDetails
 from thoth_pipeline.model.display_names import TableRef
+from thoth_pipeline.sql.syntax.identifiers import loose_key
 
 _NUMBER = re.compile(r"[_:][\d_:]*\d$")
 
@@ -166,6 +167,14 @@ class Relation:
             **{key: at for at, key in reversed(list(enumerate(keys)))},
         }
 
+    @cached_property
+    def loose_positions(self) -> dict[str, list[int]]:
+        """By `loose_key`."""
+        positions: dict[str, list[int]] = {}
+        for at, each in enumerate(self.fields):
+            positions.setdefault(loose_key(each.name), []).append(at)
+        return positions
+
     def namesakes(self, name: str) -> Value:
         """The columns to which the engine may have given this name, whatever their keys say."""
         if not self.has_guesses:
@@ -233,6 +242,10 @@ class Binding:
     def named(self, key: str) -> "list[Visible]":
         at = self.relation.positions.get(key)
         return [] if at is None else [Visible(self.relation.columns[at], Slot(self, at))]
+
+    def alike(self, name: str) -> "list[Visible]":
+        positions = self.relation.loose_positions.get(loose_key(name), ())
+        return [Visible(self.relation.fields[at], Slot(self, at)) for at in positions]
 
     def unnamed(self) -> "list[Visible]":
         return [Visible(self.relation.columns[at], Slot(self, at)) for at in self.relation.unnamed]

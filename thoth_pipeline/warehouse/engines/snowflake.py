@@ -62,6 +62,7 @@ AS_TEXT = {
 SESSION: dict[str, object] = {
     "ABORT_DETACHED_QUERY": True,
     "CLIENT_TELEMETRY_ENABLED": False,
+    "QUOTED_IDENTIFIERS_IGNORE_CASE": False,  # or a name could mean another column than was masked
     "ROWS_PER_RESULTSET": 0,  # a user's setting would cut every result short
 }
 READING = ("DESC", "DESCRIBE", "EXPLAIN", "SELECT", "SHOW", "WITH")
