@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import unicodedata
@@ -17,6 +18,7 @@ from thoth_pipeline.knowledge_store.files import imports_dir
 from thoth_pipeline.knowledge_store.hints import load_hints
 from thoth_pipeline.knowledge_store.wiki import list_pages, read_page, read_wiki
 from thoth_pipeline.knowledge_writing.check import check_knowledge
+from thoth_pipeline.knowledge_writing.pages import remove_assistants_page, write_page
 from thoth_pipeline.knowledge_writing.unmapped import list_unmapped
 from thoth_pipeline.model.display_names import TableRef
 from thoth_pipeline.project.errors import Refused, ThothError
@@ -231,3 +233,42 @@ def test_an_imported_page_stays_with_the_connections_that_it_lists(project, put)
     put("export/pay.md", "---\nconnections: [hr]\n---\nBands are secret.")
     import_markdown(project, "shop", project.root / "export")
     assert read_wiki(project).items["pay.md"].connections == ("shop", "hr")
+
+
+@pytest.mark.parametrize(
+    "edit", [("- sales", "- finance"), ("tags:", "owner: Ada\ntags:"), ("tags:", "# Ours\ntags:")]
+)
+def test_a_header_that_a_person_edited_outlasts_its_file(project, put, edit):
+    put("export/other.md", "Other.")
+    source = put("export/rule.md", "---\ntags:\n  - sales\n---\nOld.")
+    import_markdown(project, "shop", source.parent)
+    path = read_page(project, "rule").path
+    path.write_text(path.read_text().replace(*edit))
+    source.write_text("---\ntags:\n  - sales\n---\nNew, as [here](other.md).")
+    import_markdown(project, "shop", source.parent)
+    page = read_page(project, "rule")
+    assert edit[1] in path.read_text() and (page.content[:3], page.refs) == ("New", ("other",))
+    source.unlink()
+    (note,) = import_markdown(project, "shop", source.parent).notes
+    assert edit[1] in path.read_text() and "rule.md stays" in note
+
+
+def test_a_header_that_nobody_edited_follows_its_file(project, put):
+    put("export/other.md", "Other.")
+    source = put("export/rule.md", "---\ntags: [sales]\n---\nOld.")
+    import_markdown(project, "shop", source.parent)
+    path = read_page(project, "rule").path
+    path.write_text(re.sub("header_checksum.*\n", "", path.read_text()))  # as 0.3.0 wrote it
+    import_markdown(project, "shop", source.parent)
+    source.write_text("New.")
+    import_markdown(project, "shop", source.parent)
+    assert read_page(project, "rule").tags == ()
+    source.unlink()
+    assert import_markdown(project, "shop", source.parent).counts["removed"] == 1
+
+
+def test_an_assistant_spares_its_page_once_a_person_has_edited_the_header(project):
+    path = write_page(project, "rule", "Text.", {"tags": ["sales"]}, origin="ai").path
+    path.write_text(path.read_text().replace("sales", "finance"))
+    with pytest.raises(Refused, match="a person's text"):
+        remove_assistants_page(project, "rule")

@@ -1,12 +1,13 @@
 """A folder of Markdown, such as a Notion export, as wiki pages.
 
 A name that the catalog lacks is marked as unverified, and a page that a person has edited since
-the last import is left as it is.
+the last import is left as it is. If they edited only its header, its text still follows the file.
 """
 
 import re
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from os.path import normpath
 from pathlib import Path
 from urllib.parse import unquote
@@ -22,7 +23,6 @@ from thoth_pipeline.knowledge_store.wiki import (
     WikiPage,
     parse_page,
     read_wiki,
-    split_page,
 )
 from thoth_pipeline.knowledge_writing.outcome import errors_in
 from thoth_pipeline.knowledge_writing.page_check import PageChecker
@@ -75,9 +75,14 @@ class _Import:
                 self._counts["skipped"] += 1
                 self._notes.append(str(error))
         for page in self._earlier.values():
-            if _untouched(page):
+            if _untouched(page) and page.header_is_intact:
                 page.path.unlink()
                 self._counts["removed"] += 1
+            else:
+                self._notes.append(
+                    f"{page.path.name} stays though its file is gone, since it may hold an edit. "
+                    "Delete it, or its `imported_from` to keep it."
+                )
         return Report(dict(self._counts), self._notes)
 
     def _keys(self, files: list[Path]) -> dict[Path, str]:
@@ -119,12 +124,8 @@ class _Import:
             return f"{key}.md" if key else match[1]
 
         content = _LINK.sub(relink, original.content)
-        draft = Draft(split_page(text, source)[0])
-        if earlier:  # what a person added to the header stays
-            draft, given = Draft(split_page(read_text(path), source)[0]), draft
-            draft.fields.update(given.fields)
-            refs += [key for key in earlier.refs if f"]({key}.md" not in earlier.content]
-        owners = earlier.connections if earlier else [self._connection]
+        draft = Draft(original.header_text)
+        owners = earlier.connections if earlier and earlier.header_is_intact else [self._connection]
         header = {
             "summary": original.summary or file.stem,
             "refs": list(dict.fromkeys(filter(None, (*original.refs, *refs)))),
@@ -134,7 +135,20 @@ class _Import:
         }
         update(draft.fields, Header, {key: value for key, value in header.items() if value})
         content = self._marked(parse_page(render_page(draft, content), path), mark)
-        return signed_page(draft, content, path, ORIGIN)
+        sign = partial(signed_page, content=content, path=path, origin=ORIGIN)
+        if earlier and not earlier.header_is_intact:
+            linked = (key for key in refs if key and f"]({key}.md" not in earlier.content)
+            following = {
+                "summary": header["summary"],
+                "refs": list(dict.fromkeys((*earlier.refs, *linked))),
+                "connections": list(dict.fromkeys((*earlier.connections, *original.connections))),
+            }
+            theirs = Draft(earlier.header_text)
+            update(theirs.fields, Header, {key: value for key, value in following.items() if value})
+            # The header is a person's, unless it is just what the file gives.
+            if (kept := sign(theirs, own_header=False)) != sign(draft, own_header=False):
+                return kept
+        return sign(draft)
 
     def _is_table(self, entry: str) -> bool:
         return unmarked(entry).unverified or bool(self._catalog.find_table(split_name(entry)))

@@ -40,6 +40,8 @@ class Header(Entry):
     imported_from: str | None = None
     checksum: str | None = None
     """Of the text as an assistant or an import wrote it. It shows that a person edited it."""
+    header_checksum: str | None = None
+    """Likewise of the header, with its comments and other tools' keys."""
 
 
 class WikiPage(Header):
@@ -48,10 +50,17 @@ class WikiPage(Header):
     revision: str
     """Changes with the file. A writer names the revision that it read."""
     path: Path = Field(exclude=True)
+    header_text: str = Field("", exclude=True)
 
     @property
     def edited_by_hand(self) -> bool:
         return self.checksum != page_checksum(self.summary, self.content)
+
+    @property
+    def header_is_intact(self) -> bool:
+        """False also where nobody can tell, since it has no checksum."""
+        own = self.header_checksum
+        return own is not None and own == header_checksum(self.header_text, own)
 
     def shown(self, allowed: Collection[str], wanted: Collection[str]) -> bool:
         """A caller must be allowed all of the page's connections, and want one of them."""
@@ -61,6 +70,11 @@ class WikiPage(Header):
 
 def page_checksum(summary: str, content: str) -> str:
     return fingerprint(f"{summary.strip()}\n{content.strip()}")
+
+
+def header_checksum(header_text: str, own: str) -> str:
+    """Of all but its `own` place in the header. The letter keeps YAML from reading a number."""
+    return f"h{fingerprint(header_text.replace(own, ''))}"
 
 
 def split_page(text: str, origin: str) -> tuple[str, str]:
@@ -90,6 +104,7 @@ def parse_page(text: str, path: Path) -> WikiPage:
         content=content,
         revision=fingerprint(text),
         path=path,
+        header_text=header_text,
     )
 
 

@@ -12,6 +12,7 @@ from thoth_pipeline.knowledge_store.wiki import (
     MAX_PAGE_BYTES,
     Header,
     WikiPage,
+    header_checksum,
     page_checksum,
     parse_page,
     read_page,
@@ -21,7 +22,7 @@ from thoth_pipeline.knowledge_store.wiki import (
 from thoth_pipeline.knowledge_writing.outcome import Written, write_unless_wrong
 from thoth_pipeline.knowledge_writing.page_check import PageChecker
 from thoth_pipeline.project.errors import Refused
-from thoth_pipeline.project.files import decode, locked, read_text, safe_name
+from thoth_pipeline.project.files import decode, locked, safe_name
 from thoth_pipeline.project.folder import Project
 
 ADVICE = (
@@ -52,7 +53,7 @@ def write_page(
         existing = _existing(project, safe_name(key, "wiki key"))
         path = existing.path if existing else project.wiki_dir / f"{key}.md"
         if existing and not header_text:
-            header_text, _ = split_page(read_text(path), str(path))
+            header_text = existing.header_text
         draft = Draft(header_text)
         update(draft.fields, Header, header)
         checker = PageChecker(project)
@@ -81,7 +82,8 @@ def remove_assistants_page(project: Project, key: str) -> None:
 
 
 def _holds_a_persons_text(page: WikiPage) -> bool:
-    return page.origin != ASSISTANT or page.edited_by_hand
+    has_new_header = page.header_checksum is not None and not page.header_is_intact
+    return page.origin != ASSISTANT or page.edited_by_hand or has_new_header
 
 
 def render_page(draft: Draft, content: str) -> str:
@@ -90,15 +92,22 @@ def render_page(draft: Draft, content: str) -> str:
     return decode(text.encode(errors="replace"), "The page", MAX_PAGE_BYTES)
 
 
-def signed_page(draft: Draft, content: str, path: Path, origin: str) -> str:
-    """The file's text, saying who wrote it."""
+def signed_page(
+    draft: Draft, content: str, path: Path, origin: str, *, own_header: bool = True
+) -> str:
+    """The file's text, saying who wrote it. Without `own_header`, the header is a person's."""
     page = parse_page(render_page(draft, content), path)
     if origin == USER:
-        update(draft.fields, Header, {"origin": None, "checksum": None})
-    else:
-        checksum = page_checksum(page.summary, page.content)
-        update(draft.fields, Header, {"origin": origin, "checksum": checksum})
-    return render_page(draft, content)
+        update(draft.fields, Header, dict.fromkeys(("origin", "checksum", "header_checksum")))
+        return render_page(draft, content)
+    checksum = page_checksum(page.summary, page.content)
+    pending = f"h{checksum}" if own_header else None
+    update(
+        draft.fields, Header, {"origin": origin, "checksum": checksum, "header_checksum": pending}
+    )
+    text = render_page(draft, content)
+    header_text, _ = split_page(text, str(path))
+    return text.replace(pending, header_checksum(header_text, pending), 1) if pending else text
 
 
 def _existing(project: Project, key: str) -> WikiPage | None:

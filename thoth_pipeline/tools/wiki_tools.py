@@ -111,7 +111,7 @@ def wiki_read(context: Context, arguments: WikiRead) -> ToolResult:
         bullets([*listed, f"revision: {page.revision}"]),
         part.markdown("markdown"),
     )
-    shown = page.model_dump(exclude={"checksum", "format_version"})
+    shown = page.model_dump(exclude={"checksum", "header_checksum", "format_version"})
     return ToolResult(markdown, shown | {"content": part.text, "nextOffset": part.next_offset})
 
 
