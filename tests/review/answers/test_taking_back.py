@@ -129,3 +129,22 @@ def test_a_typed_mark_empties_a_nameless_answer_when_another_is_published(
     assert pq.read_table(tmp_path / "revenue.parquet").num_rows == 0
     assert pq.read_table(tmp_path / "total.parquet").num_rows == len(ANSWER)
     assert "revenue.parquet was emptied" in caplog.text
+
+
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_a_mark_says_where_rows_remain_that_no_destination_reaches(
+    scanned, place, tmp_path, is_moved
+):
+    project = named(scanned(), place.settings)
+    (published,) = publish(project, "revenue")
+    destinations, now = project.config_path.read_text(), {"out": {"url": str(tmp_path / "new")}}
+    configure(project, answers={}, destinations=now if is_moved else {})
+    assert "revenue" not in tht(project, "privacy", "set", "orders.status", "personal").stderr
+    mark = "privacy", "set", "customers.country", "personal"
+    said = " ".join(tht(project, *mark).stderr.split())
+    assert f"may still be in {published.location}" in said and place.rows() == ANSWER
+    project.config_path.write_text(destinations)
+    said = tht(project, *mark).stderr
+    assert place.rows() == [] and "may still be" not in said
+    configure(project, answers={}, destinations={})
+    assert "may still be" not in tht(project, *mark).stderr

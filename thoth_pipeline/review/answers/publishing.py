@@ -53,7 +53,7 @@ def _replace_all(
     provenance = datamart.provenance
     for destination in destinations:
         try:
-            location = destination.replace(Publication(name, datamart))
+            location = destination.put(Publication(name, datamart))
         except (ThothError, OSError) as error:
             failures[destination.name] = error
             continue

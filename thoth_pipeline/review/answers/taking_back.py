@@ -12,6 +12,7 @@ from pathlib import Path
 from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.model.display_names import split_name
 from thoth_pipeline.project.errors import ThothError
+from thoth_pipeline.project.exported import last_placed
 from thoth_pipeline.project.files import locked
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.review.answers.destinations.base import (
@@ -38,17 +39,26 @@ def take_back(project: Project, sessions: Iterable[str]) -> list[str]:
     project = Project.load(project.config_path)  # with today's destinations
     said: list[str] = []
     exposing: dict[Origin, Datamart] = {}
-    for each in sorted(sessions) if project.config.destinations else ():
+    placed, reached = last_placed(project.root), set()
+    for each in sorted(sessions) if project.config.destinations or placed else ():
         try:
             exposing |= _exposing(Session(project, each))
         except ThothError as error:
             said.append(f"What was published from session {each} could not be checked: {error}")
     for each in project.config.destinations if exposing else ():
         try:
-            said += _empty_in(open_destination(project, each), exposing)
+            reached.add((destination := open_destination(project, each)).place)
+            said += _empty_in(destination, exposing)
         except (ThothError, OSError) as error:
             said.append(f"Personal data may still be in {each}: {error}")
-    return said
+    # Thoth writes nowhere that thoth.yaml does not name.
+    return said + [
+        f"Personal data may still be in {each.location}, published on {each.at:%Y-%m-%d} to "
+        f"{each.destination} ({each.place}). No destination leads there now. Drop it, or add the "
+        "destination again and repeat this command."
+        for each in placed
+        if each.place not in reached and Origin(each.session, each.binds) in exposing
+    ]
 
 
 def sessions_shown_in(destinations: Iterable[Destination]) -> set[str]:
@@ -107,7 +117,7 @@ def _empty_in(destination: Destination, exposing: Exposing) -> Iterator[str]:
                 if (stamp := stamp_in(comment)) and stamp.origin in exposing:
                     with tempfile.TemporaryDirectory() as scratch:
                         empty = _without_rows(exposing[stamp.origin], Path(scratch))
-                        location = destination.replace(Publication(name, empty))
+                        location = destination.put(Publication(name, empty))
                     yield f"{location} was emptied, since it showed personal data."
                 elif comment is not None and not stamp:
                     yield _not_ours(name, place)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from thoth_pipeline.project.config import ConnectionSettings
 from thoth_pipeline.project.connection import Connection
 from thoth_pipeline.project.errors import Refused
+from thoth_pipeline.project.exported import PUBLICATIONS, Placed, appending
 from thoth_pipeline.project.folder import Project
 from thoth_pipeline.project.settings.delivery import DestinationSettings
 from thoth_pipeline.review.answers.versions import Datamart
@@ -63,6 +64,28 @@ class Destination(ABC):
     project: Project
     name: str
     settings: DestinationSettings
+
+    def put(self, publication: Publication) -> str:
+        """`replace`, and note where the rows are. Nothing is written if that cannot be noted."""
+        provenance = publication.datamart.provenance
+        with appending(self.project.root / PUBLICATIONS) as append:
+            location = self.replace(publication)
+            append(
+                Placed(
+                    session=provenance.session,
+                    binds=provenance.binds,
+                    answer=publication.name,
+                    destination=self.name,
+                    place=self.place,
+                    location=location,
+                )
+            )
+        return location
+
+    @property
+    @abstractmethod
+    def place(self) -> str:
+        """Its address without credentials, which a new name or password leaves the same."""
 
     @abstractmethod
     def replace(self, publication: Publication) -> str:

@@ -30,6 +30,10 @@ SELECT 1 FROM duckdb_tables() WHERE database_name = current_database()
 
 
 class DuckdbTable(Destination):
+    @property
+    def place(self) -> str:
+        return f"{self.connection.path.resolve()}, schema {self.settings.in_schema}"
+
     def replace(self, publication: Publication) -> str:
         path = self.connection.path
         self.require_writable(path)

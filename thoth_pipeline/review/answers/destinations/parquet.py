@@ -40,11 +40,11 @@ def _stamp_of(files: Any, path: str) -> str | None:
 
 class _File(Destination):
     @abstractmethod
-    def _place(self) -> tuple[Any, str]:
+    def _opened(self) -> tuple[Any, str]:
         """The file system, and the folder in it."""
 
     def comments(self) -> dict[str, str]:
-        (files, folder), found = self._place(), {}
+        (files, folder), found = self._opened(), {}
         try:
             listed = files.get_file_info(fs.FileSelector(folder, allow_not_found=True))
         except pa.ArrowInvalid as error:
@@ -56,7 +56,7 @@ class _File(Destination):
         return found
 
     def comment_at(self, name: str) -> str | None:
-        files, folder = self._place()
+        files, folder = self._opened()
         return _stamp_of(files, f"{folder}/{name}.parquet")
 
     @property
@@ -76,11 +76,15 @@ class _File(Destination):
 
 
 class FolderFile(_File):
-    def _place(self) -> tuple[Any, str]:
+    @property
+    def place(self) -> str:
+        return str(Path(self._opened()[1]).resolve())
+
+    def _opened(self) -> tuple[Any, str]:
         return fs.LocalFileSystem(), str(self.project.root / Path(self._folder).expanduser())
 
     def replace(self, publication: Publication) -> str:
-        files, folder = self._place()
+        files, folder = self._opened()
         path = Path(folder, f"{publication.name}.parquet")
         self.require_writable(path)
         with staged(path) as draft:
@@ -91,11 +95,16 @@ class FolderFile(_File):
 
 
 class S3Object(_File):
-    def _place(self) -> tuple[Any, str]:
+    @property
+    def place(self) -> str:
+        server = re.sub(".*[/@]", "", self._expanded(self.settings.endpoint or "").rstrip("/"))
+        return f"s3://{self._folder.strip('/')} on {server or 'Amazon'}"
+
+    def _opened(self) -> tuple[Any, str]:
         return self._connect(), self._folder.strip("/")
 
     def replace(self, publication: Publication) -> str:
-        files, folder = self._place()
+        files, folder = self._opened()
         path = f"{folder}/{publication.name}.parquet"
         draft = f"{folder}/.{publication.name}.{secrets.token_hex(4)}.tmp"
         try:

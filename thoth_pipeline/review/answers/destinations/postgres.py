@@ -24,6 +24,7 @@ from thoth_pipeline.warehouse.engines.postgres_session import connect
 Db = psycopg.Connection[Any]
 
 LONGEST_NAME = 63
+ADDRESS = ("service", "host", "hostaddr", "port", "dbname")
 EXISTING = """
 SELECT c.oid, CASE WHEN c.relkind = 'r' THEN obj_description(c.oid, 'pg_class') END,
     EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid)
@@ -68,6 +69,13 @@ TYPES = (
 
 
 class PostgresTable(Destination):
+    @property
+    def place(self) -> str:
+        url = self.connection.url
+        given = {"host": url.host, "port": url.port, "dbname": url.database, **url.query}
+        parts = (f"{key}={given[key]}" for key in ADDRESS if given.get(key))
+        return f"PostgreSQL {' '.join(parts)}, schema {self.settings.in_schema}"
+
     def replace(self, publication: Publication) -> str:
         schema, parquet = self.settings.in_schema, publication.datamart.parquet
         table = Identifier(schema, publication.name)
