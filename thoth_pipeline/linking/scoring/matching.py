@@ -147,7 +147,13 @@ class Matches:
 
     def local_columns(self, columns: Ints) -> Ints:
         """Their numbers within the shortlist, or -1."""
-        return positions(self.columns, columns)
+        return self._places[columns]
+
+    @cached_property
+    def _places(self) -> Ints:
+        places = np.full(len(self.index.columns), -1, np.int32)
+        places[self.columns] = np.arange(len(self.columns))
+        return places
 
     def _match(self, names: Ragged, texts: Ragged, keys: Ints) -> NameMatch:
         likeness, weights = self.likeness, self.index.word_weights[names.items]
