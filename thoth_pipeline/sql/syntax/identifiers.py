@@ -21,7 +21,7 @@ _DATE_FUNCTION = re.compile("date|time|trunc|week|(last|next|previous)_day|norma
 _WEIGHTLESS = re.compile(r"[^\w -~]")  # accents, and the signs that a collation passes over
 _ALIKE = {
     **str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ð": "d", "ł": "l", "þ": "th"}),
-    **{katakana: katakana - 0x60 for katakana in range(0x30A1, 0x30F7)},
+    **{katakana: chr(katakana - 0x60) for katakana in range(0x30A1, 0x30F7)},
 }
 
 
