@@ -149,3 +149,30 @@ def test_no_probe_starts_after_the_questions_time(books, monkeypatch):
     monkeypatch.setattr(probing, "MAX_SECONDS", -1)
     linking = link(books, "db", "What is the price of the book Zorba?")
     assert not linking.proposal.values and "out of time" in linking.notes[0]
+
+
+def test_a_word_that_names_a_table_is_no_filter_on_a_list_of_tables(scanned):
+    modules = {"cable": "dcim", "rack": "dcim", "vlan": "ipam", "prefix": "ipam", "tag": "extras"}
+    script = "CREATE TABLE content_type (id INTEGER PRIMARY KEY, model TEXT);"
+    for name, module in modules.items():
+        script += f"""
+            INSERT INTO content_type (model) VALUES ('{name}');
+            CREATE TABLE {module}_{name} (id INTEGER PRIMARY KEY, label TEXT, length INT);
+            INSERT INTO {module}_{name} VALUES (1, 'a', 5), (2, 'b', 7);
+        """
+    project = scanned(script)
+    assert grounded(project, "Total length of cables") == []
+    assert grounded(project, 'Which content type has the model "cable"?') == [
+        ("cable", "model", "cable", "sample")
+    ]
+
+
+def test_a_similar_value_is_not_added_to_the_exact_one(scanned):
+    project = scanned("""
+        CREATE TABLE datums (id INTEGER PRIMARY KEY, name TEXT);
+        CREATE TABLE grids (id INTEGER PRIMARY KEY, name TEXT, datum_id INT REFERENCES datums);
+        INSERT INTO datums VALUES (1, 'Tokyo'), (2, 'Amersfoort');
+        INSERT INTO grids VALUES (1, 'Tokyo Zone One', 1), (2, 'Japan Plane', 1), (3, 'RD New', 2);
+    """)
+    values = link(project, "db", 'Names of the grids with the datum name "Tokyo"').proposal.values
+    assert [(each.column, each.value) for each in values] == [("datums.name", "Tokyo")]

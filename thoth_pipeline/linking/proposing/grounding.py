@@ -11,7 +11,7 @@ from thoth_pipeline.catalog.catalog import Catalog
 from thoth_pipeline.catalog.dictionary import value_key
 from thoth_pipeline.linking.reading.question import phrase_key
 from thoth_pipeline.linking.result import GroundedValue
-from thoth_pipeline.linking.scoring.ranking import Ranking
+from thoth_pipeline.linking.scoring.ranking import LIKELY_TABLE, Ranking
 from thoth_pipeline.model.details import ColumnDetails
 from thoth_pipeline.text.words import fold, search_words
 
@@ -48,7 +48,10 @@ def ground(catalog: Catalog, ranking: Ranking, searched: list[Held]) -> list[Hel
     for held in sorted(chances, key=lambda h: (h.first - h.last, not h.whole, -chances[h])):
         rivals = [k for k in kept if k.first <= held.last and held.first <= k.last]
         if rivals:
-            same = all((k.first, k.last) == (held.first, held.last) for k in rivals)
+            # Once a column holds the words themselves, a value that is only like them is no rival.
+            same = all(
+                (k.first, k.last, k.whole) == (held.first, held.last, held.whole) for k in rivals
+            )
             wanted = same and chances[held] >= 0.5 and all(k.column != held.column for k in rivals)
         else:
             literal = question.words[held.first].literal or held.probed
@@ -123,6 +126,7 @@ def _unnamed(ranking: Ranking) -> NDArray[np.bool_]:
     matches = ranking.matches
     named = np.maximum(
         (matches.column_names.strength * (ranking.columns >= 0.5)).max(1, initial=0),
-        (matches.table_names.strength * (ranking.tables >= 0.5)).max(1),
+        # "Cables" names `dcim_cable`, though a module's name makes that only a part of it.
+        (matches.table_names.by_term * (ranking.tables >= LIKELY_TABLE)).max(1),
     )
     return np.asarray((named < 0.7) & (matches.question.importance == 1))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from thoth_pipeline.linking.arrays import Floats
+from thoth_pipeline.linking.arrays import Floats, Ints, Ragged
 from thoth_pipeline.linking.scoring.ranking import Ranking
 
 MAX_HOPS = 6
@@ -39,17 +39,25 @@ def connect(ranking: Ranking, tables: list[int], connected: list[int]) -> list[R
     return routes
 
 
+def _telling_columns(joins: Ragged) -> Ints:
+    """For each join, the child's column that the fewest share: `away_team`, not its `season`."""
+    telling, sharers = joins.items[joins.bounds[:-1]], np.bincount(joins.items)
+    for join in np.flatnonzero(joins.lengths > 2).tolist():
+        own, _ = np.split(joins[join], 2)
+        telling[join] = own[sharers[own].argmin()]
+    return telling
+
+
 class _Graph:
     def __init__(self, ranking: Ranking) -> None:
         matches = ranking.matches
         self._index = index = matches.index
         self.ends = index.join_tables
         # A join is cheaper where the question names its key: "the shipping address".
-        keys = matches.join_columns
-        firsts = keys.items[keys.bounds[:-1]]
+        keys = _telling_columns(matches.join_columns)
         self.costs = index.join_costs + UNNAMED_COST + UNLIKELY_KEY_COST
-        self.costs[matches.joins] -= UNNAMED_COST * matches.column_names.coverage[firsts]
-        self.costs[matches.joins] -= UNLIKELY_KEY_COST * ranking.columns[firsts]
+        self.costs[matches.joins] -= UNNAMED_COST * matches.column_names.coverage[keys]
+        self.costs[matches.joins] -= UNLIKELY_KEY_COST * ranking.columns[keys]
         doubt = np.ones(len(index.tables), np.float32)
         doubt[matches.tables] -= ranking.tables
         self.costs += doubt[self.ends].sum(1) / 2

@@ -182,5 +182,11 @@ class Proposer:
         )
 
     def _way(self, path: Path, shared: set[int]) -> str:
-        keys = (self._index.join_columns[join][0] for join in path if join not in shared)
-        return " and ".join(map(self._index.column_display, keys))
+        return " and ".join(self._child_key(join) for join in path if join not in shared)
+
+    def _child_key(self, join: int) -> str:
+        """As `tht joins` writes it. Two joins of several columns often share their first."""
+        columns = self._index.join_columns[join].tolist()
+        first, *others = columns[: len(columns) // 2]
+        names = (self._index.columns[column] for column in others)
+        return ",".join([self._index.column_display(first), *names])
