@@ -23,9 +23,18 @@ def test_a_sentence_names_somebody(text):
 
 
 @pytest.mark.parametrize(
+    "text", ["SALE/Thu Jan 02 2016/Marie Kabila", "Refund - Maria Rossi", "INV 1042 (John Okafor)"]
+)
+def test_one_field_of_a_label_names_somebody(text):
+    assert mentions_somebody(text)
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Victoria Sponge",
+        "Cakes/Victoria Sponge",
+        "Depot 4 - Santa Barbara",
         "Republic of Costa Rica",
         "Packed by hand in San Francisco and in Charlotte",
         "Mark as read",

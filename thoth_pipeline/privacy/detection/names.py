@@ -37,6 +37,7 @@ _NAME_WORD = rf"(?:(?:Dr|Mrs?|Ms|Prof|Dott)\.|{_CAPITAL}\.|(?:[OD]['’])?{_CAPI
 _CAPITALIZED = re.compile(
     rf"(?:\b(?P<before>[a-z]{{1,12}}+) )?\b(?P<words>{_NAME_WORD}(?:[ -]{_NAME_WORD})*+)"
 )
+_SEPARATOR = re.compile(r" ?[/|;:#()\[\]] ?| [-–] |, ")
 _LOGIN = re.compile(r"@?([a-z]+(?:[._][a-z]+)?)\d{0,4}")
 
 
@@ -74,6 +75,7 @@ def mentions_somebody(text: str, *, is_note: bool = False) -> bool:
     """Whether a sentence names a person, as `Call Ada Venn back` does.
 
     A text without a word in small letters is a label, such as `Victoria Sponge`, unless `is_note`.
+    One field of it may still be a full name: `SALE/2024-03/Ada Venn`.
     """
     if text.islower() or text.isupper():  # no capitals to go by
         parts = _WORD.findall(fold(text)) if is_note or text.count(" ") > 1 else []
@@ -83,8 +85,15 @@ def mentions_somebody(text: str, *, is_note: bool = False) -> bool:
             return any(map(_is_plainly_a_name, parts))
         return any(_is_plainly_a_name(a) and _is_a_surname(b) for a, b in pairwise(parts))
     if not (is_note or _SMALL_WORD.search(text)):
-        return False
+        fields = _SEPARATOR.split(text)
+        return len(fields) > 1 and any(map(_is_a_full_name, fields))
     return any(_is_somebody(run["before"], run["words"]) for run in _CAPITALIZED.finditer(text))
+
+
+def _is_a_full_name(field: str) -> bool:
+    if not (_FULL_NAME.fullmatch(field) and _has_given_name(field)):
+        return False
+    return _is_plainly_a_name(_parts(field)[0]) and _is_a_surname(_parts(field)[-1])
 
 
 @lru_cache(NAMES_KEPT)
