@@ -127,7 +127,7 @@ def test_evidence_says_what_counts_against_a_join(make_project, scanned):
     assert scanned(make_project(script))["sales.shop_id>shops.id"].evidence == (
         "All 300 filled rows have a parent.",
         "The column is named after the parent table.",
-        "It refers to the parent's primary key.",
+        "It refers to the parent's main key.",
         "Against: its values keep to a small part of the key.",
     )
 

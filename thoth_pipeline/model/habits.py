@@ -313,6 +313,6 @@ def _reloads(table: TableDetails) -> Iterator[Habit]:
         is_part = any(column.name in key for key in table.unique_keys)
         if is_own and twice and not is_part and (column.uniqueness_ratio or 0) > 0.6:
             if not any(history_of(table)):
-                sentence = f"Some rows are there more than once: {column.name} repeats."
+                sentence = f"Some rows may be there more than once: {column.name} repeats."
                 yield Habit("reloaded", column, sentence, entity=(column.name,))
             return

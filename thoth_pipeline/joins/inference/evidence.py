@@ -38,7 +38,7 @@ def _reasons(choice: Choice) -> dict[str, bool]:
         "Its values range over the whole key.": compared and f["range_fit"] > 1 > f["counts_rows"],
         "Such columns in other tables refer to the same parent.": f["namesakes_agree"] > 0.6,
         "Many tables refer to the parent.": unnamed and f["key_references"] > math.log(5),
-        "It refers to the parent's primary key.": f["key_is_primary"] > 0,
+        "It refers to the parent's main key.": f["key_is_primary"] > 0,
     }
 
 
