@@ -74,10 +74,13 @@ class Paths:
                 and (names[not step.up], names[step.up]) == (start.name, goal.name)
             ]
             return self._choose(start, goal, own) if own else ()
-        for shape in SHAPES:
-            if paths := list(islice(self._shaped(start.node, goal.node, shape), MAX_PATHS)):
-                return self._choose(start, goal, paths)
-        return None
+        shaped = (list(islice(self._shaped(start.node, goal.node, s), MAX_PATHS)) for s in SHAPES)
+        paths = next(shaped)
+        # A long way through some one-to-one child is no more natural than a short one that forks.
+        if paths and len(paths[0]) > 2 and not any(all(step.up for step in p) for p in paths):
+            paths = [path for path in next(shaped) if len(path) < len(paths[0])] + paths
+        paths = paths or next(filter(None, shaped), [])
+        return self._choose(start, goal, paths) if paths else None
 
     def _choose(self, start: Relation, goal: Relation, paths: list[Path]) -> Path:
         def is_written(path: Path) -> bool:

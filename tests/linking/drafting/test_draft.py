@@ -14,6 +14,7 @@ from thoth_pipeline.linking.link import link
 from thoth_pipeline.linking.reading.question import Question
 from thoth_pipeline.measures.compiler import compile_query
 from thoth_pipeline.measures.query import Query
+from thoth_pipeline.measures.result import CompetingPaths
 from thoth_pipeline.probe.run import run_probe
 from thoth_pipeline.project.files import write_atomically
 
@@ -373,3 +374,74 @@ def bank(scanned):
 def test_a_word_takes_its_plainest_meaning(bank, question, expected):
     draft = link(bank, "db", question).draft
     assert answer(bank, draft) == expected, draft.sentence
+
+
+LIBRARY = """
+    CREATE TABLE areas (id INTEGER PRIMARY KEY, name TEXT, parent_id INT REFERENCES areas);
+    CREATE TABLE branches (id INTEGER PRIMARY KEY, area_id INT REFERENCES areas, enabled BOOLEAN,
+        is_public BOOLEAN, motto TEXT, stock BOOLEAN);
+    CREATE TABLE cards (id INTEGER PRIMARY KEY, locked BOOLEAN, non_taxable BOOLEAN,
+        is_inactive BOOLEAN, created_at DATE, registration_date DATE);
+    CREATE TABLE stock_moves (id INTEGER PRIMARY KEY, branch_id INT REFERENCES branches,
+        is_exit BOOLEAN);
+    CREATE TABLE shelves (room TEXT, code INT, PRIMARY KEY (room, code));
+    CREATE TABLE boxes (id INTEGER PRIMARY KEY, shelf_room TEXT, shelf_code INT,
+        FOREIGN KEY (shelf_room, shelf_code) REFERENCES shelves);
+    CREATE TABLE genres (id INTEGER PRIMARY KEY, name TEXT);
+    CREATE TABLE series (id INTEGER PRIMARY KEY, title TEXT);
+    CREATE TABLE books (id INTEGER PRIMARY KEY, pages INT, series_id INT REFERENCES series);
+    CREATE TABLE book_genres (book_id INT REFERENCES books, genre_id INT REFERENCES genres);
+    CREATE TABLE films (id INTEGER PRIMARY KEY, genre_id INT REFERENCES genres);
+    CREATE TABLE adaptations (series_id INTEGER PRIMARY KEY REFERENCES series,
+        film_id INT REFERENCES films);
+    INSERT INTO areas VALUES (1, 'Scotland', NULL), (2, 'Fife', 1);
+    INSERT INTO branches VALUES (1, 2, 1, 1, 'Open doors for all', 0), (2, 2, 1, 1, 'Read on', 0),
+        (3, 1, 0, 0, 'Read on', 1);
+    INSERT INTO cards VALUES (1, 1, 1, 1, '2025-01-01', '2024-01-01'),
+        (2, 0, 0, 0, '2025-01-02', '2024-02-01'), (3, 0, 0, 0, '2025-01-03', '2023-01-01');
+    INSERT INTO stock_moves VALUES (1, 1, 1), (2, 2, 1), (3, 3, 0);
+    INSERT INTO shelves VALUES ('East', 1), ('West', 1);
+    INSERT INTO boxes VALUES (1, 'East', 1), (2, 'West', 1), (3, 'West', 1);
+    INSERT INTO genres VALUES (1, 'Crime'), (2, 'Comedy');
+    INSERT INTO series VALUES (1, 'Harbour'), (2, 'Moor');
+    INSERT INTO books VALUES (1, 100, 1), (2, 300, 1), (3, 50, 2);
+    INSERT INTO book_genres VALUES (1, 1), (2, 1), (2, 2), (3, 2);
+    INSERT INTO films VALUES (1, 1);
+    INSERT INTO adaptations VALUES (2, 1);
+"""
+
+
+@pytest.fixture(scope="module")
+def library(scanned):
+    return scanned(LIBRARY)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected", "may_say_so"),
+    [
+        ("How many branches are disabled?", [1], False),
+        ("How many branches are not disabled?", [2], False),
+        ("How many enabled branches are there?", [2], False),
+        ("How many unlocked cards are there?", [2], False),
+        ("How many cards are taxable?", [2], False),
+        ("How many cards are active?", [2], False),
+        ("How many cards are inactive?", [1], False),
+        ("How many branches are private?", [1], True),
+        ("How many stock exits were there?", [2], True),
+        ("How many branches are in the area 'Scotland'?", [3], True),
+        ("How many branches have the motto 'Open doors'?", [0], True),
+        ("How many different shelves are used in boxes?", [2], True),
+        ("Quante cards sono state registrate nel 2024?", [2], True),
+        ("Average pages of Crime books", [200], False),
+    ],
+)
+def test_it_takes_no_near_thing_for_what_was_asked(library, question, expected, may_say_so):
+    draft = link(library, "db", question).draft
+    if not (may_say_so and draft.unused):
+        assert (answer(library, draft), draft.unused) == (expected, ()), draft.sentence
+
+
+def test_a_way_through_a_one_to_one_child_competes_with_a_shorter_one(library):
+    query = Query(measures=("avg(books.pages)",), filters=("genres.name = 'Crime'",))
+    with pytest.raises(CompetingPaths, match="book_genres"):
+        compile_query(library, "db", query)

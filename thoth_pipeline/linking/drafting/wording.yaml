@@ -159,6 +159,10 @@ calendars: date, dates, calendar, time, day, days, calendario
 first_dates: created, creation, creazione, start, date, data
 # Of a key that only says who touched the row: `changed_by`.
 audit: by, creator, modifier
+# Of a key by which a table's rows form a tree.
+trees: parent, padre, genitore
+# What turns a word into its opposite, before it or as its start.
+negating: not, no, non, un, in, im, ir, dis, never, without, senza
 origins: origin, from, departure, sender
 destinations: dest, destination, to, arrival, recipient
 not_labels: description, desc, descr, descrizione

@@ -16,12 +16,17 @@ EVENT = 0.7
 """How well "voided" names `date_voided`."""
 TIE, ALIKE = 0.97, 0.85
 MAX_TABLES = 20
+HINT = 6
+"""Words that share this many first letters are taken for kin."""
 
 
 def choose_date(
-    reading: Reading, asked: Piece, names: list[Name], *, years_do: bool
+    reading: Reading, asked: Piece, names: list[Name], said: list[str], *, years_do: bool
 ) -> Column | None:
-    """`names` may say which: "shipped in June". With `years_do`, a column of years is enough."""
+    """`names` may say which: "shipped in June". With `years_do`, a column of years is enough.
+
+    `said` are all the question's terms.
+    """
     choices = sorted(_dates(reading, names, years_do), key=lambda each: -each.weight)
     if not choices or choices[0].weight < BOOKKEEPING / 2:
         reading.lose(asked)
@@ -33,6 +38,8 @@ def choose_date(
     is_unsure |= any(
         each.path == best.path and each.weight >= ALIKE * best.weight for each in named
     )
+    hinted = [each for each in choices if not each.path and _is_hinted(each, said)]
+    is_unsure |= bool(hinted) and not (best.owner or best in hinted)
     column = best.meaning.column
     if is_unsure or (column and not best.owner and _is_of_another_event(column)):
         reading.doubt(asked)
@@ -53,6 +60,14 @@ def _dates(reading: Reading, names: list[Name], years_do: bool) -> Iterator[Choi
                 weight = _usual(column) * (1 if is_event else OF_SOMETHING_ELSE)
                 weight = max(weight, NAMED * score) * route.ease
                 yield Choice(Meaning("column", 1, table, column), weight, route.path, True, name)
+
+
+def _is_hinted(choice: Choice, said: list[str]) -> bool:
+    """ "Recorded" and "registrati" mostly say nothing, but may mean `registration_date`."""
+    column = choice.meaning.column
+    own = set(column.words).difference(column.table.words) if column else ()
+    starts = tuple(word[:HINT] for word in own if len(word) >= HINT)
+    return any(term.startswith(starts) for term in said)
 
 
 def _is_of_another_event(column: Column) -> bool:

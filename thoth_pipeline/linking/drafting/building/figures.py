@@ -218,7 +218,10 @@ def _of_column(
     ):
         # "How many employees" is seldom how many different values `num_of_employees` has.
         is_unasked = column.has_trait("number") and not (figure.distinct or is_sortable)
-        if figure.head and (function != "count" or is_unasked):
+        # An "extent" is not an `extent_code`, where its key is an authority and a code.
+        keys = (dict(link.pairs) for link in column.table.parents if len(link.pairs) > 1)
+        is_half = any(column.details.name in key for key in keys) and choice.meaning.score < EXACT
+        if figure.head and (function != "count" or is_unasked or is_half):
             reading.doubt(figure.head)
         reading.counts_distinct = True
         return Measure(f"count(distinct {sql})")

@@ -10,12 +10,14 @@ from thoth_pipeline.linking.drafting.building.figures import (
     missing_keys,
     place_conventions,
 )
+from thoth_pipeline.linking.drafting.building.flags import flag_agrees
 from thoth_pipeline.linking.drafting.building.money import amount_of, quantity_of
 from thoth_pipeline.linking.drafting.building.reading import SURE, Choice, Reading
 from thoth_pipeline.linking.drafting.parsing.phrases import Test
 from thoth_pipeline.linking.drafting.parsing.pieces import Meaning, Name, Number, Piece
 from thoth_pipeline.linking.drafting.parsing.request import Bound
 from thoth_pipeline.linking.drafting.tables import Column
+from thoth_pipeline.linking.drafting.wording import WORDS
 from thoth_pipeline.model.habits import Habit
 from thoth_pipeline.sql.checks.habit_filters import kept_rows
 from thoth_pipeline.text.habit_words import FALSE, TRUE
@@ -52,10 +54,15 @@ def write_tests(reading: Reading, tests: list[Test], names: list[Name]) -> Itera
             reading.doubt(name)
         if is_of_many and column and (reading.sql(choice, column), negated) in wanted:
             reading.unused += filter(None, [test.conjunction])  # "bought tea and coffee": both?
+        if column and _may_mean_more(reading, name, choice, column):
+            reading.doubt(name)
         if column is None:
             yield Filter(f"NOT {choice.meaning.name}" if negated else choice.meaning.name, name)
         elif choice.meaning.kind == "column":
-            yield Filter(_flag(reading, choice, column, negated), name)
+            agrees = flag_agrees(name.text.split(), column.words)
+            if agrees is None:
+                reading.doubt(name)
+            yield Filter(_flag(reading, choice, column, negated != (agrees is False)), name)
         else:
             is_its_name = column in reading.root.labels and column.details.uniqueness_ratio == 1
             if is_its_name and not (choice.path or negated):
@@ -65,6 +72,15 @@ def write_tests(reading: Reading, tests: list[Test], names: list[Name]) -> Itera
             )
     for (sql, negated), said in wanted.items():
         yield _among(reading, sql, said, negated)
+
+
+def _may_mean_more(reading: Reading, name: Name, choice: Choice, column: Column) -> bool:
+    """The "stock" of `stock_movement` is no flag of its product, and Europe has regions below."""
+    if choice.meaning.kind == "column":
+        return bool(choice.path) and name.text in reading.root.words
+    own = (link for link in column.table.parents if link.parent == link.child)
+    is_tree = any(WORDS["trees"].intersection(words(key)) for link in own for key, _ in link.pairs)
+    return is_tree and bool(choice.path) and column in column.table.labels
 
 
 def _is_of_one(reading: Reading, choice: Choice) -> bool:

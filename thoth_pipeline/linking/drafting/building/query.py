@@ -145,7 +145,7 @@ class QueryWriter:
         ]
         names += [name for each in request.figures for name in each.context]
         names += [name for each in request.groups if each.every for name in each.owners]
-        column = choose_date(reading, asked[0], names, years_do=years_do)
+        column = choose_date(reading, asked[0], names, request.question.terms, years_do=years_do)
         if column is None:
             reading.unused += asked
             return

@@ -85,7 +85,7 @@ class Reading:
         rivals = [each for each in choices[1:] if each.weight >= TIE * best.weight]
         is_far = not best.is_single and best.weight < FAR
         is_unsure = best.meaning.score < SURE or is_far or _passes_an_editor(best)
-        if is_unsure or any(not _agree(best, each) for each in rivals):
+        if is_unsure or best.meaning.is_similar or any(not _agree(best, each) for each in rivals):
             self.doubt(name)
         self.take(name, best)
         return best

@@ -48,6 +48,9 @@ def find_routes(links: Links, start: Node) -> dict[Node, Route]:
                     (*route.path, step), route.ease * ease, route.is_single and is_single
                 )
                 known = routes.get(step.end)
+                turns = not all(each.up for each in longer.path)
+                if known and turns and len(known.path) < len(longer.path) > 2:
+                    continue
                 if longer.ease > known.ease if known else step.up or len(routes) < MAX_TABLES:
                     routes[step.end] = longer
                     improved.append(step.end)

@@ -26,6 +26,8 @@ class Meaning:
     """Of a measure or a segment, with its source."""
     fit: float = 1
     """For a word such as "revenue", how well this table suits it."""
+    is_similar: bool = False
+    """The values are only like the words."""
 
 
 @dataclass(eq=False)

@@ -32,7 +32,10 @@ def find_values(ranking: Ranking, tables: Tables, held: list[Held]) -> dict[Span
         is_literal = any(word.literal for word in question.words[span[0] : span[1] + 1])
         score = LITERAL if is_literal else CATEGORY if column.has_trait("category") else RARE
         score = min(score, sure) + 0.2 * _is_introduced(ranking, span, column)
-        found[span].setdefault(column, Meaning("value", score, column.table, column, values=values))
+        meaning = Meaning(
+            "value", score, column.table, column, values=values, is_similar=sure <= SIMILAR
+        )
+        found[span].setdefault(column, meaning)
     return {span: list(meanings.values()) for span, meanings in found.items()}
 
 
