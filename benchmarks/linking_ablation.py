@@ -1,6 +1,6 @@
 """What each kind of feature earns: `python -m benchmarks.linking_ablation DATA`.
 
-A network is fitted without that kind on two thirds of the databases, and scored on the rest, for
+Networks are fitted without that kind on two thirds of the databases, and scored on the rest, for
 each third in turn. Features overlap, so one alone would show nothing. No held-out question is read.
 """
 
@@ -10,13 +10,13 @@ from zlib import crc32
 import numpy as np
 
 from benchmarks.harness import report
-from benchmarks.linking_fit import column_rows, read_examples
+from benchmarks.linking_fit import INVENTED_WEIGHT, column_rows, read_examples
 from benchmarks.linking_training import train_columns, train_tables
 from thoth_pipeline.linking.scoring.columns import MARKS, weigh_columns
 from thoth_pipeline.linking.scoring.company import table_chances
 from thoth_pipeline.linking.scoring.network import chance, fitted
 
-FOLDS, STEPS = 3, 2_000
+FOLDS, STEPS, NETWORKS = 3, 2_000, 3
 TABLE_KINDS = {
     "names": "name.*|term_best_name",
     "columns and values": "column.*|value",
@@ -25,6 +25,9 @@ TABLE_KINDS = {
     "joins and references": "linked|(times_)?(child|parent).*|joins|shared_key",
     "copies and prefixes": "archive|(times_)?(twin|same_prefix)|(longer|shorter)_name",
 }
+TABLE_KINDS["columns, areas and copies"] = "|".join(
+    TABLE_KINDS[kind] for kind in ("columns and values", "areas", "copies and prefixes")
+)
 COLUMN_KINDS = {
     "traits": "number|key|foreign|label|first_label|category",
     "names": "name_(word|whole|weakest|adjacent)",
@@ -47,7 +50,8 @@ def log_loss(chances, labels):
     return -np.nansum(np.log(np.abs(1 - labels - chances).clip(1e-4)), axis=-1)
 
 
-def table_loss(examples, pattern, seed=0):
+def table_scores(examples, pattern, seed=0):
+    """The loss, and on large schemas the share of shortlisted, needed tables in the first ten."""
     masks = {kind: kept(names, pattern) for kind, names in fitted().inputs.items()}
 
     def blinded(company):
@@ -58,14 +62,16 @@ def table_loss(examples, pattern, seed=0):
             linked=company.linked * kept(["linked"], pattern),
         )
 
-    total = 0
+    total, found, seeds = 0, [], range(seed * NETWORKS, (seed + 1) * NETWORKS)
     for fold in range(FOLDS):
         read = [(blinded(e.company), e.tables, e.weight) for e in examples if fold_of(e.db) != fold]
-        networks = list(train_tables(*zip(*read, strict=True), [seed], STEPS))
+        networks = list(train_tables(*zip(*read, strict=True), seeds, STEPS))
         for each in (each for each in examples if fold_of(each.db) == fold):
             chances = table_chances(networks, blinded(each.company))
             total += each.weight * log_loss(chances, each.tables)
-    return total
+            if each.weight >= INVENTED_WEIGHT and each.tables.any():
+                found.append(each.tables[np.argsort(-chances)[:10]].sum() / each.tables.sum())
+    return total, np.mean(found)
 
 
 def column_loss(rows, pattern, seed=0):
@@ -81,18 +87,21 @@ def column_loss(rows, pattern, seed=0):
     return total
 
 
+def trials(kinds):
+    """Each one's title, pattern and seed. The first is what the others are compared with."""
+    yield from (("with all", "", 0), ("with other seeds", "", 1))
+    yield from ((f"without {kind}", pattern, 0) for kind, pattern in kinds.items())
+
+
 def main(examples):
+    scores = {title: table_scores(examples, *trial) for title, *trial in trials(TABLE_KINDS)}
+    for title, (loss, found) in scores.items():
+        report(f"Tables {title}: more loss", 100 * (loss / scores["with all"][0] - 1), "%")
+        report(f"Tables {title}: found in large schemas", found)
     _, *columns = column_rows(examples, fitted().tables)
-    for title, loss, data, kinds in (
-        ("Tables", table_loss, examples, TABLE_KINDS),
-        ("Columns", column_loss, columns, COLUMN_KINDS),
-    ):
-        whole = loss(data, "")
-        report(f"{title}: more loss with another seed", 100 * (loss(data, "", 1) / whole - 1), "%")
-        for kind, pattern in kinds.items():
-            report(
-                f"{title}: more loss without {kind}", 100 * (loss(data, pattern) / whole - 1), "%"
-            )
+    losses = {title: column_loss(columns, *trial) for title, *trial in trials(COLUMN_KINDS)}
+    for title, loss in losses.items():
+        report(f"Columns {title}: more loss", 100 * (loss / losses["with all"] - 1), "%")
 
 
 if __name__ == "__main__":
