@@ -7,7 +7,9 @@ UV := $(BIN)/uv
 demo: .venv/runtime
 	$(BIN)/tht demo demo
 
+# The tests start hundreds of interpreters, which may be set to keep no bytecode.
 test: .venv/dev .venv-programs/ready
+	$(BIN)/python -m compileall -q thoth_pipeline thoth_pipeline/assets/ tests/support
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/dev

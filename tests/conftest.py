@@ -6,9 +6,11 @@ from hypothesis import HealthCheck, settings
 from tests.support.postgres import create_database, postgres_programs, postgres_server
 from tests.support.projects import SHOP, require, run_script, write_project
 from tests.support.sessions import rescan
+from thoth_pipeline.project.garbage_collection import collect_rarely
 
 os.environ.setdefault("THOTH_LINKING_MODEL", "none")  # the tests of linking turn it back on
 os.environ["SNOWFLAKE_DISABLE_PLATFORM_DETECTION"] = "true"  # which asks cloud metadata servers
+collect_rarely()  # each search for cycles would walk every library and thousands of tests
 
 settings.register_profile(
     "seeded",

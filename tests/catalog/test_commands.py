@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from tests.catalog.scans import SHOP, scanned_project
-from tests.support.projects import alter, tht
+from tests.support.in_process import call
+from tests.support.projects import alter
 
 
 @pytest.fixture(scope="module")
@@ -15,24 +16,24 @@ def project(tmp_path_factory):
 
 def test_introspect_then_diff(make_project):
     project = make_project("CREATE TABLE t (id INTEGER PRIMARY KEY, old TEXT)")
-    assert "no scan" in tht(project, "schema", "columns", "t", code=1).stderr
-    assert "1 table and 2 columns" in tht(project, "schema", "introspect").stdout
+    assert "no scan" in call(project, "schema", "columns", "t", code=1).stderr
+    assert "1 table and 2 columns" in call(project, "schema", "introspect").stdout
     alter(project, "ALTER TABLE t DROP COLUMN old")
-    tht(project, "schema", "introspect")
-    [change] = json.loads(tht(project, "schema", "diff", "--json").stdout)["changes"]
+    call(project, "schema", "introspect")
+    [change] = json.loads(call(project, "schema", "diff", "--json").stdout)["changes"]
     assert (change["kind"], change["subject"]) == ("column_dropped", "t.old")
-    assert "Unknown scan" in tht(project, "schema", "diff", "../x", code=1).stderr
+    assert "Unknown scan" in call(project, "schema", "diff", "../x", code=1).stderr
 
 
 def test_columns(project):
-    found = json.loads(tht(project, "schema", "columns", "ORDERS", "--json").stdout)
+    found = json.loads(call(project, "schema", "columns", "ORDERS", "--json").stdout)
     assert (found["table"], found["description"]) == ("orders", "One row per purchase")
     assert found["columns"][0] == {"name": "id", "description": "", "type": "INTEGER", "pk": True}
-    assert "Did you mean orders" in tht(project, "schema", "columns", "ordrs", code=1).stderr
+    assert "Did you mean orders" in call(project, "schema", "columns", "ordrs", code=1).stderr
 
 
 def test_columns_imports_nothing_heavy(project):
-    tht(project, "schema", "columns", "orders")
+    call(project, "schema", "columns", "orders")
     code = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); "
     code += "from thoth_pipeline.cli.main import main; main()"
     command = [sys.executable, "-c", code, "schema", "columns", "orders"]
@@ -42,15 +43,15 @@ def test_columns_imports_nothing_heavy(project):
 
 
 def test_render(project):
-    text = tht(project, "schema", "render").stdout
+    text = call(project, "schema", "render").stdout
     assert "status TEXT  -- Where the parcel is; seen: 'paid', 'in_transit'" in text
     assert "orders.customer_id = customers.id" in text
-    assert "customers" not in tht(project, "schema", "render", "orders").stdout
-    assert "}o--||" in tht(project, "schema", "render", "--format", "mermaid").stdout
+    assert "customers" not in call(project, "schema", "render", "orders").stdout
+    assert "}o--||" in call(project, "schema", "render", "--format", "mermaid").stdout
 
 
 def test_search_and_describe(project):
-    assert "orders.status" in tht(project, "search", "parcels").stdout
-    assert "Nothing matches" in tht(project, "search", "zebra", code=1).stderr
-    text = tht(project, "describe", "customers").stdout
+    assert "orders.status" in call(project, "search", "parcels").stdout
+    assert "Nothing matches" in call(project, "search", "zebra", code=1).stderr
+    text = call(project, "describe", "customers").stdout
     assert all(part in text for part in ("100 rows", "'gold'", "hidden: personal", "declared"))

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.support.projects import ENGINES, tht
+from tests.support.in_process import call
+from tests.support.projects import ENGINES
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.knowledge_writing.descriptions import set_description
 from thoth_pipeline.scanning.pipeline import scan_connection
@@ -49,10 +50,10 @@ def test_common_keys_are_profiled_and_their_expressions_run(make_project, engine
     assert b"example.com" not in stored(project) and b"playerb" not in stored(project)
     assert [catalog.search(word)[0].column for word in ("seat", "platinum")] == ["props", "props"]
     sql = f"SELECT min({plan.expression}), max({seats.expression}) FROM events"
-    shown = tht(project, "sql", "run", "--format", "csv", sql).stdout
+    shown = call(project, "sql", "run", "--format", "csv", sql).stdout
     assert shown.split()[-1] == "free,59"
     private = f"SELECT upper({fields['props.owner.email'].expression}) FROM events"
-    assert "EXAMPLE" not in tht(project, "sql", "run", private).stdout
+    assert "EXAMPLE" not in call(project, "sql", "run", private).stdout
     with open_warehouse(project.connection()) as warehouse:
         if sku.expression:
             rows = warehouse.rows(f"SELECT {sku.expression} FROM events WHERE id = 1")
@@ -65,7 +66,7 @@ def test_a_field_loses_its_values_with_its_column_or_its_namesake(make_project, 
     assert b"zebra" in stored(project)
     counts = next(project.root.rglob("counts.json")).read_text()
     assert "zebra" not in counts and "seat count" not in counts
-    tht(project, "privacy", "set", marked, "personal")
+    call(project, "privacy", "set", marked, "personal")
     assert b"zebra" not in stored(project)
     scan_connection(project, project.connection())
     assert b"zebra" not in stored(project)
@@ -78,16 +79,16 @@ def test_a_field_of_a_struct_is_described_found_and_shown(make_project):
     scan_connection(project, project.connection())
     name = project.connection().name
     set_description(project, name, "calls.berth.draught", "Depth below the waterline.")
-    assert "berth.draught" in tht(project, "search", "waterline").stdout
+    assert "berth.draught" in call(project, "search", "waterline").stdout
     target = {"connectionName": name}
     target["targets"] = [{"display": "main.calls.berth.draught"}, {"display": "seen"}]
-    answer = tht(project, "tool", "entity_details", "-f", "-", "--json", stdin=json.dumps(target))
+    answer = call(project, "tool", "entity_details", "-f", "-", "--json", stdin=json.dumps(target))
     [field], [column] = (t["columns"] for t in json.loads(answer.stdout)["structured"]["resolved"])
     assert (field["description"], field["maximum"]) == ("Depth below the waterline.", "8")
     expressions = {each["name"]: each["expression"] for each in column["fields"]}
     sql = f"SELECT {expressions['berth.loads.cargo']}, {field['expression']} FROM calls LIMIT 1"
-    assert tht(project, "sql", "run", "--format", "csv", sql).stdout.split()[-1] == "tea,0"
+    assert call(project, "sql", "run", "--format", "csv", sql).stdout.split()[-1] == "tea,0"
     traced = json.loads(
-        tht(project, "sql", "check", "--json", "SELECT berth.draught FROM calls").stdout
+        call(project, "sql", "check", "--json", "SELECT berth.draught FROM calls").stdout
     )
     assert traced["fields"] == ["main.calls.berth.draught"]

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.support.projects import SHOP, alter, tht
+from tests.support.in_process import call
+from tests.support.projects import SHOP, alter
 from tests.support.sessions import drive, rescan, shop_session
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.lineage.standing import record_standing, standing_path
@@ -36,7 +37,7 @@ def test_a_signed_answer_depends_on_what_feeds_its_view(project):
     shop_session(project, "F8", question="Not signed yet", **ANSWER)
 
     def answers(name):
-        listed = json.loads(tht(project, "lineage", name, "--json").stdout)["answers"]
+        listed = json.loads(call(project, "lineage", name, "--json").stdout)["answers"]
         return [each["session"] for each in listed]
 
     assert answers("orders") == answers("orders.status") == [signed.id]
@@ -45,7 +46,7 @@ def test_a_signed_answer_depends_on_what_feeds_its_view(project):
     orders, amount = call_tool("entity_details", arguments, Context(project)).structured["resolved"]
     assert signed.id in orders["signedAnswers"][0]
     assert amount["columnSources"] == ["orders.total"]
-    assert f"({signed.id}, signed by ada)" in tht(project, "lineage", "orders").stdout
+    assert f"({signed.id}, signed by ada)" in call(project, "lineage", "orders").stdout
 
 
 def test_the_kept_answers_follow_the_ledgers(project):
@@ -59,7 +60,7 @@ def test_the_kept_answers_follow_the_ledgers(project):
     go_back(first, "F7", "ada", "Wrong year.")
     assert signed() == [second.id]
     Derived.SIGNED_ANSWERS.path(project).write_text("{")
-    assert second.id in tht(project, "lineage", "orders").stdout
+    assert second.id in call(project, "lineage", "orders").stdout
 
 
 def test_drift_names_the_answers_that_it_reaches(project):
@@ -69,15 +70,15 @@ def test_drift_names_the_answers_that_it_reaches(project):
         "ALTER TABLE orders RENAME total TO gross; ALTER TABLE products DROP COLUMN category",
     )
     rescan(project)
-    changes = json.loads(tht(project, "schema", "diff", "--json").stdout)["changes"]
+    changes = json.loads(call(project, "schema", "diff", "--json").stdout)["changes"]
     reached = {each["subject"]: each["answers"] for each in changes if each["breaking"]}
     assert reached == {"orders.total": [signed.id], "sold": [signed.id], "products.category": []}
 
 
 def test_a_mark_says_who_and_when_and_moves_the_table_in_search(project):
     assert open_catalog(project).search("order_id")[0].table.name != "payments"
-    tht(project, "schema", "mark", "PAYMENTS", "certified", "--who", "ada")
-    tht(project, "schema", "mark", "orders", "deprecated", "--who", "bo", "--note", "Use sold.")
+    call(project, "schema", "mark", "PAYMENTS", "certified", "--who", "ada")
+    call(project, "schema", "mark", "orders", "deprecated", "--who", "bo", "--note", "Use sold.")
     rescan(project)
     hits = [hit.table.name for hit in open_catalog(project).search("order_id")]
     assert hits[0] == "payments"
@@ -103,4 +104,4 @@ def test_taking_a_mark_back_keeps_the_others_and_the_comments(project):
     assert open_catalog(project).table("orders").standing is None
     assert "Agreed in May" in path.read_text()
     assert "not_scanned" in path.read_text()
-    assert "standing.yaml lists not_scanned" in tht(project, "scan").stderr
+    assert "standing.yaml lists not_scanned" in call(project, "scan").stderr

@@ -9,7 +9,8 @@ from contextlib import closing
 import pytest
 
 from tests.privacy.test_stored_values import found_in, scan
-from tests.support.projects import ENGINES, alter, tht, write_project
+from tests.support.in_process import call
+from tests.support.projects import ENGINES, alter, write_project
 from thoth_pipeline.catalog.catalog import open_catalog
 from thoth_pipeline.privacy.marks import privacy_path
 from thoth_pipeline.probe.run import run_probe
@@ -31,7 +32,7 @@ def rows(project, sql):
 def marked(project, *columns):
     scan(project)
     for column in columns or ["shelves.badge"]:
-        tht(project, "privacy", "set", column, "personal", "--who", "ada")
+        call(project, "privacy", "set", column, "personal", "--who", "ada")
     return project
 
 
@@ -69,7 +70,7 @@ def test_a_column_added_since_the_scan_does_not_show_in_a_whole_row(make_project
 def test_a_mark_follows_a_new_name(make_project, change, query):
     project = marked(make_project(SCRIPT), "shelves.badge", "shelves.worth")
     alter(project, change)
-    tht(project, "schema", "introspect")
+    call(project, "schema", "introspect")
     for _ in range(3):
         assert "kestrel" not in rows(project, query) and "73519" not in rows(project, query)
         scan(project)
@@ -83,7 +84,7 @@ def test_a_join_that_is_accepted_after_the_mark_hides_its_child(make_project):
     )
     marked(project)
     assert "kestrel" in rows(project, "SELECT y FROM x")
-    tht(project, "joins", "add", "x.y", "shelves.badge")
+    call(project, "joins", "add", "x.y", "shelves.badge")
     assert "kestrel" not in rows(project, "SELECT y FROM x")
     assert not found_in(project, "kestrel")
 
@@ -118,14 +119,14 @@ def test_an_emptied_file_unmasks_nothing(make_project, content):
     path.unlink() if content is None else path.write_text(content)
     for _ in range(2):
         assert "kestrel" not in rows(project, "SELECT badge FROM shelves")
-        assert "no longer lists it" in tht(project, "scan").stderr
-    tht(project, "privacy", "set", "shelves.badge", "not-personal")
+        assert "no longer lists it" in call(project, "scan").stderr
+    call(project, "privacy", "set", "shelves.badge", "not-personal")
     scan(project)
     assert "kestrel" in rows(project, "SELECT badge FROM shelves")
 
 
 def test_a_mark_records_who_and_when(make_project):
-    (listed,) = json.loads(tht(marked(make_project(SCRIPT)), "privacy", "list", "--json").stdout)
+    (listed,) = json.loads(call(marked(make_project(SCRIPT)), "privacy", "list", "--json").stdout)
     assert (listed["column"], listed["by"], listed["at"][:2]) == ("shelves.badge", "ada", "20")
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from unittest.mock import patch
 
 from thoth_pipeline.cli.main import main
+from thoth_pipeline.project.folder import Project
 
 
 @dataclass
@@ -22,7 +23,7 @@ def call(folder, *arguments, stdin="", code=0):
     stdout, stderr, thresholds = io.StringIO(), io.StringIO(), gc.get_threshold()
     given = io.TextIOWrapper(io.BytesIO(stdin.encode()))
     with (
-        chdir(folder),
+        chdir(folder.root if isinstance(folder, Project) else folder),
         patch.multiple(sys, argv=["tht", *map(str, arguments)], stdin=given),
         redirect_stdout(stdout),
         redirect_stderr(stderr),

@@ -6,7 +6,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.support.answers import EMAILS, configure, named
-from tests.support.projects import run_script, tht
+from tests.support.in_process import call
+from tests.support.projects import run_script
 from tests.support.sessions import ANSWER, shop_session
 from thoth_pipeline.project.errors import Refused
 from thoth_pipeline.review.answers.named import session_named
@@ -22,12 +23,12 @@ def type_a_mark(project):
 def test_marking_a_column_empties_what_was_published_until_it_is_released(scanned, place):
     project = named(scanned(), place.settings)
     publish(project, "revenue")
-    tht(project, "privacy", "set", "orders.status", "personal")  # it only filters
+    call(project, "privacy", "set", "orders.status", "personal")  # it only filters
     assert place.rows() == ANSWER
-    said = tht(project, "privacy", "set", "customers.country", "personal").stderr
+    said = call(project, "privacy", "set", "customers.country", "personal").stderr
     assert place.rows() == [] and "was emptied" in said
     assert place.about().startswith("Emptied, since") and "Signed by" not in place.about()
-    assert "emptied" not in tht(project, "privacy", "set", "customers.country", "personal").stderr
+    assert "emptied" not in call(project, "privacy", "set", "customers.country", "personal").stderr
     session = session_named(project, "revenue")
     release_columns(session, ["country", "(definition)"], "ada", "Only totals.")
     publish(project, "revenue")
@@ -41,7 +42,7 @@ def test_a_mark_goes_by_the_rows_that_were_published_not_by_whose_name_it_is_now
     with pytest.raises(Refused, match="No reviewer has released"):
         publish(project, "revenue")
     assert pq.read_table(path).num_rows == len(ANSWER)
-    tht(project, "privacy", "set", "customers.country", "personal")
+    call(project, "privacy", "set", "customers.country", "personal")
     assert pq.read_table(path).num_rows == 0
 
 
@@ -67,7 +68,7 @@ def test_a_mark_leaves_what_somebody_edited_and_says_so(scanned, place):
     else:
         run_script(place.settings, "INSERT INTO answers.revenue VALUES ('Atlantis', 1)")
     edited = place.rows()
-    said = tht(project, "privacy", "set", "customers.country", "personal").stderr
+    said = call(project, "privacy", "set", "customers.country", "personal").stderr
     assert place.rows() == edited != []
     assert "may still be in revenue" in said or "was left as it is" in said
 
@@ -85,7 +86,7 @@ def test_a_mark_empties_the_table_of_an_answer_that_has_lost_its_name(scanned, p
     project = named(scanned(), place.settings)
     publish(project, "revenue")
     project = configure(project, answers={})
-    said = tht(project, "privacy", "set", "customers.country", "personal").stderr
+    said = call(project, "privacy", "set", "customers.country", "personal").stderr
     assert place.rows() == [] and "was emptied" in said
 
 
@@ -95,7 +96,7 @@ def test_an_edited_table_stays_though_its_answer_has_lost_its_name(scanned, plac
     publish(project, "revenue")
     run_script(place.settings, "INSERT INTO answers.revenue VALUES ('Atlantis', 1)")
     project = configure(project, answers={})
-    said = tht(project, "privacy", "set", "customers.country", "personal").stderr
+    said = call(project, "privacy", "set", "customers.country", "personal").stderr
     assert len(place.rows()) == len(ANSWER) + 1 and "may still be in revenue" in said
 
 
@@ -106,7 +107,7 @@ def test_a_mark_leaves_a_copy_and_another_projects_answer(scanned, tmp_path):
     publish(other, "theirs", ["out"])
     shutil.copy(tmp_path / "revenue.parquet", tmp_path / "Last May.parquet")
     (tmp_path / "broken.parquet").write_text("no Parquet")
-    said = tht(project, "privacy", "set", "customers.country", "personal").stderr
+    said = call(project, "privacy", "set", "customers.country", "personal").stderr
     counts = [
         pq.read_table(tmp_path / f"{name}.parquet").num_rows
         for name in ("revenue", "Last May", "theirs")
@@ -139,12 +140,12 @@ def test_a_mark_says_where_rows_remain_that_no_destination_reaches(
     (published,) = publish(project, "revenue")
     destinations, now = project.config_path.read_text(), {"out": {"url": str(tmp_path / "new")}}
     configure(project, answers={}, destinations=now if is_moved else {})
-    assert "revenue" not in tht(project, "privacy", "set", "orders.status", "personal").stderr
+    assert "revenue" not in call(project, "privacy", "set", "orders.status", "personal").stderr
     mark = "privacy", "set", "customers.country", "personal"
-    said = " ".join(tht(project, *mark).stderr.split())
+    said = " ".join(call(project, *mark).stderr.split())
     assert f"may still be in {published.location}" in said and place.rows() == ANSWER
     project.config_path.write_text(destinations)
-    said = tht(project, *mark).stderr
+    said = call(project, *mark).stderr
     assert place.rows() == [] and "may still be" not in said
     configure(project, answers={}, destinations={})
-    assert "may still be" not in tht(project, *mark).stderr
+    assert "may still be" not in call(project, *mark).stderr
