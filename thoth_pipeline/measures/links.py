@@ -63,6 +63,10 @@ class Step:
 Path = tuple[Step, ...]
 
 
+def only_goes_up(path: Path) -> bool:
+    return all(step.up for step in path)
+
+
 class Links:
     def __init__(self, relations: Relations) -> None:
         self.relations = relations

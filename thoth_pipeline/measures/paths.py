@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import count, islice
 
-from thoth_pipeline.measures.links import Link, Links, Path, Step
+from thoth_pipeline.measures.links import Link, Links, Path, Step, only_goes_up
 from thoth_pipeline.measures.relations import Node, Relation
 from thoth_pipeline.measures.result import CompetingPaths, NoPath, PathChoice
 from thoth_pipeline.measures.table_roles import is_named_after_parent
@@ -74,13 +74,20 @@ class Paths:
                 and (names[not step.up], names[step.up]) == (start.name, goal.name)
             ]
             return self._choose(start, goal, own) if own else ()
-        shaped = (list(islice(self._shaped(start.node, goal.node, s), MAX_PATHS)) for s in SHAPES)
-        paths = next(shaped)
-        # A long way through some one-to-one child is no more natural than a short one that forks.
-        if paths and len(paths[0]) > 2 and not any(all(step.up for step in p) for p in paths):
-            paths = [path for path in next(shaped) if len(path) < len(paths[0])] + paths
-        paths = paths or next(filter(None, shaped), [])
+        paths = self._most_natural(start.node, goal.node)
         return self._choose(start, goal, paths) if paths else None
+
+    def _most_natural(self, start: Node, goal: Node) -> list[Path]:
+        def shaped(shape: tuple[bool, ...]) -> list[Path]:
+            return list(islice(self._shaped(start, goal, shape), MAX_PATHS))
+
+        to_one, forking, roundabout = SHAPES
+        if not (paths := shaped(to_one)):
+            return shaped(forking) or shaped(roundabout)
+        # A long way through some one-to-one child is no more natural than a short one that forks.
+        if len(paths[0]) > 2 and not any(map(only_goes_up, paths)):
+            return [path for path in shaped(forking) if len(path) < len(paths[0])] + paths
+        return paths
 
     def _choose(self, start: Relation, goal: Relation, paths: list[Path]) -> Path:
         def is_written(path: Path) -> bool:
@@ -90,13 +97,10 @@ class Paths:
             names = path[-1].link.names
             return names is not None and names[path[-1].up] == goal.name != goal.table_name
 
-        def never_turns_back(path: Path) -> bool:
-            return all(step.up for step in path)
-
         competed = len(paths) > 1
         taken = [{step.link for step in path} & self._via for path in paths]
         paths = [p for p, own in zip(paths, taken, strict=True) if not any(own < t for t in taken)]
-        preferences: tuple[Callable[[Path], bool], ...] = ends_at_goal, is_written, never_turns_back
+        preferences: tuple[Callable[[Path], bool], ...] = ends_at_goal, is_written, only_goes_up
         for is_preferred in preferences:
             paths = list(filter(is_preferred, paths)) or paths
         paths = [path for path in paths if not any(_is_detour(path, other) for other in paths)]

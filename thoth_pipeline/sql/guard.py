@@ -68,8 +68,9 @@ def check_read_only(
         if reason := _side_effect(node, dialect) or _outside_source(node, dialect, allowed):
             raise NotReadOnly(reason)
     _check_calls(statement, dialect, allowed)
-    ctes = ctes_meant(tree, dialect) if exp.With in map(type, nodes) else {}
-    if dialect.sure_name_key and exp.With in map(type, nodes):
+    has_ctes = exp.With in map(type, nodes)
+    ctes = ctes_meant(tree, dialect) if has_ctes else {}
+    if has_ctes and dialect.sure_name_key:
         _check_spelling(statement, dialect)
     named = (node for node in nodes if names_rows(node, dialect) and id(node) not in ctes)
     tables = dict.fromkeys(name_parts(node, dialect) for node in named)

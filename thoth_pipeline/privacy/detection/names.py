@@ -91,9 +91,10 @@ def mentions_somebody(text: str, *, is_note: bool = False) -> bool:
 
 
 def _is_a_full_name(field: str) -> bool:
-    if not (_FULL_NAME.fullmatch(field) and _has_given_name(field)):
+    if not _FULL_NAME.fullmatch(field):
         return False
-    return _is_plainly_a_name(_parts(field)[0]) and _is_a_surname(_parts(field)[-1])
+    parts = _parts(field)
+    return _is_plainly_a_name(parts[0]) and _OF_FIRMS.isdisjoint(parts) and _is_a_surname(parts[-1])
 
 
 @lru_cache(NAMES_KEPT)

@@ -63,7 +63,7 @@ def _dates(reading: Reading, names: list[Name], years_do: bool) -> Iterator[Choi
 
 
 def _is_hinted(choice: Choice, said: list[str]) -> bool:
-    """ "Recorded" and "registrati" mostly say nothing, but may mean `registration_date`."""
+    """ "Registrati" mostly says nothing, but may mean `registration_date`."""
     column = choice.meaning.column
     own = set(column.words).difference(column.table.words) if column else ()
     starts = tuple(word[:HINT] for word in own if len(word) >= HINT)

@@ -18,6 +18,7 @@ from thoth_pipeline.linking.drafting.parsing.pieces import Meaning, Name, Number
 from thoth_pipeline.linking.drafting.parsing.request import Bound
 from thoth_pipeline.linking.drafting.tables import Column
 from thoth_pipeline.linking.drafting.wording import WORDS
+from thoth_pipeline.measures.links import only_goes_up
 from thoth_pipeline.model.habits import Habit
 from thoth_pipeline.sql.checks.habit_filters import kept_rows
 from thoth_pipeline.text.habit_words import FALSE, TRUE
@@ -54,7 +55,7 @@ def write_tests(reading: Reading, tests: list[Test], names: list[Name]) -> Itera
             reading.doubt(name)
         if is_of_many and column and (reading.sql(choice, column), negated) in wanted:
             reading.unused += filter(None, [test.conjunction])  # "bought tea and coffee": both?
-        if column and _may_mean_more(reading, name, choice, column):
+        if column and choice.path and _may_mean_more(reading, name, choice, column):
             reading.doubt(name)
         if column is None:
             yield Filter(f"NOT {choice.meaning.name}" if negated else choice.meaning.name, name)
@@ -77,10 +78,10 @@ def write_tests(reading: Reading, tests: list[Test], names: list[Name]) -> Itera
 def _may_mean_more(reading: Reading, name: Name, choice: Choice, column: Column) -> bool:
     """The "stock" of `stock_movement` is no flag of its product, and Europe has regions below."""
     if choice.meaning.kind == "column":
-        return bool(choice.path) and name.text in reading.root.words
+        return name.text in reading.root.words
     own = (link for link in column.table.parents if link.parent == link.child)
     is_tree = any(WORDS["trees"].intersection(words(key)) for link in own for key, _ in link.pairs)
-    return is_tree and bool(choice.path) and column in column.table.labels
+    return is_tree and column in column.table.labels
 
 
 def _is_of_one(reading: Reading, choice: Choice) -> bool:
@@ -211,7 +212,7 @@ def write_other(reading: Reading, test: Test, *, is_had: bool) -> Filter | None:
 
 def _always_leads_there(reading: Reading, choice: Choice) -> bool:
     """Not every customer has a loan, even if none has two."""
-    return all(step.up for step in choice.path) and not missing_keys(reading, choice)
+    return only_goes_up(choice.path) and not missing_keys(reading, choice)
 
 
 def _is_read(reading: Reading, choice: Choice) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from thoth_pipeline.measures.links import Links, Path, Step
+from thoth_pipeline.measures.links import Links, Path, Step, only_goes_up
 from thoth_pipeline.measures.relations import Node
 
 UP, DOWN, FURTHER_DOWN = 0.94, 0.6, 0.9
@@ -48,11 +48,15 @@ def find_routes(links: Links, start: Node) -> dict[Node, Route]:
                     (*route.path, step), route.ease * ease, route.is_single and is_single
                 )
                 known = routes.get(step.end)
-                turns = not all(each.up for each in longer.path)
-                if known and turns and len(known.path) < len(longer.path) > 2:
-                    continue
-                if longer.ease > known.ease if known else step.up or len(routes) < MAX_TABLES:
+                if _is_better(longer, known) if known else step.up or len(routes) < MAX_TABLES:
                     routes[step.end] = longer
                     improved.append(step.end)
         frontier = sorted(dict.fromkeys(improved), key=lambda node: -routes[node].ease)[:FRONTIER]
     return routes
+
+
+def _is_better(route: Route, known: Route) -> bool:
+    """As for the compiler, a long way that turns does not displace a shorter one."""
+    if route.ease <= known.ease:
+        return False
+    return len(route.path) <= max(len(known.path), 2) or only_goes_up(route.path)

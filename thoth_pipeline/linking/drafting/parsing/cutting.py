@@ -99,7 +99,7 @@ def _cues(question: Question) -> Iterator[Cue]:
 
 
 def _fillers(question: Question) -> Iterator[Offer]:
-    """Never a word that is written as a value is: grade A, country IT, "The Who"."""
+    """A small word that is written like a value is none: grade A, country IT, "The Who"."""
     for first, last, text in _runs(question):
         if any(word.literal and word.text != "i" for word in question.words[first : last + 1]):
             continue
